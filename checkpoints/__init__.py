@@ -1,0 +1,1 @@
+"""What is stored of conversations: threads, turns, events, approvals and checkpoints."""

@@ -1,0 +1,119 @@
+"""What `frontdesk.toml` says about the business."""
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+
+from domain.hours import USUAL_HOURS, Hours
+
+Policy = Literal["none", "requester", "staff", "never"]
+"""Whose approval a tool needs. `never` switches the tool off."""
+
+Identifier = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+
+
+class Section(BaseModel):
+    # A misspelt key is a mistake to report, not a setting to ignore.
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Named(Section):
+    id: Identifier
+    name: str = Field(min_length=1)
+    names: dict[str, str] = {}
+    """The name in other languages, by language code."""
+
+    def name_in(self, language: str) -> str:
+        return self.names.get(language, self.name)
+
+
+class Location(Named):
+    address: str = ""
+    hours: Hours = USUAL_HOURS
+    closed: frozenset[date] = frozenset()
+
+    def is_open(self, start: datetime, end: datetime) -> bool:
+        """Whether it is open for the whole of that local time."""
+        reached = start
+        for offset in range(-1, (end.date() - start.date()).days + 1):
+            day = start.date() + timedelta(days=offset)
+            for opens, closes in [] if day in self.closed else self.hours.on(day):
+                if opens <= reached < closes:
+                    reached = closes
+        return reached >= end
+
+
+class Room(Named):
+    location: str = ""
+    seats: PositiveInt
+    price_per_hour: Decimal | None = Field(None, ge=0, decimal_places=2)
+
+
+class Bookings(Section):
+    require_contact: bool = True
+    days_ahead: PositiveInt = Field(365, le=3650)
+
+
+class Limits(Section):
+    body_bytes: PositiveInt = 65_536
+    message_characters: PositiveInt = 4_000
+    nesting: PositiveInt = 16
+    queued_turns: PositiveInt = 32
+    steps: PositiveInt = 24
+    model_tokens: PositiveInt = 16_000
+    visitor_bookings: PositiveInt = 3
+
+
+class Approvals(Section):
+    requester_minutes: PositiveFloat = Field(60, le=525_600)
+    staff_minutes: PositiveFloat = Field(3 * 24 * 60, le=525_600)
+
+
+class Business(Section):
+    name: str = "Frontdesk"
+    sample: bool = False
+    """Marks the business as invented wherever it is shown."""
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    currency: str = "$"
+    retention_days: PositiveInt | None = Field(None, le=36_500)
+    hours: Hours = USUAL_HOURS
+    """For every location that gives none of its own."""
+    locations: tuple[Location, ...] = ()
+    rooms: tuple[Room, ...] = ()
+    bookings: Bookings = Bookings()
+    approvals: Approvals = Approvals()
+    limits: Limits = Limits()
+    policies: dict[str, dict[str, Policy]] = {}
+    """By server, then by tool."""
+    examples: dict[str, tuple[str, ...]] = {}
+    """The owner's own sentences for each intent."""
+    topics: dict[str, tuple[str, ...]] = {}
+    """The owner's own feedback topics, each with example sentences."""
+
+    @model_validator(mode="after")
+    def _settle_locations(self) -> Self:
+        locations = [
+            place if "hours" in place.model_fields_set else place.model_copy(update={"hours": self.hours})
+            for place in self.locations or [Location(id="main", name=self.name)]
+        ]
+        ids = [place.id for place in locations]
+        for kind, listed in (("locations", ids), ("rooms", [room.id for room in self.rooms])):
+            if twice := next((each for each in listed if listed.count(each) > 1), None):
+                raise ValueError(f'two {kind} have the id "{twice}"; give each its own')
+        rooms = [room.model_copy(update={"location": room.location or ids[0]}) for room in self.rooms]
+        if lost := next((room for room in rooms if room.location not in ids), None):
+            raise ValueError(
+                f'room "{lost.id}" is at "{lost.location}", but the locations are {", ".join(ids)}'
+            )
+        self.__dict__.update(locations=tuple(locations), rooms=tuple(rooms))
+        return self
+
+    def location(self, location_id: str | None) -> Location | None:
+        return next((place for place in self.locations if place.id == location_id), None)
+
+    def local(self, moment: datetime) -> datetime:
+        """The moment as the business's wall clock shows it, with no zone attached."""
+        return moment.astimezone(self.timezone).replace(tzinfo=None, microsecond=0)

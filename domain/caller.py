@@ -1,0 +1,37 @@
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+Role = Literal["visitor", "customer", "staff"]
+
+
+class Caller(BaseModel, frozen=True):
+    """Who is acting. It comes from a credential, never from a message."""
+
+    role: Role
+    id: str
+
+    @classmethod
+    def from_key(cls, key: str) -> Self:
+        role, _, identifier = key.partition(":")
+        return cls.model_validate({"role": role, "id": identifier})
+
+    @property
+    def key(self) -> str:
+        """How tables record the caller, such as `customer:2`."""
+        return f"{self.role}:{self.id}"
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role == "staff"
+
+    @property
+    def customer_id(self) -> int | None:
+        return int(self.id) if self.role == "customer" else None
+
+
+ANONYMOUS = Caller(role="visitor", id="")
+"""A visitor with no token. Inside a thread, the thread's id becomes their id."""
+
+OWNER = Caller(role="staff", id="owner")
+"""Whoever holds the main staff key, or can run commands on the data folder."""

@@ -1,0 +1,38 @@
+"""Errors whose message is meant for a person: it names the cause and the fix."""
+
+
+class FrontdeskError(Exception):
+    """Shown as it is, with no traceback."""
+
+
+class SetupError(FrontdeskError):
+    """The owner can fix it: a setting, a file, a port, a download."""
+
+
+class Refusal(FrontdeskError):
+    """The caller can fix it. `code` names the cause for programs; `facts` let a job word it."""
+
+    def __init__(self, message: str, code: str = "", **facts: object) -> None:
+        super().__init__(message)
+        self.code = code or type(self).__name__.lower()
+        self.facts = facts
+
+
+class Invalid(Refusal):
+    """The request makes no sense as it stands."""
+
+
+class Forbidden(Refusal):
+    """The caller's role does not allow it."""
+
+
+class Missing(Refusal):
+    """It does not exist, or it is somebody else's."""
+
+
+class Conflict(Refusal):
+    """The request was sound, but something else happened first."""
+
+
+class Throttled(Refusal):
+    """Too much at once. `facts["retry_after"]` is the wait in seconds."""

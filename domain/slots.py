@@ -1,0 +1,82 @@
+"""The details that a message gives about a request."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+Sentiment = Literal["positive", "neutral", "negative"]
+Priority = Literal["low", "medium", "high"]
+AccountStatus = Literal["active", "disabled"]
+
+TIME_FORMAT = "%Y-%m-%d %H:%M:%S"
+"""How slots and tools write a time, always in the business's zone."""
+
+
+class ClockTime(BaseModel, frozen=True):
+    hour: int = Field(ge=0, le=24)
+    minute: int = Field(0, ge=0, le=59)
+    certain: bool = True
+    """False for a bare "at 2", which opening hours settle."""
+
+
+class When(BaseModel, frozen=True):
+    """The parts of a time as a person gave them, perhaps over several messages."""
+
+    day: date | None = None
+    start: ClockTime | None = None
+    end: ClockTime | None = None
+    minutes: int | None = None
+    part_of_day: Literal["morning", "afternoon", "evening"] | None = None
+    impossible: str | None = None
+    """Words that look like a day or time but name none, such as "February 30"."""
+
+
+class Period(BaseModel, frozen=True):
+    """The days that an analysis covers, both ends included."""
+
+    first: date
+    last: date
+
+
+class Slots(BaseModel, frozen=True):
+    """Each is None where the text does not give it."""
+
+    customer_name: str | None = None
+    email: str | None = None
+    phone: str | None = None
+    location: str | None = None
+
+    rating: int | None = Field(None, ge=1, le=5)
+    sentiment: Sentiment | None = None
+    topics: list[str] | None = None
+    topic_sentiments: dict[str, Sentiment] | None = None
+    period: Period | None = None
+
+    customer_id: int | None = None
+    updates: dict[str, str] | None = None
+    """New values for `name`, `email`, `phone` or `account_status`."""
+    field: str | None = None
+    """The detail that someone wants to change, when they give no new value for it."""
+    account_status: AccountStatus | None = None
+    with_open_tickets: bool | None = None
+    max_results: int | None = None
+    ticket_id: int | None = None
+    priority_level: Priority | None = None
+
+    when: When | None = None
+    start_time: str | None = None
+    end_time: str | None = None
+    room_id: str | None = None
+    people: int | None = None
+    booking_id: str | None = None
+    choice: int | None = None
+    """A pick from a list that the desk just gave: 1 is the first, -1 the last."""
+
+
+class Opinion(BaseModel, frozen=True):
+    """What a piece of feedback thinks, overall and of each topic that it mentions."""
+
+    sentiment: Sentiment
+    confidence: float
+    topics: dict[str, Sentiment] = {}

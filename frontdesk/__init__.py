@@ -1,0 +1,1 @@
+"""Reads settings, puts the parts together, and offers the command line."""

@@ -1,0 +1,1 @@
+"""Understanding and wording, embedded and by chat model."""

@@ -1,0 +1,1 @@
+"""MCP clients, and the gate that every tool call passes."""
