@@ -1,0 +1,142 @@
+"""Gets the sentence encoder's files: one download, converted to int8 CTranslate2 with no PyTorch."""
+
+import json
+import logging
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from domain.errors import SetupError
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+SOURCE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+CONVERTED_FILES = ("config.json", "tokenizer.json", "model.bin", "vocabulary.json")
+FOLDER = "minilm-l12-v2-int8"
+"""Change it with the model or the conversion: cached vectors are named after it too."""
+
+
+def is_ready(cache_dir: Path) -> bool:
+    return _holds(cache_dir / FOLDER, CONVERTED_FILES)
+
+
+def prepare(cache_dir: Path) -> Path:
+    """The converted model's folder. Touches the network only if there is nothing to convert."""
+    if not is_ready(cache_dir):
+        try:
+            cache_dir.mkdir(parents=True, exist_ok=True)
+            with FileLock(cache_dir / "encoder.lock"):
+                if not is_ready(cache_dir):
+                    _install(cache_dir)
+        except OSError as error:
+            raise SetupError(
+                f"Cannot write the sentence encoder to {cache_dir} ({error.strerror or error}). "
+                "Make that folder writable, with 600 MB free, and start again."
+            ) from error
+    return cache_dir / FOLDER
+
+
+def _holds(folder: Path, names: tuple[str, ...]) -> bool:
+    return all((folder / name).is_file() for name in names)
+
+
+def _install(cache_dir: Path) -> None:
+    source, download, draft = cache_dir / "source", cache_dir / "download", cache_dir / "converting"
+    if not _holds(source, SOURCE_FILES):
+        _download(download, by_hand=source)
+        source = download
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    try:
+        _convert(source, draft)
+        shutil.rmtree(cache_dir / FOLDER, ignore_errors=True)
+        draft.rename(cache_dir / FOLDER)
+    except OSError:
+        raise
+    except Exception as error:  # safetensors and tokenizers raise no narrower type
+        remedy = "Start again to download them afresh" if source == download else "Replace or delete them"
+        raise SetupError(
+            f"The sentence encoder's files in {source} are damaged or incomplete ({error}). {remedy}."
+        ) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        shutil.rmtree(download, ignore_errors=True)
+
+
+def _download(folder: Path, by_hand: Path) -> None:
+    from huggingface_hub import hf_hub_download
+
+    print("Downloading the sentence encoder (480 MB, only this once).", file=sys.stderr)
+    # The hub warns every anonymous client, and a public model needs no token.
+    logger = logging.getLogger("huggingface_hub")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        for name in SOURCE_FILES:
+            hf_hub_download(MODEL, name, revision=REVISION, local_dir=folder, token=False)
+    except Exception as error:  # the hub's errors share no base class with its HTTP client's
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
+        raise SetupError(
+            f"Could not download the sentence encoder ({cause}). Check the connection and the free space, "
+            "and start again; or set HF_ENDPOINT to a mirror; "
+            f"or put {', '.join(SOURCE_FILES)} from https://huggingface.co/{MODEL} in {by_hand}."
+        ) from error
+    finally:
+        logger.setLevel(level)
+
+
+def _convert(source: Path, target: Path) -> None:
+    from ctranslate2 import specs
+    from safetensors.numpy import load_file
+    from tokenizers import Tokenizer
+
+    # A damaged tokenizer must fail now, not at every later start.
+    Tokenizer.from_file(source / "tokenizer.json").compile()
+    config = json.loads((source / "config.json").read_text(encoding="utf-8"))
+    weights = load_file(source / "model.safetensors")
+
+    def linear(spec: Any, *names: str) -> None:
+        spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
+        spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
+
+    def norm(spec: Any, name: str) -> None:
+        spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
+
+    encoder = specs.TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+    )
+    encoder.scale_embeddings = False
+    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    # Every token has type 0, so that embedding folds into the positions.
+    encoder.position_encodings.encodings = (
+        weights["embeddings.position_embeddings.weight"]
+        + weights["embeddings.token_type_embeddings.weight"][0]
+    )
+    norm(encoder.layernorm_embedding, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        name = f"encoder.layer.{number}"
+        attention = layer.self_attention
+        linear(attention.linear[0], *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
+        linear(attention.linear[1], f"{name}.attention.output.dense")
+        norm(attention.layer_norm, f"{name}.attention.output")
+        linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
+        linear(layer.ffn.linear_1, f"{name}.output.dense")
+        norm(layer.ffn.layer_norm, f"{name}.output")
+
+    model = specs.TransformerEncoderModelSpec(encoder)
+    # The encoder is given ids, so its vocabulary only has to be the right size.
+    model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
+    model.config.unk_token = "3"
+    model.config.layer_norm_epsilon = config["layer_norm_eps"]
+    model.validate()
+    model.optimize(quantization="int8")
+    model.save(str(target))
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
