@@ -1,0 +1,1 @@
+"""Understanding and wording by a chat model at any OpenAI-compatible provider."""
