@@ -64,7 +64,7 @@ class Limits(Section):
     queued_turns: PositiveInt = 32
     steps: PositiveInt = 24
     model_tokens: PositiveInt = 16_000
-    visitor_bookings: PositiveInt = 3
+    visitor_bookings: PositiveInt = 5
 
 
 class Approvals(Section):

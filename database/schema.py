@@ -1,0 +1,52 @@
+"""Brings a database up to this release's tables."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from database.engine import Database, lock
+from domain.errors import SetupError
+
+_MIGRATIONS = Path(__file__).parent / "migrations"
+KNOWN_VERSIONS = sorted(file.name[:4] for file in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+def migrate(database: Database) -> None:
+    """Runs the migrations that are due. A database from a newer release is refused untouched."""
+    try:
+        with database.transaction(write=False) as connection:
+            version = _version(connection)
+    except sa.exc.DatabaseError as error:
+        raise SetupError(
+            f"{database.place} cannot be read ({error.orig}). Restore it from a backup."
+        ) from None
+    if version is not None and version not in KNOWN_VERSIONS:
+        raise SetupError(
+            f"The database at {database.place} was written by a newer Frontdesk (format {version}; this one "
+            f"reads up to {KNOWN_VERSIONS[-1]}). Upgrade Frontdesk. Nothing was changed."
+        )
+    if version != KNOWN_VERSIONS[-1]:
+        _upgrade(database)
+
+
+def _version(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _upgrade(database: Database) -> None:
+    # Alembic is slow to import, and most starts have nothing to migrate.
+    from alembic import command
+    from alembic.config import Config
+
+    if database.is_sqlite:
+        # A change of journal mode does not wait its turn as transactions do.
+        with FileLock(f"{database.place}.lock"), database.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+    with database.transaction() as connection:
+        lock(connection, "migrations")
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")

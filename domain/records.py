@@ -1,0 +1,136 @@
+"""What the built-in tools return. Fields are named as the tools' arguments are."""
+
+from datetime import date
+
+from pydantic import BaseModel
+
+from domain.slots import AccountStatus, Priority, Sentiment
+
+
+class Customer(BaseModel):
+    customer_id: int
+    name: str
+    email: str | None
+    phone: str | None
+    account_status: AccountStatus
+    external_id: str | None
+    open_tickets: int
+    created_at: str
+
+
+class Customers(BaseModel):
+    customers: list[Customer]
+    total: int
+
+
+class Ticket(BaseModel):
+    ticket_id: int
+    customer_id: int | None
+    issue_description: str
+    priority_level: Priority
+    status: str
+    contact: str | None
+    created_at: str
+
+
+class Tickets(BaseModel):
+    tickets: list[Ticket]
+
+
+class History(BaseModel):
+    customer: Customer
+    tickets: list[Ticket]
+
+
+class Feedback(BaseModel):
+    feedback_id: int
+    customer_name: str
+    customer_id: int | None
+    feedback: str
+    rating: int | None
+    sentiment: Sentiment
+    topics: list[str]
+    location: str | None
+    status: str
+    created_at: str
+
+
+class FeedbackList(BaseModel):
+    feedback: list[Feedback]
+
+
+class Tally(BaseModel):
+    count: int = 0
+    positive: int = 0
+    neutral: int = 0
+    negative: int = 0
+
+
+class Theme(Tally):
+    topic: str
+    praise: str | None = None
+    complaint: str | None = None
+
+
+class Span(Tally):
+    first_day: date
+    last_day: date
+    people: int = 0
+    rated: int = 0
+    average_rating: float | None = None
+
+
+class Figures(BaseModel):
+    """Feedback over some days, beside the same number of days before."""
+
+    current: Span
+    previous: Span
+    themes: list[Theme]
+    location: str | None
+    all_time: int
+
+
+class Room(BaseModel):
+    room_id: str
+    name: str
+    names: dict[str, str] = {}
+    location: str
+    seats: int
+    price_per_hour: float | None = None
+
+
+class Rooms(BaseModel):
+    rooms: list[Room]
+
+
+class IdleRoom(Room):
+    price: float | None = None
+
+
+class IdleRooms(BaseModel):
+    start_time: str
+    end_time: str
+    rooms: list[IdleRoom]
+    """The smallest that fits first."""
+    nearest_start: str | None = None
+    """When none is idle: the closest start on that day for which one is."""
+
+
+class Booking(BaseModel):
+    booking_id: str
+    room_id: str
+    room: Room
+    start_time: str
+    end_time: str
+    status: str
+    price: float | None = None
+    people: int | None = None
+    customer_id: int | None = None
+    customer_name: str | None = None
+    email: str | None = None
+    phone: str | None = None
+
+
+class BookingList(BaseModel):
+    bookings: list[Booking]
+    total: int

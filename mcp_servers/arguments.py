@@ -1,0 +1,37 @@
+"""Argument types that several tools share."""
+
+import re
+from datetime import date
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from domain.errors import Invalid
+from mcp_servers.work import Work
+
+
+def _email(value: str) -> str:
+    if not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>.]+(\.[^@\s,;<>.]+)+", value):
+        raise ValueError(f'"{value}" is not an e-mail address')
+    return value
+
+
+def _phone(value: str) -> str:
+    if not re.fullmatch(r"\+?[\d\s().-]+", value) or not 5 <= sum(map(str.isdigit, value)) <= 15:
+        raise ValueError(f'"{value}" is not a phone number')
+    return value
+
+
+Number = Annotated[int, Field(ge=1, le=2**31 - 1)]
+Count = Annotated[int, Field(ge=1, le=500)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Words = Annotated[str, Field(min_length=1, max_length=100_000)]
+Email = Annotated[str, Field(max_length=254), AfterValidator(_email)]
+Phone = Annotated[str, Field(max_length=40), AfterValidator(_phone)]
+Day = Annotated[date, Field(ge=date(1970, 1, 2), le=date(2999, 1, 1))]
+
+
+def check_location(work: Work, location: str | None) -> None:
+    if location is not None and work.business.location(location) is None:
+        known = ", ".join(place.id for place in work.business.locations)
+        raise Invalid(f'There is no location "{location}"; the locations are {known}.', "unknown_location")

@@ -1,0 +1,36 @@
+"""Reads whole tables a batch at a time, named as the tools' arguments are."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from database.tables import feedback, rooms, tickets
+from mcp_servers.customers import CUSTOMERS, as_customer, as_ticket
+from mcp_servers.feedback import as_feedback
+from mcp_servers.rooms import BOOKINGS, as_booking, as_room
+from mcp_servers.work import Work
+
+Rows = Sequence[sa.Row[Any]]
+
+_KINDS: dict[str, tuple[sa.Select[Any], Callable[[Work, Rows], Sequence[BaseModel]]]] = {
+    "feedback": (sa.select(feedback).order_by(feedback.c.id), as_feedback),
+    "customers": (CUSTOMERS, lambda work, rows: [as_customer(work, row) for row in rows]),
+    "tickets": (
+        sa.select(tickets).order_by(tickets.c.id),
+        lambda work, rows: [as_ticket(work, row) for row in rows],
+    ),
+    "rooms": (
+        sa.select(rooms).where(rooms.c.bookable).order_by(rooms.c.id),
+        lambda work, rows: [as_room(row, row.id) for row in rows],
+    ),
+    "bookings": (BOOKINGS, lambda work, rows: [as_booking(work, row) for row in rows]),
+}
+
+
+def export(work: Work, kind: str, *wanted: sa.ColumnElement[bool]) -> Iterator[dict[str, Any]]:
+    query, convert = _KINDS[kind]
+    for rows in work.connection.execute(query.where(*wanted).execution_options(yield_per=500)).partitions():
+        for record in convert(work, rows):
+            yield record.model_dump(mode="json", exclude={"room"})

@@ -1,0 +1,137 @@
+"""The `feedback` server."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from database.tables import feedback as entries
+from database.tables import feedback_topics
+from domain.errors import Missing
+from domain.records import Feedback, FeedbackList, Figures
+from domain.slots import Opinion, Sentiment
+from mcp_servers.arguments import Count, Name, Number, Words, check_location
+from mcp_servers.customers import fetch_customer
+from mcp_servers.feedback_figures import summarize_feedback
+from mcp_servers.server import BuiltIn, Resource, Tool
+from mcp_servers.work import Host, Work
+
+ANONYMOUS = "Anonymous"
+Rating = Annotated[int, Field(ge=1, le=5)]
+
+
+def collect_feedback(
+    work: Work,
+    customer_name: Annotated[str, Field(max_length=200)],
+    feedback: Words,
+    rating: Rating | None = None,
+    location: Name | None = None,
+    sentiment: Sentiment | None = None,
+    topics: dict[Name, Sentiment] | None = None,
+    *,
+    opinion: Opinion,
+) -> Feedback:
+    """Stores a piece of feedback. Its sentiment and topics are read from the text unless they are given."""
+    check_location(work, location)
+    customer_id = work.caller.customer_id
+    if customer_id is not None:
+        account = fetch_customer(work, customer_id)
+        customer_name = account.name if customer_name in ("", ANONYMOUS) else customer_name
+    insert = entries.insert().values(
+        customer_name=customer_name or ANONYMOUS,
+        customer_id=customer_id,
+        feedback=feedback,
+        rating=rating,
+        sentiment=sentiment or _weighed(opinion.sentiment, rating),
+        location=location,
+        status="received",
+        made_by=work.caller.key,
+        created_at=work.now,
+    )
+    row = work.connection.execute(insert.returning(entries)).one()
+    for topic, feeling in (opinion.topics if topics is None else topics).items():
+        work.connection.execute(
+            feedback_topics.insert().values(feedback_id=row.id, topic=topic, sentiment=feeling)
+        )
+    return as_feedback(work, [row])[0]
+
+
+def rate_feedback(work: Work, feedback_id: Number, rating: Rating) -> Feedback:
+    """Adds or corrects the rating of the caller's own feedback."""
+    own = sa.and_(entries.c.id == feedback_id, work.own(entries))
+    sentiment = work.connection.scalar(sa.select(entries.c.sentiment).where(own))
+    if sentiment is None:
+        raise Missing(f"You gave no feedback numbered {feedback_id}.")
+    change = entries.update().where(own).values(rating=rating, sentiment=_weighed(sentiment, rating))
+    return as_feedback(work, work.connection.execute(change.returning(entries)).all())[0]
+
+
+def analyze_sentiment(work: Work, text: Words, *, opinion: Opinion) -> Opinion:
+    """The sentiment of a text, overall and for each topic in it. Stores nothing."""
+    return opinion
+
+
+def list_feedback(work: Work, max_results: Count = 5) -> FeedbackList:
+    """The feedback that the caller gave, newest first."""
+    return _newest(work, work.own(entries), max_results)
+
+
+def recent(work: Work) -> FeedbackList:
+    """The twenty newest pieces of feedback."""
+    work.require_staff()
+    return _newest(work, sa.true(), 20)
+
+
+def summary(work: Work) -> Figures:
+    """Figures and themes for the last four weeks."""
+    return summarize_feedback(work)
+
+
+def as_feedback(work: Work, rows: Sequence[sa.Row[Any]]) -> list[Feedback]:
+    topics: dict[int, list[str]] = {row.id: [] for row in rows}
+    query = sa.select(feedback_topics).where(feedback_topics.c.feedback_id.in_(topics))
+    for each in work.connection.execute(query.order_by(feedback_topics.c.topic)):
+        topics[each.feedback_id].append(each.topic)
+    return [
+        Feedback.model_validate(
+            {
+                **row._mapping,
+                "feedback_id": row.id,
+                "topics": topics[row.id],
+                "created_at": work.written(row.created_at),
+            }
+        )
+        for row in rows
+    ]
+
+
+def _newest(work: Work, wanted: sa.ColumnElement[bool], count: int) -> FeedbackList:
+    query = sa.select(entries).where(wanted).order_by(entries.c.created_at.desc(), entries.c.id.desc())
+    return FeedbackList(feedback=as_feedback(work, work.connection.execute(query.limit(count)).all()))
+
+
+def _weighed(sentiment: Sentiment, rating: int | None) -> Sentiment:
+    """The person's own stars outweigh a reading of their words."""
+    if rating is None or rating == 3:
+        return sentiment
+    return "positive" if rating > 3 else "negative"
+
+
+async def _read_opinion(host: Host, args: dict[str, Any]) -> dict[str, Any]:
+    if args.get("sentiment") and args.get("topics") is not None:
+        return {"opinion": Opinion(sentiment=args["sentiment"], confidence=1, topics=args["topics"])}
+    return {"opinion": await host.opinion(args.get("feedback") or args["text"])}
+
+
+SERVER = BuiltIn(
+    "feedback",
+    [
+        Tool(collect_feedback, writes=True, prepare=_read_opinion),
+        Tool(rate_feedback, writes=True),
+        Tool(analyze_sentiment, prepare=_read_opinion),
+        Tool(list_feedback),
+        Tool(summarize_feedback),
+    ],
+    [Resource("feedback://recent", recent), Resource("feedback://summary", summary)],
+)

@@ -1,0 +1,56 @@
+"""What a built-in server is handed, and what each of its calls works with."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+import sqlalchemy as sa
+
+from database.engine import Database
+from domain.business import Business
+from domain.caller import Caller
+from domain.clock import Clock
+from domain.errors import Forbidden
+from domain.slots import TIME_FORMAT, Opinion
+
+
+@dataclass(frozen=True)
+class Work:
+    connection: sa.Connection
+    caller: Caller
+    business: Business
+    now: datetime
+
+    @property
+    def today(self) -> date:
+        return self.business.local(self.now).date()
+
+    def midnight(self, day: date) -> datetime:
+        return datetime.combine(day, time(), self.business.timezone)
+
+    def written(self, moment: datetime) -> str:
+        return self.business.local(moment).strftime(TIME_FORMAT)
+
+    def require_staff(self) -> None:
+        if not self.caller.is_staff:
+            raise Forbidden("Only staff may do that.")
+
+    def own(self, table: sa.Table) -> sa.ColumnElement[bool]:
+        """The rows that the caller made, or that are on their account."""
+        if self.caller.customer_id is not None:
+            return table.c.customer_id == self.caller.customer_id
+        return table.c.made_by == self.caller.key
+
+    def visible(self, table: sa.Table) -> sa.ColumnElement[bool]:
+        return sa.true() if self.caller.is_staff else self.own(table)
+
+
+@dataclass(frozen=True)
+class Host:
+    database: Database
+    business: Business
+    clock: Clock
+    opinion: Callable[[str], Awaitable[Opinion]]
+
+    def work(self, connection: sa.Connection, caller: Caller) -> Work:
+        return Work(connection, caller, self.business, self.clock())

@@ -1,0 +1,28 @@
+"""Makes a write happen once, however often it is sent."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from typing import Any
+
+import sqlalchemy as sa
+
+from database.engine import lock
+from database.tables import write_keys
+from domain.errors import Conflict
+from mcp_servers.work import Work
+
+
+def once(work: Work, key: str, call: Any, write: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """Stores the key and the result in the write's own transaction, and answers a replay from them."""
+    digest = hashlib.sha256(json.dumps([work.caller.key, call], sort_keys=True).encode()).hexdigest()
+    lock(work.connection, f"write {key}")
+    earlier = work.connection.execute(sa.select(write_keys).where(write_keys.c.key == key)).first()
+    if earlier is not None:
+        if earlier.digest != digest:
+            raise Conflict("That write key was already used with other arguments.", "key_reused")
+        return dict(earlier.result)
+    result = write()
+    row = {"key": key, "digest": digest, "caller": work.caller.key, "result": result, "created_at": work.now}
+    work.connection.execute(write_keys.insert(), row)
+    return result
