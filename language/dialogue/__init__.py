@@ -1,0 +1,1 @@
+"""What a message means in the light of the conversation: answers, corrections, several requests."""

@@ -1,0 +1,90 @@
+"""Yes, no and never mind. A typed yes approves a write, so this is an exact grammar and never a guess."""
+
+import re
+from functools import cache
+
+from language.dialogue.phrases import phrase_books, plain
+from language.understanding import Answer, Situation
+
+Words = tuple[str, ...]
+
+_LONGEST = 120
+_PAUSE = re.compile(r"[,.!;:~。、，！；：～\n—–]+|\s-+\s")
+_HESITATION = re.compile(r"\?|\.\.|。。")
+# Any other sign is a word of its own, and one that the grammar does not know spoils the answer.
+_WORD = re.compile(r"[a-z0-9]+|[^\s\ufe0f\U0001f3fb-\U0001f3ff-]")
+_DOUBLED = re.compile(r"([a-z])\1+")
+_PROPOSALS = ("approval", "yes_no")
+
+
+def read_answer(text: str, situation: Situation) -> Answer | None:
+    """The answer that the whole text is, if it is one and nothing more."""
+    senses = _senses(text, situation) - {"filler", "thanks"}
+    if senses == {"yes"}:
+        return None if _HESITATION.search(plain(text)) else "yes"
+    if "never_mind" in senses and senses <= {"never_mind", "no", "yes"}:
+        return "never_mind"
+    return "no" if senses == {"no"} else None
+
+
+def is_undecided(text: str, situation: Situation) -> bool:
+    """Whether the text is all answer words that settle nothing, as "ok?" and "yes, no" are."""
+    return bool(_senses(text, situation) - {"thanks"}) and read_answer(text, situation) is None
+
+
+def gives_thanks(text: str, situation: Situation) -> bool:
+    return "thanks" in _senses(text, situation)
+
+
+def opening_answer(text: str, situation: Situation) -> tuple[Answer | None, str]:
+    """The answer that opens a longer text, up to a pause, and what follows it."""
+    for pause in reversed(list(_PAUSE.finditer(text[:_LONGEST]))):
+        if (rest := text[pause.end() :].strip()) and (answer := read_answer(text[: pause.end()], situation)):
+            return answer, rest
+    return None, text
+
+
+def _senses(text: str, situation: Situation) -> set[str]:
+    """The senses of the phrases that make up the text; none if any part of it is something else."""
+    if len(text) > _LONGEST:
+        return set()
+    waiting = situation.asking is not None
+    grammar = _grammar(situation.job if waiting else None, waiting, situation.asking in _PROPOSALS)
+    senses: set[str] = set()
+    for part in _PAUSE.split(plain(text).replace("?", ",")):
+        if (found := _parse(_words(part), grammar)) is None:
+            return set()
+        senses |= found
+    return senses
+
+
+def _parse(words: Words, grammar: dict[Words, str]) -> set[str] | None:
+    """Prefers the longest phrase, so that "of course not" is never read as "of course"."""
+    from_here: dict[int, set[str]] = {len(words): set()}
+    for start in reversed(range(len(words))):
+        for end in range(len(words), start, -1):
+            if end in from_here and (sense := grammar.get(words[start:end])):
+                from_here[start] = {sense} | from_here[end]
+                break
+    return from_here.get(0)
+
+
+def _words(text: str) -> Words:
+    return tuple(_WORD.findall(_DOUBLED.sub(r"\1", text)))
+
+
+@cache
+def _grammar(job: str | None, waiting: bool, proposed: bool) -> dict[Words, str]:
+    senses = {name: name for name in ("yes", "no", "never_mind", "thanks", "filler", "doubt")}
+    if waiting:
+        senses["withdraw"] = "never_mind"
+    if proposed:
+        senses["pleased"] = "yes"
+    grammar: dict[Words, str] = {}
+    for book in phrase_books():
+        for name, sense in senses.items():
+            grammar |= {_words(plain(phrase)): sense for phrase in book["answers"][name]}
+        for sense, phrases in book["jobs"].get(job, {}).items():
+            if proposed or sense != "yes":
+                grammar |= {_words(plain(phrase)): sense for phrase in phrases}
+    return grammar

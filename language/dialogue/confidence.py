@@ -1,0 +1,38 @@
+"""Decides whether a ranking is sure enough to act on, and what to offer when it is not."""
+
+from collections.abc import Mapping
+
+from domain.slots import Slots
+from language.intent_classifier import FRAGMENT, Candidate, Ranking
+from language.understanding import Intent
+
+_TO_READ = 0.4
+_TO_WRITE = 0.6
+_NEVER_OFFERED = {FRAGMENT, "small_talk", "out_of_scope"}
+_SUGGESTED_BY = {
+    "room_id": ("book_room", "find_room"),
+    "when": ("book_room", "find_room"),
+    "people": ("book_room", "find_room"),
+    "booking_id": ("list_bookings", "cancel_booking"),
+    "customer_id": ("customer_lookup", "support_request"),
+    "email": ("update_customer", "human_handoff"),
+    "phone": ("update_customer", "human_handoff"),
+}
+"""What a detail on its own may be asking for."""
+
+
+def sure_of(ranking: Ranking, intents: Mapping[str, Intent]) -> Candidate | None:
+    best = ranking[0]
+    if best.intent == FRAGMENT:
+        return None
+    return best if best.probability >= (_TO_WRITE if intents[best.intent].writes else _TO_READ) else None
+
+
+def best_guesses(ranking: Ranking, slots: Slots) -> list[Candidate]:
+    offered = [candidate for candidate in ranking if candidate.intent not in _NEVER_OFFERED]
+    if ranking[0].intent == FRAGMENT:
+        names = next((names for slot, names in _SUGGESTED_BY.items() if getattr(slots, slot)), ())
+        known = {candidate.intent for candidate in offered}
+        if suggested := [Candidate(name, "", 0) for name in names if name in known]:
+            return suggested
+    return offered[:2]

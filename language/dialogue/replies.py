@@ -1,0 +1,109 @@
+"""Tells a reply to the job under way, or a correction of it, from a fresh request."""
+
+from domain.slots import Slots
+from language.dialogue.phrases import has_cue, is_question
+from language.intent_classifier import FRAGMENT, Candidate
+from language.understanding import Request, Situation
+
+_SURE = 0.8
+_ROOM = ("when", "room_id", "people", "location", "choice")
+_CONTACT = ("customer_name", "email", "phone")
+_TAKES = {
+    "book_room": (*_ROOM, *_CONTACT),
+    "find_room": _ROOM,
+    "cancel_booking": ("when", "room_id", "booking_id", "choice"),
+    "list_bookings": ("when", "room_id", "period"),
+    "give_feedback": ("rating", "customer_name", "location"),
+    "analyze_feedback": ("period", "location"),
+    "support_request": ("priority_level", "customer_id", *_CONTACT),
+    "check_status": ("ticket_id", "choice"),
+    "customer_lookup": ("customer_id", "choice"),
+    "list_customers": ("account_status", "with_open_tickets", "max_results"),
+    "update_customer": ("updates", "field", "customer_id", *_CONTACT),
+    "general_question": ("when", "room_id", "location"),
+}
+"""The slots that can change each job."""
+_ANSWERED_BY = {"start": ("when",), "end": ("when",), "day": ("when",), "contact": _CONTACT}
+_ROOM_JOBS = {"book_room", "find_room"}
+_TOLD = {"give_feedback", "support_request", FRAGMENT}
+_LOOSE = {"general_question", "out_of_scope"}
+
+
+def changes_job(slots: Slots, situation: Situation) -> bool:
+    return _gives(slots, _TAKES.get(situation.job or "", ())) or _answers(slots, situation)
+
+
+def as_reply(
+    text: str, heard: Candidate, slots: Slots, situation: Situation, *, answered: bool = False
+) -> Request | None:
+    """The text as a request that continues the job, if it does. `answered`: a yes or a no opened it."""
+    if situation.job is None:
+        return None
+    corrects = answered or has_cue(text, "corrects")
+    if situation.asking == "text":
+        continues = _is_the_text(text, heard, situation)
+    elif situation.asking is None:
+        continues = _follows_up(text, heard, slots, situation, corrects)
+    else:
+        continues = _replies(text, heard, slots, situation, corrects)
+    if not continues:
+        return None
+    if situation.job == "book_room":
+        kind = "move" if situation.asking is None else ""
+    else:
+        kind = heard.kind if heard.intent == situation.job else ""
+    return Request(intent=situation.job, kind=kind, text=text, slots=slots, continues=True)
+
+
+def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
+    """Anything may be the feedback or the problem, short of a clear request for something else."""
+    if heard.intent == situation.job or heard.intent in _TOLD or heard.probability < _SURE:
+        return True
+    return heard.intent in _LOOSE and not is_question(text)
+
+
+def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
+    changes = changes_job(slots, situation)
+    if heard.intent == FRAGMENT:
+        return True
+    if heard.intent == situation.job:
+        if situation.asking != "approval" or heard.kind == "move" or corrects:
+            return True
+        # A whole new request leaves the first one waiting; only a correction replaces it.
+        return not has_cue(text, "another") and not _stands_alone(slots, situation)
+    if {heard.intent, situation.job} == _ROOM_JOBS:
+        return situation.job == "book_room" and changes
+    if not changes:
+        return False
+    if heard.probability < _SURE or heard.intent == "small_talk":
+        return True
+    if heard.intent in _LOOSE:
+        return not is_question(text)
+    # "My e-mail is …" and "I'm customer 4" are requests of their own, except when the desk has asked.
+    return heard.intent in ("update_customer", "customer_lookup") and _answers(slots, situation)
+
+
+def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
+    if not changes_job(slots, situation):
+        return False
+    if situation.job == "book_room":
+        if has_cue(text, "another"):
+            return False
+        moves = (heard.intent, heard.kind) == ("book_room", "move")
+        return moves or (corrects and heard.intent in (FRAGMENT, "book_room"))
+    return heard.intent == FRAGMENT
+
+
+def _stands_alone(slots: Slots, situation: Situation) -> bool:
+    if situation.job == "book_room":
+        return bool(slots.when and slots.when.day and slots.when.start)
+    return situation.job not in ("support_request", "cancel_booking") or not changes_job(slots, situation)
+
+
+def _answers(slots: Slots, situation: Situation) -> bool:
+    asking = situation.asking or ""
+    return _gives(slots, _ANSWERED_BY.get(asking, (asking,)))
+
+
+def _gives(slots: Slots, names: tuple[str, ...]) -> bool:
+    return any(getattr(slots, name, None) is not None for name in names)

@@ -1,0 +1,100 @@
+"""Finds the several requests in one message. It stays whole unless each part is surely a request alone."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from language.dialogue.phrases import cue_pattern, has_cue, is_question, opens_with
+from language.intent_classifier import FRAGMENT, Candidate, Ranking
+
+Rank = Callable[[Sequence[str]], list[Ranking]]
+
+_BREAK = re.compile(r"[。！？；，\n]+|[!?;,.]+(?=\s|[^\x00-\x7f])")
+_EDGES = " \t\r\n,;，；。、"
+_MOST_CLAUSES = 8
+_SURE = 0.8
+_VERY_SURE = 0.95
+_NO_REQUEST = {FRAGMENT, "small_talk", "out_of_scope"}
+# Said together, these are one matter: a complaint and the remedy it asks for, a search and its booking.
+_ONE_MATTER = [
+    {"give_feedback", "support_request"},
+    {"give_feedback", "check_status"},
+    {"support_request", "check_status"},
+    {"find_room", "book_room"},
+]
+# What follows these is their content: "remind me to call Ann and cancel the booking".
+_DICTATED = {"remember", "manage_tasks", "use_tools"}
+
+
+@dataclass(frozen=True)
+class _Clause:
+    start: int
+    text: str
+    heard: Candidate
+
+
+def split_requests(text: str, rank: Rank) -> list[tuple[str, Ranking]]:
+    """Each request's words and their ranking, in order."""
+    starts = _clause_starts(text)
+    texts = _cut(text, starts)
+    if not 1 < len(texts) <= _MOST_CLAUSES:
+        return [(text, rank([text])[0])]
+    whole, *rankings = rank([text, *map(_bare, texts)])
+    heads: list[_Clause] = []
+    for start, words, ranking in zip(starts, texts, rankings, strict=True):
+        clause = _Clause(start, words, ranking[0])
+        if _is_request(clause, whole[0]) and (not heads or _is_new(clause, heads[-1])):
+            heads.append(clause)
+    if len(heads) < 2:
+        return [(text, whole)]
+    parts = [_bare(part) for part in _cut(text, [0, *(head.start for head in heads[1:])])]
+    rankings = rank(parts)
+    if any(ranking[0].intent != head.heard.intent for ranking, head in zip(rankings, heads, strict=True)):
+        return [(text, whole)]
+    return list(zip(parts, rankings, strict=True))
+
+
+def _clause_starts(text: str) -> list[int]:
+    """A joining word stays with the clause that it opens."""
+    cuts = {found.end() for found in _BREAK.finditer(text)}
+    cuts |= {found.start() for found in cue_pattern("joins", "adds").finditer(text)}
+    starts = [0]
+    for cut in sorted(cuts):
+        if _bare(text[starts[-1] : cut]) and _bare(text[cut:]):
+            starts.append(cut)
+    return starts
+
+
+def _cut(text: str, starts: list[int]) -> list[str]:
+    return [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def _bare(clause: str) -> str:
+    clause = clause.strip(_EDGES)
+    for pattern in (cue_pattern("adds"), cue_pattern("joins"), cue_pattern("adds")):
+        if found := pattern.match(clause):
+            clause = clause[found.end() :].strip(_EDGES)
+    return clause
+
+
+def _is_request(clause: _Clause, whole: Candidate) -> bool:
+    heard = clause.heard
+    if heard.intent in _NO_REQUEST or heard.probability < _SURE:
+        return False
+    if heard.intent == "general_question":
+        return is_question(_bare(clause.text))
+    # A clause cut out of a review can sound like anything.
+    in_review = whole.intent == "give_feedback" != heard.intent
+    return not in_review or heard.probability >= _VERY_SURE
+
+
+def _is_new(clause: _Clause, previous: _Clause) -> bool:
+    first, second = previous.heard, clause.heard
+    announced = opens_with(clause.text, "adds")
+    if first.intent == second.intent:
+        if first.intent == "general_question":
+            return announced or first.kind != second.kind
+        return first.intent == "book_room" and has_cue(clause.text, "another")
+    if first.intent in _DICTATED and not first.kind:
+        return announced or second.probability >= _VERY_SURE
+    return announced or {first.intent, second.intent} not in _ONE_MATTER

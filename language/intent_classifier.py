@@ -1,0 +1,136 @@
+"""Which intent a sentence has, and how surely: kernel ridge regression over the example sentences.
+
+Each example votes by its likeness in meaning and in wording, so a single one already counts near itself.
+"""
+
+import hashlib
+import unicodedata
+import uuid
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from domain.errors import SetupError
+from language.classifier import Matrix, softmax
+from language.dialogue.phrases import DATA
+from language.encoder import Encoder
+from language.ngrams import NgramIndex
+from language.understanding import Intent
+
+FRAGMENT = "fragment"
+"""Stands among the intents for words that mean something only as a reply, such as "tomorrow at 2"."""
+
+_SHARPNESS = 2.0
+_WORDING = 0.4
+_RIDGE = 0.05
+_TEMPERATURE = 0.09
+_KEPT_ON_DISK = 20
+
+
+@dataclass(frozen=True)
+class Candidate:
+    intent: str
+    kind: str
+    probability: float
+
+
+Ranking = list[Candidate]
+"""Every intent, with its likeliest kind; the likeliest intent first."""
+
+
+class IntentClassifier:
+    """Blocks while it trains, or reads what it learnt before. After that any thread may use it."""
+
+    def __init__(
+        self, encoder: Encoder, intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]
+    ) -> None:
+        examples = _examples(intents, taught)
+        sentences = list(examples)
+        self._encoder = encoder
+        self._labels = sorted(set(examples.values()))
+        self._intents = sorted({intent for intent, _ in self._labels})
+        self._vectors = encoder.encode_cached(sentences)
+        self._ngrams = NgramIndex(sentences)
+        path = encoder.cache_dir / "intents" / f"{self._digest(examples)}.npy"
+        try:
+            self._votes: Matrix = np.load(path)
+        except (OSError, ValueError, EOFError):
+            self._votes = self._train(examples)
+            with suppress(OSError):
+                _keep(path, self._votes)
+
+    def rank(self, texts: Sequence[str]) -> list[Ranking]:
+        texts = [_tidy(text) for text in texts]
+        return [
+            self._ranking(row) for row in self._likeness(texts, self._encoder.encode(texts)) @ self._votes
+        ]
+
+    def _ranking(self, scores: Matrix) -> Ranking:
+        kinds: dict[str, dict[str, float]] = defaultdict(dict)
+        for (intent, kind), score in zip(self._labels, scores.tolist(), strict=True):
+            kinds[intent][kind] = score
+        totals = np.array([sum(kinds[intent].values()) for intent in self._intents], np.float32)
+        candidates = [
+            Candidate(intent, max(kinds[intent], key=kinds[intent].__getitem__), probability)
+            for intent, probability in zip(
+                self._intents, softmax(totals / _TEMPERATURE).tolist(), strict=True
+            )
+        ]
+        return sorted(candidates, key=lambda candidate: -candidate.probability)
+
+    def _likeness(self, texts: Sequence[str], vectors: Matrix) -> Matrix:
+        likeness: Matrix = np.exp(_SHARPNESS * (vectors @ self._vectors.T - 1))
+        likeness += _WORDING * self._ngrams.similarities(texts)
+        return likeness
+
+    def _train(self, examples: Mapping[str, tuple[str, str]]) -> Matrix:
+        likeness = self._likeness(list(examples), self._vectors)
+        likeness[np.diag_indices_from(likeness)] += _RIDGE
+        targets = np.eye(len(self._labels), dtype=np.float32)[[*map(self._labels.index, examples.values())]]
+        return np.linalg.solve(likeness, targets).astype(np.float32)
+
+    def _digest(self, examples: Mapping[str, tuple[str, str]]) -> str:
+        digest = hashlib.sha256(ascii((examples, _SHARPNESS, _WORDING, _RIDGE)).encode())
+        digest.update(self._vectors.data)
+        return digest.hexdigest()[:32]
+
+
+def _examples(
+    intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]
+) -> dict[str, tuple[str, str]]:
+    """Each sentence's intent and kind."""
+    examples = {
+        _tidy(line): (FRAGMENT, "")
+        for file in sorted(DATA.glob("*/fragments.txt"))
+        for line in file.read_text(encoding="utf-8").splitlines()
+    }
+    for intent in intents.values():
+        for kind, sentences in intent.examples.items():
+            examples |= {_tidy(sentence): (intent.name, kind) for sentence in sentences}
+    for name, sentences in taught.items():
+        if name not in intents:
+            raise SetupError(
+                f'frontdesk.toml has examples for "{name}"; the intents are {", ".join(intents)}.'
+            )
+        examples |= {_tidy(sentence): (name, "") for sentence in sentences}
+    return examples
+
+
+def _tidy(text: str) -> str:
+    """The encoder reads case and a closing full stop as meaning; to a front desk they are habit."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(".。!")
+
+
+def _keep(path: Path, votes: Matrix) -> None:
+    """Writes atomically, and drops the oldest: every edit of the examples leaves one behind."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+    with draft.open("wb") as file:
+        np.save(file, votes)
+    draft.replace(path)
+    for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT_ON_DISK]:
+        old.unlink()
