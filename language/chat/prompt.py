@@ -10,12 +10,15 @@ from string import Template
 from domain.business import Business, Named
 from language.chat.completion import Message, estimate_tokens
 from language.chat.forms import labels, topics_of
+from language.chat.lexicon import lexicons
 from language.understanding import Intent, Situation
 
 _HISTORY_TOKENS = 600
 _HISTORY_MESSAGES = 8
 _MESSAGE_CHARACTERS = 400
 _LISTED = 40
+_EXAMPLES_EACH = 2
+_EXAMPLE_CHARACTERS = 120
 
 
 @cache
@@ -34,6 +37,8 @@ def to_read(text: str, situation: Situation, intents: Sequence[Intent]) -> list[
         topics=", ".join(topics_of(business)),
         locations=_listed(business.locations),
         rooms=_listed(business.rooms),
+        examples=_examples(business),
+        languages=" or ".join(lexicon.name for lexicon in lexicons().values()),
     )
     # Inside one user message, the history cannot pose as the model's own words or lack its reasoning.
     question = _template("situation").substitute(
@@ -66,6 +71,15 @@ def _listed(things: Sequence[Named]) -> str:
     # Any beyond the limit are still found, by name, by our own grammar.
     named = (f"{each.id} ({' / '.join([each.name, *each.names.values()])})" for each in things[:_LISTED])
     return ", ".join(named) or "none"
+
+
+def _examples(business: Business) -> str:
+    lines = [
+        f"{label}: {sentence[:_EXAMPLE_CHARACTERS]}"
+        for label, sentences in business.examples.items()
+        for sentence in sentences[:_EXAMPLES_EACH]
+    ]
+    return "\n".join(lines[:_LISTED]) or "none"
 
 
 def _recent(history: Sequence[tuple[str, str]]) -> Iterable[str]:
