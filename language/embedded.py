@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from domain.business import Business
@@ -10,11 +10,10 @@ from domain.slots import Opinion, Slots
 from language.detection import detect_language
 from language.dialogue.answers import gives_thanks, is_undecided, opening_answer, read_answer
 from language.dialogue.confidence import best_guesses, sure_of
-from language.dialogue.phrases import has_cue, opens_with
-from language.dialogue.replies import as_reply, changes_job
-from language.dialogue.splitting import split_requests
+from language.dialogue.replies import as_reply, is_pick, settle
+from language.dialogue.splitting import share_subject, split_requests
 from language.encoder import Encoder
-from language.intent_classifier import FRAGMENT, IntentClassifier, Ranking
+from language.intent_classifier import Candidate, IntentClassifier
 from language.opinions import OpinionReader
 from language.slots import read_slots
 from language.understanding import Intent, Reading, Request, Situation
@@ -47,54 +46,48 @@ class EmbeddedUnderstanding:
                 self._classifier = IntentClassifier(self._encoder, self._intents, self._business.examples)
             return self._classifier
 
-    def _rank(self, texts: Sequence[str]) -> list[Ranking]:
-        return self._loaded().rank(texts)
-
     def _read(self, text: str, situation: Situation) -> Reading:
-        reading = Reading(language=detect_language(text, situation.language))
+        language = detect_language(text, situation.language)
         if not text:
-            return reading
+            return Reading(language=language)
         if answer := read_answer(text, situation):
             if situation.asking is None and gives_thanks(text, situation):
                 thanks = Request(intent="small_talk", kind="thanks", text=text)
-                return reading.model_copy(update={"requests": [thanks]})
-            return reading.model_copy(update={"answer": answer})
-        if situation.job and situation.asking in ("approval", "yes_no") and is_undecided(text, situation):
-            again = Request(intent=situation.job, text=text, continues=True)
-            return reading.model_copy(update={"requests": [again]})
+                return Reading(language=language, requests=[thanks])
+            return Reading(language=language, answer=answer)
+        if situation.job and is_undecided(text, situation):
+            unchanged = Request(intent=situation.job, text=text, continues=True)
+            return Reading(language=language, requests=[unchanged])
+        return self._hear(text, situation, language)
+
+    def _hear(self, text: str, situation: Situation, language: str) -> Reading:
         slots = self._slots(text, situation)
-        reading = reading.model_copy(update={"slots": slots})
-        answer, rest = opening_answer(text, situation) if situation.asking else (None, text)
-        parts = split_requests(rest, self._rank)
-        if situation.job is None and situation.asking == "choice" and slots.choice:
-            if parts[0][1][0].intent == FRAGMENT or not sure_of(parts[0][1], self._intents):
-                return reading
+        answer, rest = opening_answer(text, situation)
+        parts = split_requests(rest, self._loaded().rank)
+        if len(parts) == 1 and is_pick(parts[0][1][0], slots, situation):
+            return Reading(language=language, slots=slots)
         requests: list[Request] = []
+        guesses: list[Request] = []
         for words, ranking in parts:
             own = slots if words == text else self._slots(words, situation)
-            if reply := as_reply(words, ranking[0], own, situation, answered=answer is not None):
+            if reply := as_reply(words, ranking[0], own, situation, answer):
                 requests.append(reply)
-            elif sure := sure_of(ranking, self._intents):
-                fresh = replace(situation, job=None, asking=None)
-                own = self._slots(words, fresh) if situation.asking else own
-                requests.append(Request(intent=sure.intent, kind=sure.kind, text=words, slots=own))
+                continue
+            if situation.asking:
+                # A bare number or name in a fresh request is no answer to what the job asked.
+                own = self._slots(words, replace(situation, job=None, asking=None))
+            if sure := sure_of(ranking, self._intents):
+                requests.append(_request(sure, words, own))
             elif len(parts) == 1:
-                guesses = [
-                    Request(intent=guess.intent, kind=guess.kind, text=words, slots=own)
-                    for guess in best_guesses(ranking, own)
-                ]
-                return reading.model_copy(update={"guesses": guesses})
-        if any(request.continues for request in requests):
-            answer = None
-        if answer == "yes" and (
-            not opens_with(rest, "joins", "adds") or has_cue(rest, "hedges") or changes_job(slots, situation)
-        ):
-            answer = None
-        return reading.model_copy(update={"requests": requests, "answer": answer})
+                guesses = [_request(guess, words, own) for guess in best_guesses(ranking, own)]
+        reading = Reading(language=language, requests=share_subject(requests), slots=slots, guesses=guesses)
+        return settle(reading, answer, text, rest, situation) if answer else reading
 
     def _slots(self, text: str, situation: Situation) -> Slots:
         slots = read_slots(text, situation)
         opinion = self._opinions.read(text, slots.rating)
+        if opinion.sentiment == "neutral" and not opinion.topics and slots.rating is None:
+            return slots
         return slots.model_copy(
             update={
                 "sentiment": opinion.sentiment,
@@ -102,3 +95,9 @@ class EmbeddedUnderstanding:
                 "topic_sentiments": opinion.topics or None,
             }
         )
+
+
+def _request(heard: Candidate, text: str, slots: Slots) -> Request:
+    if (heard.intent, heard.kind) == ("give_feedback", "") and slots.sentiment is None:
+        slots = slots.model_copy(update={"sentiment": "neutral"})
+    return Request(intent=heard.intent, kind=heard.kind, text=text, slots=slots)

@@ -24,10 +24,15 @@ from language.understanding import Intent
 FRAGMENT = "fragment"
 """Stands among the intents for words that mean something only as a reply, such as "tomorrow at 2"."""
 
+# Chosen by leave-one-out error on the examples; the temperature makes 0.8 mean right four times in five.
 _SHARPNESS = 2.0
 _WORDING = 0.4
 _RIDGE = 0.05
 _TEMPERATURE = 0.09
+# One sentence of the owner's must outvote dozens of built-in neighbours, but only close to itself.
+_TAUGHT_REACH = 0.45
+_TAUGHT_LAG = 0.15
+_TAUGHT_VOTE = 4.0
 _KEPT_ON_DISK = 20
 
 
@@ -38,6 +43,8 @@ class Candidate:
     probability: float
 
 
+Label = tuple[str, str]
+"""An intent and its kind."""
 Ranking = list[Candidate]
 """Every intent, with its likeliest kind; the likeliest intent first."""
 
@@ -48,11 +55,13 @@ class IntentClassifier:
     def __init__(
         self, encoder: Encoder, intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]
     ) -> None:
-        examples = _examples(intents, taught)
+        owners = _owners_examples(intents, taught)
+        examples = _examples(intents) | owners
         sentences = list(examples)
         self._encoder = encoder
         self._labels = sorted(set(examples.values()))
         self._intents = sorted({intent for intent, _ in self._labels})
+        self._taught = [(sentences.index(each), self._labels.index(label)) for each, label in owners.items()]
         self._vectors = encoder.encode_cached(sentences)
         self._ngrams = NgramIndex(sentences)
         path = encoder.cache_dir / "intents" / f"{self._digest(examples)}.npy"
@@ -65,9 +74,16 @@ class IntentClassifier:
 
     def rank(self, texts: Sequence[str]) -> list[Ranking]:
         texts = [_tidy(text) for text in texts]
-        return [
-            self._ranking(row) for row in self._likeness(texts, self._encoder.encode(texts)) @ self._votes
-        ]
+        cosines = self._encoder.encode(texts) @ self._vectors.T
+        scores = self._likeness(texts, cosines) @ self._votes + self._taught_votes(cosines)
+        return [self._ranking(row) for row in scores]
+
+    def _taught_votes(self, cosines: Matrix) -> Matrix:
+        reach = np.maximum(cosines.max(axis=1) - _TAUGHT_LAG, _TAUGHT_REACH)
+        votes = np.zeros((len(cosines), len(self._labels)), np.float32)
+        for example, label in self._taught:
+            votes[:, label] = np.maximum(votes[:, label], _TAUGHT_VOTE * (cosines[:, example] - reach))
+        return votes
 
     def _ranking(self, scores: Matrix) -> Ranking:
         kinds: dict[str, dict[str, float]] = defaultdict(dict)
@@ -82,27 +98,26 @@ class IntentClassifier:
         ]
         return sorted(candidates, key=lambda candidate: -candidate.probability)
 
-    def _likeness(self, texts: Sequence[str], vectors: Matrix) -> Matrix:
-        likeness: Matrix = np.exp(_SHARPNESS * (vectors @ self._vectors.T - 1))
+    def _likeness(self, texts: Sequence[str], cosines: Matrix) -> Matrix:
+        likeness: Matrix = np.exp(_SHARPNESS * (cosines - 1))
         likeness += _WORDING * self._ngrams.similarities(texts)
         return likeness
 
-    def _train(self, examples: Mapping[str, tuple[str, str]]) -> Matrix:
-        likeness = self._likeness(list(examples), self._vectors)
+    def _train(self, examples: Mapping[str, Label]) -> Matrix:
+        likeness = self._likeness(list(examples), self._vectors @ self._vectors.T)
         likeness[np.diag_indices_from(likeness)] += _RIDGE
         targets = np.eye(len(self._labels), dtype=np.float32)[[*map(self._labels.index, examples.values())]]
         return np.linalg.solve(likeness, targets).astype(np.float32)
 
-    def _digest(self, examples: Mapping[str, tuple[str, str]]) -> str:
+    def _digest(self, examples: Mapping[str, Label]) -> str:
         digest = hashlib.sha256(ascii((examples, _SHARPNESS, _WORDING, _RIDGE)).encode())
         digest.update(self._vectors.data)
+        # A sample of the wording's similarities, so that a change in how they are made is noticed.
+        digest.update(self._ngrams.similarities(list(examples)[::200]).data)
         return digest.hexdigest()[:32]
 
 
-def _examples(
-    intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]
-) -> dict[str, tuple[str, str]]:
-    """Each sentence's intent and kind."""
+def _examples(intents: Mapping[str, Intent]) -> dict[str, Label]:
     examples = {
         _tidy(line): (FRAGMENT, "")
         for file in sorted(DATA.glob("*/fragments.txt"))
@@ -111,12 +126,20 @@ def _examples(
     for intent in intents.values():
         for kind, sentences in intent.examples.items():
             examples |= {_tidy(sentence): (intent.name, kind) for sentence in sentences}
-    for name, sentences in taught.items():
-        if name not in intents:
+    return examples
+
+
+def _owners_examples(intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]) -> dict[str, Label]:
+    """The owner names an intent, or one kind of it, as in `general_question.hours`."""
+    examples = {}
+    for key, sentences in taught.items():
+        name, _, kind = key.partition(".")
+        if name not in intents or (kind and kind not in intents[name].kinds):
             raise SetupError(
-                f'frontdesk.toml has examples for "{name}"; the intents are {", ".join(intents)}.'
+                f'frontdesk.toml has examples for "{key}", which is no intent. '
+                f"Use one of {', '.join(intents)}."
             )
-        examples |= {_tidy(sentence): (name, "") for sentence in sentences}
+        examples |= {_tidy(sentence): (name, kind) for sentence in sentences if sentence.strip()}
     return examples
 
 

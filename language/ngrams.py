@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,21 +10,30 @@ import numpy as np
 
 from language.classifier import Matrix
 
-_ADDRESS = re.compile(r"[a-z0-9._%+-]{1,64}@[a-z0-9.-]+")
-_NUMBER = re.compile(r"\d+")
+# That a sentence holds an address, a file name or a number says much; which one says little.
+_MASKS = (
+    (re.compile(r"[a-z0-9._%+-]{1,64}@[a-z0-9.-]+"), " emailaddress "),
+    (re.compile(r"(https?://|www\.)[!-~]+"), " webaddress "),
+    (
+        re.compile(r"[a-z0-9_-]{1,64}\.(txt|md|csv|tsv|json|pdf|docx?|xlsx?|toml|ya?ml|log|py)(?![a-z])"),
+        " filename ",
+    ),
+    (re.compile(r"\d+"), "0"),
+)
 _WORD = re.compile(r"[a-z]+|[^\s,.!。、'’]")
 _PIECE = 4
+_NOWHERE = np.array([], np.int64)
 
 
 class NgramIndex:
-    """Cosine similarity to a fixed list of sentences, over n-grams weighted by their rarity."""
+    """Cosine similarity to a fixed list of lower-case sentences, over n-grams weighted by their rarity."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
         rows: dict[str, list[int]] = defaultdict(list)
         for row, sentence in enumerate(sentences):
             for gram in _ngrams(sentence):
                 rows[gram].append(row)
-        self._rows = dict(rows)
+        self._rows = {gram: np.array(found) for gram, found in rows.items()}
         self._size = len(sentences)
         squares = [0.0] * self._size
         for found in rows.values():
@@ -40,7 +48,7 @@ class NgramIndex:
         for row, text in zip(shared, texts, strict=True):
             square = 0.0
             for gram in _ngrams(text):
-                found = self._rows.get(gram, [])
+                found = self._rows.get(gram, _NOWHERE)
                 square += (weight := self._weight(len(found)))
                 row[found] += weight
             row /= math.sqrt(square) * self._lengths
@@ -52,7 +60,8 @@ class NgramIndex:
 
 def _ngrams(text: str) -> list[str]:
     """Words and pairs of words, a Chinese character being a word; and pieces of the longer words."""
-    text = _NUMBER.sub("0", _ADDRESS.sub("@", unicodedata.normalize("NFKC", text).casefold()))
+    for pattern, mask in _MASKS:
+        text = pattern.sub(mask, text)
     words = _WORD.findall(text.replace("'", "").replace("’", ""))
     pairs = [f"{first} {second}" for first, second in pairwise(["^", *words, "$"])]
     padded = [f"<{word}>" for word in words if len(word) >= _PIECE]

@@ -3,8 +3,11 @@
 import re
 from functools import cache
 
-from language.dialogue.phrases import phrase_books, plain
+from language.dialogue.phrases import cue_pattern, phrase_books, plain
 from language.understanding import Answer, Situation
+
+PROPOSALS = ("approval", "yes_no")
+"""What a job is asking when a yes would set something in motion."""
 
 Words = tuple[str, ...]
 
@@ -14,7 +17,6 @@ _HESITATION = re.compile(r"\?|\.\.|。。")
 # Any other sign is a word of its own, and one that the grammar does not know spoils the answer.
 _WORD = re.compile(r"[a-z0-9]+|[^\s\ufe0f\U0001f3fb-\U0001f3ff-]")
 _DOUBLED = re.compile(r"([a-z])\1+")
-_PROPOSALS = ("approval", "yes_no")
 
 
 def read_answer(text: str, situation: Situation) -> Answer | None:
@@ -29,7 +31,8 @@ def read_answer(text: str, situation: Situation) -> Answer | None:
 
 def is_undecided(text: str, situation: Situation) -> bool:
     """Whether the text is all answer words that settle nothing, as "ok?" and "yes, no" are."""
-    return bool(_senses(text, situation) - {"thanks"}) and read_answer(text, situation) is None
+    senses = _senses(text, situation) - {"thanks"}
+    return situation.asking in PROPOSALS and bool(senses) and read_answer(text, situation) is None
 
 
 def gives_thanks(text: str, situation: Situation) -> bool:
@@ -37,9 +40,13 @@ def gives_thanks(text: str, situation: Situation) -> bool:
 
 
 def opening_answer(text: str, situation: Situation) -> tuple[Answer | None, str]:
-    """The answer that opens a longer text, up to a pause, and what follows it."""
-    for pause in reversed(list(_PAUSE.finditer(text[:_LONGEST]))):
-        if (rest := text[pause.end() :].strip()) and (answer := read_answer(text[: pause.end()], situation)):
+    """The answer that opens a longer text, up to a pause or a joining word, and what follows it."""
+    if situation.asking is None:
+        return None, text
+    cuts = {pause.end() for pause in _PAUSE.finditer(text[:_LONGEST])}
+    cuts |= {joint.start() for joint in cue_pattern("joins", "adds").finditer(text[:_LONGEST])}
+    for cut in sorted(cuts, reverse=True):
+        if (rest := text[cut:].strip()) and (answer := read_answer(text[:cut], situation)):
             return answer, rest
     return None, text
 
@@ -49,7 +56,7 @@ def _senses(text: str, situation: Situation) -> set[str]:
     if len(text) > _LONGEST:
         return set()
     waiting = situation.asking is not None
-    grammar = _grammar(situation.job if waiting else None, waiting, situation.asking in _PROPOSALS)
+    grammar = _grammar(situation.job if waiting else None, waiting, situation.asking in PROPOSALS)
     senses: set[str] = set()
     for part in _PAUSE.split(plain(text).replace("?", ",")):
         if (found := _parse(_words(part), grammar)) is None:

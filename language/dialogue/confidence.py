@@ -22,9 +22,7 @@ _SUGGESTED_BY = {
 
 
 def sure_of(ranking: Ranking, intents: Mapping[str, Intent]) -> Candidate | None:
-    best = ranking[0]
-    if best.intent == FRAGMENT:
-        return None
+    best = next(candidate for candidate in ranking if candidate.intent != FRAGMENT)
     return best if best.probability >= (_TO_WRITE if intents[best.intent].writes else _TO_READ) else None
 
 

@@ -1,11 +1,13 @@
 """Tells a reply to the job under way, or a correction of it, from a fresh request."""
 
 from domain.slots import Slots
-from language.dialogue.phrases import has_cue, is_question
+from language.dialogue.answers import PROPOSALS
+from language.dialogue.phrases import has_cue, is_question, opens_with
 from language.intent_classifier import FRAGMENT, Candidate
-from language.understanding import Request, Situation
+from language.understanding import Answer, Reading, Request, Situation
 
 _SURE = 0.8
+_UNSURE = 0.4
 _ROOM = ("when", "room_id", "people", "location", "choice")
 _CONTACT = ("customer_name", "email", "phone")
 _TAKES = {
@@ -27,19 +29,24 @@ _ANSWERED_BY = {"start": ("when",), "end": ("when",), "day": ("when",), "contact
 _ROOM_JOBS = {"book_room", "find_room"}
 _TOLD = {"give_feedback", "support_request", FRAGMENT}
 _LOOSE = {"general_question", "out_of_scope"}
+_NO_REQUEST = {"small_talk", "out_of_scope"}
+_TOPICS_OF_A_PROPOSAL = {"price", "rooms", "ambience"}
 
 
-def changes_job(slots: Slots, situation: Situation) -> bool:
-    return _gives(slots, _TAKES.get(situation.job or "", ())) or _answers(slots, situation)
+def is_pick(heard: Candidate, slots: Slots, situation: Situation) -> bool:
+    """Whether it picks one of the desk's two guesses, unlike "cancel the first booking"."""
+    if situation.job is not None or situation.asking != "choice" or slots.choice is None:
+        return False
+    return heard.intent in (FRAGMENT, *_NO_REQUEST) or heard.probability < _SURE
 
 
 def as_reply(
-    text: str, heard: Candidate, slots: Slots, situation: Situation, *, answered: bool = False
+    text: str, heard: Candidate, slots: Slots, situation: Situation, answer: Answer | None
 ) -> Request | None:
-    """The text as a request that continues the job, if it does. `answered`: a yes or a no opened it."""
-    if situation.job is None:
+    """The text as a request that continues the job, if it does. `answer` is what came before it."""
+    if situation.job is None or (answer == "never_mind" and heard.intent != FRAGMENT):
         return None
-    corrects = answered or has_cue(text, "corrects")
+    corrects = answer is not None or has_cue(text, "corrects")
     if situation.asking == "text":
         continues = _is_the_text(text, heard, situation)
     elif situation.asking is None:
@@ -55,6 +62,39 @@ def as_reply(
     return Request(intent=situation.job, kind=kind, text=text, slots=slots, continues=True)
 
 
+def settle(reading: Reading, answer: Answer, text: str, rest: str, situation: Situation) -> Reading:
+    """Decides whether the answer that opened the text still stands, given the reading of the rest."""
+    asked = [request for request in reading.requests if request.intent not in _NO_REQUEST]
+    replies = [request for request in asked if request.continues]
+    fresh = [request for request in asked if not request.continues]
+    if replies and situation.asking == "text":
+        # In "OK, but slow" the first word is part of the feedback.
+        whole = replies[0].model_copy(update={"text": text, "slots": reading.slots})
+        return reading if fresh else reading.model_copy(update={"requests": [whole]})
+    if any(_changes_job(reply.slots, situation) for reply in replies):
+        return reading
+    if answer != "yes":
+        return reading.model_copy(update={"answer": answer, "requests": fresh, "guesses": []})
+    if fresh and not replies and _leaves_job_alone(rest, fresh, situation):
+        return reading.model_copy(update={"answer": answer, "requests": fresh})
+    if asked or situation.job is None:
+        return reading
+    unchanged = Request(intent=situation.job, text=text, continues=True)
+    return reading.model_copy(update={"requests": [unchanged], "guesses": []})
+
+
+def _leaves_job_alone(rest: str, requests: list[Request], situation: Situation) -> bool:
+    """True of "and show my tickets", but not of "but first …", "how much is it?" or "and a projector"."""
+    if not opens_with(rest, "joins", "adds") or has_cue(rest, "hedges"):
+        return False
+    return not any(
+        request.intent in (situation.job, "cancel_booking", *_ROOM_JOBS)
+        or _changes_job(request.slots, situation)
+        or (request.intent == "general_question" and not is_question(request.text))
+        for request in requests
+    )
+
+
 def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
     """Anything may be the feedback or the problem, short of a clear request for something else."""
     if heard.intent == situation.job or heard.intent in _TOLD or heard.probability < _SURE:
@@ -63,7 +103,7 @@ def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
 
 
 def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
-    changes = changes_job(slots, situation)
+    changes = _changes_job(slots, situation)
     if heard.intent == FRAGMENT:
         return True
     if heard.intent == situation.job:
@@ -73,8 +113,10 @@ def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, co
         return not has_cue(text, "another") and not _stands_alone(slots, situation)
     if {heard.intent, situation.job} == _ROOM_JOBS:
         return situation.job == "book_room" and changes
+    if (heard.intent, heard.kind) == ("give_feedback", "") and _is_remark(text, slots, situation):
+        return True
     if not changes:
-        return False
+        return heard.probability < _UNSURE and not is_question(text)
     if heard.probability < _SURE or heard.intent == "small_talk":
         return True
     if heard.intent in _LOOSE:
@@ -83,8 +125,15 @@ def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, co
     return heard.intent in ("update_customer", "customer_lookup") and _answers(slots, situation)
 
 
+def _is_remark(text: str, slots: Slots, situation: Situation) -> bool:
+    """Said of a proposal, "that's too expensive" is no review to store."""
+    if situation.asking not in PROPOSALS or slots.rating is not None or has_cue(text, "adds"):
+        return False
+    return set(slots.topics or ()) <= _TOPICS_OF_A_PROPOSAL
+
+
 def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
-    if not changes_job(slots, situation):
+    if not _changes_job(slots, situation):
         return False
     if situation.job == "book_room":
         if has_cue(text, "another"):
@@ -97,7 +146,11 @@ def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation,
 def _stands_alone(slots: Slots, situation: Situation) -> bool:
     if situation.job == "book_room":
         return bool(slots.when and slots.when.day and slots.when.start)
-    return situation.job not in ("support_request", "cancel_booking") or not changes_job(slots, situation)
+    return situation.job not in ("support_request", "cancel_booking") or not _changes_job(slots, situation)
+
+
+def _changes_job(slots: Slots, situation: Situation) -> bool:
+    return _gives(slots, _TAKES.get(situation.job or "", ())) or _answers(slots, situation)
 
 
 def _answers(slots: Slots, situation: Situation) -> bool:

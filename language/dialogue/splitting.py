@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from language.dialogue.phrases import cue_pattern, has_cue, is_question, opens_with
 from language.intent_classifier import FRAGMENT, Candidate, Ranking
+from language.understanding import Request
 
 Rank = Callable[[Sequence[str]], list[Ranking]]
 
@@ -52,6 +53,17 @@ def split_requests(text: str, rank: Rank) -> list[tuple[str, Ranking]]:
     if any(ranking[0].intent != head.heard.intent for ranking, head in zip(rankings, heads, strict=True)):
         return [(text, whole)]
     return list(zip(parts, rankings, strict=True))
+
+
+def share_subject(requests: list[Request]) -> list[Request]:
+    """In "show customer 5 and disable his account", both requests are about customer 5."""
+    shared: list[Request] = []
+    for request in requests:
+        if shared and request.slots.customer_id is None:
+            slots = request.slots.model_copy(update={"customer_id": shared[-1].slots.customer_id})
+            request = request.model_copy(update={"slots": slots})
+        shared.append(request)
+    return shared
 
 
 def _clause_starts(text: str) -> list[int]:
