@@ -1,0 +1,8 @@
+"""Days, clock times, lengths and periods, as people write them."""
+
+from language.times.merging import merge
+from language.times.periods import read_period
+from language.times.reading import read_when
+from language.times.resolving import Span, resolve
+
+__all__ = ["Span", "merge", "read_period", "read_when", "resolve"]
