@@ -13,7 +13,10 @@ _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 def read_period(text: str, now: datetime) -> Period | None:
     """Of two that are compared, as in "this week against last", the first. A week starts on Monday."""
-    message, today = Message(text), now.date()
+    return take_period(Message(text), now.date())
+
+
+def take_period(message: Message, today: date) -> Period | None:
     message.take(TIMES, "address")
     message.take(TIMES, "no_time")
     finds = message.take(TIMES, "date", "DAY") + message.take(TIMES, "period", "DAY")

@@ -1,0 +1,80 @@
+"""Reads every slot of a message, those with the plainest marks first."""
+
+from copy import copy
+from typing import Any
+
+from domain.slots import TIME_FORMAT, Slots, When
+from language.slots.accounts import take_changes, take_filters
+from language.slots.contacts import take_email, take_phone
+from language.slots.finding import SLOTS, take_number, take_one
+from language.slots.names import take_name
+from language.slots.people import take_implied_people, take_stated_people
+from language.slots.places import take_location, take_room
+from language.slots.ratings import take_rating
+from language.times import resolve
+from language.times.message import Message
+from language.times.numbers import whole
+from language.times.periods import take_period
+from language.times.reading import take_when
+from language.understanding import Situation
+
+
+def read_slots(text: str, situation: Situation) -> Slots:
+    """All but sentiment and topics, which are no matter of grammar."""
+    message, asking, business = Message(text), situation.asking, situation.business
+    found: dict[str, Any] = {"email": take_email(message), "booking_id": _take_reference(message, asking)}
+    for name in ("customer_id", "ticket_id"):
+        found[name] = take_number(message, name)
+        if asking == name and not found[name]:
+            found[name] = take_number(message, "number_answer")
+    found["phone"] = take_phone(message)
+    contact = {detail: found[detail] for detail in ("email", "phone")}
+    found |= take_changes(message, asking, contact)
+    if "account_status" not in (found["updates"] or {}):
+        found |= take_filters(message)
+    found["rating"] = take_rating(message, asking)
+    found["people"] = take_stated_people(message)
+    found["location"] = take_location(message, business, asking)
+    found["room_id"] = take_room(message, business, found["location"], asking)
+    found["customer_name"] = take_name(message, asking, any(contact.values()))
+    found["choice"] = _take_choice(message, asking)
+    found["priority_level"] = _priority(message)
+
+    # What is left cannot mistake "I'm April" or "4/5" for a date.
+    found["period"] = take_period(copy(message), situation.now.date())
+    when = take_when(message, situation.now, asking)
+    found["people"] = found["people"] or take_implied_people(message, asking)
+    return Slots(**found, **_times(when, found["location"], found["room_id"], situation))
+
+
+def _take_reference(message: Message, asking: str | None) -> str | None:
+    find = take_one(message, "booking_id")
+    if not find and asking in ("booking_id", "choice"):
+        find = take_one(message, "booking_id_answer")
+    return f"BK-{find.groups['code'].upper()}" if find else None
+
+
+def _take_choice(message: Message, asking: str | None) -> int | None:
+    find = take_one(message, "choice")
+    if not find and asking == "choice":
+        find = take_one(message, "choice_answer") or take_one(message, "number_answer")
+    if not find:
+        return None
+    return SLOTS.meaning("place", find.groups.get("place")) or whole(find.groups["number"]) or None
+
+
+def _priority(message: Message) -> str | None:
+    # "Not urgent" holds "urgent", so the low words go first.
+    levels = ("low", "medium", "high")
+    return next((level for level in levels if SLOTS.finds(f"{level}_priority", message.folded)), None)
+
+
+def _times(
+    when: When | None, location: str | None, room_id: str | None, situation: Situation
+) -> dict[str, Any]:
+    business = situation.business
+    location = location or next((room.location for room in business.rooms if room.id == room_id), None)
+    place = business.location(location) or business.locations[0]
+    span = resolve(when, situation.now, place.hours)
+    start, end = (moment and moment.strftime(TIME_FORMAT) for moment in (span.start, span.end))
+    return {"when": when, "start_time": start, "end_time": end}
