@@ -1,5 +1,6 @@
 """Reads the labelled sentences that the opinion reader trains on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,22 +22,19 @@ def examples() -> list[Example]:
     """Those of every language. A fragment, such as "tomorrow at 2", holds no opinion."""
     found = [each for path in sorted(DATA.glob("*/opinions.txt")) for each in read_examples(path)]
     for path in sorted(DATA.glob("*/fragments.txt")):
-        found += [Example(line, NO_OPINION) for line in _lines(path)]
+        found += [Example(line, NO_OPINION) for _, line in sections(path)]
     return found
 
 
 def read_examples(path: Path) -> list[Example]:
-    """Each line under its heading, as in `[negative service waiting]`."""
-    found = []
-    stance, topics = NO_OPINION, list[str]()
-    for line in _lines(path):
+    return [Example(line, stance, frozenset(topics)) for (stance, *topics), line in sections(path)]
+
+
+def sections(path: Path) -> Iterator[tuple[list[str], str]]:
+    """Each line with the words of the heading above it, as in `[negative service waiting]`."""
+    heading: list[str] = []
+    for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
         if line.startswith("["):
-            stance, *topics = line.strip("[]").split()
-        else:
-            found.append(Example(line, stance, frozenset(topics)))
-    return found
-
-
-def _lines(path: Path) -> list[str]:
-    lines = (line.strip() for line in path.read_text(encoding="utf-8").splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
+            heading = line.strip("[]").split()
+        elif line and not line.startswith("#"):
+            yield heading, line
