@@ -7,7 +7,8 @@
 
 Each call takes the next step. Leaving the block fails the test if a step went unused or a call found
 none. Give one function from `Call` to `Step` in place of the steps to answer any number of calls.
-`Provider.check()` takes no step and is not recorded: `probe=` answers it.
+`server.then(...)` adds steps as a conversation goes on, and `server.environment` points a desk here.
+A bare yes or no takes no step, nor does `Provider.check()`, which `probe=` answers.
 
 Answers: `reading(request(...), ...)`, `opinion(...)`, `says(text)`.
 Faults:  `wrong_key()`, `rate_limited(seconds)`, `server_error()`, `refuses(status, message)`,
@@ -157,6 +158,13 @@ class ScriptedProvider:
         self._mistakes: list[Exception] = []
         self._connections: set[asyncio.Task[None]] = set()
 
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"FRONTDESK_MODEL": "scripted", "OPENAI_API_KEY": "sk-scripted", "OPENAI_BASE_URL": self.url}
+
+    def then(self, *steps: Step) -> None:
+        self._steps += steps
+
     async def __aenter__(self) -> Self:
         def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
             self._connections.add(asyncio.create_task(self._serve(reader, writer)))
@@ -183,7 +191,7 @@ class ScriptedProvider:
             return refuses(400, "The reasoning_content in the thinking mode must be passed back to the API.")
         try:
             assert self._answer or self._steps, f"the script has no step for {call.message!r}"
-            step = self._answer(call) if self._answer else self._steps.pop(0)
+            step = self._answer(call) if self._answer and not self._steps else self._steps.pop(0)
         except Exception as mistake:  # The desk would fall back and hide it, so it is raised on leaving.
             self._mistakes.append(mistake)
             return refuses(418, "The script failed")

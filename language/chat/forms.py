@@ -88,10 +88,6 @@ class RequestForm(Form):
         self.kind = kind or self.kind
         return self
 
-    @property
-    def label(self) -> str:
-        return f"{self.intent}.{self.kind}" if self.kind else self.intent
-
 
 class ReadingForm(Form):
     language: str = ""
