@@ -19,6 +19,7 @@ from language.classifier import Matrix, softmax
 from language.dialogue.phrases import DATA
 from language.encoder import Encoder
 from language.ngrams import NgramIndex
+from language.typos import Speller
 from language.understanding import Intent
 
 FRAGMENT = "fragment"
@@ -64,6 +65,7 @@ class IntentClassifier:
         self._taught = [(sentences.index(each), self._labels.index(label)) for each, label in owners.items()]
         self._vectors = encoder.encode_cached(sentences)
         self._ngrams = NgramIndex(sentences)
+        self._speller = Speller(sentences)
         path = encoder.cache_dir / "intents" / f"{self._digest(examples)}.npy"
         try:
             self._votes: Matrix = np.load(path)
@@ -73,7 +75,7 @@ class IntentClassifier:
                 _keep(path, self._votes)
 
     def rank(self, texts: Sequence[str]) -> list[Ranking]:
-        texts = [_tidy(text) for text in texts]
+        texts = [self._speller.mend(_tidy(text)) for text in texts]
         cosines = self._encoder.encode(texts) @ self._vectors.T
         scores = self._likeness(texts, cosines) @ self._votes + self._taught_votes(cosines)
         return [self._ranking(row) for row in scores]

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 DATA = Path(__file__).parent.parent / "data"
 
-Cue = Literal["joins", "adds", "corrects", "another", "hedges", "asks"]
+Cue = Literal["joins", "goes_on", "adds", "corrects", "another", "hedges", "asks", "identifies"]
 
 _APOSTROPHE = re.compile("['’‘`]")
 
@@ -43,9 +43,16 @@ def opens_with(text: str, *cues: Cue) -> bool:
     return cue_pattern(*cues).match(plain(text).strip()) is not None
 
 
+def is_only(text: str, cue: Cue) -> bool:
+    """Whether the text has no words but those of the cue."""
+    return not any(letter.isalpha() for letter in cue_pattern(cue).sub("", plain(text)))
+
+
 def is_question(text: str) -> bool:
-    text = plain(text).strip()
+    return "?" in plain(text) or is_worded_as_question(text)
+
+
+def is_worded_as_question(text: str) -> bool:
     # Where words are spaced, a question word counts only at the start: "that is how I like it".
-    return "?" in text or any(
-        found.start() == 0 or not found[0].isascii() for found in cue_pattern("asks").finditer(text)
-    )
+    words = cue_pattern("asks").finditer(plain(text).strip())
+    return any(found.start() == 0 or not found[0].isascii() for found in words)

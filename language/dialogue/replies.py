@@ -112,7 +112,9 @@ def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, co
         # A whole new request leaves the first one waiting; only a correction replaces it.
         return not has_cue(text, "another") and not _stands_alone(slots, situation)
     if {heard.intent, situation.job} == _ROOM_JOBS:
-        return situation.job == "book_room" and changes
+        # Asking what else is free must not replace the proposal that waits.
+        looks = situation.asking in PROPOSALS and heard.probability >= _SURE and not corrects
+        return situation.job == "book_room" and changes and not looks
     if (heard.intent, heard.kind) == ("give_feedback", "") and _is_remark(text, slots, situation):
         return True
     if not changes:
@@ -133,14 +135,14 @@ def _is_remark(text: str, slots: Slots, situation: Situation) -> bool:
 
 
 def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
-    if not _changes_job(slots, situation):
+    changes = _changes_job(slots, situation)
+    if situation.job != "book_room":
+        return changes and heard.intent == FRAGMENT
+    if has_cue(text, "another"):
         return False
-    if situation.job == "book_room":
-        if has_cue(text, "another"):
-            return False
-        moves = (heard.intent, heard.kind) == ("book_room", "move")
-        return moves or (corrects and heard.intent in (FRAGMENT, "book_room"))
-    return heard.intent == FRAGMENT
+    if heard.intent == "book_room":
+        return heard.kind == "move" or (corrects and changes)
+    return corrects and heard.intent == FRAGMENT
 
 
 def _stands_alone(slots: Slots, situation: Situation) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from language.dialogue.phrases import cue_pattern, has_cue, is_question, opens_with
+from language.dialogue.phrases import cue_pattern, has_cue, is_only, is_worded_as_question, opens_with
 from language.intent_classifier import FRAGMENT, Candidate, Ranking
 from language.understanding import Request
 
@@ -31,7 +31,11 @@ _DICTATED = {"remember", "manage_tasks", "use_tools"}
 class _Clause:
     start: int
     text: str
-    heard: Candidate
+    ranking: Ranking
+
+    @property
+    def heard(self) -> Candidate:
+        return self.ranking[0]
 
 
 def split_requests(text: str, rank: Rank) -> list[tuple[str, Ranking]]:
@@ -41,12 +45,11 @@ def split_requests(text: str, rank: Rank) -> list[tuple[str, Ranking]]:
     if not 1 < len(texts) <= _MOST_CLAUSES:
         return [(text, rank([text])[0])]
     whole, *rankings = rank([text, *map(_bare, texts)])
-    heads: list[_Clause] = []
-    for start, words, ranking in zip(starts, texts, rankings, strict=True):
-        clause = _Clause(start, words, ranking[0])
-        if _is_request(clause, whole[0]) and (not heads or _is_new(clause, heads[-1])):
-            heads.append(clause)
-    if len(heads) < 2:
+    heads = _heads(list(map(_Clause, starts, texts, rankings)), whole[0])
+    if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole):
+        return [(text, heads[0].ranking)]
+    # Feedback on both sides of another clause is one review with an aside in it.
+    if len(heads) < 2 or sum(head.heard.intent == "give_feedback" for head in heads) > 1:
         return [(text, whole)]
     parts = [_bare(part) for part in _cut(text, [0, *(head.start for head in heads[1:])])]
     rankings = rank(parts)
@@ -69,7 +72,7 @@ def share_subject(requests: list[Request]) -> list[Request]:
 def _clause_starts(text: str) -> list[int]:
     """A joining word stays with the clause that it opens."""
     cuts = {found.end() for found in _BREAK.finditer(text)}
-    cuts |= {found.start() for found in cue_pattern("joins", "adds").finditer(text)}
+    cuts |= {found.start() for found in cue_pattern("joins", "goes_on", "adds").finditer(text)}
     starts = [0]
     for cut in sorted(cuts):
         if _bare(text[starts[-1] : cut]) and _bare(text[cut:]):
@@ -89,15 +92,38 @@ def _bare(clause: str) -> str:
     return clause
 
 
+def _heads(clauses: list[_Clause], whole: Candidate) -> list[_Clause]:
+    """The clauses that each open a request."""
+    heads: list[_Clause] = []
+    for clause in clauses:
+        if not _is_request(clause, whole):
+            continue
+        if not heads or _is_new(clause, heads[-1]):
+            heads.append(clause)
+        elif (heads[-1].heard.intent, clause.heard.intent) == ("find_room", "book_room"):
+            heads[-1] = replace(heads[-1], ranking=clause.ranking)
+    return heads
+
+
 def _is_request(clause: _Clause, whole: Candidate) -> bool:
     heard = clause.heard
     if heard.intent in _NO_REQUEST or heard.probability < _SURE:
         return False
+    if is_only(clause.text, "identifies"):
+        return False
     if heard.intent == "general_question":
-        return is_question(_bare(clause.text))
+        return is_worded_as_question(_bare(clause.text))
     # A clause cut out of a review can sound like anything.
     in_review = whole.intent == "give_feedback" != heard.intent
     return not in_review or heard.probability >= _VERY_SURE
+
+
+def _speaks_for_all(only: Candidate, whole: Ranking) -> bool:
+    """A request among chatter is clearer alone than the message is as a whole."""
+    if (whole[0].intent, only.intent) == ("find_room", "book_room"):
+        return True
+    leaning = only.intent in (whole[0].intent, whole[1].intent)
+    return leaning and whole[0].probability < _SURE and only.probability >= _VERY_SURE
 
 
 def _is_new(clause: _Clause, previous: _Clause) -> bool:
@@ -105,7 +131,7 @@ def _is_new(clause: _Clause, previous: _Clause) -> bool:
     announced = opens_with(clause.text, "adds")
     if first.intent == second.intent:
         if first.intent == "general_question":
-            return announced or first.kind != second.kind
+            return not second.kind or first.kind != second.kind
         return first.intent == "book_room" and has_cue(clause.text, "another")
     if first.intent in _DICTATED and not first.kind:
         return announced or second.probability >= _VERY_SURE
