@@ -63,7 +63,9 @@ class Provider:
         deadline = asyncio.get_running_loop().time() + min(self._timeout, _PROBE_SECONDS)
         with suppress(ProviderError):
             budget = Budget(estimate_tokens(PROBE) + _SHORTEST_ANSWER, deadline=deadline)
-            await self.complete([Message("user", PROBE)], budget)
+            async with aclosing(self.stream([Message("user", PROBE)], budget)) as answer:
+                await anext(answer)  # The first word is proof enough, and a slow model's rest takes long.
+            self._report(None)
 
     async def aclose(self) -> None:
         await self._client.aclose()

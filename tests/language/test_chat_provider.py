@@ -256,8 +256,9 @@ async def test_check_finds_a_wrong_key_before_any_turn(key, probe):
     assert "check OPENAI_API_KEY" in provider.problem
 
 
-async def test_check_is_content_with_a_model_that_only_began_to_think():
-    async with scripted(probe=Step(reasoning="The user", ending="length")) as (provider, _):
+@pytest.mark.parametrize("probe", [Step(reasoning="The user", ending="length"), stall("O")])
+async def test_check_is_content_with_a_model_that_has_only_begun(probe):
+    async with scripted(probe=probe) as (provider, _):
         await provider.check()
     assert provider.problem is None
 
