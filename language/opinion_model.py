@@ -6,30 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from domain.slots import Sentiment
-from language.classifier import Classifier, Matrix
+from language.classifier import Classifier, Matrix, softmax
 from language.encoder import DIMENSIONS, Encoder
-from language.opinion_examples import NO_OPINION, TOPICS, examples
+from language.opinion_examples import NO_OPINION, TOPICS, Example, examples
 from language.opinion_words import Lexicon, normalise
-from language.own_topic import OwnTopic
+from language.own_topics import OwnTopics
 
 SENTIMENTS: tuple[Sentiment, ...] = ("negative", "neutral", "positive")
-"""In the classifier's order, which is sorted."""
 
 _SIGNS = (
-    ("positive", False),
-    ("positive", True),
-    ("negative", False),
-    ("negative", True),
-    ("negation", False),
-    ("duration", False),
-    ("request", False),
+    *((tag, negated) for tag in ("positive", "negative") for negated in (False, True)),
+    *((tag, False) for tag in ("neutral", "negation", "duration", "request")),
 )
-_SENTIMENT_FEATURES = DIMENSIONS + len(_SIGNS)
-"""Sentiment does not see the topic words, or it would learn that some topics are bad news."""
-_WORD_SCALE = 0.3
-"""Keeps the words a second witness: they cover the training sentences better than they cover strangers'."""
-_SENTIMENT_L2 = 1.0
-_YES_NO_L2 = 0.5
+"""The kinds of word that are counted, and whether after a negation."""
+_TOPIC_WORDS = DIMENSIONS + len(_SIGNS)
+"""The column where they start. Sentiment stops before it, or it would learn that a topic is bad news."""
+# The words stay a second witness: they cover the training sentences better than they cover strangers'.
+_SIGN_SCALE = 0.3
+_TOPIC_SCALE = 0.5
+_L2 = 0.7
 
 
 @dataclass(frozen=True)
@@ -57,45 +52,48 @@ class OpinionModel:
         texts = [normalise(each.text) for each in known]
         vectors = encoder.encode_cached(texts)
         features = self._features(texts, vectors)
-
-        def yes_or_no(rows: Matrix, answers: Sequence[bool]) -> Classifier:
-            return Classifier.fit(rows, list(map(str, answers)), l2=_YES_NO_L2, cache_dir=encoder.cache_dir)
-
-        opinionated = [each.stance != NO_OPINION for each in known]
-        self._opinionated = yes_or_no(features, opinionated)
-        self._sentiment = Classifier.fit(
-            features[opinionated, :_SENTIMENT_FEATURES],
-            [each.stance for each in known if each.stance != NO_OPINION],
-            l2=_SENTIMENT_L2,
-            cache_dir=encoder.cache_dir,
+        self._opinionated = self._fit(features, [str(each.stance != NO_OPINION) for each in known])
+        # People who write feedback take a side more often than the training sentences do.
+        weights = [0.6 if each.stance == "neutral" else 1.0 for each in known]
+        self._stance = self._fit(features[:, :_TOPIC_WORDS], [each.stance for each in known], weights)
+        self._topics = {topic: self._fit_topic(topic, features, known) for topic in TOPICS}
+        praise, blame = (
+            vectors[[each.stance == side for each in known]] for side in ("positive", "negative")
         )
-        self._topics = {
-            topic: yes_or_no(features, [topic in each.topics for each in known]) for topic in TOPICS
-        }
-        self._own = {name: OwnTopic(name, sentences, encoder, vectors) for name, sentences in own.items()}
+        self._own = OwnTopics(own, encoder, praise, blame)
 
     def judge(self, passages: Sequence[str]) -> Verdicts:
+        """Takes normalised passages, and calls the encoder once."""
         vectors = self._encoder.encode(passages)
         features = self._features(passages, vectors)
         topics = {topic: head.probabilities(features)[:, 1] for topic, head in self._topics.items()}
-        for name, own in self._own.items():
+        for name, chances in self._own.chances(passages, vectors).items():
             # Under a built-in name, the owner's sentences widen that topic.
-            topics[name] = np.maximum(own.chances(passages, vectors), topics.get(name, 0))
-        return Verdicts(
-            self._opinionated.probabilities(features)[:, 1],
-            self._sentiment.probabilities(features[:, :_SENTIMENT_FEATURES]),
-            topics,
-        )
+            topics[name] = np.maximum(chances, topics.get(name, 0))
+        columns = [self._stance.labels.index(each) for each in SENTIMENTS]
+        sentiments = softmax(self._stance.logits(features[:, :_TOPIC_WORDS])[:, columns])
+        return Verdicts(self._opinionated.probabilities(features)[:, 1], sentiments, topics)
+
+    def _fit_topic(self, topic: str, features: Matrix, known: Sequence[Example]) -> Classifier:
+        # "Do you have oat milk?" is filed under no topic, yet must not teach that milk is not food.
+        named = features[:, _TOPIC_WORDS + TOPICS.index(topic)] > 0
+        rows = [
+            row
+            for row, each in enumerate(known)
+            if each.stance != NO_OPINION or each.topics or not named[row]
+        ]
+        return self._fit(features[rows], [str(topic in known[row].topics) for row in rows])
+
+    def _fit(
+        self, features: Matrix, labels: Sequence[str], weights: Sequence[float] | None = None
+    ) -> Classifier:
+        return Classifier.fit(features, labels, weights=weights, l2=_L2, cache_dir=self._encoder.cache_dir)
 
     def _features(self, texts: Sequence[str], vectors: Matrix) -> Matrix:
-        counts = np.zeros((len(texts), len(_SIGNS) + len(TOPICS)), np.float32)
+        signs = np.zeros((len(texts), len(_SIGNS)), np.float32)
+        topics = np.zeros((len(texts), len(TOPICS)), np.float32)
         for row, text in enumerate(texts):
-            words = list(self._lexicon.find(text))
-            counts[row] = [
-                *(
-                    sum(tag in word.tags and word.negated == negated for word in words)
-                    for tag, negated in _SIGNS
-                ),
-                *(any(topic in word.tags for word in words) for topic in TOPICS),
-            ]
-        return np.hstack([vectors, _WORD_SCALE * np.sqrt(counts)])
+            found = [(tag, word.negated) for word in self._lexicon.find(text) for tag in word.tags]
+            signs[row] = [found.count(sign) for sign in _SIGNS]
+            topics[row] = [(topic, False) in found or (topic, True) in found for topic in TOPICS]
+        return np.hstack([vectors, _SIGN_SCALE * np.sqrt(signs), _TOPIC_SCALE * topics])

@@ -11,6 +11,7 @@ from language.opinion_examples import DATA, sections
 # Han is written without spaces, so each character is a unit of its own.
 _UNIT = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+(?:'[a-z]+)?|[^\s-]")
 _NEGATION_REACH = 4
+_UNINFLECTED = frozenset({"negation", "contrast", "concession", "joint", "abbreviation", "plain", "request"})
 _STOPS = frozenset(",.;:!?。、")
 
 
@@ -48,7 +49,7 @@ class Lexicon:
                     continue
                 key = tuple(units(each))
                 entries[key] = entries.get(key, frozenset()).union(tags)
-                if not _GRAMMAR.intersection(tags) and len(key[-1]) > 2:
+                if not _UNINFLECTED.intersection(tags) and len(key[-1]) > 2:
                     inflected |= {(*key[:-1], key[-1] + ending): entries[key] for ending in endings}
         return cls(inflected | entries)
 
@@ -63,11 +64,9 @@ class Lexicon:
             tags = self._entries.get(tuple(found[at : at + size]), frozenset())
             if tags:
                 yield Word(matches[at].start(), matches[at + size - 1].end(), tags, at < negated_until)
-            if "negation" in tags:
+            # In "never a cold coffee or a rude word", the "or" carries the negation on.
+            if "negation" in tags or ("alternative" in tags and negated_until):
                 negated_until = at + size + _NEGATION_REACH
             elif found[at] in _STOPS or tags & {"contrast", "joint"}:
                 negated_until = 0
             at += size
-
-
-_GRAMMAR = frozenset({"negation", "contrast", "concession", "joint", "abbreviation", "plain"})

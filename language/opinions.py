@@ -13,12 +13,13 @@ from language.encoder import Encoder
 from language.opinion_model import SENTIMENTS, OpinionModel, Verdicts
 from language.opinion_words import Lexicon, normalise
 
-_OPINION = 0.5
+_OPINION = 0.4
+_OPINION_IN_A_REQUEST = 0.7
+"""A text that asks for something must show more plainly that it also judges."""
 _TOPIC = 0.45
-_BLAME = 1
 _WHOLE_TEXT = 0.3
 """The least say that the whole text has against its clauses. The encoder blurs a long one."""
-_MAX_CHARACTERS = 20_000
+_MAX_CHARACTERS = 10_000
 
 
 class OpinionReader:
@@ -32,36 +33,39 @@ class OpinionReader:
 
     def load(self) -> None:
         """Trains at the first start, and reads the encoder's cache after that."""
-        self._parts()
+        self._load()
 
     def read(self, text: str, rating: int | None = None) -> Opinion:
         """The person's own `rating` outweighs their words, but not what they say of each topic."""
-        lexicon, model = self._parts()
-        text = normalise(text[:_MAX_CHARACTERS]).strip()
+        return _rated(self._read(normalise(text[:_MAX_CHARACTERS]).strip()), rating)
+
+    def _read(self, text: str) -> Opinion:
+        lexicon, model = self._load()
         parts = clauses(text, lexicon)
         if not parts:
-            return _rated(Opinion(sentiment="neutral", confidence=1), rating)
-        # One call to the encoder. The whole text is the first row, and for a single clause the only one.
-        several = len(parts) > 1
-        verdicts = model.judge([text, *(part.text for part in parts)] if several else [text])
-        whole, each = verdicts[:1], verdicts[several:]
-        opinionated = float(max(whole.opinionated[0], each.opinionated.max()))
-        if opinionated < _OPINION and rating is None:
+            return Opinion(sentiment="neutral", confidence=1)
+        # The whole text is the first row, and for a single clause the only one.
+        verdicts = model.judge([text, *(part.text for part in parts)] if len(parts) > 1 else [text])
+        whole, each = verdicts[:1], verdicts[-len(parts) :]
+
+        opinionated = float(verdicts.opinionated.max())
+        asks = any("request" in word.tags for word in lexicon.find(text))
+        if opinionated < (_OPINION_IN_A_REQUEST if asks else _OPINION):
             return Opinion(sentiment="neutral", confidence=round(1 - opinionated, 3))
+
         weights = np.array([part.weight for part in parts], np.float32)
         share = max(1 / len(parts), _WHOLE_TEXT)
         overall = share * whole.sentiments[0] + (1 - share) * _pooled(each, weights)
-        opinion = Opinion(
+        return Opinion(
             sentiment=SENTIMENTS[overall.argmax()],
             confidence=round(float(overall.max()), 3),
-            topics=_topics(whole, each, parts),
-        )
-        return _rated(
-            opinion if opinionated >= _OPINION else opinion.model_copy(update={"sentiment": "neutral"}),
-            rating,
+            topics={
+                topic: SENTIMENTS[_pooled(each, weights * about).argmax()]
+                for topic, about in _mentions(whole, each, parts).items()
+            },
         )
 
-    def _parts(self) -> tuple[Lexicon, OpinionModel]:
+    def _load(self) -> tuple[Lexicon, OpinionModel]:
         with self._loading:
             if self._loaded is None:
                 lexicon = Lexicon.read()
@@ -69,33 +73,29 @@ class OpinionReader:
             return self._loaded
 
 
-def _topics(whole: Verdicts, each: Verdicts, parts: Sequence[Clause]) -> dict[str, Sentiment]:
-    """Each topic takes the sentiment of the clauses that speak of it."""
-    named = {topic: chances >= _TOPIC for topic, chances in each.topics.items()}
-    # In "I had the soup. It was awful", a clause with no topic carries on the one before it.
+def _mentions(whole: Verdicts, each: Verdicts, parts: Sequence[Clause]) -> dict[str, Matrix]:
+    """For each topic that the text speaks of, how much each clause is about it."""
+    about = {topic: chances * (chances >= _TOPIC) for topic, chances in each.topics.items()}
     for row in range(1, len(parts)):
-        if not any(rows[row] for rows in named.values()):
-            for rows in named.values():
-                rows[row] = rows[row - 1] and (
-                    parts[row].sentence == parts[row - 1].sentence or each.opinionated[row - 1] < _OPINION
-                )
-    weights = np.array([part.weight for part in parts], np.float32)
-    topics: dict[str, Sentiment] = {}
-    for topic, rows in named.items():
-        if rows.any():
-            about = np.where(rows, np.maximum(each.topics[topic], _TOPIC), 0)
-        elif whole.topics[topic][0] >= _TOPIC:
-            about = each.topics[topic]
-        else:
-            continue
-        topics[topic] = SENTIMENTS[_pooled(each, weights * about).argmax()]
-    return topics
+        # As in "I had the soup. Awful.", a clause with no topic carries on the one before it.
+        goes_on = (
+            parts[row].sentence == parts[row - 1].sentence
+            or each.opinionated[row - 1] < _OPINION_IN_A_REQUEST
+        )
+        if goes_on and not any(shares[row] for shares in about.values()):
+            for shares in about.values():
+                shares[row] = shares[row - 1] / 2
+    return {
+        topic: shares if shares.any() else each.topics[topic]
+        for topic, shares in about.items()
+        if shares.any() or whole.topics[topic][0] >= _TOPIC
+    }
 
 
 def _pooled(verdicts: Verdicts, weights: Matrix) -> Matrix:
-    """A mean in which plain statements count for little, and a complaint for more than praise."""
+    """A mean in which plain statements count for little, and a complaint for twice as much as praise."""
     blame = verdicts.sentiments[:, SENTIMENTS.index("negative")]
-    weights = weights * verdicts.opinionated * (1 + _BLAME * blame) + 1e-9
+    weights = weights * verdicts.opinionated * (1 + blame) + 1e-9
     pooled: Matrix = weights @ verdicts.sentiments / weights.sum()
     return pooled
 
