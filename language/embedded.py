@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from domain.business import Business
@@ -11,9 +11,10 @@ from language.detection import detect_language
 from language.dialogue.answers import gives_thanks, is_undecided, opening_answer, read_answer
 from language.dialogue.confidence import best_guesses, sure_of
 from language.dialogue.replies import as_reply, is_pick, settle
+from language.dialogue.room_names import RoomNames
 from language.dialogue.splitting import share_subject, split_requests
 from language.encoder import Encoder
-from language.intent_classifier import Candidate, IntentClassifier
+from language.intent_classifier import Candidate, IntentClassifier, Ranking
 from language.opinions import OpinionReader
 from language.slots import read_slots
 from language.understanding import Intent, Reading, Request, Situation
@@ -25,6 +26,7 @@ class EmbeddedUnderstanding:
         self._intents = intents
         self._business = business
         self._opinions = OpinionReader(encoder, business)
+        self._room_names = RoomNames(business)
         self._classifier: IntentClassifier | None = None
         self._loading = threading.Lock()
 
@@ -43,8 +45,15 @@ class EmbeddedUnderstanding:
             if self._classifier is None:
                 self._encoder.load()
                 self._opinions.load()
-                self._classifier = IntentClassifier(self._encoder, self._intents, self._business.examples)
+                taught = {name: self._generalise(each) for name, each in self._business.examples.items()}
+                self._classifier = IntentClassifier(self._encoder, self._intents, taught)
             return self._classifier
+
+    def _generalise(self, texts: Sequence[str]) -> list[str]:
+        return [self._room_names.generalise(text) for text in texts]
+
+    def _rank(self, texts: Sequence[str]) -> list[Ranking]:
+        return self._loaded().rank(self._generalise(texts))
 
     def _read(self, text: str, situation: Situation) -> Reading:
         language = detect_language(text, situation.language)
@@ -63,7 +72,7 @@ class EmbeddedUnderstanding:
     def _hear(self, text: str, situation: Situation, language: str) -> Reading:
         slots = self._slots(text, situation)
         answer, rest = opening_answer(text, situation)
-        parts = split_requests(rest, self._loaded().rank)
+        parts = split_requests(rest, self._rank)
         if len(parts) == 1 and is_pick(parts[0][1][0], slots, situation):
             return Reading(language=language, slots=slots)
         requests: list[Request] = []
@@ -76,7 +85,7 @@ class EmbeddedUnderstanding:
             if situation.asking:
                 # A bare number or name in a fresh request is no answer to what the job asked.
                 own = self._slots(words, replace(situation, job=None, asking=None))
-            if sure := sure_of(ranking, self._intents):
+            if sure := sure_of(ranking, own, self._intents):
                 requests.append(_request(sure, words, own))
             elif len(parts) == 1:
                 guesses = [_request(guess, words, own) for guess in best_guesses(ranking, own)]

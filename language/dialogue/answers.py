@@ -88,7 +88,7 @@ def _grammar(job: str | None, waiting: bool, proposed: bool) -> dict[Words, str]
     if proposed:
         senses["pleased"] = "yes"
     grammar: dict[Words, str] = {}
-    for book in phrase_books():
+    for book in phrase_books().values():
         for name, sense in senses.items():
             grammar |= {_words(plain(phrase)): sense for phrase in book["answers"][name]}
         for sense, phrases in book["jobs"].get(job, {}).items():

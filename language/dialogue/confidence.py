@@ -21,9 +21,12 @@ _SUGGESTED_BY = {
 """What a detail on its own may be asking for."""
 
 
-def sure_of(ranking: Ranking, intents: Mapping[str, Intent]) -> Candidate | None:
+def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent]) -> Candidate | None:
     best = next(candidate for candidate in ranking if candidate.intent != FRAGMENT)
-    return best if best.probability >= (_TO_WRITE if intents[best.intent].writes else _TO_READ) else None
+    # The opinion reader learns from other sentences, so a feeling about a topic is a second witness.
+    is_review = (best.intent, best.kind) == ("give_feedback", "") and _has_verdict(slots)
+    needed = _TO_WRITE if intents[best.intent].writes and not is_review else _TO_READ
+    return best if best.probability >= needed else None
 
 
 def best_guesses(ranking: Ranking, slots: Slots) -> list[Candidate]:
@@ -34,3 +37,7 @@ def best_guesses(ranking: Ranking, slots: Slots) -> list[Candidate]:
         if suggested := [Candidate(name, "", 0) for name in names if name in known]:
             return suggested
     return offered[:2]
+
+
+def _has_verdict(slots: Slots) -> bool:
+    return bool(slots.topics) and slots.sentiment in ("positive", "negative")

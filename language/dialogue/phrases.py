@@ -20,14 +20,15 @@ def plain(text: str) -> str:
 
 
 @cache
-def phrase_books() -> list[dict[str, Any]]:
-    """Every language's at once, since people mix them."""
-    return [tomllib.loads(file.read_text(encoding="utf-8")) for file in sorted(DATA.glob("*/dialogue.toml"))]
+def phrase_books() -> dict[str, dict[str, Any]]:
+    """By language. A message is matched against all of them, since people mix languages."""
+    files = sorted(DATA.glob("*/dialogue.toml"))
+    return {file.parent.name: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
 
 
 @cache
 def cue_pattern(*cues: Cue) -> re.Pattern[str]:
-    phrases = {phrase for book in phrase_books() for cue in cues for phrase in book["cues"][cue]}
+    phrases = {phrase for book in phrase_books().values() for cue in cues for phrase in book["cues"][cue]}
     choices = [
         rf"(?<![a-z0-9@._-]){re.escape(phrase)}(?![a-z0-9@_-])" if phrase.isascii() else re.escape(phrase)
         for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase))

@@ -136,6 +136,8 @@ def _is_remark(text: str, slots: Slots, situation: Situation) -> bool:
 
 def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
     changes = _changes_job(slots, situation)
+    if situation.job == heard.intent == "give_feedback":
+        return slots.rating is not None and not slots.topics
     if situation.job != "book_room":
         return changes and heard.intent == FRAGMENT
     if has_cue(text, "another"):

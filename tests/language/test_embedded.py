@@ -127,6 +127,18 @@ async def test_the_words_asked_for_are_kept_whole(hear: Hear) -> None:
     assert (request.text, request.continues) == ("OK, but a bit slow", True)
 
 
+async def test_a_rating_alone_belongs_to_the_feedback_before_it(hear: Hear) -> None:
+    assert meaning(await hear("4 stars", "give_feedback")) == "give_feedback+"
+    assert meaning(await hear("The soup was cold", "give_feedback")) == "give_feedback"
+
+
+async def test_a_room_is_known_by_the_owners_name_for_it() -> None:
+    business = Business(rooms=(Room(id="maple", name="Maple", names={"zh": "枫叶"}, seats=6),))
+    understanding = EmbeddedUnderstanding(Encoder(), built_in_intents(), business)
+    for text in ("Is Maple free at 3?", "枫叶明天有空吗"):
+        assert meaning(await understanding.read(text, Situation(NOW, business))) == "find_room"
+
+
 async def test_a_time_alone_starts_nothing_and_gets_two_guesses(hear: Hear) -> None:
     reading = await hear("tomorrow at 2")
     assert reading.requests == []
