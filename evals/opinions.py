@@ -82,7 +82,7 @@ def _is_labelled(item: Item, topic: str) -> bool:
     if "reader_stars" not in item:
         return True
     aspect = "ambiance" if topic == "ambience" else topic
-    return item["aspects"].get(aspect, "no majority") != "no majority"
+    return item["aspects"].get(aspect) not in (None, "no majority")
 
 
 def _sentiment(name: str, read: Read, label: Callable[[Item], str], target: float | None = None) -> Score:

@@ -6,7 +6,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import get_args
 
+from domain.slots import Sentiment
 from language.opinion_examples import TOPICS
 from language.opinion_words import Lexicon, Word
 
@@ -24,6 +26,9 @@ class Clause:
     sentence: int
     weight: float = 1.0
     """How much it counts: more after a "but", and less after an "although"."""
+    names_topic: bool = True
+    judges: bool = True
+    """Whether it has a listed word of praise or blame."""
 
 
 def clauses(text: str, lexicon: Lexicon) -> list[Clause]:
@@ -46,7 +51,9 @@ def clauses(text: str, lexicon: Lexicon) -> list[Clause]:
         piece = text[start:end].strip().strip(",;-–—~ ")
         # Letters, digits or emoji: marks alone say nothing.
         if any(unicodedata.category(each) == "So" or each.isalnum() for each in piece):
-            found.append(Clause(piece, sentence, 0.5 if conceded else weight))
+            tags = {tag for word in lexicon.find(piece) for tag in word.tags}
+            named, judges = not tags.isdisjoint(TOPICS), not tags.isdisjoint(get_args(Sentiment))
+            found.append(Clause(piece, sentence, 0.5 if conceded else weight, named, judges))
     return _fewer(found)
 
 

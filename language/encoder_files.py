@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -77,16 +78,32 @@ def _download(folder: Path, by_hand: Path) -> None:
     logger.setLevel(logging.ERROR)
     try:
         for name in SOURCE_FILES:
-            hf_hub_download(MODEL, name, revision=REVISION, local_dir=folder, token=False)
+            hf_hub_download(
+                MODEL, name, revision=REVISION, local_dir=folder, token=False, tqdm_class=_progress()
+            )
     except Exception as error:  # the hub's errors share no base class with its HTTP client's
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
         raise SetupError(
-            f"Could not download the sentence encoder ({cause}). Check the connection and the free space, "
-            "and start again; or set HF_ENDPOINT to a mirror; "
+            f"Could not download the sentence encoder ({_cause(error)}). "
+            "Check the connection and the free space, and start again; or set HF_ENDPOINT to a mirror; "
             f"or put {', '.join(SOURCE_FILES)} from https://huggingface.co/{MODEL} in {by_hand}."
         ) from error
     finally:
         logger.setLevel(level)
+
+
+def _progress() -> Any:
+    """The hub draws its bar only on a terminal, so a log or a pipe gets a line every few seconds."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    if sys.stderr.isatty():
+        return None
+    return partial(tqdm, bar_format="{desc}: {percentage:.0f}%\n", mininterval=3, miniters=1, delay=1)
+
+
+def _cause(error: BaseException) -> str:
+    """The hub wraps a refused connection in an error about its own cache."""
+    cause = error.__cause__ or error
+    return str(cause).strip().partition("\n")[0].partition(". ")[0].rstrip(".: ") or type(cause).__name__
 
 
 def _convert(source: Path, target: Path) -> None:

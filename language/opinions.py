@@ -16,7 +16,9 @@ from language.opinion_words import Lexicon, normalise
 _OPINION = 0.4
 _OPINION_IN_A_REQUEST = 0.7
 """A text that asks for something must show more plainly that it also judges."""
-_TOPIC = 0.45
+_TOPIC = 0.4
+_NEW_TOPIC = 0.75
+"""What a clause needs to change the subject without naming the new one."""
 _WHOLE_TEXT = 0.3
 """The least say that the whole text has against its clauses. The encoder blurs a long one."""
 _MAX_CHARACTERS = 10_000
@@ -56,6 +58,8 @@ class OpinionReader:
         weights = np.array([part.weight for part in parts], np.float32)
         share = max(1 / len(parts), _WHOLE_TEXT)
         overall = share * whole.sentiments[0] + (1 - share) * _pooled(each, weights)
+        # A clause may only name a topic, and leave the verdict to the next.
+        weights[[not part.judges for part in parts]] *= 0.4
         return Opinion(
             sentiment=SENTIMENTS[overall.argmax()],
             confidence=round(float(overall.max()), 3),
@@ -77,12 +81,14 @@ def _mentions(whole: Verdicts, each: Verdicts, parts: Sequence[Clause]) -> dict[
     """For each topic that the text speaks of, how much each clause is about it."""
     about = {topic: chances * (chances >= _TOPIC) for topic, chances in each.topics.items()}
     for row in range(1, len(parts)):
-        # As in "I had the soup. Awful.", a clause with no topic carries on the one before it.
-        goes_on = (
-            parts[row].sentence == parts[row - 1].sentence
-            or each.opinionated[row - 1] < _OPINION_IN_A_REQUEST
-        )
-        if goes_on and not any(shares[row] for shares in about.values()):
+        # As in "I had the soup. Awful.", a clause with no clear topic carries on the one before it.
+        follows = parts[row].sentence == parts[row - 1].sentence or not parts[row - 1].judges
+        clear = _TOPIC if parts[row].names_topic else _NEW_TOPIC
+        if (
+            follows
+            and any(shares[row - 1] for shares in about.values())
+            and all(shares[row] < clear for shares in about.values())
+        ):
             for shares in about.values():
                 shares[row] = shares[row - 1] / 2
     return {
@@ -95,8 +101,8 @@ def _mentions(whole: Verdicts, each: Verdicts, parts: Sequence[Clause]) -> dict[
 def _pooled(verdicts: Verdicts, weights: Matrix) -> Matrix:
     """A mean in which plain statements count for little, and a complaint for twice as much as praise."""
     blame = verdicts.sentiments[:, SENTIMENTS.index("negative")]
-    weights = weights * verdicts.opinionated * (1 + blame) + 1e-9
-    pooled: Matrix = weights @ verdicts.sentiments / weights.sum()
+    shares = weights * verdicts.opinionated * (1 + blame) + 1e-9
+    pooled: Matrix = shares @ verdicts.sentiments / shares.sum()
     return pooled
 
 

@@ -54,7 +54,7 @@ def test_a_failed_download_is_one_line_with_the_remedy(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     def refuse(*args: object, **options: object) -> None:
-        raise ConnectionError("Connection refused\nand a page of detail")
+        raise LookupError("Not in the cache") from ConnectionError("Connection refused\nand a page of detail")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     with pytest.raises(SetupError, match=r"Connection refused.*HF_ENDPOINT") as caught:
