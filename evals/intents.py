@@ -1,12 +1,12 @@
 """How often a message is heard as the right intent, and how often an off-topic one starts a write."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from domain.business import Business, Room
+from domain.business import Business
 from evals.scores import Score, Split, read_items
 from jobs.intents import built_in_intents
 from language.understanding import Reading, Situation, Understanding
@@ -17,12 +17,14 @@ Heard = list[tuple[Item, Reading]]
 CASES = Path(__file__).parent / "cases"
 
 _NOW = datetime(2027, 1, 4, 10, 0)
-_BUSINESS = Business(rooms=tuple(Room(id=f"room-{n}", name=f"Room {n}", seats=4 * n) for n in (1, 2, 3)))
+_BUSINESS = Business.model_validate(
+    {"rooms": [{"id": f"room-{n}", "name": f"Room {n}", "seats": 4 * n} for n in (1, 2, 3)]}
+)
 _ROOM_WRITES = {"book_room", "cancel_booking"}
 _ROOM_INTENTS = {"book_room", "find_room"}
 
 # What a front desk may fairly make of each public label. Labels with no fair counterpart are left out.
-_FAIR = {
+_FAIR: dict[str, dict[str, Set[str]]] = {
     "booking/clinc_meetings": {"schedule_meeting": _ROOM_INTENTS, "meeting_schedule": {"list_bookings"}},
     "booking/conference_room_survey": {
         "reserve_room": _ROOM_INTENTS,

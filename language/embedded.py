@@ -10,6 +10,7 @@ from domain.slots import Opinion, Slots
 from language.detection import detect_language
 from language.dialogue.answers import gives_thanks, is_undecided, opening_answer, read_answer
 from language.dialogue.confidence import best_guesses, sure_of
+from language.dialogue.phrases import in_one_language
 from language.dialogue.replies import as_reply, is_pick, settle
 from language.dialogue.room_names import RoomNames
 from language.dialogue.splitting import share_subject, split_requests
@@ -50,7 +51,7 @@ class EmbeddedUnderstanding:
             return self._classifier
 
     def _generalise(self, texts: Sequence[str]) -> list[str]:
-        return [self._room_names.generalise(text) for text in texts]
+        return [in_one_language(self._room_names.generalise(text)) for text in texts]
 
     def _rank(self, texts: Sequence[str]) -> list[Ranking]:
         return self._loaded().rank(self._generalise(texts))
@@ -72,7 +73,7 @@ class EmbeddedUnderstanding:
     def _hear(self, text: str, situation: Situation, language: str) -> Reading:
         slots = self._slots(text, situation)
         answer, rest = opening_answer(text, situation)
-        parts = split_requests(rest, self._rank)
+        parts = split_requests(rest, self._rank, asked=situation.asking not in (None, "text"))
         if len(parts) == 1 and is_pick(parts[0][1][0], slots, situation):
             return Reading(language=language, slots=slots)
         requests: list[Request] = []

@@ -133,7 +133,7 @@ def _examples(intents: Mapping[str, Intent]) -> dict[str, Label]:
 
 def _owners_examples(intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]) -> dict[str, Label]:
     """The owner names an intent, or one kind of it, as in `general_question.hours`."""
-    examples = {}
+    examples: dict[str, Label] = {}
     for key, sentences in taught.items():
         name, _, kind = key.partition(".")
         if name not in intents or (kind and kind not in intents[name].kinds):

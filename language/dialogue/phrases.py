@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from language.detection import detect_language
+
 DATA = Path(__file__).parent.parent / "data"
 
-Cue = Literal["joins", "goes_on", "adds", "corrects", "another", "hedges", "asks", "identifies"]
+Cue = Literal["joins", "goes_on", "adds", "corrects", "another", "hedges", "asks", "identifies", "narrates"]
 
 _APOSTROPHE = re.compile("['’‘`]")
 
@@ -24,6 +26,13 @@ def phrase_books() -> dict[str, dict[str, Any]]:
     """By language. A message is matched against all of them, since people mix languages."""
     files = sorted(DATA.glob("*/dialogue.toml"))
     return {file.parent.name: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+
+
+def in_one_language(text: str) -> str:
+    """Translates the words that a language borrows: the encoder overlooks the verb in "帮我cancel会议室"."""
+    for word, own in phrase_books()[detect_language(text, None)].get("borrowed", {}).items():
+        text = re.sub(rf" ?(?<![a-z@./]){word}s?(?![a-z@]) ?", own, text, flags=re.IGNORECASE)
+    return text
 
 
 @cache

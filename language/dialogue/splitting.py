@@ -11,6 +11,7 @@ from language.understanding import Request
 Rank = Callable[[Sequence[str]], list[Ranking]]
 
 _BREAK = re.compile(r"[。！？；，\n]+|[!?;,.]+(?=\s|[^\x00-\x7f])")
+_HEADING = re.compile(r"([^:：\d,，.。]{2,24})[:：](?!//)")
 _EDGES = " \t\r\n,;，；。、"
 _MOST_CLAUSES = 8
 _SURE = 0.8
@@ -38,14 +39,16 @@ class _Clause:
         return self.ranking[0]
 
 
-def split_requests(text: str, rank: Rank) -> list[tuple[str, Ranking]]:
-    """Each request's words and their ranking, in order."""
+def split_requests(text: str, rank: Rank, *, asked: bool) -> list[tuple[str, Ranking]]:
+    """Each request's words and their ranking, in order. If the desk has `asked`, a reply may come first."""
+    if dictated := _dictation(text, rank):
+        return [(text, dictated)]
     starts = _clause_starts(text)
     texts = _cut(text, starts)
     if not 1 < len(texts) <= _MOST_CLAUSES:
         return [(text, rank([text])[0])]
     whole, *rankings = rank([text, *map(_bare, texts)])
-    heads = _heads(list(map(_Clause, starts, texts, rankings)), whole[0])
+    heads = _heads(list(map(_Clause, starts, texts, rankings)), whole[0], asked)
     if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole):
         return [(text, heads[0].ranking)]
     # Feedback on both sides of another clause is one review with an aside in it.
@@ -67,6 +70,15 @@ def share_subject(requests: list[Request]) -> list[Request]:
             request = request.model_copy(update={"slots": slots})
         shared.append(request)
     return shared
+
+
+def _dictation(text: str, rank: Rank) -> Ranking | None:
+    """After "Add a task:" come the task's words, however much they sound like a request."""
+    if not (heading := _HEADING.match(text)):
+        return None
+    [ranking] = rank([heading[0]])
+    best = ranking[0]
+    return ranking if best.intent in _DICTATED and not best.kind and best.probability >= _SURE else None
 
 
 def _clause_starts(text: str) -> list[int]:
@@ -92,9 +104,10 @@ def _bare(clause: str) -> str:
     return clause
 
 
-def _heads(clauses: list[_Clause], whole: Candidate) -> list[_Clause]:
+def _heads(clauses: list[_Clause], whole: Candidate, asked: bool) -> list[_Clause]:
     """The clauses that each open a request."""
-    heads: list[_Clause] = []
+    first = clauses[0]
+    heads = [first] if asked and first.heard.intent == FRAGMENT and first.heard.probability >= _SURE else []
     for clause in clauses:
         if not _is_request(clause, whole):
             continue
@@ -115,7 +128,7 @@ def _is_request(clause: _Clause, whole: Candidate) -> bool:
         return is_worded_as_question(_bare(clause.text))
     # A clause cut out of a review can sound like anything.
     in_review = whole.intent == "give_feedback" != heard.intent
-    return not in_review or heard.probability >= _VERY_SURE
+    return not in_review or (heard.probability >= _VERY_SURE and not has_cue(clause.text, "narrates"))
 
 
 def _speaks_for_all(only: Candidate, whole: Ranking) -> bool:
@@ -129,6 +142,8 @@ def _speaks_for_all(only: Candidate, whole: Ranking) -> bool:
 def _is_new(clause: _Clause, previous: _Clause) -> bool:
     first, second = previous.heard, clause.heard
     announced = opens_with(clause.text, "adds")
+    if first.intent == FRAGMENT:
+        return announced or second.intent == "general_question"
     if first.intent == second.intent:
         if first.intent == "general_question":
             return not second.kind or first.kind != second.kind
