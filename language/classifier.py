@@ -17,6 +17,7 @@ _STEPS = 300
 _MEMORY = 10
 _TOLERANCE = 1e-5
 _KEPT_ON_DISK = 200
+_FEW_COLUMNS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +75,21 @@ def softmax(logits: Matrix) -> Matrix:
 
 
 def _logits(features: Matrix, coefficients: Matrix) -> Matrix:
-    logits: Matrix = features @ coefficients[:-1] + coefficients[-1]
+    logits: Matrix = _product(features, coefficients[:-1]) + coefficients[-1]
     return logits
+
+
+def _product(left: Matrix, right: Matrix) -> Matrix:
+    """On a busy machine, waking BLAS's threads for a few columns takes ten times as long as the sums."""
+    if right.shape[1] > _FEW_COLUMNS:
+        return left @ right
+    product: Matrix = np.einsum("...k,jk->...j", left, np.ascontiguousarray(right.T))
+    return product
 
 
 def _train(features: Matrix, targets: NDArray[np.int64], weights: Matrix, l2: float) -> Matrix:
     rows = np.arange(len(targets))
+    by_feature = np.ascontiguousarray(features.T)
 
     def objective(coefficients: Matrix) -> tuple[float, Matrix]:
         errors = softmax(_logits(features, coefficients))
@@ -87,7 +97,7 @@ def _train(features: Matrix, targets: NDArray[np.int64], weights: Matrix, l2: fl
         errors[rows, targets] -= 1
         errors *= weights[:, None]
         slopes = coefficients[:-1]
-        gradient = np.vstack([(errors.T @ features).T + l2 * slopes, errors.sum(axis=0)])
+        gradient = np.vstack([_product(by_feature, errors) + l2 * slopes, errors.sum(axis=0)])
         return float(loss + l2 / 2 * np.square(slopes).sum(dtype=np.float64)), gradient
 
     return _minimise(objective, np.zeros((features.shape[1] + 1, targets.max() + 1), np.float32))

@@ -79,7 +79,9 @@ class OpinionReader:
 
 def _mentions(whole: Verdicts, each: Verdicts, parts: Sequence[Clause]) -> dict[str, Matrix]:
     """For each topic that the text speaks of, how much each clause is about it."""
-    about = {topic: chances * (chances >= _TOPIC) for topic, chances in each.topics.items()}
+    # An aside, such as "we came with friends from work", has a topic only by naming it.
+    relevant = (each.opinionated >= _OPINION) | np.array([part.names_topic for part in parts])
+    about = {topic: chances * (chances >= _TOPIC) * relevant for topic, chances in each.topics.items()}
     for row in range(1, len(parts)):
         # As in "I had the soup. Awful.", a clause with no clear topic carries on the one before it.
         follows = parts[row].sentence == parts[row - 1].sentence or not parts[row - 1].judges
@@ -94,7 +96,7 @@ def _mentions(whole: Verdicts, each: Verdicts, parts: Sequence[Clause]) -> dict[
     return {
         topic: shares if shares.any() else each.topics[topic]
         for topic, shares in about.items()
-        if shares.any() or whole.topics[topic][0] >= _TOPIC
+        if shares.any() or (whole.topics[topic][0] >= _TOPIC and whole.opinionated[0] >= _OPINION)
     }
 
 
