@@ -1,11 +1,11 @@
 """E-mail addresses and phone numbers."""
 
-from language.slots.finding import SLOTS, meant, take_one
+from language.slots.finding import SLOTS, meant
 from language.times.message import Message
 
 
 def take_email(message: Message) -> str | None:
-    find = take_one(message, "email")
+    find = meant(message, message.take(SLOTS, "email", "CONTACT"))
     return message.written[find.start : find.end] if find else None
 
 
@@ -15,7 +15,7 @@ def take_phone(message: Message) -> str | None:
     finds = []
     for find in message.look(SLOTS, "phone"):
         if 7 <= sum(map(str.isdigit, message.rest[find.start : find.end])) <= 15:
-            message.strike(find.start, find.end)
+            message.strike(find.start, find.end, "CONTACT")
             finds.append(find)
     chosen = meant(message, finds)
     return message.written[chosen.start : chosen.end] if chosen else None

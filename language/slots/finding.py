@@ -35,7 +35,8 @@ def take_number(message: Message, name: str) -> int | None:
 
 
 def _corrects(message: Message, earlier: Find, later: Find) -> bool:
-    lead = message.folded[max(0, earlier.start - _CONTEXT) : later.start]
+    # The values themselves are left out: the dots of an address do not end a sentence.
+    lead = message.rest[max(0, earlier.start - _CONTEXT) : later.start]
     between = len(lead) - (later.start - earlier.end)
     turns = [*TIMES.matches("turn", lead), *SLOTS.matches("turn", lead)]
     return any(turn.end() > between for turn in turns)

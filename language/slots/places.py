@@ -53,10 +53,17 @@ def _take_listed(message: Message, places: Sequence[Named], kind: str, asked: bo
                 continue
             # Half a name, such as "garden", may be an ordinary word.
             cued = SLOTS.finds(f"{kind}_before", message.rest[max(0, start - 20) : start])
-            if is_full or asked or cued or not message.written[start].islower():
+            if is_full or asked or cued or _stands_out(message, start):
                 message.strike(start, end)
                 finds.append(Find(start, end, {"id": place.id}, match))
     return finds
+
+
+def _stands_out(message: Message, start: int) -> bool:
+    """Whether the word has a capital, or is in a script without any, and ends no longer name."""
+    if not message.written[start].isupper():
+        return not message.written[start].islower()
+    return not any(word.istitle() for word in message.written[max(0, start - 30) : start].split()[-1:])
 
 
 def _mentions(name: str, message: Message) -> Iterator[re.Match[str]]:

@@ -8,7 +8,7 @@ from language.slots.accounts import take_changes, take_filters
 from language.slots.contacts import take_email, take_phone
 from language.slots.finding import SLOTS, take_number, take_one
 from language.slots.names import take_name
-from language.slots.people import take_implied_people, take_stated_people
+from language.slots.people import take_answered_people, take_implied_people, take_stated_people
 from language.slots.places import take_location, take_room
 from language.slots.ratings import take_rating
 from language.times import resolve
@@ -28,22 +28,24 @@ def read_slots(text: str, situation: Situation) -> Slots:
         if asking == name and not found[name]:
             found[name] = take_number(message, "number_answer")
     found["phone"] = take_phone(message)
+    found["choice"] = _take_choice(message, asking)
     contact = {detail: found[detail] for detail in ("email", "phone")}
     found |= take_changes(message, asking, contact)
     if "account_status" not in (found["updates"] or {}):
         found |= take_filters(message)
+    found["location"] = take_location(message, business, asking)
     found["rating"] = take_rating(message, asking)
     found["people"] = take_stated_people(message)
-    found["location"] = take_location(message, business, asking)
+    if asking == "people" and not found["people"]:
+        found["people"] = take_answered_people(message)
     found["room_id"] = take_room(message, business, found["location"], asking)
     found["customer_name"] = take_name(message, asking, any(contact.values()))
-    found["choice"] = _take_choice(message, asking)
     found["priority_level"] = _priority(message)
 
     # What is left cannot mistake "I'm April" or "4/5" for a date.
     found["period"] = take_period(copy(message), situation.now.date())
     when = take_when(message, situation.now, asking)
-    found["people"] = found["people"] or take_implied_people(message, asking)
+    found["people"] = found["people"] or take_implied_people(message)
     return Slots(**found, **_times(when, found["location"], found["room_id"], situation))
 
 

@@ -31,7 +31,7 @@ def length_of(groups: dict[str, str]) -> int:
     """In minutes."""
     count = amount(groups["count"]) if "count" in groups else 0 if "fraction" in groups else 1
     count += (TIMES.meaning("fraction", groups.get("fraction")) or 0) / HOUR
-    unit: int = TIMES.meaning("unit", groups.get("unit")) or 1
+    unit: int = TIMES.meaning("unit", groups.get("unit")) or (HOUR if "hours" in groups else 1)
     return round(count * unit) + whole(groups.get("minute", "0"))
 
 

@@ -12,14 +12,18 @@ TIMES = Grammar("times", Path(__file__).with_name("figures.toml"))
 def day_of(groups: dict[str, str], today: date) -> date | None:
     """None for a date that no calendar has. One that leaves out its year or month is the next such date."""
     if "relative" in groups:
-        return today + timedelta(days=TIMES.meaning("relative", groups["relative"]))
+        today += timedelta(days=TIMES.meaning("relative", groups["relative"]))
+    if "nth_in_month" in groups:
+        dates = (_nth_weekday(groups, year) for year in (today.year, today.year + 1))
+        return next(each for each in dates if each >= today)
     if "day" in groups:
         return _by_calendar(groups, today)
     if "days" in groups:
         days = whole(groups.get("count", "1")) * TIMES.meaning("days", groups["days"])
+        days += whole(groups.get("more_days", "0"))
         day = today + timedelta(days=-days if "ago" in groups else days)
         return _by_weekday(groups, day) if "weekday" in groups else day
-    return _by_weekday(groups, today)
+    return _by_weekday(groups, today) if "weekday" in groups else today
 
 
 def month_of(words: str) -> int:
@@ -39,6 +43,13 @@ def _by_weekday(groups: dict[str, str], today: date) -> date:
     if "ago" in groups:
         return today - timedelta(days=-ahead % 7 or 7)
     return today + timedelta(days=ahead % 7)
+
+
+def _nth_weekday(groups: dict[str, str], year: int) -> date:
+    first = date(year, month_of(groups["month"]), 1)
+    if TIMES.meaning("shift", groups["nth_in_month"]) == -1:
+        return _by_weekday(groups, first_of_month(first, 1)) - timedelta(weeks=1)
+    return _by_weekday(groups, first) + timedelta(weeks=whole(groups["nth_in_month"]) - 1)
 
 
 def _by_calendar(groups: dict[str, str], today: date) -> date | None:

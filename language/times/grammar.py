@@ -20,7 +20,9 @@ from typing import Any
 
 DATA = Path(__file__).parent.parent / "data"
 
-MARKS = {"OTHER": "\ue000", "DAY": "\ue001", "PART": "\ue002", "CLOCK": "\ue003", "LENGTH": "\ue004"}
+MARKS = {
+    name: chr(0xE000 + n) for n, name in enumerate(["OTHER", "DAY", "PART", "CLOCK", "LENGTH", "CONTACT"])
+}
 """What stands in for words that are already read. Each is a term too, so patterns can lean on them."""
 
 _TERM = re.compile(r"\{([A-Za-z_]+)\}")

@@ -11,7 +11,7 @@ from language.times.grammar import MARKS, Grammar
 
 BASICS = Grammar("basics")
 
-_UNSEEN = re.compile("[\x00-\x08\u200b-\u200f\u2060\ufeff\ufe0e\ufe0f\ud800-\uf8ff]")
+_UNSEEN = re.compile("[\x00-\x08\u200b-\u200f\u2060\ufdfa\ufdfb\ufeff\ufe0e\ufe0f\ud800-\uf8ff]")
 _HALF = re.compile(r"(\d)? ?½")
 _SPACE = re.compile(r"\s+")
 _PUNCTUATION = str.maketrans("‘’`“”「」‐‑–—−〜⁄。、", '\'\'\'""""-----~/.,')

@@ -41,7 +41,10 @@ def _days(find: Find, today: date, ahead: bool = False) -> tuple[date, date] | N
         if "shift" in groups:
             return _calendar(span, TIMES.meaning("shift", groups["shift"]), today)
         return _rolling(span, groups, today)
-    if "month" in groups and "day" not in groups:
+    if groups.keys() - {"it"} == {"year"}:
+        year = max(whole(groups["year"]), 1)
+        return date(year, 1, 1), date(year, 12, 31)
+    if "month" in groups and not groups.keys() & {"day", "weekday"}:
         if not 1 <= (month := month_of(groups["month"])) <= 12:
             return None
         year = whole(groups["year"]) if "year" in groups else today.year - (month > today.month)

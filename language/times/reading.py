@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from domain.slots import ClockTime, When
-from language.times.clocks import DAY, HOUR, clock_of, length_of, minutes_of, readings, settled_by
+from language.times.clocks import DAY, HOUR, clock_of, length_of, readings, settled_by
 from language.times.days import TIMES, day_of
 from language.times.merging import merge
 from language.times.message import Find, Message
@@ -30,6 +30,9 @@ def take_when(message: Message, now: datetime, asking: str | None) -> When | Non
         answers_end = asking in ASKING_END and not TIMES.finds("new_start", message.rest)
         if stated := _statement(message, pieces.between(start, end), now, answers_end):
             when = merge(when, stated)
+    if when and when.start and not when.day and (vague := message.take(TIMES, "vague_day")):
+        # "Next week at 3" must not pass for today at 3.
+        return when.model_copy(update={"impossible": message.written[vague[0].start : vague[0].end]})
     return when
 
 
@@ -54,7 +57,7 @@ def _statement(message: Message, pieces: Pieces, now: datetime, answers_end: boo
             found["impossible"] = message.written[named.start : named.end].strip()
     if pieces.offsets and not start and found.get("day", now.date()) == now.date():
         found |= _from_now(pieces.offsets[0], now)
-    if start and end and (minutes := _over_days(pieces.days, named, start, found, now)):
+    if start and end and (minutes := _over_days(pieces.days, named, start, end, found, now)):
         found |= {"end": None, "minutes": minutes}
     return When(**found) if found else None
 
@@ -123,15 +126,15 @@ def _from_now(offset: Find, now: datetime) -> dict[str, Any]:
 
 
 def _over_days(
-    days: list[Find], first: Find | None, start: Find, found: dict[str, Any], now: datetime
+    days: list[Find], first: Find | None, start: Find, end: Find, found: dict[str, Any], now: datetime
 ) -> int | None:
     """The length of a span that ends on a later day, which a clock time alone cannot hold."""
     if not first or not found.keys() >= {"day", "start", "end"}:
         return None
-    later = (day for day in days if day.start > start.start and 3 < _distance(day, first) <= 4 * _NEAR)
+    later = (day for day in days if day.start > max(start.start, first.start) and _distance(day, end) <= 4)
     named = next(later, None)
     last = named and day_of(named.groups, now.date())
-    if not last or last <= found["day"] or minutes_of(found["end"]) < 8 * HOUR * found["end"].certain:
+    if not named or not last or last <= found["day"] or first.start > end.start:
         return None
     days_apart: int = (last - found["day"]).days
     return days_apart * DAY + readings(found["end"])[0] - readings(found["start"])[0]

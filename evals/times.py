@@ -1,0 +1,65 @@
+"""Times, read exactly: the start, and the end where the text gives one.
+
+The project's own cases, `cases/times.jsonl`, are model-labelled and have the public set's form.
+"""
+
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from domain.business import Business
+from evals.scores import Score, Split, read_items
+from language.understanding import Situation, Understanding
+
+CASES = Path(__file__).parent / "cases" / "times.jsonl"
+
+# Tells "Monday at 3" from "Monday morning", whose hours are only that set's convention.
+_CLOCK = re.compile(
+    r"\d:\d\d|\d ?[ap]\.?m|clock|noon\b(?<!afternoon)|midnight|[\d一二两三四五六七八九十][点时]"
+    r"|\d ?(?:-|to|and) ?\d"
+    r"|\b(?:at|from|between) (?:\d|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirty)",
+    re.IGNORECASE,
+)
+
+Item = dict[str, Any]
+
+
+async def score(
+    understanding: Understanding, data: Path | None, *, split: Split, sample: int | None
+) -> list[Score]:
+    measure = "A future day with a clock time"
+    scores = [await _measure(understanding, measure, "own times", read_items(CASES, split, sample), 0.85)]
+    if data:
+        items = [item for item in read_items(data / "times.jsonl", split) if _CLOCK.search(item["span"])]
+        exact = [item for item in items if not any("mod" in value for value in item["values"])]
+        dated = [item for item in exact if item["type"].startswith("date") and _answers(item)]
+        undated = [item for item in exact if item["type"].startswith("time")]
+        scores.append(await _measure(understanding, measure, "times", dated[:sample], 0.85))
+        scores.append(await _measure(understanding, "A clock time alone", "times", undated[:sample]))
+    return scores
+
+
+async def _measure(
+    understanding: Understanding, measure: str, set_name: str, items: list[Item], target: float | None = None
+) -> Score:
+    misses = []
+    for item in items:
+        situation = Situation(datetime.fromisoformat(item["now"]), Business.model_validate({}))
+        slots = (await understanding.read(item["text"], situation)).slots
+        read = (slots.start_time, slots.end_time)
+        if item["type"].startswith("time"):
+            read = (read[0] and read[0][11:], read[1] and read[1][11:])
+        if read not in _answers(item):
+            misses.append(f"{item['text']} → {read}, not {_answers(item)}")
+    return Score(
+        measure, set_name, len(items), 1 - len(misses) / len(items) if items else 0, target, misses=misses
+    )
+
+
+def _answers(item: Item) -> list[tuple[str | None, str | None]]:
+    """An ambiguous text has several; any that is not past will do."""
+    answers = [(value.get("value") or value.get("start"), value.get("end")) for value in item["values"]]
+    if item["type"].startswith("time"):
+        return answers
+    return [answer for answer in answers if answer[0] and answer[0] >= item["now"].replace("T", " ")]
