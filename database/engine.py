@@ -29,6 +29,13 @@ _to_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 class Unavailable(FrontdeskError):
     """The database cannot be reached or written just now. Trying again later may work."""
 
+    def __init__(
+        self, message: str, public: str = "The database is not available just now. Try again."
+    ) -> None:
+        super().__init__(message)
+        self.public = public
+        """What a caller is told. The message itself names paths and hosts, and is for the log."""
+
 
 class Database:
     def __init__(self, engine: sa.Engine) -> None:

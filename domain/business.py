@@ -61,7 +61,7 @@ class Limits(Section):
     body_bytes: PositiveInt = 65_536
     message_characters: PositiveInt = 4_000
     nesting: PositiveInt = 16
-    queued_turns: PositiveInt = 32
+    queued_turns: PositiveInt = 64
     steps: PositiveInt = 24
     model_tokens: PositiveInt = 16_000
     visitor_bookings: PositiveInt = 5

@@ -1,7 +1,9 @@
+import json
 import re
 from typing import Any
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_LINE_END = re.compile("[\x85\u2028\u2029]")
 
 
 def storable(value: Any) -> Any:
@@ -13,3 +15,8 @@ def storable(value: Any) -> Any:
     if isinstance(value, dict):
         return {storable(key): storable(item) for key, item in value.items()}
     return value
+
+
+def json_line(value: Any) -> str:
+    """Readable JSON that every reader takes for one line, though some split at U+2028 and its kin."""
+    return _LINE_END.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))

@@ -43,7 +43,7 @@ def collect_feedback(
         customer_id=customer_id,
         feedback=feedback,
         rating=rating,
-        sentiment=sentiment or _weighed(opinion.sentiment, rating),
+        sentiment=_weighed(sentiment or opinion.sentiment, rating),
         location=location,
         status="received",
         made_by=work.caller.key,

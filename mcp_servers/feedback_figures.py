@@ -71,7 +71,8 @@ def _themes(work: Work, wanted: sa.ColumnElement[bool]) -> list[Theme]:
             .select_from(mentions)
             .where(wanted, topic == about, feeling == sentiment)
         )
-        return work.connection.scalar(query.order_by(feedback.c.created_at.desc()).limit(1))
+        words: str | None = work.connection.scalar(query.order_by(feedback.c.created_at.desc()).limit(1))
+        return words
 
     query = sa.select(topic, *_tally(feeling)).select_from(mentions).where(wanted).group_by(topic)
     return [

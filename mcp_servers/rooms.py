@@ -71,7 +71,7 @@ def list_idle_meeting_rooms(
         start_time=work.written(stay.start),
         end_time=work.written(stay.end),
         rooms=found,
-        nearest_start=nearest and work.written(nearest.start),
+        nearest_start=work.written(nearest.start) if nearest else None,
     )
 
 

@@ -1,0 +1,94 @@
+"""The routes that give out and take back credentials."""
+
+from datetime import timedelta
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, Field
+
+from api.context import COUNTED, Parts, Staff
+from api.credentials import Token
+from api.problems import documented
+from checkpoints import credentials, threads
+from checkpoints.credentials import StaffKey
+from checkpoints.pages import Page
+from domain.caller import Caller
+from domain.calls import Call
+from domain.errors import Invalid, Missing
+from domain.text import storable
+from nodes.turn import Services
+
+router = APIRouter(tags=["Access"])
+
+
+class SignIn(BaseModel):
+    external_id: str = Field(min_length=1, max_length=200, description="The customer's id in your own site.")
+    expires_in: int = Field(3600, ge=1, le=365 * 86_400, description="Seconds.")
+    name: str | None = Field(None, description="If given, a customer who has no account yet gets one.")
+    email: str | None = None
+    phone: str | None = None
+
+
+class KeyName(BaseModel):
+    name: str = Field(max_length=64, examples=["night shift"], description="Shown in the audit log.")
+
+
+class NewKey(KeyName):
+    key: str = Field(description="Shown only now.")
+
+
+@router.post("/visitors", status_code=201, responses=documented(429), dependencies=[COUNTED])
+async def visitor_token(service: Parts) -> Token:
+    """A token that ties a visitor's threads and bookings together."""
+    return service.credentials.for_new_visitor()
+
+
+@router.post("/customer-tokens", status_code=201, responses=documented(400, 403, 404))
+async def customer_token(
+    body: Annotated[SignIn, Body(examples=[{"external_id": "web-1002"}])], staff: Staff, service: Parts
+) -> Token:
+    """Staff: an expiring token for a customer whom your own site has signed in."""
+    services = service.desk.services
+    customer_id = await _customer(services, staff, body.external_id)
+    if customer_id is None and body.name:
+        call = _call("add_customer", **body.model_dump(exclude={"expires_in"}, exclude_none=True))
+        added = await services.gate.direct(call, staff, threads.new_id(), services.clock())
+        if added.status != "done" and added.code != "customer_exists":
+            raise Invalid(added.result["error"], added.code)
+        customer_id = await _customer(services, staff, body.external_id)
+    if customer_id is None:
+        raise Missing("No customer has that external_id. Send a name too, to add them.", "unknown_customer")
+    return service.credentials.for_customer(customer_id, timedelta(seconds=body.expires_in))
+
+
+@router.get("/staff-keys", responses=documented(403))
+async def list_keys(staff: Staff, service: Parts) -> Page[StaffKey]:
+    """Staff: the named keys, revoked ones included."""
+    return Page(items=await service.desk.services.database.read(credentials.list_keys), next=None)
+
+
+@router.post("/staff-keys", status_code=201, responses=documented(400, 403, 409))
+async def add_key(body: KeyName, staff: Staff, service: Parts) -> NewKey:
+    """Staff: makes a named key. Only its hash is stored."""
+    services = service.desk.services
+    return NewKey(
+        name=body.name, key=await services.database.write(credentials.add_key, body.name, services.clock())
+    )
+
+
+@router.delete("/staff-keys/{name}", status_code=204, responses=documented(403, 404))
+async def revoke_key(name: str, staff: Staff, service: Parts) -> None:
+    """Staff: revokes a key, at once and on every replica."""
+    services = service.desk.services
+    await services.database.write(credentials.revoke_key, name, services.clock())
+
+
+async def _customer(services: Services, staff: Caller, external_id: str) -> int | None:
+    found = await services.gate.call(_call("list_customers", external_id=external_id), staff)
+    if found.status != "done":
+        raise Invalid(found.result["error"], found.code)
+    return next((each["customer_id"] for each in found.result["customers"]), None)
+
+
+def _call(tool: str, **args: Any) -> Call:
+    return Call(server="customers", tool=tool, args=storable(args))

@@ -1,0 +1,70 @@
+"""What a route can ask to be handed: the service's parts, and who is calling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from api.credentials import Credentials
+from api.limits import RateLimit
+from api.problems import Unauthenticated
+from domain.caller import ANONYMOUS, Caller
+from domain.errors import Forbidden
+from graph.desk import Desk
+
+BEARER = HTTPBearer(
+    auto_error=False, scheme_name="bearer", description="A staff key or a token. Visitors need none."
+)
+
+
+@dataclass(frozen=True)
+class Service:
+    desk: Desk
+    credentials: Credentials
+    rate_limit: RateLimit
+    model: str | None
+    model_problem: Callable[[], str | None]
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Parts = Annotated[Service, Depends(_service)]
+
+
+async def _caller(
+    request: Request, service: Parts, sent: Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)]
+) -> Caller:
+    if sent is not None:
+        return await service.credentials.caller(sent.credentials)
+    if "authorization" in request.headers:
+        raise Unauthenticated("Send the credential as `Authorization: Bearer …`.", "wrong_credential")
+    return ANONYMOUS
+
+
+Anyone = Annotated[Caller, Depends(_caller)]
+
+
+async def _staff(caller: Anyone) -> Caller:
+    if caller == ANONYMOUS:
+        raise Unauthenticated("This needs a staff key: `Authorization: Bearer …`.", "no_credential")
+    if not caller.is_staff:
+        raise Forbidden("Only staff may do that.")
+    return caller
+
+
+Staff = Annotated[Caller, Depends(_staff)]
+
+
+async def _count(request: Request, service: Parts) -> None:
+    service.rate_limit.count(request.client.host if request.client else "")
+
+
+COUNTED = Depends(_count)
+
+After = Annotated[str | None, Query(max_length=500, description="The `next` of the page before.")]
+Limit = Annotated[int, Query(ge=1, le=200)]

@@ -1,0 +1,66 @@
+"""Turns a bearer credential into a caller, and gives out signed tokens."""
+
+import hmac
+import secrets
+from datetime import datetime, timedelta
+
+import jwt
+from pydantic import BaseModel
+
+from api.problems import Unauthenticated
+from checkpoints.credentials import holder_of
+from database.engine import Database
+from domain.caller import OWNER, Caller
+from domain.clock import Clock
+
+_VISITOR_LIFE = timedelta(days=365)
+_WRONG = "The credential is not a staff key or a token of this desk."
+
+
+class Token(BaseModel):
+    token: str
+    expires_at: datetime
+    customer_id: int | None = None
+
+
+class Credentials:
+    def __init__(self, database: Database, clock: Clock, signing_secret: str, staff_key: str) -> None:
+        self._database, self._clock = database, clock
+        self._secret, self._staff_key = signing_secret, staff_key.encode()
+
+    async def caller(self, credential: str) -> Caller:
+        # Starlette reads a header's bytes as Latin-1, so this gives them back as they were sent.
+        if hmac.compare_digest(credential.encode("latin-1"), self._staff_key):
+            return OWNER
+        if credential.count(".") == 2:
+            return self._bearer_of(credential)
+        if name := await self._database.read(holder_of, credential):
+            return Caller(role="staff", id=name)
+        raise Unauthenticated(_WRONG, "wrong_credential")
+
+    def for_customer(self, customer_id: int, life: timedelta) -> Token:
+        return self._sign(Caller(role="customer", id=str(customer_id)), life)
+
+    def for_new_visitor(self) -> Token:
+        # The prefix keeps it apart from the thread ids that stand for visitors with no token.
+        return self._sign(Caller(role="visitor", id=f"v{secrets.token_hex(16)}"), _VISITOR_LIFE)
+
+    def _sign(self, caller: Caller, life: timedelta) -> Token:
+        expires_at = (self._clock() + life).replace(microsecond=0)
+        token = jwt.encode({"sub": caller.key, "exp": expires_at}, self._secret, "HS256")
+        return Token(token=token, expires_at=expires_at, customer_id=caller.customer_id)
+
+    def _bearer_of(self, token: str) -> Caller:
+        try:
+            claims = jwt.decode(
+                token, self._secret, ["HS256"], {"require": ["sub", "exp"], "verify_exp": False}
+            )
+        except jwt.InvalidTokenError:
+            raise Unauthenticated(_WRONG, "wrong_credential") from None
+        if claims["exp"] <= self._clock().timestamp():
+            raise Unauthenticated("The token has expired. Get a new one.", "expired_token")
+        caller = Caller.from_key(claims["sub"])
+        # Staff's keys can be revoked and tokens cannot, so no token stands for staff.
+        if caller.is_staff:
+            raise Unauthenticated(_WRONG, "wrong_credential")
+        return caller

@@ -1,0 +1,63 @@
+"""The routes that show how the desk is doing, and what it is made of."""
+
+from importlib.metadata import version
+from typing import Literal
+
+import sqlalchemy as sa
+from fastapi import APIRouter
+from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, Field
+
+from api.context import After, Limit, Parts, Staff
+from api.problems import documented
+from checkpoints import approvals
+from checkpoints.pages import Page
+from checkpoints.records import AuditEntry
+from toolbox.gate import ToolListing
+
+VERSION = version("frontdesk")
+
+router = APIRouter(tags=["Oversight"])
+
+
+class Health(BaseModel):
+    status: Literal["ok", "degraded"]
+    problems: list[str] = Field(description="What is wrong, while turns are still served.")
+    business: str
+    sample: bool = Field(description="Whether the business is the invented sample.")
+    model: str | None = Field(description="The chat model. Null: the embedded understanding serves.")
+    version: str
+
+
+@router.get("/health")
+async def health(service: Parts) -> Health:
+    """200 while turns can be served; 503 while the database is away."""
+    services = service.desk.services
+    await services.database.read(lambda connection: connection.execute(sa.select(1)).all())
+    problems = list(filter(None, [service.model_problem()]))
+    return Health(
+        status="degraded" if problems else "ok",
+        problems=problems,
+        business=services.business.name,
+        sample=services.business.sample,
+        model=service.model,
+        version=VERSION,
+    )
+
+
+@router.get("/tools", responses=documented(403))
+async def tools(staff: Staff, service: Parts) -> Page[ToolListing]:
+    """Staff: every tool, with who may use it and whose approval it needs."""
+    return Page(items=list(service.desk.services.gate.tools.values()), next=None)
+
+
+@router.get("/graph", response_class=PlainTextResponse, responses=documented(403))
+async def graph(staff: Staff, service: Parts) -> str:
+    """Staff: the graph, as Mermaid."""
+    return service.desk.runner.graph.get_graph().draw_mermaid()
+
+
+@router.get("/audit", responses=documented(403))
+async def audit(staff: Staff, service: Parts, after: After = None, limit: Limit = 50) -> Page[AuditEntry]:
+    """Staff: who decided each approval, how and when, newest first."""
+    return await service.desk.services.database.read(approvals.audit_log, after, limit)

@@ -1,0 +1,82 @@
+"""Every error as an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from database.engine import Unavailable
+from domain.errors import Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
+from domain.text import storable
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class Unauthenticated(Refusal):
+    """The credential is missing, wrong, expired or revoked."""
+
+
+_STATUSES = {Unauthenticated: 401, Forbidden: 403, Missing: 404, Conflict: 409, Invalid: 422, Throttled: 429}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    code: str = Field(description="The cause, for programs.")
+
+
+def problem(
+    status: int, detail: str, code: str = "", headers: Mapping[str, str] | None = None
+) -> JSONResponse:
+    title = HTTPStatus(status)
+    document = Problem(
+        title=title.phrase, status=status, detail=storable(detail), code=code or title.name.lower()
+    )
+    return JSONResponse(document.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    content = {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
+    return {status: {"description": HTTPStatus(status).phrase, "content": content} for status in statuses}
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(request: Request, refusal: Refusal) -> JSONResponse:
+        headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, Unauthenticated) else {}
+        if "retry_after" in refusal.facts:
+            headers["Retry-After"] = str(refusal.facts["retry_after"])
+        return problem(_STATUSES[type(refusal)], str(refusal), refusal.code, headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            cause = f"{first['ctx']['error']}, at character {first['loc'][1]}"
+            return problem(400, f"The body is not valid JSON: {cause}.", "malformed_json")
+        if first["loc"] == ("body",):
+            return problem(422, "Send a JSON object, with Content-Type: application/json.", "invalid")
+        return problem(422, f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg']}.", "invalid")
+
+    @app.exception_handler(HTTPException)
+    async def unroutable(request: Request, error: HTTPException) -> JSONResponse:
+        return problem(error.status_code, error.detail, headers=error.headers)
+
+    @app.exception_handler(Unavailable)
+    async def unavailable(request: Request, error: Unavailable) -> JSONResponse:
+        log.warning("%s", error)
+        return problem(503, error.public, "unavailable", {"Retry-After": "2"})
+
+    @app.exception_handler(Exception)
+    async def fault(request: Request, error: Exception) -> JSONResponse:
+        return problem(500, "Something went wrong; the service's log has the cause.", "fault")

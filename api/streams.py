@@ -1,0 +1,32 @@
+"""Events as Server-Sent Events."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from checkpoints.records import Event
+from domain.text import json_line
+
+KEEP_ALIVE_SECONDS = 15
+_SLOWEST_READER_SECONDS = 60
+# At shutdown the desk drains, and then ends each stream itself.
+_DRAIN_SECONDS = 25
+
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}
+}
+
+
+def stream(events: AsyncIterator[Event]) -> EventSourceResponse:
+    async def encoded() -> AsyncIterator[ServerSentEvent]:
+        async for event in events:
+            yield ServerSentEvent(json_line(event.data), event=event.kind, id=str(event.id), sep="\n")
+
+    return EventSourceResponse(
+        encoded(),
+        ping=KEEP_ALIVE_SECONDS,
+        sep="\n",
+        send_timeout=_SLOWEST_READER_SECONDS,
+        shutdown_grace_period=_DRAIN_SECONDS,
+    )

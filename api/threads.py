@@ -1,0 +1,59 @@
+"""The routes that read and erase threads, and list approvals."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Response
+
+from api import streams
+from api.context import After, Anyone, Limit, Parts
+from api.problems import documented
+from checkpoints import approvals, threads
+from checkpoints.pages import Page
+from checkpoints.records import Approval, Thread, ThreadSummary
+
+router = APIRouter(tags=["Threads"])
+
+
+@router.get("/threads")
+async def list_threads(
+    caller: Anyone, service: Parts, after: After = None, limit: Limit = 50
+) -> Page[ThreadSummary]:
+    """Your threads, newest first; for staff, everyone's."""
+    services = service.desk.services
+    return await services.database.read(threads.listed, caller, services.clock(), after, limit)
+
+
+@router.get("/threads/{thread_id}", responses=documented(404))
+async def get_thread(thread_id: str, caller: Anyone, service: Parts) -> Thread:
+    """The whole transcript, and the approvals that are pending."""
+    return await service.desk.thread(caller, thread_id)
+
+
+@router.delete("/threads/{thread_id}", status_code=204, responses=documented(404, 409))
+async def delete_thread(thread_id: str, caller: Anyone, service: Parts) -> None:
+    """Erases the thread with its events, approvals and checkpoint. Bookings and the like stay."""
+    await service.desk.erase(caller, thread_id)
+
+
+@router.get(
+    "/threads/{thread_id}/events", response_class=Response, responses=streams.DOCUMENTED | documented(404)
+)
+async def thread_events(
+    thread_id: str,
+    caller: Anyone,
+    service: Parts,
+    last_event_id: Annotated[int, Header(ge=0, lt=2**31, description="The last event that you have.")] = 0,
+    follow: Annotated[bool, Query(description="If false, the stream ends once no turn is running.")] = True,
+) -> Response:
+    """Every event after `Last-Event-ID`, then new ones as they come."""
+    await service.desk.services.database.read(threads.find, caller, thread_id)
+    return streams.stream(service.desk.feed.of_thread(thread_id, last_event_id, follow=follow))
+
+
+@router.get("/approvals")
+async def list_approvals(
+    caller: Anyone, service: Parts, after: After = None, limit: Limit = 50
+) -> Page[Approval]:
+    """The pending approvals that you asked for, newest first; for staff, everyone's."""
+    services = service.desk.services
+    return await services.database.read(approvals.listed, caller, services.clock(), after, limit)

@@ -1,0 +1,169 @@
+"""Approvals. The row is the truth: it says what may run, for whom, and on whose word."""
+
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from checkpoints import threads, turns
+from checkpoints.pages import Page, page
+from checkpoints.records import Approval, ApprovalRow, AuditEntry, Decision, Receipt
+from database.tables import approvals, audit
+from domain.caller import Caller
+from domain.calls import Call
+from domain.errors import Conflict, Forbidden, Missing
+
+_VERBS = {
+    "approved": "approve",
+    "rejected": "reject",
+    "expired": "expire",
+    "replaced": "replace",
+    "withdrawn": "withdraw",
+}
+_IS_PENDING = approvals.c.status == "pending"
+_ONE = sa.select(approvals).where(approvals.c.id == sa.bindparam("approval"))
+_PENDING = (
+    sa.select(approvals)
+    .where(approvals.c.thread_id == sa.bindparam("thread"), _IS_PENDING)
+    .where(approvals.c.expires_at > sa.bindparam("now"))
+    .order_by(approvals.c.created_at.desc(), approvals.c.id.desc())
+)
+
+
+def get(connection: sa.Connection, approval_id: str) -> ApprovalRow | None:
+    row = connection.execute(_ONE, {"approval": approval_id}).first()
+    return None if row is None else _as_row(row)
+
+
+def pending(connection: sa.Connection, thread_id: str, now: datetime) -> list[Approval]:
+    """Newest first."""
+    return [_as_approval(row) for row in connection.execute(_PENDING, {"thread": thread_id, "now": now})]
+
+
+def add(connection: sa.Connection, approval: ApprovalRow, turn_id: str) -> ApprovalRow:
+    """A replay finds the row that its first attempt made. Asking twice for one thing leaves one approval."""
+    if (earlier := get(connection, approval.id)) is not None:
+        return earlier
+    for other in pending(connection, approval.thread_id, approval.created_at):
+        if (other.server, other.tool, other.args) == (approval.server, approval.tool, approval.args):
+            settle(connection, other.id, Decision(status="replaced"), turn_id, approval.created_at)
+    connection.execute(approvals.insert(), {**approval.model_dump(), "turn_id": turn_id})
+    return approval
+
+
+def settle(
+    connection: sa.Connection, approval_id: str, decision: Decision, turn_id: str, now: datetime
+) -> ApprovalRow | None:
+    """The one conditional update that ends an approval. Returns the row as it then is, whoever won."""
+    in_time = sa.true() if decision.status == "expired" else approvals.c.expires_at > now
+    decided_by = decision.by.key if decision.by else None
+    change = (
+        approvals.update()
+        .where(approvals.c.id == approval_id, _IS_PENDING, in_time)
+        .values(decision.model_dump(exclude={"by"}) | {"decided_by": decided_by, "decided_in": turn_id})
+    )
+    row = connection.execute(change.returning(approvals)).first()
+    if row is None:
+        return get(connection, approval_id)
+    entry = {name: row._mapping[name] for name in ("thread_id", "server", "tool", "requester", "reason")}
+    verb = "edit" if decision.edits else _VERBS[decision.status]
+    connection.execute(
+        audit.insert(),
+        {**entry, "approval_id": row.id, "decision": verb, "decided_by": decided_by, "decided_at": now},
+    )
+    if decision.status == "approved":
+        turns.carry(connection, turn_id, approval_id)
+    return _as_row(row)
+
+
+def to_decide(connection: sa.Connection, caller: Caller, thread_id: str, approval_id: str) -> ApprovalRow:
+    threads.find(connection, caller, thread_id)
+    approval = get(connection, approval_id)
+    if approval is None or approval.thread_id != thread_id:
+        raise Missing("This thread has no such approval.", "unknown_approval")
+    if not approval.may_be_decided_by(threads.acting_as(caller, thread_id)):
+        raise Forbidden("Only staff may decide this approval.", "staff_approval")
+    return approval
+
+
+def decide(
+    connection: sa.Connection,
+    caller: Caller,
+    thread_id: str,
+    approval_id: str,
+    decision: Decision,
+    now: datetime,
+) -> Receipt:
+    """Records the decision and queues the turn that carries it out. The same decision again finds that turn."""
+    thread = threads.find(connection, caller, thread_id, to_change=True)
+    approval = to_decide(connection, caller, thread_id, approval_id)
+    if approval.status == "pending" and approval.expires_at > now:
+        decider = threads.acting_as(caller, thread_id)
+        receipt = turns.enqueue(connection, thread, decider, now, approval_id=approval_id)
+        settle(connection, approval_id, decision.model_copy(update={"by": decider}), receipt.turn_id, now)
+        return receipt
+    same = (approval.status, approval.edits) == (decision.status, decision.edits)
+    if same and (first := turns.receipt(connection, approval.decided_in)):
+        return first
+    if approval.status in ("pending", "expired"):
+        raise Conflict("This approval has expired. Ask again for a new one.", "expired")
+    raise Conflict(f"This approval was already {approval.status}.", approval.status)
+
+
+def overdue(connection: sa.Connection, now: datetime) -> list[tuple[str, str]]:
+    query = sa.select(approvals.c.thread_id, approvals.c.id).where(_IS_PENDING, approvals.c.expires_at <= now)
+    return [(row.thread_id, row.id) for row in connection.execute(query.limit(100))]
+
+
+def expire(connection: sa.Connection, thread_id: str, approval_id: str, now: datetime) -> None:
+    """Ends it, and queues a turn that tells the thread."""
+    thread = threads.locked(connection, thread_id)
+    approval = get(connection, approval_id)
+    if thread is not None and approval is not None and approval.status == "pending":
+        receipt = turns.enqueue(
+            connection, thread, Caller.from_key(thread.owner), now, approval_id=approval_id
+        )
+        settle(connection, approval_id, Decision(status="expired"), receipt.turn_id, now)
+
+
+def withdraw_opened_in(connection: sa.Connection, thread_id: str, turn_id: str, now: datetime) -> None:
+    """A turn that gave no reply must leave nothing waiting that the person never saw."""
+    opened = approvals.c.thread_id == thread_id, _IS_PENDING, approvals.c.turn_id == turn_id
+    for approval_id in connection.scalars(sa.select(approvals.c.id).where(*opened)).all():
+        settle(connection, approval_id, Decision(status="withdrawn"), turn_id, now)
+
+
+def listed(
+    connection: sa.Connection, caller: Caller, now: datetime, after: str | None, limit: int
+) -> Page[Approval]:
+    own = sa.true() if caller.is_staff else approvals.c.requester == caller.key
+    query = sa.select(approvals).where(own, _IS_PENDING, approvals.c.expires_at > now)
+    return page(connection, query, (approvals.c.created_at, approvals.c.id), _as_approval, after, limit)
+
+
+def audit_direct(connection: sa.Connection, call: Call, staff: Caller, key: str, now: datetime) -> None:
+    entry = {
+        "approval_id": key,
+        "thread_id": "",
+        "server": call.server,
+        "tool": call.tool,
+        "decision": "approve",
+    }
+    connection.execute(
+        audit.insert(), {**entry, "requester": staff.key, "decided_by": staff.key, "decided_at": now}
+    )
+
+
+def audit_log(connection: sa.Connection, after: str | None, limit: int) -> Page[AuditEntry]:
+    def as_entry(row: sa.Row[Any]) -> AuditEntry:
+        return AuditEntry.model_validate(row._asdict())
+
+    return page(connection, sa.select(audit), (audit.c.decided_at, audit.c.id), as_entry, after, limit)
+
+
+def _as_row(row: sa.Row[Any]) -> ApprovalRow:
+    return ApprovalRow.model_validate(row._asdict())
+
+
+def _as_approval(row: sa.Row[Any]) -> Approval:
+    return Approval.model_validate(row._asdict())

@@ -1,0 +1,109 @@
+"""Lets any number of readers follow threads. Each reads the database at its own pace, so none holds up a turn."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+
+from checkpoints import events, turns
+from checkpoints.records import Event, Receipt, TurnResult
+from database.engine import Database, Unavailable
+from domain.errors import Missing
+
+_RETRY_SECONDS = 0.5
+
+
+class Feed:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._readers: dict[str, set[asyncio.Event]] = defaultdict(set)
+        self._newest: dict[str, int] = {}
+        self._closed = False
+
+    def wake(self, thread_id: str) -> None:
+        for reader in self._readers.get(thread_id, ()):
+            reader.set()
+
+    async def poll(self) -> None:
+        """Finds news that no notice brought: from another process on SQLite, or during a reconnection."""
+        if watched := list(self._readers):
+            newest = await self._database.read(events.newest, watched)
+            for thread_id in watched:
+                if newest.get(thread_id, -1) != self._newest.get(thread_id):
+                    self.wake(thread_id)
+            self._newest = newest
+
+    def close(self) -> None:
+        """Ends every stream once it has sent what is stored."""
+        self._closed = True
+        for thread_id in self._readers:
+            self.wake(thread_id)
+
+    async def result(self, receipt: Receipt) -> TurnResult:
+        with self._watching(receipt.thread_id) as news:
+            while True:
+                news.clear()
+                last_look = self._closed
+                try:
+                    exists, result = await self._database.read(turns.result, receipt.turn_id)
+                except Unavailable:
+                    exists, result = True, None
+                    asyncio.get_running_loop().call_later(_RETRY_SECONDS, news.set)
+                if result is not None:
+                    return result
+                if not exists:
+                    raise Missing("The thread was erased before this turn finished.", "unknown_thread")
+                if last_look:
+                    stored = (
+                        f"The message is stored in thread {receipt.thread_id}, and will be answered there."
+                    )
+                    raise Unavailable("The service stopped before a turn was finished.", stored)
+                await news.wait()
+
+    def of_turn(self, receipt: Receipt) -> AsyncIterator[Event]:
+        return self._follow(receipt.thread_id, receipt.first_event - 1, receipt.number, True)
+
+    def of_thread(self, thread_id: str, last_seen: int, *, follow: bool) -> AsyncIterator[Event]:
+        """Without `follow`, it ends once the thread has no turn left to run."""
+        return self._follow(thread_id, last_seen, None, follow)
+
+    async def _follow(
+        self, thread_id: str, last_seen: int, turn_number: int | None, follow: bool
+    ) -> AsyncIterator[Event]:
+        def look(connection: sa.Connection) -> tuple[list[Event], bool]:
+            found = events.after(connection, thread_id, last_seen, turn_number)
+            if not follow:
+                return found, turns.head(connection, thread_id) is not None
+            return found, bool(found or events.newest(connection, [thread_id]))
+
+        with self._watching(thread_id) as news:
+            while True:
+                news.clear()
+                last_look = self._closed
+                try:
+                    found, more_to_come = await self._database.read(look)
+                except Unavailable:
+                    found, more_to_come = [], True
+                    asyncio.get_running_loop().call_later(_RETRY_SECONDS, news.set)
+                for event in found:
+                    yield event
+                    last_seen = event.id
+                    if turn_number is not None and event.kind in events.LAST_KINDS:
+                        return
+                if len(found) < events.BATCH:
+                    if last_look or not more_to_come:
+                        return
+                    await news.wait()
+
+    @contextmanager
+    def _watching(self, thread_id: str) -> Iterator[asyncio.Event]:
+        news = asyncio.Event()
+        self._readers[thread_id].add(news)
+        try:
+            yield news
+        finally:
+            self._readers[thread_id].discard(news)
+            if not self._readers[thread_id]:
+                del self._readers[thread_id]

@@ -1,0 +1,132 @@
+"""What the desk keeps of a conversation, as its callers see it."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from domain.caller import Caller
+from domain.calls import Call, Outcome
+
+Status = Literal["done", "needs_input", "needs_approval", "with_staff", "failed"]
+Approver = Literal["requester", "staff"]
+ApprovalStatus = Literal["pending", "approved", "rejected", "expired", "replaced", "withdrawn"]
+
+
+class Approval(BaseModel):
+    id: str
+    thread_id: str
+    server: str
+    tool: str
+    args: dict[str, Any]
+    summary: str
+    approver: Approver
+    status: ApprovalStatus
+    requester: str
+    created_at: datetime
+    expires_at: datetime
+
+
+class ApprovalRow(Approval):
+    """An approval with what only the desk reads."""
+
+    job: dict[str, Any]
+    """How the job goes on once it is decided."""
+    edits: dict[str, Any] | None = None
+    reason: str | None = None
+    decided_by: str | None = None
+    decided_in: str | None = None
+    """The turn that carries the decision out."""
+
+    @property
+    def call(self) -> Call:
+        return Call(server=self.server, tool=self.tool, args=self.args | (self.edits or {}))
+
+    @property
+    def public(self) -> Approval:
+        return Approval.model_validate(self.model_dump())
+
+    def may_be_decided_by(self, caller: Caller) -> bool:
+        return caller.is_staff or (self.approver == "requester" and caller.key == self.requester)
+
+
+class Decision(BaseModel, frozen=True):
+    status: ApprovalStatus
+    by: Caller | None = None
+    """None when nobody decided, as when time ran out."""
+    edits: dict[str, Any] | None = None
+    reason: str | None = None
+
+
+class AuditEntry(BaseModel):
+    id: int
+    approval_id: str
+    thread_id: str = Field(description="Empty for a write that staff made directly.")
+    server: str
+    tool: str
+    requester: str
+    decision: Literal["approve", "edit", "reject", "expire", "replace", "withdraw"]
+    decided_by: str | None
+    decided_at: datetime
+    reason: str | None
+
+
+class Source(BaseModel):
+    file: str
+    text: str
+
+
+class TokenUse(BaseModel):
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class TurnResult(BaseModel):
+    thread_id: str
+    turn_id: str
+    status: Status
+    reply: str
+    intents: list[str] = []
+    tool_calls: list[Outcome] = []
+    approvals: list[Approval] = Field([], description="Those that are pending, newest first.")
+    showing: str | None = Field(
+        None, description="The approval that the reply is about: a typed yes means it."
+    )
+    sources: list[Source] = []
+    usage: TokenUse = Field(TokenUse(), description="What the chat model spent on this turn.")
+    error: Literal["cancelled", "fault"] | None = Field(None, description="Why the status is `failed`.")
+
+
+class Message(BaseModel):
+    role: Literal["user", "assistant"]
+    content: str
+    created_at: datetime
+
+
+class ThreadSummary(BaseModel):
+    thread_id: str
+    status: Status | Literal["running"]
+    title: str
+    owner: str
+    created_at: datetime
+    updated_at: datetime
+
+
+class Thread(ThreadSummary):
+    messages: list[Message]
+    approvals: list[Approval]
+
+
+class Event(BaseModel):
+    id: int
+    kind: str
+    data: dict[str, Any]
+
+
+class Receipt(BaseModel, frozen=True):
+    """Proof that a turn is stored, and where its events begin."""
+
+    thread_id: str
+    turn_id: str
+    number: int
+    first_event: int

@@ -1,0 +1,119 @@
+"""Threads, who may see them, and their transcripts.
+
+Every change to a conversation locks its thread's row first. That puts them in one order on every replica.
+"""
+
+import secrets
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from checkpoints.pages import Page, page
+from checkpoints.records import Message, ThreadSummary
+from database.engine import lock
+from database.presence import announce
+from database.tables import approvals, messages, threads, turns
+from domain.caller import ANONYMOUS, Caller
+from domain.errors import Conflict, Missing
+
+_TITLE_CHARACTERS = 80
+_ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
+_LOCKED = _ONE.with_for_update()
+
+
+def new_id() -> str:
+    return secrets.token_hex(16)
+
+
+def acting_as(caller: Caller, thread_id: str) -> Caller:
+    """A visitor with no token is their thread."""
+    return Caller(role="visitor", id=thread_id) if caller == ANONYMOUS else caller
+
+
+def create(connection: sa.Connection, thread_id: str, owner: Caller, title: str, now: datetime) -> None:
+    row = {
+        "id": thread_id,
+        "owner": acting_as(owner, thread_id).key,
+        "title": title[:_TITLE_CHARACTERS],
+        "status": "done",
+        "last_turn": 0,
+        "last_event": 0,
+        "created_at": now,
+        "updated_at": now,
+    }
+    connection.execute(threads.insert(), row)
+
+
+def ensure(connection: sa.Connection, thread_id: str, owner: Caller, now: datetime) -> None:
+    """For a thread whose id was chosen elsewhere."""
+    lock(connection, f"thread {thread_id}")
+    if locked(connection, thread_id) is None:
+        create(connection, thread_id, owner, "", now)
+
+
+def locked(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:
+    return connection.execute(_LOCKED, {"thread": thread_id}).first()
+
+
+def find(
+    connection: sa.Connection, caller: Caller, thread_id: str, *, to_change: bool = False
+) -> sa.Row[Any]:
+    """Somebody else's thread is refused exactly as one that does not exist."""
+    thread = connection.execute(_LOCKED if to_change else _ONE, {"thread": thread_id}).first()
+    if thread is None or not (caller.is_staff or thread.owner == acting_as(caller, thread_id).key):
+        raise Missing("There is no such thread. Leave out thread_id to start one.", "unknown_thread")
+    return thread
+
+
+def summary(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> ThreadSummary:
+    find(connection, caller, thread_id)
+    return _as_summary(connection.execute(_summaries(now).where(threads.c.id == thread_id)).one())
+
+
+def listed(
+    connection: sa.Connection, caller: Caller, now: datetime, after: str | None, limit: int
+) -> Page[ThreadSummary]:
+    query = _summaries(now).where(sa.true() if caller.is_staff else threads.c.owner == caller.key)
+    return page(connection, query, (threads.c.created_at, threads.c.id), _as_summary, after, limit)
+
+
+def transcript(connection: sa.Connection, thread_id: str) -> list[Message]:
+    query = sa.select(messages).where(messages.c.thread_id == thread_id)
+    rows = connection.execute(query.order_by(messages.c.turn_number, messages.c.id))
+    return [Message.model_validate(row._asdict()) for row in rows]
+
+
+def last_said(connection: sa.Connection, thread_id: str) -> str:
+    query = sa.select(messages.c.content).where(messages.c.thread_id == thread_id, messages.c.role == "user")
+    return connection.scalar(query.order_by(messages.c.turn_number.desc()).limit(1)) or ""
+
+
+def add_message(
+    connection: sa.Connection, thread_id: str, turn_number: int, role: str, content: str, now: datetime
+) -> None:
+    row = {"thread_id": thread_id, "turn_number": turn_number, "role": role, "content": content}
+    connection.execute(messages.insert(), {**row, "created_at": now})
+
+
+def delete(connection: sa.Connection, caller: Caller, thread_id: str) -> None:
+    find(connection, caller, thread_id, to_change=True)
+    acting = turns.c.thread_id == thread_id, turns.c.finished_at.is_(None), turns.c.approval_id.is_not(None)
+    if connection.scalar(sa.select(sa.exists().where(*acting))):
+        raise Conflict("A decision on this thread is being carried out. Try again in a moment.", "deciding")
+    connection.execute(threads.delete().where(threads.c.id == thread_id))
+    announce(connection, thread_id)
+
+
+def _summaries(now: datetime) -> sa.Select[Any]:
+    running = sa.exists().where(turns.c.thread_id == threads.c.id, turns.c.finished_at.is_(None))
+    waiting = sa.exists().where(
+        approvals.c.thread_id == threads.c.id, approvals.c.status == "pending", approvals.c.expires_at > now
+    )
+    return sa.select(threads, running.label("running"), waiting.label("waiting"))
+
+
+def _as_summary(row: sa.Row[Any]) -> ThreadSummary:
+    settled = "done" if row.status == "needs_approval" else row.status
+    status = "running" if row.running else "needs_approval" if row.waiting else settled
+    return ThreadSummary.model_validate({**row._mapping, "thread_id": row.id, "status": status})

@@ -1,0 +1,211 @@
+"""The queue of turns: stored before they are acknowledged, then run one at a time on each thread."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from checkpoints import events, threads
+from checkpoints.events import Happening
+from checkpoints.records import Receipt, TurnResult
+from database import tables
+from database.engine import lock
+from database.presence import is_alive
+from database.tables import checkpoints, messages, steps, turns
+from domain.caller import Caller
+from domain.errors import Invalid, Throttled
+
+_THREAD = sa.bindparam("thread")
+_UNFINISHED = turns.c.finished_at.is_(None)
+_QUEUE = sa.select(turns).where(turns.c.thread_id == _THREAD, _UNFINISHED).order_by(turns.c.number)
+_HEAD = _QUEUE.limit(1)
+_QUEUE_LENGTH = sa.select(sa.func.count()).where(turns.c.thread_id == _THREAD, _UNFINISHED)
+_ONE = sa.select(turns).where(turns.c.id == sa.bindparam("turn"))
+_CHANGE_TURN = turns.update().where(turns.c.id == sa.bindparam("turn"))
+_CHANGE_THREAD = tables.threads.update().where(tables.threads.c.id == _THREAD)
+_SAID = sa.select(messages.c.content).where(
+    messages.c.thread_id == _THREAD,
+    messages.c.turn_number == sa.bindparam("number"),
+    messages.c.role == "user",
+)
+_CHECKPOINT = sa.select(checkpoints.c.checkpoint).where(checkpoints.c.thread_id == _THREAD)
+_CHANGE_CHECKPOINT = checkpoints.update().where(checkpoints.c.thread_id == _THREAD)
+_ITS_STEPS = steps.c.thread_id == _THREAD, steps.c.turn_id == sa.bindparam("turn")
+_STEPS = sa.select(steps.c.step, steps.c.said).where(*_ITS_STEPS)
+_DROP_STEPS = steps.delete().where(*_ITS_STEPS)
+
+
+class Superseded(Exception):
+    """The turn was finished, cancelled, erased or taken over, so this attempt at it may do no more."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One attempt at a turn, and all that it starts from."""
+
+    thread_id: str
+    turn_id: str
+    number: int
+    attempt: int
+    owner: Caller
+    sender: Caller
+    message: str | None
+    """None when the turn carries out a decision."""
+    approval_id: str | None
+    showing: str | None
+    accepted_at: datetime
+    steps: dict[str, Any]
+    checkpoint: bytes | None
+
+
+def accept(
+    connection: sa.Connection,
+    caller: Caller,
+    thread_id: str | None,
+    message: str,
+    retry_key: str | None,
+    max_queued: int,
+    now: datetime,
+) -> Receipt:
+    retry = {}
+    if retry_key is not None:
+        retry = {"retry_key": _digest(caller.key, retry_key), "retry_digest": _digest(thread_id, message)}
+        if earlier := _earlier_attempt(connection, **retry):
+            return earlier
+    if thread_id is None:
+        thread_id = threads.new_id()
+        threads.create(connection, thread_id, caller, message, now)
+    thread = threads.find(connection, caller, thread_id, to_change=True)
+    if connection.execute(_QUEUE_LENGTH, {"thread": thread_id}).scalar_one() >= max_queued:
+        raise Throttled(
+            f"This thread already has {max_queued} messages waiting.", "queue_full", retry_after=1
+        )
+    sender = threads.acting_as(caller, thread_id)
+    receipt = enqueue(connection, thread, sender, now, showing=thread.showing, **retry)
+    threads.add_message(connection, thread_id, receipt.number, "user", message, now)
+    return receipt
+
+
+def enqueue(
+    connection: sa.Connection, thread: sa.Row[Any], sender: Caller, now: datetime, **columns: str | None
+) -> Receipt:
+    """`thread` is a row that this transaction has locked."""
+    turn_id, number = threads.new_id(), thread.last_turn + 1
+    connection.execute(_CHANGE_THREAD, {"thread": thread.id, "last_turn": number, "updated_at": now})
+    first = events.append(
+        connection, thread.id, number, [("turn", {"thread_id": thread.id, "turn_id": turn_id})]
+    )
+    row = {
+        "id": turn_id,
+        "thread_id": thread.id,
+        "number": number,
+        "sender": sender.key,
+        "first_event": first,
+    }
+    connection.execute(turns.insert(), {**row, **columns, "attempt": 0, "accepted_at": now})
+    return Receipt(thread_id=thread.id, turn_id=turn_id, number=number, first_event=first)
+
+
+def receipt(connection: sa.Connection, turn_id: str | None) -> Receipt | None:
+    row = connection.execute(_ONE, {"turn": turn_id}).first()
+    return None if row is None else _as_receipt(row)
+
+
+def result(connection: sa.Connection, turn_id: str) -> tuple[bool, TurnResult | None]:
+    """Whether the turn still exists, and its result once it has one."""
+    row = connection.execute(_ONE, {"turn": turn_id}).first()
+    return row is not None, TurnResult.model_validate(row.result) if row and row.result else None
+
+
+def waiting_threads(connection: sa.Connection) -> list[str]:
+    return list(connection.scalars(sa.select(turns.c.thread_id).where(_UNFINISHED).distinct()))
+
+
+def head(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:
+    """The turn that is running, or is next to."""
+    return connection.execute(_HEAD, {"thread": thread_id}).first()
+
+
+def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | None:
+    """Takes the thread's next turn, unless a living process has it."""
+    thread = threads.locked(connection, thread_id)
+    turn = thread and head(connection, thread_id)
+    if not thread or not turn or (turn.runner not in (None, runner) and is_alive(connection, turn.runner)):
+        return None
+    connection.execute(_CHANGE_TURN, {"turn": turn.id, "runner": runner, "attempt": turn.attempt + 1})
+    where = {"thread": thread_id, "turn": turn.id, "number": turn.number}
+    recorded = {}
+    if turn.attempt:
+        recorded = {row.step: row.said for row in connection.execute(_STEPS, where)}
+        events.append(connection, thread_id, turn.number, [("reset", {})])
+    return Claim(
+        thread_id=thread_id,
+        turn_id=turn.id,
+        number=turn.number,
+        attempt=turn.attempt + 1,
+        owner=Caller.from_key(thread.owner),
+        sender=Caller.from_key(turn.sender),
+        message=connection.scalar(_SAID, where),
+        approval_id=turn.approval_id,
+        showing=turn.showing,
+        accepted_at=turn.accepted_at,
+        steps=recorded,
+        checkpoint=connection.scalar(_CHECKPOINT, where),
+    )
+
+
+def hold(connection: sa.Connection, claim: Claim) -> None:
+    """Locks the thread, and lets the transaction go on only if this attempt is still the turn's own."""
+    threads.locked(connection, claim.thread_id)
+    turn = connection.execute(_ONE, {"turn": claim.turn_id}).first()
+    if turn is None or turn.finished_at is not None or turn.attempt != claim.attempt:
+        raise Superseded
+
+
+def carry(connection: sa.Connection, turn_id: str, approval_id: str) -> None:
+    """From here on the turn owes an approved action, so it can be neither cancelled nor erased."""
+    connection.execute(_CHANGE_TURN, {"turn": turn_id, "approval_id": approval_id})
+
+
+def finish(
+    connection: sa.Connection,
+    number: int,
+    outcome: TurnResult,
+    last_events: Sequence[Happening],
+    checkpoint: bytes | None,
+    now: datetime,
+) -> None:
+    """The reply, the result, the events and the checkpoint are stored together or not at all."""
+    where = {"thread": outcome.thread_id, "turn": outcome.turn_id}
+    ended = {"turn": outcome.turn_id, "result": outcome.model_dump(mode="json"), "finished_at": now}
+    connection.execute(_CHANGE_TURN, ended)
+    state = {"status": outcome.status, "showing": outcome.showing, "updated_at": now}
+    connection.execute(_CHANGE_THREAD, {"thread": outcome.thread_id, **state})
+    connection.execute(_DROP_STEPS, where)
+    threads.add_message(connection, outcome.thread_id, number, "assistant", outcome.reply, now)
+    last: Happening = ("error" if outcome.status == "failed" else "done", {})
+    events.append(connection, outcome.thread_id, number, [*last_events, last])
+    if checkpoint is not None:
+        stored = {"encoding": "json", "checkpoint": checkpoint}
+        if not connection.execute(_CHANGE_CHECKPOINT, {"thread": outcome.thread_id, **stored}).rowcount:
+            connection.execute(checkpoints.insert(), {"thread_id": outcome.thread_id, **stored})
+
+
+def _earlier_attempt(connection: sa.Connection, retry_key: str, retry_digest: str) -> Receipt | None:
+    lock(connection, f"retry {retry_key}")
+    row = connection.execute(sa.select(turns).where(turns.c.retry_key == retry_key)).first()
+    if row is not None and row.retry_digest != retry_digest:
+        raise Invalid("That Idempotency-Key was already used for another message.", "key_reused")
+    return None if row is None else _as_receipt(row)
+
+
+def _as_receipt(row: sa.Row[Any]) -> Receipt:
+    return Receipt(thread_id=row.thread_id, turn_id=row.id, number=row.number, first_event=row.first_event)
+
+
+def _digest(*parts: str | None) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:40]

@@ -1,0 +1,19 @@
+"""Keeps keys and tokens out of text that is logged or stored."""
+
+import re
+from collections.abc import Iterable
+
+_OUR_OWN = r"\bfd_[\w-]{43}|\beyJ[\w-]{10,500}\.eyJ[\w-]{10,2000}\.[\w-]{20,}"
+# A shorter value, such as the key "none" of a local model, is more likely a word than a secret.
+_SHORTEST = 8
+
+
+class Secrets:
+    def __init__(self, values: Iterable[str | None] = ()) -> None:
+        known = sorted(
+            (value for value in values if value and len(value) >= _SHORTEST), key=len, reverse=True
+        )
+        self._pattern = re.compile("|".join([*map(re.escape, known), _OUR_OWN]), re.ASCII)
+
+    def hide(self, text: str) -> str:
+        return self._pattern.sub("[secret]", text)

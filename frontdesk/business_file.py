@@ -1,0 +1,67 @@
+"""Reads `frontdesk.toml`. Any mistake in it becomes one line that says where it is."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Any, get_args
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import tzlocal
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from domain.business import Business
+from domain.errors import SetupError
+from frontdesk.text_files import read_text
+from jobs.intents import built_in_intents
+
+
+def read_business(file: Path | None, timezone: ZoneInfo | None) -> Business:
+    """With no file, a business with the usual hours and nothing else."""
+    try:
+        written = tomllib.loads(read_text(file)) if file else {}
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{file} is not valid TOML: {error}.") from None
+    written["timezone"] = timezone or written.get("timezone") or _machine_zone()
+    try:
+        business = Business.model_validate(written)
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing; the misspelling is the better clue.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raise SetupError(f"{file}: {_mistake(first)}") from None
+    if unknown := next((name for name in business.examples if name not in built_in_intents()), None):
+        raise SetupError(f'{file}: examples: "{unknown}" is no intent; use {", ".join(built_in_intents())}.')
+    return business
+
+
+def _mistake(error: ErrorDetails) -> str:
+    path = error["loc"]
+    where = "".join(f" #{part + 1}" if isinstance(part, int) else f", {part}" for part in path).lstrip(", ")
+    cause = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        keys = list(_section(path[:-1]).model_fields)
+        close = difflib.get_close_matches(str(path[-1]), keys, 1)
+        return f"{where} is not a setting; " + (
+            f'did you mean "{close[0]}"?' if close else f"use {', '.join(keys)}."
+        )
+    if error["type"] == "zoneinfo_str":
+        return f'{where}: "{error["input"]}" is no time zone; write it as "Asia/Shanghai".'
+    if error["type"] not in ("value_error", "missing") and not isinstance(error["input"], dict):
+        cause = f"{cause[0].lower()}{cause[1:]}, not {error['input']!r}"
+    return f"{where}: {cause}." if where else f"{cause}."
+
+
+def _section(path: tuple[int | str, ...]) -> type[BaseModel]:
+    section: Any = Business
+    for key in path:
+        section = get_args(section)[0] if isinstance(key, int) else section.model_fields[key].annotation
+    return section  # type: ignore[no-any-return]
+
+
+def _machine_zone() -> ZoneInfo:
+    try:
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+    except (ZoneInfoNotFoundError, ValueError):
+        raise SetupError(
+            "This machine's time zone has no name. Set FRONTDESK_TIMEZONE, as Asia/Shanghai."
+        ) from None

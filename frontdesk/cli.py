@@ -1,0 +1,190 @@
+"""The `frontdesk` command."""
+
+import asyncio
+import io
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from domain.errors import FrontdeskError
+
+if TYPE_CHECKING:
+    from frontdesk.data_folder import DataFolder
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+mcp = typer.Typer(no_args_is_help=True, help="Work with MCP servers.")
+key = typer.Typer(no_args_is_help=True, help="Make, list and revoke named staff keys.")
+app.add_typer(mcp, name="mcp")
+app.add_typer(key, name="key")
+
+Data = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="The data folder. [default: FRONTDESK_DATA, or ./data]"),
+]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Log each step and tool call.")]
+Port = Annotated[int, typer.Option(min=0, max=65_535)]
+Customer = Annotated[int, typer.Option(metavar="ID", min=1, max=2**31 - 1)]
+
+_before_command = {"verbose": False}
+
+
+def _folder(data: Path | None, verbose: bool) -> "DataFolder":
+    from frontdesk.data_folder import DataFolder
+    from frontdesk.logs import start_logging
+    from frontdesk.settings import load_settings
+
+    settings = load_settings(data)
+    start_logging(settings.secrets, verbose=verbose or _before_command["verbose"])
+    return DataFolder(settings)
+
+
+@app.callback()
+def frontdesk(verbose: Verbose = False) -> None:
+    """A front-desk agent that you can trust with side effects."""
+    _before_command["verbose"] = verbose
+
+
+@app.command()
+def serve(
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Fill an empty data folder with a sample business.")
+    ] = False,
+    host: str = "127.0.0.1",
+    port: Port = 8000,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Run the service."""
+    folder = _folder(data, verbose)
+    from frontdesk.commands.serve import serve
+
+    asyncio.run(serve(folder, host, port, demo=demo))
+
+
+@app.command()
+def chat(
+    url: Annotated[
+        str | None, typer.Option(help="A running service. Without it: in this process, as staff.")
+    ] = None,
+    thread: Annotated[str | None, typer.Option(metavar="ID", help="Go on with this thread.")] = None,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="FRONTDESK_TOKEN", help="For --url: a staff key or a customer's token."),
+    ] = None,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Chat in the terminal. Piped lines are read too."""
+    folder = _folder(data, verbose)
+    from frontdesk.commands.chat import chat_in_process, chat_over_http
+
+    asyncio.run(chat_over_http(url, token, thread) if url else chat_in_process(folder, thread))
+
+
+@app.command()
+def tour(data: Data = None, verbose: Verbose = False) -> None:
+    """Play example conversations on a throw-away sample business."""
+    folder = _folder(data, verbose)
+    from frontdesk.commands.tour import tour
+
+    asyncio.run(tour(folder.settings))
+
+
+@app.command()
+def init(data: Data = None, verbose: Verbose = False) -> None:
+    """Write a commented data folder for your own business."""
+    from frontdesk.commands.folder import init
+
+    init(_folder(data, verbose))
+
+
+@app.command()
+def understand(data: Data = None, verbose: Verbose = False) -> None:
+    """Read JSON lines {text, now?}, and write {language, intents, slots} for each."""
+    from frontdesk.commands.understand import understand
+
+    asyncio.run(understand(_folder(data, verbose)))
+
+
+@app.command()
+def token(
+    customer: Customer,
+    days: Annotated[float, typer.Option(min=0, max=3650, help="How long it lasts.")] = 30,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Print a signed token for a customer."""
+    from frontdesk.commands.records import print_token
+
+    print_token(_folder(data, verbose), customer, days)
+
+
+@app.command()
+def export(
+    kind: Literal["feedback", "customers", "tickets", "rooms", "bookings"],
+    format: Literal["jsonl"] = "jsonl",
+    output: Annotated[Path | None, typer.Option(help="A file to write, in place of standard output.")] = None,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Write one kind of record as JSON lines."""
+    from frontdesk.commands.records import export_records
+
+    export_records(_folder(data, verbose), kind, output)
+
+
+@mcp.command("serve")
+def mcp_serve(
+    name: Annotated[str, typer.Argument(help="A built-in server, such as rooms.")],
+    transport: Literal["stdio", "sse", "http"] = "stdio",
+    port: Port = 8001,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Run one built-in MCP server alone."""
+    from frontdesk.commands.mcp_serve import serve_alone
+
+    asyncio.run(serve_alone(_folder(data, verbose), name, transport, port))
+
+
+@key.command("add")
+def key_add(name: str, data: Data = None, verbose: Verbose = False) -> None:
+    """Print a new staff key. Only its hash is kept."""
+    from frontdesk.commands.records import add_key
+
+    add_key(_folder(data, verbose), name)
+
+
+@key.command("list")
+def key_list(data: Data = None, verbose: Verbose = False) -> None:
+    """List the named keys."""
+    from frontdesk.commands.records import list_keys
+
+    list_keys(_folder(data, verbose))
+
+
+@key.command("revoke")
+def key_revoke(name: str, data: Data = None, verbose: Verbose = False) -> None:
+    """Revoke a key at once."""
+    from frontdesk.commands.records import revoke_key
+
+    revoke_key(_folder(data, verbose), name)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="frontdesk")
+    except FrontdeskError as error:
+        sys.exit(f"frontdesk: {error}")
+    except BrokenPipeError:
+        os._exit(1)
+    except OSError as error:
+        sys.exit(f"frontdesk: {error.filename or 'a file'} cannot be used: {error.strerror or error}.")

@@ -1,0 +1,58 @@
+"""`frontdesk serve`."""
+
+import logging
+import sys
+from contextlib import closing
+
+from api.app import create_app
+from domain.business import Business
+from domain.clock import system_clock
+from frontdesk.assembly import open_service
+from frontdesk.commands.folder import start_if_new
+from frontdesk.data_folder import DataFolder
+from frontdesk.listening import Listener, address_of, claim_port
+from frontdesk.sample.filling import fill_with_sample
+from frontdesk.settings import revealed
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_GOOD_KEY = 16
+
+
+async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None:
+    settings = folder.settings
+    with closing(claim_port(host, port)) as claimed:
+        if demo and not fill_with_sample(folder, system_clock()):
+            print(f"{folder.path} already holds a business, so the sample was not added.", file=sys.stderr)
+        start_if_new(folder)
+        first_start = not folder.key_file.exists()
+        if len(folder.staff_key()) < _SHORTEST_GOOD_KEY:
+            log.warning(
+                "The staff key is short enough to guess. Use %d characters or more.", _SHORTEST_GOOD_KEY
+            )
+        async with open_service(folder, system_clock) as service:
+            listener = Listener(
+                create_app(service), claimed, settings.trusted_proxies, service.desk.runner.drain
+            )
+            address = (settings.public_url or address_of(claimed)).rstrip("/")
+            print(_welcome(folder, service.desk.services.business, address, first_start), flush=True)
+            await listener.until_stopped()
+
+
+def _welcome(folder: DataFolder, business: Business, address: str, first_start: bool) -> str:
+    if revealed(folder.settings.staff_key):
+        sign_in = "the key is FRONTDESK_STAFF_KEY"
+    elif first_start or business.sample or sys.stdout.isatty():
+        sign_in = f"{address}/console#key={folder.staff_key()}"
+    else:
+        # This output is going to a log.
+        sign_in = f"the key is in {folder.key_file}"
+    message = "Book a room tomorrow from 9 to 10" if business.sample else "What are your opening hours?"
+    name = f"{business.name} (an invented sample business)" if business.sample else business.name
+    return (
+        f"\n{name} is open at {address}\n\n"
+        f"  API pages:     {address}/docs\n"
+        f"  Staff sign-in: {sign_in}\n\n"
+        f"Try it:\n  curl {address}/chat -H 'Content-Type: application/json' "
+        f"""-d '{{"message": "{message}", "stream": false}}'\n"""
+    )

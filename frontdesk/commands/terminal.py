@@ -1,0 +1,50 @@
+"""Shows a turn in the terminal as it happens: its steps, its tool calls and its reply."""
+
+import re
+from collections.abc import AsyncIterator
+from typing import Any
+
+from rich.console import Console
+
+from checkpoints.records import Event
+from domain.errors import FrontdeskError
+from domain.text import json_line
+
+# Stored feedback is quoted in replies, and must not be able to send the terminal commands.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LONGEST_ARGS = 160
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+
+    def line(self, text: str = "", style: str | None = None, end: str = "\n") -> None:
+        self._console.print(_CONTROL.sub("\ufffd", text), style=style, end=end)
+
+    async def show(self, events: AsyncIterator[Event]) -> dict[str, Any]:
+        """Returns the turn's result."""
+        open_line = None
+        async for event in events:
+            kind, data = event.kind, event.data
+            if kind == "step" and open_line == "token":
+                continue
+            if open_line and kind != open_line and kind != "tool_result":
+                self.line()
+            if kind == "step":
+                self.line(f" → {data['node']}" if open_line == kind else f"  · {data['node']}", "dim", end="")
+            elif kind == "tool_call":
+                args = json_line(data["args"])
+                shown = args if len(args) <= _LONGEST_ARGS else f"{args[:_LONGEST_ARGS]}…"
+                self.line(f"  · {data['server']}.{data['tool']} {shown}", "cyan", end="")
+            elif kind == "tool_result":
+                self.line(f": {data['status']}", "cyan", end="")
+            elif kind == "token":
+                self.line("" if open_line == kind else "desk> ", "bold green", end="")
+                self.line(data["text"].replace("\n", "\n      "), end="")
+            elif kind == "reset":
+                self.line("  · starting the reply again", "dim")
+            elif kind in ("done", "error"):
+                return data
+            open_line = kind if kind in ("step", "tool_call", "tool_result", "token") else None
+        raise FrontdeskError("The desk stopped before it answered. Go on with --thread once it is back.")

@@ -1,0 +1,63 @@
+"""`frontdesk understand`."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from domain.business import Business
+from domain.clock import system_clock
+from domain.errors import FrontdeskError, Invalid
+from domain.text import json_line, storable
+from frontdesk.business_file import read_business
+from frontdesk.data_folder import DataFolder
+from frontdesk.hearing import hearing
+from frontdesk.text_files import input_lines
+from language.understanding import Reading, Situation
+
+_WORKING_NOTES = {"when", "choice", "field"}
+
+
+async def understand(folder: DataFolder) -> None:
+    """Writes a line for each that it reads, a bad one too, so that the two stay side by side."""
+    file = folder.business_file if folder.business_file.exists() else None
+    business, first_mistake = read_business(file, folder.settings.timezone), None
+    async with hearing(folder.settings, business) as heard:
+        for number, line in enumerate(input_lines(), 1):
+            if not line.strip():
+                continue
+            try:
+                text, now = _parse(line, business)
+                written = _written(
+                    await heard.understanding.read(text, Situation(now, business, role="staff"))
+                )
+            except Invalid as error:
+                first_mistake = first_mistake or f"line {number}: {error}"
+                written = {"language": None, "intents": [], "slots": {}, "error": f"line {number}: {error}"}
+            print(json_line(written), flush=True)
+    if first_mistake:
+        raise FrontdeskError(f"Standard input, {first_mistake}")
+
+
+def _parse(line: str, business: Business) -> tuple[str, datetime]:
+    try:
+        item = json.loads(line)
+    except (ValueError, RecursionError):
+        item = None
+    if not isinstance(item, dict) or not isinstance(item.get("text"), str):
+        raise Invalid('write each line as {"text": "…"}.')
+    text: str = storable(item["text"])
+    if len(text) > business.limits.message_characters:
+        raise Invalid(f"the text is over the limit of {business.limits.message_characters} characters.")
+    try:
+        now = datetime.fromisoformat(item["now"]) if item.get("now") else system_clock()
+    except (ValueError, TypeError):
+        now = None
+    if now is None or not 1900 < now.year < 3000:
+        raise Invalid(f'now is "{storable(str(item["now"]))}"; write it as 2027-01-05 09:00:00.')
+    return text, business.local(now) if now.tzinfo else now
+
+
+def _written(reading: Reading) -> dict[str, Any]:
+    slots = reading.slots.model_dump(mode="json", exclude_none=True, exclude=_WORKING_NOTES)
+    intents = list(dict.fromkeys(request.intent for request in reading.requests))
+    return {"language": reading.language, "intents": intents, "slots": slots}

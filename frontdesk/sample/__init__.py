@@ -1,0 +1,1 @@
+"""The invented café that `--demo`, the tour and Studio use."""

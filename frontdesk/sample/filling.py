@@ -1,0 +1,100 @@
+"""Fills an empty data folder with the sample business."""
+
+import random
+import tomllib
+from datetime import datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from database import tables
+from database.engine import lock
+from domain.business import Business
+from domain.errors import SetupError
+from frontdesk.data_folder import DataFolder
+from frontdesk.settings import Settings
+
+_HERE = Path(__file__).parent
+_DAYS = 8 * 7
+_FILLED = tables.properties.c.name == "sample"
+
+
+def fill_with_sample(folder: DataFolder, now: datetime) -> bool:
+    """False if the folder holds a business of its own, which is left as it is."""
+    if folder.business_file.exists() and not folder.business().sample:
+        return False
+    folder.create()
+    with folder.database() as database, database.transaction() as connection:
+        lock(connection, "sample")
+        filled = connection.scalar(sa.select(sa.exists().where(_FILLED)))
+        if not filled and _has_data(connection):
+            if folder.business_file.exists():
+                return False
+            raise SetupError(f"The database at {database.place} holds a business, so --demo will not use it.")
+        folder.write_business(_HERE / "frontdesk.toml")
+        if not filled:
+            records = tomllib.loads((_HERE / "records.toml").read_text(encoding="utf-8"))
+            _add_accounts(connection, records, now)
+            _add_feedback(connection, records, folder.business(), now)
+            connection.execute(tables.properties.insert(), {"name": "sample", "value": "filled"})
+    return True
+
+
+def throw_away_sample(settings: Settings, scratch: Path, now: datetime) -> DataFolder:
+    """It never uses the database that the settings name."""
+    folder = DataFolder(settings.model_copy(update={"data": scratch, "database_url": None}))
+    fill_with_sample(folder, now)
+    return folder
+
+
+def _has_data(connection: sa.Connection) -> bool:
+    kept = (tables.customers, tables.feedback, tables.tickets, tables.rooms, tables.threads)
+    return any(connection.scalar(sa.select(sa.exists().select_from(table))) for table in kept)
+
+
+def _add_accounts(connection: sa.Connection, records: dict[str, Any], now: datetime) -> None:
+    for number, (name, email, status) in enumerate(records["customers"], 1):
+        joined = now - timedelta(days=400 - 30 * number)
+        details = {
+            "name": name,
+            "email": email,
+            "phone": f"+1-202-555-01{number:02}",
+            "account_status": status,
+        }
+        row = {**details, "external_id": f"web-{1000 + number}", "created_at": joined, "updated_at": joined}
+        connection.execute(tables.customers.insert(), row)
+    for customer_id, days_ago, status, priority, description in records["tickets"]:
+        row = {"issue_description": description, "priority_level": priority, "status": status}
+        made = {"made_by": f"customer:{customer_id}", "created_at": now - timedelta(days=days_ago)}
+        connection.execute(tables.tickets.insert(), {**row, **made, "customer_id": customer_id})
+
+
+def _add_feedback(
+    connection: sa.Connection, records: dict[str, Any], business: Business, now: datetime
+) -> None:
+    chance, today = random.Random(7), business.local(now).date()
+    for days_ago in range(_DAYS, 0, -1):
+        # Waiting grows worse in the last weeks, so that an analysis has something to find.
+        weights = [3 if days_ago < 21 and "waiting" in topics else 1 for _, topics, _ in records["feedback"]]
+        hours = sorted(chance.sample(range(8, 21), chance.randint(2, 4)))
+        for hour, (rating, topics, words) in zip(
+            hours, chance.choices(records["feedback"], weights, k=4), strict=False
+        ):
+            entry = tables.feedback.insert().values(
+                customer_name=chance.choice(records["names"]),
+                feedback=words,
+                rating=rating,
+                sentiment="positive" if rating > 3 else "negative" if rating < 3 else "neutral",
+                location=business.locations[0].id
+                if "rooms" in topics
+                else chance.choice(business.locations).id,
+                status="received",
+                made_by=f"visitor:sample {days_ago}.{hour}",
+                created_at=datetime.combine(today - timedelta(days=days_ago), time(hour), business.timezone),
+            )
+            feedback_id = connection.execute(entry.returning(tables.feedback.c.id)).scalar_one()
+            rows = [
+                {"feedback_id": feedback_id, "topic": name, "sentiment": how} for name, how in topics.items()
+            ]
+            connection.execute(tables.feedback_topics.insert(), rows)

@@ -1,0 +1,76 @@
+"""Deployment settings and secrets, from the environment and `.env`."""
+
+import io
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from zoneinfo import ZoneInfo
+
+from dotenv import load_dotenv
+from dotenv.parser import parse_stream
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from domain.errors import SetupError
+from domain.secrets import Secrets
+from frontdesk.text_files import read_text
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="FRONTDESK_", env_ignore_empty=True, str_strip_whitespace=True, validate_by_name=True
+    )
+
+    data: Path = Path("data")
+    staff_key: SecretStr | None = None
+    database_url: SecretStr | None = None
+    timezone: ZoneInfo | None = None
+    public_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    rate_limit: int = Field(300, ge=0)
+    trusted_proxies: str = "127.0.0.1,::1"
+    """Addresses and networks whose `X-Forwarded-For` is believed."""
+
+    model: str | None = None
+    model_timeout: float = Field(30, gt=0)
+    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
+
+    @property
+    def secrets(self) -> Secrets:
+        passwords = [_password(url) for url in (revealed(self.database_url), self.openai_base_url)]
+        return Secrets([revealed(self.staff_key), revealed(self.openai_api_key), *passwords])
+
+
+def revealed(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value().strip() or None if secret else None
+
+
+def load_settings(data: Path | None = None) -> Settings:
+    """The environment wins over `.env` in the working folder, and `--data` over both."""
+    _load_env_file(Path(".env"))
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = f"FRONTDESK_{first['loc'][0]}".upper()
+        hint = "write it as Asia/Shanghai" if first["type"] == "zoneinfo_str" else first["msg"].lower()
+        raise SetupError(f'{name} cannot be "{first["input"]}": {hint}.') from None
+    if data or "data" in settings.model_fields_set:
+        settings.data = (data or settings.data).expanduser()
+    return settings
+
+
+def _load_env_file(file: Path) -> None:
+    if not file.is_file():
+        return
+    text = read_text(file)
+    if broken := next((line for line in parse_stream(io.StringIO(text)) if line.error), None):
+        blank_lines = len(broken.original.string) - len(broken.original.string.lstrip("\n"))
+        raise SetupError(f"{file}, line {broken.original.line + blank_lines}: write it as NAME=value.")
+    load_dotenv(stream=io.StringIO(text))
+
+
+def _password(url: str | None) -> str | None:
+    try:
+        return unquote(urlsplit(url or "").password or "")
+    except ValueError:
+        return url

@@ -1,0 +1,143 @@
+"""One attempt at one turn: runs the graph, stores its events as they come, and stores how it ended."""
+
+import asyncio
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from langchain_core.messages import HumanMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.runtime import Runtime
+
+from checkpoints import approvals, events, threads, turns
+from checkpoints.events import Happening
+from checkpoints.feed import Feed
+from checkpoints.journal import Journal
+from checkpoints.records import TurnResult
+from checkpoints.saver import TurnSaver
+from checkpoints.turns import Claim, Superseded
+from database.engine import Unavailable
+from domain.calls import Outcome
+from graph.wiring import Graph
+from language.detection import detect_language
+from nodes.state import Input, State
+from nodes.turn import Services, Turn, phrasebook
+
+_GATHER_SECONDS = 0.05
+"""Events wait this long for company, so a quick turn stores them all with its result."""
+
+
+async def turn_in_context(state: State, runtime: Runtime[Turn]) -> Turn:
+    return runtime.context
+
+
+class Attempt:
+    def __init__(self, claim: Claim, services: Services, feed: Feed) -> None:
+        self._claim, self._services, self._feed = claim, services, feed
+        self._unsent: list[Happening] = []
+        self._news, self._over = asyncio.Event(), asyncio.Event()
+
+    async def run(self, graph: Graph, saver: TurnSaver) -> None:
+        claim, services = self._claim, self._services
+        said = [] if claim.message is None else [HumanMessage(claim.message)]
+        config: RunnableConfig = {
+            "configurable": {"thread_id": claim.thread_id},
+            "recursion_limit": 4 * services.business.limits.steps + 40,
+        }
+        sending = asyncio.create_task(self._send_events())
+        try:
+            with saver.holding(claim.thread_id, claim.checkpoint) as slot:
+                values = await graph.ainvoke(
+                    Input(messages=said), config, context=self._turn(), durability="exit"
+                )
+        finally:
+            self._over.set()
+            self._news.set()
+            await asyncio.shield(sending)
+        await services.database.write(self._finish, State.model_validate(values), slot.dump())
+
+    def _turn(self) -> Turn:
+        claim = self._claim
+        return Turn(
+            services=self._services,
+            id=claim.turn_id,
+            thread_id=claim.thread_id,
+            caller=claim.owner,
+            sender=claim.sender,
+            sent_at=claim.accepted_at,
+            showing=claim.showing,
+            decided=claim.approval_id if claim.message is None else None,
+            journal=Journal(self._services.database, claim),
+            emit=self._emit,
+        )
+
+    def _emit(self, kind: str, data: dict[str, Any]) -> None:
+        self._unsent.append((kind, data))
+        self._news.set()
+
+    async def _send_events(self) -> None:
+        while True:
+            await self._news.wait()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._over.wait(), _GATHER_SECONDS)
+            if self._over.is_set():
+                return
+            self._news.clear()
+            batch = list(self._unsent)
+            try:
+                await self._services.database.write(self._store_events, batch)
+            except (Unavailable, Superseded):
+                # The turn meets the same trouble at its next write, and deals with it there.
+                return
+            del self._unsent[: len(batch)]
+            self._feed.wake(self._claim.thread_id)
+
+    def _store_events(self, connection: sa.Connection, batch: list[Happening]) -> None:
+        turns.hold(connection, self._claim)
+        events.append(connection, self._claim.thread_id, self._claim.number, batch)
+
+    def _finish(self, connection: sa.Connection, state: State, checkpoint: bytes) -> None:
+        claim, now = self._claim, self._services.clock()
+        turns.hold(connection, claim)
+        result = TurnResult(
+            thread_id=claim.thread_id,
+            turn_id=claim.turn_id,
+            status=state.status,
+            reply=state.messages[-1].text,
+            intents=state.intents,
+            tool_calls=state.tool_calls,
+            approvals=approvals.pending(connection, claim.thread_id, now),
+            showing=state.showing.id if state.showing else None,
+            usage=state.usage,
+        )
+        turns.finish(connection, claim.number, result, self._unsent, checkpoint, now)
+
+
+def abandon(
+    connection: sa.Connection,
+    thread_id: str,
+    turn_id: str,
+    number: int,
+    why: Literal["cancelled", "fault"],
+    now: datetime,
+    carried_out: Outcome | None = None,
+) -> TurnResult:
+    """Ends a turn without its work. The thread's state stays as the turn before left it."""
+    approvals.withdraw_opened_in(connection, thread_id, turn_id, now)
+    done = [carried_out] if carried_out and carried_out.status == "done" else []
+    reply = phrasebook(detect_language(threads.last_said(connection, thread_id), None))(
+        "desk.done" if done else f"desk.{why}"
+    )
+    pending = approvals.pending(connection, thread_id, now)
+    result = TurnResult(
+        thread_id=thread_id,
+        turn_id=turn_id,
+        status="failed",
+        reply=reply,
+        tool_calls=done,
+        approvals=pending,
+        error=why,
+    )
+    turns.finish(connection, number, result, [("reset", {}), ("token", {"text": reply})], None, now)
+    return result

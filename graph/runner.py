@@ -1,0 +1,162 @@
+"""Takes each stored turn from accepted to finished, apart from any connection."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import sqlalchemy as sa
+
+from checkpoints import approvals, turns
+from checkpoints.feed import Feed
+from checkpoints.saver import TurnSaver
+from checkpoints.turns import Claim, Superseded
+from database.engine import Unavailable
+from database.presence import new_process_id, present
+from graph.attempt import Attempt, abandon, turn_in_context
+from graph.wiring import build_graph
+from nodes.turn import Services, Turn
+
+log = logging.getLogger(__name__)
+
+CANCELLED = "cancelled "
+"""Starts the notice that names a cancelled turn. Any other notice is a thread's id."""
+
+_SWEEP_SECONDS = 0.5
+_RETRY_SECONDS = 0.5
+_TRIES = 3
+_DRAIN_SECONDS = 20
+
+
+class Runner:
+    def __init__(self, services: Services, feed: Feed) -> None:
+        self._services, self._database, self._feed = services, services.database, feed
+        self._saver = TurnSaver()
+        self.graph = build_graph(turn_in_context, Turn, self._saver)
+        self._id = new_process_id()
+        self._workers: dict[str, asyncio.Task[None]] = {}
+        self._kicked: set[str] = set()
+        self._attempts: dict[str, asyncio.Task[None]] = {}
+        self._draining = False
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with present(self._database, self._id, self.hear):
+            sweeping = asyncio.create_task(self._keep_sweeping())
+            try:
+                yield
+            finally:
+                await self.drain()
+                sweeping.cancel()
+                await asyncio.wait([sweeping])
+
+    async def drain(self) -> None:
+        """Finishes the turns in hand, for a while. Any that are left stay stored, for the next process."""
+        self._draining = True
+        if self._workers:
+            await asyncio.wait(self._workers.values(), timeout=_DRAIN_SECONDS)
+        if late := list(self._workers.values()):
+            for worker in late:
+                worker.cancel()
+            await asyncio.wait(late)
+        self._feed.close()
+
+    def kick(self, thread_id: str) -> None:
+        """Sees to it that the thread's queue is worked on."""
+        self._feed.wake(thread_id)
+        self._kicked.add(thread_id)
+        if thread_id not in self._workers:
+            self._workers[thread_id] = asyncio.create_task(self._work(thread_id))
+
+    def hear(self, notice: str) -> None:
+        if not notice.startswith(CANCELLED):
+            self._feed.wake(notice)
+        elif attempt := self._attempts.get(notice.removeprefix(CANCELLED)):
+            attempt.cancel()
+
+    async def sweep(self) -> None:
+        """Expires approvals, and takes up the turns that a dead process left."""
+        now = self._services.clock()
+        for thread_id, approval_id in await self._database.read(approvals.overdue, now):
+            await self._database.write(approvals.expire, thread_id, approval_id, now)
+        for thread_id in await self._database.read(turns.waiting_threads):
+            if thread_id not in self._workers and not self._draining:
+                self.kick(thread_id)
+        await self._feed.poll()
+
+    async def _keep_sweeping(self) -> None:
+        available = True
+        while True:
+            try:
+                await self.sweep()
+                available = True
+            except Unavailable as error:
+                if available:
+                    log.warning("%s Stored turns wait until it is back.", error)
+                available = False
+            except Exception:
+                log.exception("The sweep for waiting turns failed.")
+            await asyncio.sleep(_SWEEP_SECONDS)
+
+    async def _work(self, thread_id: str) -> None:
+        faults = 0
+        try:
+            while thread_id in self._kicked:
+                self._kicked.discard(thread_id)
+                try:
+                    claim = await self._database.write(turns.claim, thread_id, self._id)
+                    if claim is None:
+                        continue
+                    self._kicked.add(thread_id)
+                    faults = 0 if await self._attempt(claim) else faults + 1
+                    if faults >= _TRIES:
+                        await self._give_up(claim)
+                        faults = 0
+                except Superseded:
+                    pass
+                except Unavailable:
+                    self._kicked.add(thread_id)
+                    await asyncio.sleep(_RETRY_SECONDS)
+                self._feed.wake(thread_id)
+        finally:
+            self._kicked.discard(thread_id)
+            del self._workers[thread_id]
+
+    async def _attempt(self, claim: Claim) -> bool:
+        """False if it met a fault that is not the database's."""
+        attempt = asyncio.create_task(Attempt(claim, self._services, self._feed).run(self.graph, self._saver))
+        self._attempts[claim.turn_id] = attempt
+        try:
+            await attempt
+        except asyncio.CancelledError:
+            if (worker := asyncio.current_task()) and worker.cancelling():
+                raise
+        except (Superseded, Unavailable):
+            raise
+        except Exception:
+            log.exception("Turn %s failed on attempt %d.", claim.turn_id, claim.attempt)
+            return False
+        finally:
+            del self._attempts[claim.turn_id]
+        return True
+
+    async def _give_up(self, claim: Claim) -> None:
+        """Ends a turn that keeps failing. What was approved is still owed, so that much is done."""
+        turn = await self._database.read(turns.head, claim.thread_id)
+        owed = None
+        if turn is not None and turn.id == claim.turn_id and turn.approval_id is not None:
+            owed = await self._services.gate.carry_out(turn.approval_id)
+
+        def end(connection: sa.Connection) -> None:
+            turns.hold(connection, claim)
+            abandon(
+                connection,
+                claim.thread_id,
+                claim.turn_id,
+                claim.number,
+                "fault",
+                self._services.clock(),
+                owed,
+            )
+
+        await self._database.write(end)

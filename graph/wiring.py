@@ -1,0 +1,76 @@
+"""The graph."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
+
+from jobs.job import Analyze
+from nodes.analyze import analyze
+from nodes.extract import extract
+from nodes.human_interrupt import human_interrupt
+from nodes.intent_router import intent_router
+from nodes.plan import plan
+from nodes.respond import respond
+from nodes.state import Input, State, Update
+from nodes.tool_call import tool_call
+from nodes.turn import Turn
+
+log = logging.getLogger(__name__)
+
+Graph = CompiledStateGraph[State, Any, Input, State]
+TurnOf = Callable[[State, Runtime[Any]], Awaitable[Turn]]
+"""Finds the turn that a run belongs to, from its context."""
+
+
+def build_graph(
+    turn_of: TurnOf, context: type[Any], checkpointer: BaseCheckpointSaver[Any] | None = None
+) -> Graph:
+    graph = StateGraph(State, context_schema=context, input_schema=Input)
+    for node in (intent_router, extract, plan, tool_call, human_interrupt, analyze, respond):
+        graph.add_node(node.__name__, _bound(node, turn_of))
+    graph.add_conditional_edges(START, _message_or_decision)
+    graph.add_edge("intent_router", "extract")
+    graph.add_edge("extract", "plan")
+    graph.add_conditional_edges("plan", _next_step)
+    graph.add_edge("tool_call", "plan")
+    graph.add_conditional_edges("human_interrupt", _approved_or_not)
+    graph.add_edge("analyze", "plan")
+    graph.add_conditional_edges("respond", _pause_or_end)
+    return graph.compile(checkpointer, name="frontdesk")
+
+
+async def _message_or_decision(
+    state: Input, runtime: Runtime[Any]
+) -> Literal["intent_router", "human_interrupt"]:
+    return "human_interrupt" if getattr(runtime.context, "decided", None) else "intent_router"
+
+
+async def _next_step(state: State) -> Literal["human_interrupt", "tool_call", "analyze", "respond"]:
+    if state.verdict is not None:
+        return "human_interrupt"
+    if state.step is None:
+        return "respond"
+    return "analyze" if isinstance(state.step, Analyze) else "tool_call"
+
+
+async def _approved_or_not(state: State) -> Literal["tool_call", "plan"]:
+    return "tool_call" if state.approved else "plan"
+
+
+async def _pause_or_end(state: State) -> Literal["human_interrupt", "__end__"]:
+    return "human_interrupt" if state.showing else END  # type: ignore[return-value]
+
+
+def _bound(node: Callable[[State, Turn], Awaitable[Update]], turn_of: TurnOf) -> Any:
+    async def run(state: State, runtime: Runtime[Any]) -> Update:
+        turn = await turn_of(state, runtime)
+        log.debug("Turn %s: %s", turn.id, node.__name__)
+        turn.emit("step", {"node": node.__name__})
+        return await node(state, turn)
+
+    return run

@@ -1,0 +1,37 @@
+"""The job that serves each intent."""
+
+from jobs import (
+    analysis,
+    book_room,
+    bookings,
+    customer_lookup,
+    feedback,
+    find_room,
+    pleasantries,
+    questions,
+    status,
+    support,
+    update_customer,
+)
+from jobs.job import JobType
+
+JOBS: dict[str, JobType] = {
+    "give_feedback": feedback.JOB,
+    "check_status": status.JOB,
+    "analyze_feedback": analysis.JOB,
+    "customer_lookup": customer_lookup.LOOK_UP,
+    "list_customers": customer_lookup.LIST,
+    "update_customer": update_customer.JOB,
+    "support_request": support.JOB,
+    "human_handoff": support.HANDOFF,
+    "find_room": find_room.JOB,
+    "book_room": book_room.JOB,
+    "list_bookings": bookings.LIST,
+    "cancel_booking": bookings.CANCEL,
+    "general_question": questions.JOB,
+    "remember": pleasantries.NOT_OFFERED,
+    "manage_tasks": pleasantries.NOT_OFFERED,
+    "use_tools": pleasantries.NOT_OFFERED,
+    "small_talk": pleasantries.SMALL_TALK,
+    "out_of_scope": pleasantries.OUT_OF_SCOPE,
+}

@@ -1,0 +1,60 @@
+"""Takes a piece of feedback."""
+
+from domain.records import Feedback
+from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool, call_to
+from language.understanding import Request
+
+_ANONYMOUS = "Anonymous"
+_LONGEST_BARE_RATING = 40
+
+
+def give_feedback(job: Job) -> Steps:
+    say, slots, progress = job.say, job.slots, job.progress
+    if progress.kind == "announce":
+        return Ask(say("feedback.ask"), "text")
+    if progress.kind == "rating":
+        call = call_to(
+            "feedback.rate_feedback", feedback_id=progress.notes["feedback_id"], rating=slots.rating
+        )
+        entry = yield from job.use(
+            Feedback, UseTool(call=call, summary=say("feedback.rate", rating=slots.rating))
+        )
+        return Finish(say("feedback.rated", rating=entry.rating))
+    call = call_to(
+        "feedback.collect_feedback",
+        customer_name=slots.customer_name or job.known.customer_name or _ANONYMOUS,
+        feedback=progress.text,
+        rating=slots.rating,
+        location=slots.location,
+        sentiment=slots.sentiment,
+        topics=slots.sentiment and (slots.topic_sentiments or {}),
+    )
+    step = UseTool(call=call, summary=say("feedback.store", text=say.quote(progress.text)))
+    entry = yield from job.use(Feedback, step)
+    return Finish(_thanks(job, entry), progress=progress.with_notes(feedback_id=entry.feedback_id))
+
+
+def _thanks(job: Job, entry: Feedback) -> str:
+    say, feeling = job.say, entry.sentiment
+    if entry.customer_name == _ANONYMOUS:
+        opening = say(f"feedback.{feeling}")
+    else:
+        opening = say(f"feedback.{feeling}_by_name", name=entry.customer_name)
+    about = say.series(say.word("topics", topic) for topic in entry.topics) if entry.topics else ""
+    stored = say(
+        "feedback.stored",
+        about=about and say("feedback.about", topics=about),
+        rating=say("feedback.with_rating", rating=entry.rating) if entry.rating else "",
+    )
+    return say.sentences(opening, stored, say("feedback.what_next") if feeling == "negative" else "")
+
+
+def _add_rating(finished: Progress, request: Request) -> Progress | None:
+    """A rating sent by itself belongs to the feedback before it. More words are feedback of their own."""
+    only_a_rating = request.slots.rating and len(request.text) <= _LONGEST_BARE_RATING
+    if only_a_rating and "feedback_id" in finished.notes:
+        return finished.turned_to(finished.intent, "rating").with_slots(rating=request.slots.rating)
+    return None
+
+
+JOB = JobType(give_feedback, follow_up=_add_rating)

@@ -1,0 +1,28 @@
+"""Says which rooms are idle, and offers to book one."""
+
+from domain.records import IdleRooms
+from jobs.job import Ask, Finish, Job, JobType, Steps
+from jobs.room_search import asked_times, at_times, search
+from jobs.room_wording import idle_line, time_span
+
+# A look changes nothing and names the time that it covers, so it need not ask how long.
+_USUAL_MINUTES = 60
+
+
+def find_room(job: Job) -> Steps:
+    times = asked_times(job, job.slots.when, _USUAL_MINUTES)
+    if isinstance(times, Ask):
+        return times
+    idle = yield from search(job, *times)
+    if not isinstance(idle, IdleRooms):
+        return idle
+    heading = job.say("rooms.idle", when=time_span(job, *times), count=len(idle.rooms))
+    booking = at_times(job.progress, *times).turned_to("book_room").with_slots(choice=None)
+    return Finish(
+        job.say.bullets(heading, (idle_line(job, room) for room in idle.rooms)),
+        progress=booking.with_notes(rooms=[room.room_id for room in idle.rooms]),
+        offer=job.say("rooms.offer_booking", count=len(idle.rooms)),
+    )
+
+
+JOB = JobType(find_room)

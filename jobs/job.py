@@ -1,0 +1,164 @@
+"""What a job is: a generator that yields the steps it needs, and returns what to say.
+
+It does no I/O and keeps nothing. The desk runs it again from the top with the outcomes so far, which is
+how it goes on after an approval that came days later, in another process.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from domain.business import Business
+from domain.caller import Caller
+from domain.calls import Call, Outcome
+from domain.records import Figures
+from domain.slots import Slots
+from language.phrasebook import Phrasebook
+from language.understanding import Request
+
+M = TypeVar("M", bound=BaseModel)
+
+REPLIES = Path(__file__).parent / "replies"
+
+
+class Known(BaseModel, frozen=True):
+    """What the thread has settled: who is speaking, and what "it" or "their" would mean."""
+
+    customer_name: str | None = None
+    email: str | None = None
+    phone: str | None = None
+    customer_id: int | None = None
+    booking_id: str | None = None
+
+
+class Progress(BaseModel, frozen=True):
+    """How far a job has come. It is stored with the thread, and with each approval."""
+
+    intent: str
+    kind: str = ""
+    text: str
+    slots: Slots = Slots()
+    notes: dict[str, Any] = {}
+    """What the job keeps for itself between messages."""
+    outcomes: list[Outcome] = []
+    """The calls made since the person last spoke to it."""
+    known: Known = Known()
+    """As it was when the person last spoke to it, so that running it again takes the same steps."""
+    now: datetime
+    asking: str | None = None
+    question: str = ""
+    approval_id: str | None = None
+    reminders: int = 0
+    """How many more times the question may be repeated after other business."""
+
+    def with_slots(self, **slots: Any) -> "Progress":
+        return self.model_copy(update={"slots": self.slots.model_copy(update=slots)})
+
+    def with_notes(self, **notes: Any) -> "Progress":
+        return self.model_copy(update={"notes": self.notes | notes})
+
+    def turned_to(self, intent: str, kind: str = "") -> "Progress":
+        return self.model_copy(update={"intent": intent, "kind": kind})
+
+
+class UseTool(BaseModel, frozen=True):
+    call: Call
+    summary: str = ""
+    """What an approver reads: an order, such as "Book Room 1 …"."""
+    lead: str = ""
+    """Said before the question, if the call needs approval."""
+    question: str = ""
+
+
+class Analyze(BaseModel, frozen=True):
+    figures: Figures
+
+
+@dataclass(frozen=True)
+class Ask:
+    question: str
+    asking: str
+    """What the answer should give; see `Situation.asking`."""
+    lead: str = ""
+    progress: Progress | None = None
+    """The job that the answer goes to, if that is not this one as it stands."""
+
+
+@dataclass(frozen=True)
+class Finish:
+    text: str
+    known: dict[str, Any] = field(default_factory=dict)
+    progress: Progress | None = None
+    """The job that a follow-up goes to, if that is not this one as it stands."""
+    offer: str = ""
+    """A yes-or-no question that nobody has to answer. A yes starts `progress`."""
+
+
+Steps = Generator[UseTool, Outcome, Ask | Finish | Analyze]
+Using = Generator[UseTool, Outcome, M]
+
+
+class ToolFailed(Exception):
+    """Raised inside a job. Whatever the job does not catch gets a general reply."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.code = outcome.code
+        self.facts = outcome.result
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a job's steps can see."""
+
+    progress: Progress
+    caller: Caller
+    business: Business
+    say: Phrasebook
+    today: date
+    """For wording only. Times are read against `progress.now`."""
+
+    @property
+    def slots(self) -> Slots:
+        return self.progress.slots
+
+    @property
+    def known(self) -> Known:
+        return self.progress.known
+
+    def picked(self, note: str, otherwise: Sequence[str] = ()) -> str | None:
+        """What "the second" means, among the ids that the job noted when it showed a list."""
+        shown, choice = self.progress.notes.get(note) or otherwise, self.slots.choice
+        if not choice or abs(choice) > len(shown):
+            return None
+        return str(shown[choice - 1 if choice > 0 else choice])
+
+    def read(self, kind: type[M], name: str, **args: Any) -> Using[M]:
+        """Calls `server.tool`, leaving out the arguments that are None."""
+        return self.use(kind, UseTool(call=call_to(name, **args)))
+
+    def use(self, kind: type[M], step: UseTool) -> Using[M]:
+        outcome = yield step
+        if outcome.status != "done":
+            raise ToolFailed(outcome)
+        return kind.model_validate(outcome.result)
+
+
+def call_to(name: str, **args: Any) -> Call:
+    server, _, tool = name.partition(".")
+    return Call(
+        server=server, tool=tool, args={key: value for key, value in args.items() if value is not None}
+    )
+
+
+@dataclass(frozen=True)
+class JobType:
+    steps: Callable[[Job], Steps | Ask | Finish]
+    follow_up: Callable[[Progress, Request], Progress | None] | None = None
+    """Makes the job that a follow-up to a finished one starts. None: it takes no follow-ups."""
+    corrects: Callable[[Progress, Request], bool] | None = None
+    """Whether a fresh request amends this one, which waits for a yes, and does not stand beside it."""

@@ -1,0 +1,90 @@
+"""Settles the time that a person means, and finds the rooms that are idle then."""
+
+from collections.abc import Generator
+from datetime import datetime, timedelta
+from typing import Any
+
+from domain.calls import Outcome
+from domain.records import IdleRooms
+from domain.slots import TIME_FORMAT, ClockTime, When
+from jobs.job import Ask, Finish, Job, Progress, ToolFailed, UseTool
+from jobs.room_wording import place_name, time_span
+from language.times import resolve
+
+Search = Generator[UseTool, Outcome, IdleRooms | Ask | Finish]
+
+
+def asked_times(job: Job, when: When | None, usual_minutes: int | None = None) -> tuple[str, str] | Ask:
+    """The start and the end, or the question that will get what is missing."""
+    say, when = job.say, when or When()
+    if when.impossible:
+        again = job.progress.with_slots(when=when.model_copy(update={"impossible": None}))
+        return Ask(say("rooms.ask_again"), "start", say("rooms.impossible", words=when.impossible), again)
+    if when.day and when.day < job.progress.now.date():
+        return _refused(job, say("rooms.past"), when.model_copy(update={"day": None}))
+    place = job.business.location(job.slots.location) or job.business.locations[0]
+    span = resolve(when, job.progress.now, place.hours)
+    if span.start is None:
+        question = (
+            say("rooms.ask_time", day=say.day(when.day, job.today)) if when.day else say("rooms.ask_when")
+        )
+        return Ask(question, "start")
+    end = span.end or (span.start + timedelta(minutes=usual_minutes) if usual_minutes else None)
+    if end is None:
+        if span.start < job.progress.now - timedelta(minutes=10):
+            return _refused(job, say("rooms.past"), When(day=when.day))
+        start = {"day": say.day(span.start.date(), job.today), "start": f"{span.start:%H:%M}"}
+        return Ask(say("rooms.ask_end", **start), "end")
+    return span.start.strftime(TIME_FORMAT), end.strftime(TIME_FORMAT)
+
+
+def search(job: Job, start_time: str, end_time: str, **narrowed: Any) -> Search:
+    """At least one idle room, or what to say instead."""
+    wanted = {"location": job.slots.location, "people": job.slots.people, **narrowed}
+    try:
+        idle = yield from job.read(
+            IdleRooms, "rooms.list_idle_meeting_rooms", start_time=start_time, end_time=end_time, **wanted
+        )
+    except ToolFailed as failure:
+        return what_is_wrong(job, failure)
+    if idle.rooms:
+        return idle
+    none = job.say("rooms.none_idle", when=time_span(job, start_time, end_time))
+    if idle.nearest_start is None:
+        return Ask(job.say("rooms.ask_again"), "start", none, at_times(job.progress, start_time, end_time))
+    length = datetime.fromisoformat(end_time) - datetime.fromisoformat(start_time)
+    nearest = idle.nearest_start, (datetime.fromisoformat(idle.nearest_start) + length).strftime(TIME_FORMAT)
+    question = job.say("rooms.offer_nearest", when=time_span(job, *nearest))
+    return Ask(question, "yes_no", none, at_times(job.progress, *nearest))
+
+
+def what_is_wrong(job: Job, failure: ToolFailed) -> Ask:
+    """Asks again for the part that a tool refused. Other failures go on up."""
+    say, facts, when = job.say, failure.facts, job.slots.when or When()
+    if failure.code == "too_many_people":
+        again = job.progress.with_slots(people=None)
+        return Ask(say("rooms.ask_people"), "people", say("rooms.too_many", seats=facts["seats"]), again)
+    if failure.code == "end_before_start":
+        times = {name: failure.outcome.args[f"{name}_time"][11:16] for name in ("start", "end")}
+        again = job.progress.with_slots(when=when.model_copy(update={"end": None, "minutes": None}))
+        return Ask(say("rooms.ask_until"), "end", say("rooms.end_before_start", **times), again)
+    if failure.code == "closed":
+        day = datetime.fromisoformat(failure.outcome.args["start_time"]).date()
+        about = {"place": place_name(job, facts["location"]), "day": say.day(day, job.today)}
+        lead = say("rooms.outside_hours" if facts["hours"] else "rooms.closed", **about, hours=facts["hours"])
+        return _refused(job, lead, When(day=day if facts["hours"] else None, minutes=when.minutes))
+    if failure.code in ("past", "too_far", "clock_change"):
+        return _refused(job, say(f"rooms.{failure.code}", **facts), When(minutes=when.minutes))
+    raise failure
+
+
+def at_times(progress: Progress, start_time: str, end_time: str) -> Progress:
+    start, end = datetime.fromisoformat(start_time), datetime.fromisoformat(end_time)
+    clock = ClockTime(hour=start.hour, minute=start.minute)
+    return progress.with_slots(
+        when=When(day=start.date(), start=clock, minutes=(end - start) // timedelta(minutes=1))
+    )
+
+
+def _refused(job: Job, lead: str, kept: When) -> Ask:
+    return Ask(job.say("rooms.ask_again"), "start", lead, job.progress.with_slots(when=kept))

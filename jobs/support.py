@@ -1,0 +1,93 @@
+"""Opens a ticket: for a problem, or to leave staff a message."""
+
+from domain.calls import Call
+from domain.records import Customer, History, Ticket
+from jobs.accounts import ask_to_sign_in, ticket_lines, whose_account
+from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, Using
+
+_MOST_TICKETS = 10
+
+
+def support_request(job: Job) -> Steps:
+    say, slots, progress = job.say, job.slots, job.progress
+    if job.caller.role == "visitor" and slots.customer_id:
+        return ask_to_sign_in(job)
+    customer, lead = None, ""
+    if job.caller.role == "customer" or (job.caller.is_staff and (slots.customer_id or slots.customer_name)):
+        whose = yield from whose_account(job)
+        if not isinstance(whose, int):
+            return whose
+        history = yield from job.read(History, "customers.get_complete_history", customer_id=whose)
+        customer, progress = history.customer, progress.with_slots(customer_id=whose)
+        if not progress.notes.get("asked") and (job.caller.is_staff or progress.kind == "vague"):
+            lead = _open_tickets(job, history)
+    if progress.kind == "vague":
+        return Ask(_what_is_it(job), "text", lead, progress.with_notes(asked=True))
+    ticket = yield from _open_ticket(job, customer, lead)
+    priority = say.word("priorities", ticket.priority_level)
+    opened = say("support.opened", ticket_id=ticket.ticket_id, priority=priority)
+    if customer is not None:
+        return Finish(say.sentences(opened, say("support.follow")), {"customer_id": customer.customer_id})
+    reach = say("support.reach", contact=ticket.contact) if ticket.contact else say("support.follow_here")
+    return Finish(say.sentences(opened, reach))
+
+
+def human_handoff(job: Job) -> Ask:
+    message = job.progress.turned_to("support_request", "message")
+    return Ask(job.say("support.ask_message"), "text", job.say("support.nobody_here"), message)
+
+
+def _open_ticket(job: Job, customer: Customer | None, lead: str) -> Using[Ticket]:
+    say, slots, known, text = job.say, job.slots, job.known, job.progress.text
+    if addition := _addition(job):
+        text = f"{text}\n{addition}"
+    args = {
+        "customer_id": customer and customer.customer_id,
+        "issue_description": text,
+        "priority_level": (level := slots.priority_level or "medium"),
+    }
+    contact = [
+        slots.customer_name or known.customer_name,
+        slots.email or known.email,
+        slots.phone or known.phone,
+    ]
+    if customer is None and any(contact[1:]):
+        args["contact"] = ", ".join(filter(None, contact))[:200]
+    facts = {
+        "priority": say.word("priorities", level),
+        "whose": say("support.for", name=customer.name) if customer else "",
+        "text": say.quote(text, 300),
+    }
+    hint = say("support.add_contact") if job.caller.role == "visitor" and "contact" not in args else ""
+    step = UseTool(
+        call=Call(server="customers", tool="create_ticket", args=args),
+        summary=say("support.open", **facts),
+        lead=say.sentences(lead, say("support.proposal", **facts), hint),
+        question=say("support.confirm"),
+    )
+    return job.use(Ticket, step)
+
+
+def _addition(job: Job) -> str:
+    """Words that corrected the ticket while it waited. A mere priority or address is already in its field."""
+    said, slots = job.progress.notes.get("said", ""), job.slots
+    return "" if len(said) < 60 and (slots.email or slots.phone or slots.priority_level) else str(said)
+
+
+def _open_tickets(job: Job, history: History) -> str:
+    who = {"name": history.customer.name, "customer_id": history.customer.customer_id}
+    whose = "their" if job.caller.is_staff else "your"
+    unresolved = [each for each in history.tickets if each.status != "resolved"]
+    if not unresolved:
+        return job.say("support.their_none", **who) if job.caller.is_staff else ""
+    heading = job.say(f"support.{whose}_tickets", count=len(unresolved), **who)
+    return job.say.bullets(heading, ticket_lines(job, unresolved[:_MOST_TICKETS]))
+
+
+def _what_is_it(job: Job) -> str:
+    matter = job.say.mentioned("matters", job.progress.text)
+    return job.say("support.ask_matter", matter=matter) if matter else job.say("support.ask")
+
+
+JOB = JobType(support_request)
+HANDOFF = JobType(human_handoff)

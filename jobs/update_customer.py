@@ -1,0 +1,71 @@
+"""Changes the details of an account."""
+
+from domain.records import Customer
+from jobs.accounts import whose_account
+from jobs.continuation import continued
+from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, call_to
+from language.understanding import Request
+
+_FIELDS = ("name", "email", "phone", "account_status")
+
+
+def update_customer(job: Job) -> Steps:
+    say, slots = job.say, job.slots
+    whose = yield from whose_account(job)
+    if not isinstance(whose, int):
+        return whose
+    customer = yield from job.read(Customer, "customers.fetch_customer", customer_id=whose)
+    settled = job.progress.with_slots(customer_id=whose)
+    if not slots.updates:
+        if slots.field in _FIELDS:
+            return Ask(
+                say("accounts.ask_value", field=say.word("fields", slots.field)), slots.field, "", settled
+            )
+        return Ask(say("accounts.ask_field"), "field", "", settled)
+    updates = {
+        field: value for field, value in slots.updates.items() if getattr(customer, field, None) != value
+    }
+    if not updates:
+        return Finish(say("accounts.no_change"), {"customer_id": whose})
+    who = {"name": customer.name, "customer_id": whose}
+    step = UseTool(
+        call=call_to("customers.modify_customer", customer_id=whose, updates=updates),
+        summary=say("accounts.change", **who, changes=_changes(job, updates)),
+    )
+    try:
+        changed = yield from job.use(Customer, step)
+    except ToolFailed as failure:
+        field = failure.facts.get("field", "").removeprefix("updates.")
+        if field not in _FIELDS:
+            raise
+        named = {"field": say.word("fields", field)}
+        rest = {other: value for other, value in updates.items() if other != field}
+        again = settled.with_slots(updates=rest or None, field=field)
+        return Ask(say("accounts.ask_value", **named), field, say("accounts.bad_value", **named), again)
+    # An approver may have edited the values, so the reply is made from the account as it now is.
+    made = {field: getattr(changed, field) for field in job.progress.outcomes[-1].args["updates"]}
+    text = say("accounts.changed", **who, changes=_changes(job, made))
+    return Finish(text, {"customer_id": whose}, settled.with_slots(updates=None, field=None))
+
+
+def _changes(job: Job, updates: dict[str, str]) -> str:
+    say = job.say
+    return say.series(
+        say(
+            "accounts.field_to",
+            field=say.word("fields", field),
+            value=say.word("statuses", value) if field == "account_status" else value,
+        )
+        for field, value in updates.items()
+    )
+
+
+def _same_details(waiting: Progress, request: Request) -> bool:
+    """Two waiting changes to one detail could be approved in the wrong order."""
+    same_person = (
+        request.slots.customer_id in (None, waiting.slots.customer_id) and not request.slots.customer_name
+    )
+    return same_person and bool(set(waiting.slots.updates or ()) & set(request.slots.updates or ()))
+
+
+JOB = JobType(update_customer, follow_up=continued, corrects=_same_details)

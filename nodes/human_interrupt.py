@@ -1,0 +1,97 @@
+"""Pauses for a person, and takes up their decision however it arrives."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from langgraph.types import interrupt
+
+from checkpoints import approvals
+from checkpoints.records import Approval, ApprovalRow, Decision
+from domain.calls import Outcome
+from domain.errors import Invalid
+from jobs.job import Progress, UseTool
+from nodes.state import State, Update, Verdict, new_turn
+from nodes.tool_call import with_outcome
+from nodes.turn import Turn, phrasebook
+
+_YES = ("approve", "approved", "accept", "allow", "yes", "y", "ok", "true", "好", "好的", "确认")
+_NO = ("reject", "rejected", "deny", "no", "n", "false", "不", "不要", "取消")
+_HOW = 'Resume with "approve", "reject", or {"decision": "edit", "args": {…}}.'
+
+
+async def human_interrupt(state: State, turn: Turn) -> Update:
+    if state.verdict is not None:
+        return {"verdict": None} | _go_on(state, turn, await _record(turn, state.verdict))
+    if turn.decided is not None and state.turn_id != turn.id:
+        approval = await turn.services.database.read(approvals.get, turn.decided)
+    else:
+        assert state.showing is not None
+        approval = await _record(turn, await _resumed(turn, state.showing))
+    fresh = new_turn(turn.id) | {"guesses": []}
+    return fresh | _go_on(state.model_copy(update=fresh), turn, approval)
+
+
+async def _resumed(turn: Turn, showing: Approval) -> Verdict:
+    """A resume runs this again from the top, so nothing before `interrupt` may change anything."""
+    problem = ""
+    while True:
+        answer = interrupt({**showing.model_dump(mode="json"), "how": f"{problem} {_HOW}".strip()})
+        try:
+            decision = _decision(answer, turn, showing)
+            row = await turn.services.database.read(approvals.get, showing.id)
+            if decision.edits and row is not None:
+                await turn.services.gate.check_edit(row, decision.edits)
+        except Invalid as error:
+            problem = str(error)
+        else:
+            return Verdict(approval_id=showing.id, decision=decision)
+
+
+def _decision(answer: Any, turn: Turn, showing: Approval) -> Decision:
+    fields = answer if isinstance(answer, dict) else {"decision": answer}
+    word, edits = str(fields.get("decision", fields.get("type"))).strip().lower(), fields.get("args")
+    if fields.get("approval_id", showing.id) != showing.id:
+        raise Invalid("That approval_id is not the one that waits here.")
+    if word == "edit" and isinstance(edits, dict) and edits:
+        return Decision(status="approved", by=turn.sender, edits=edits)
+    if word in _NO:
+        return Decision(status="rejected", by=turn.sender, reason=str(fields.get("reason") or "") or None)
+    if word in _YES and not edits:
+        return Decision(status="approved", by=turn.sender)
+    raise Invalid("That is not a decision.")
+
+
+async def _record(turn: Turn, verdict: Verdict) -> ApprovalRow | None:
+    def record(connection: sa.Connection) -> ApprovalRow | None:
+        approval, decision = approvals.get(connection, verdict.approval_id), verdict.decision
+        if approval is None or approval.thread_id != turn.thread_id:
+            return None
+        if not approval.may_be_decided_by(turn.sender):
+            if decision.status == "approved" or turn.sender.key != approval.requester:
+                return approval
+            # Whoever asked may always take the request back.
+            decision = Decision(status="withdrawn", by=turn.sender)
+        return approvals.settle(connection, approval.id, decision, turn.id, turn.services.clock())
+
+    return await turn.journal.commit(record)
+
+
+def _go_on(state: State, turn: Turn, approval: ApprovalRow | None) -> Update:
+    """Only the turn that the row names acts on it."""
+    if approval is None or approval.decided_in != turn.id:
+        waits = approval and approval.status == "pending" and not approval.may_be_decided_by(turn.sender)
+        draft = state.draft.saying(
+            phrasebook(state.language)("desk.still_with_staff" if waits else "desk.not_waiting")
+        )
+        return {
+            "draft": draft.model_copy(update={"sent_to_staff": approval.id if approval and waits else None})
+        }
+    state = state.model_copy(update={"agenda": [Progress.model_validate(approval.job), *state.agenda]})
+    update = {"agenda": state.agenda, "jobs": [job for job in state.jobs if job.approval_id != approval.id]}
+    if approval.status == "approved":
+        return update | {"approved": approval.id, "step": UseTool(call=approval.call)}
+    by_another = approval.status == "rejected" and approval.decided_by != approval.requester
+    cause = {"code": "rejected_by_staff" if by_another else approval.status, "summary": approval.summary}
+    outcome = Outcome.of(approval.call, "rejected", cause | {"reason": approval.reason})
+    turn.emit("tool_result", outcome.model_dump(mode="json"))
+    return update | with_outcome(state, outcome) | {"tool_calls": [*state.tool_calls, outcome]}

@@ -1,0 +1,52 @@
+"""Finds what the message asks for, in the light of the job under way."""
+
+from typing import Literal
+
+from checkpoints.records import TokenUse
+from domain.text import storable
+from language.understanding import Reading, Request, Situation
+from nodes.open_jobs import in_focus
+from nodes.state import State, Update, new_turn
+from nodes.turn import Turn
+
+_LONGEST_PICK = 30
+
+
+async def intent_router(state: State, turn: Turn) -> Update:
+    text = storable(state.messages[-1].text) if state.messages else ""
+    understanding, situation = turn.services.understanding, _situation(state, turn)
+    reading = await turn.journal.once("reading", Reading, lambda: understanding.read(text, situation))
+    if guess := _chosen_guess(state.guesses, reading, text):
+        reading = reading.model_copy(update={"requests": [guess], "guesses": []})
+    known = [request for request in reading.requests if request.intent in turn.services.jobs]
+    return new_turn(turn.id) | {
+        "reading": reading.model_copy(update={"requests": known}),
+        "language": reading.language,
+        "usage": TokenUse(**reading.usage.model_dump()),
+    }
+
+
+def _situation(state: State, turn: Turn) -> Situation:
+    job = None if state.guesses else in_focus(state.jobs)
+    history: list[tuple[Literal["user", "assistant"], str]] = [
+        ("user" if message.type == "human" else "assistant", message.text) for message in state.messages[:-1]
+    ]
+    return Situation(
+        now=turn.local_time,
+        business=turn.services.business,
+        role=turn.caller.role,
+        language=state.language,
+        job=job.intent if job else None,
+        asking="choice" if state.guesses else job.asking if job else None,
+        history=history,
+    )
+
+
+def _chosen_guess(guesses: list[Request], reading: Reading, text: str) -> Request | None:
+    """The guess carries the words that it was made from, which a short pick does not repeat."""
+    choice = reading.slots.choice
+    if choice and abs(choice) <= len(guesses) and not reading.requests:
+        return guesses[choice - 1 if choice > 0 else choice]
+    if len(text) <= _LONGEST_PICK and len(reading.requests) == 1:
+        return next((each for each in guesses if each.intent == reading.requests[0].intent), None)
+    return None

@@ -1,0 +1,29 @@
+"""The jobs that a thread has open, and which of them the person is talking to."""
+
+from jobs.job import Progress
+from nodes.state import Draft
+
+REMINDERS = 2
+_MOST_OPEN = 8
+
+
+def in_focus(jobs: list[Progress]) -> Progress | None:
+    """The last job that has a question for the person; else simply the last."""
+    return next((job for job in reversed(jobs) if job.question), jobs[-1] if jobs else None)
+
+
+def without(jobs: list[Progress], job: Progress | None) -> list[Progress]:
+    return [each for each in jobs if each != job]
+
+
+def added(jobs: list[Progress], job: Progress) -> list[Progress]:
+    """An approval that falls off the end can still be decided: its row holds its job."""
+    kept = [each for each in jobs if each.asking or job.asking]
+    return [*kept, job.model_copy(update={"outcomes": []})][-_MOST_OPEN:]
+
+
+def asked(jobs: list[Progress], draft: Draft, job: Progress, words: str) -> tuple[list[Progress], Draft]:
+    """The first job to ask in a turn gets the reply's question. The others wait for the next reply."""
+    if draft.asker is not None and not draft.is_offer:
+        return added(jobs, job), draft
+    return jobs, draft.model_copy(update={"question": words, "asker": job, "is_offer": False})

@@ -1,0 +1,59 @@
+"""Asks the job under way for its next step, and moves on when it has asked or finished."""
+
+from jobs.job import Analyze, Ask, Finish, Job, Progress, UseTool
+from jobs.replay import next_step
+from nodes.open_jobs import REMINDERS, added, asked
+from nodes.state import State, Update
+from nodes.turn import Turn, phrasebook
+
+_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents")
+
+
+async def plan(state: State, turn: Turn) -> Update:
+    if state.verdict is not None:
+        return {"step": None}
+    services, say = turn.services, phrasebook(state.language)
+    state = state.model_copy(update={"step": None})
+    while state.agenda:
+        progress, *rest = state.agenda
+        if not progress.outcomes:
+            progress = progress.model_copy(update={"known": state.known})
+        state.intents = list(dict.fromkeys([*state.intents, progress.intent]))
+        today = services.business.local(services.clock()).date()
+        step = next_step(
+            services.jobs[progress.intent], Job(progress, turn.caller, services.business, say, today)
+        )
+        if isinstance(step, UseTool) and state.steps_taken >= services.business.limits.steps:
+            state.agenda, state.draft = [], state.draft.saying(say("desk.too_many_steps"))
+        elif isinstance(step, UseTool | Analyze):
+            state.agenda, state.step = [progress, *rest], step
+            break
+        elif isinstance(step, Ask):
+            state.agenda = rest
+            _ask(state, step.progress or progress, step)
+        else:
+            state.agenda = rest
+            _finish(state, turn, step.progress or progress, step)
+    return {name: getattr(state, name) for name in _CHANGED}
+
+
+def _ask(state: State, progress: Progress, ask: Ask) -> None:
+    waiting = progress.model_copy(
+        update={"asking": ask.asking, "question": ask.question, "reminders": REMINDERS}
+    )
+    words = phrasebook(state.language).sentences(ask.lead, ask.question)
+    state.jobs, state.draft = asked(state.jobs, state.draft, waiting, words)
+    if state.draft.asker is not waiting:
+        state.draft = state.draft.saying(ask.lead)
+
+
+def _finish(state: State, turn: Turn, progress: Progress, finish: Finish) -> None:
+    state.known = state.known.model_copy(update=finish.known)
+    state.draft = state.draft.saying(finish.text)
+    if finish.offer and state.draft.asker is None:
+        offer = progress.model_copy(update={"asking": "yes_no", "question": finish.offer, "reminders": 0})
+        state.draft = state.draft.model_copy(
+            update={"question": finish.offer, "asker": offer, "is_offer": True}
+        )
+    elif not finish.offer and turn.services.jobs[progress.intent].follow_up:
+        state.jobs = added(state.jobs, progress)

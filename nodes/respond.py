@@ -1,0 +1,112 @@
+"""Words the reply in the person's language, ending with the one question that is open."""
+
+import re
+from pathlib import Path
+
+from langchain_core.messages import AIMessage
+
+from checkpoints import approvals
+from checkpoints.records import Approval, Status, TokenUse
+from jobs.job import Progress
+from language.phrasebook import Phrasebook
+from nodes.open_jobs import added, without
+from nodes.state import Draft, State, Update
+from nodes.turn import Turn, phrasebook
+
+_SUM_UP = (Path(__file__).parent / "prompts" / "sum_up.md").read_text(encoding="utf-8")
+_SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])")
+
+
+async def respond(state: State, turn: Turn) -> Update:
+    say, draft = phrasebook(state.language), state.draft
+    pending = await _pending(state, turn)
+    # An offer, or a question that was ignored too often, lapses. An approval waits until it is decided.
+    jobs = [
+        job for job in state.jobs if (job.approval_id in pending if job.approval_id else _still_open(job))
+    ]
+    if draft.asker and draft.asker.approval_id and draft.asker.approval_id not in pending:
+        draft = Draft(parts=draft.parts).saying(say("desk.not_waiting"))
+    if len(state.guesses) == 2:
+        first, second = (say(f"guesses.{guess.intent}") for guess in state.guesses)
+        draft = draft.model_copy(update={"question": say("desk.guesses", first=first, second=second)})
+    elif draft.asker is None or draft.is_offer:
+        jobs, draft = _remind(jobs, draft, say)
+    if draft.asker is not None:
+        jobs = added(jobs, draft.asker)
+    warmth = state.reading.warmth if state.reading and state.intents else ""
+    body = say.sentences(warmth, "\n".join(draft.parts)) or ("" if draft.question else say("desk.unsure"))
+    _send(turn, body)
+    reply, usage = await _sum_up(state, turn, body)
+    whole = say.sentences(reply, draft.question)
+    _send(turn, whole[len(reply) :])
+    shown = draft.asker.approval_id if draft.asker else None if draft.question else draft.sent_to_staff
+    return {
+        "messages": [AIMessage(whole)],
+        "jobs": jobs,
+        "showing": pending.get(shown or ""),
+        "status": _status(draft, pending),
+        "usage": usage,
+        "reading": None,
+        "draft": Draft(),
+    }
+
+
+async def _pending(state: State, turn: Turn) -> dict[str, Approval]:
+    if not any(job and job.approval_id for job in [*state.jobs, state.draft.asker]):
+        return {}
+    services = turn.services
+    return {
+        each.id: each
+        for each in await services.database.read(approvals.pending, turn.thread_id, services.clock())
+    }
+
+
+def _still_open(job: Progress) -> bool:
+    return job.asking is None or job.reminders > 0
+
+
+def _remind(jobs: list[Progress], draft: Draft, say: Phrasebook) -> tuple[list[Progress], Draft]:
+    """Returns to the job that a side question interrupted."""
+    job = next((each for each in reversed(jobs) if each.question and each.reminders), None)
+    if job is None:
+        return jobs, draft
+    if draft.parts:
+        question = say("desk.still_open" if job.approval_id else "desk.back_to") + job.question
+    else:
+        question = say.sentences(say("desk.not_followed"), job.question)
+    asker = job.model_copy(update={"reminders": job.reminders - 1})
+    return without(jobs, job), draft.model_copy(
+        update={"question": question, "asker": asker, "is_offer": False}
+    )
+
+
+def _status(draft: Draft, pending: dict[str, Approval]) -> Status:
+    if draft.sent_to_staff in pending or (draft.asker and draft.asker.approval_id in pending):
+        return "needs_approval"
+    return "needs_input" if (draft.question and not draft.is_offer) or not draft.parts else "done"
+
+
+async def _sum_up(state: State, turn: Turn, body: str) -> tuple[str, TokenUse]:
+    """Adds a chat model's summary to an analysis. One that breaks off is taken back whole."""
+    writer, spent = turn.services.writer, state.usage
+    if writer is None or not state.draft.findings:
+        return body, spent
+    say = phrasebook(state.language)
+    budget = turn.services.business.limits.model_tokens - spent.input_tokens - spent.output_tokens
+    written, reply = writer.write(_SUM_UP, {"findings": state.draft.findings}, say.language, budget), body
+    async for sentence in written:
+        longer = say.sentences(reply, sentence.strip())
+        _send(turn, longer[len(reply) :])
+        reply = longer
+    if not written.complete and reply != body:
+        turn.emit("reset", {})
+        _send(turn, reply := body)
+    return reply, TokenUse(
+        input_tokens=spent.input_tokens + written.usage.input_tokens,
+        output_tokens=spent.output_tokens + written.usage.output_tokens,
+    )
+
+
+def _send(turn: Turn, text: str) -> None:
+    for piece in filter(None, _SENTENCE_END.split(text)):
+        turn.emit("token", {"text": piece})

@@ -1,0 +1,82 @@
+"""What the graph carries: the thread's memory, and the work of the turn under way."""
+
+from typing import Annotated, Any
+
+from langchain_core.messages import AnyMessage
+from langgraph.graph.message import add_messages
+from pydantic import BaseModel
+
+from checkpoints.records import Approval, Decision, Status, TokenUse
+from domain.calls import Outcome
+from jobs.job import Analyze, Known, Progress, UseTool
+from language.understanding import Reading, Request
+
+WINDOW = 12
+"""Messages kept in the state. The whole transcript has a table of its own."""
+
+Update = dict[str, Any]
+
+
+def _window(earlier: Any, later: Any) -> list[AnyMessage]:
+    return add_messages(earlier, later)[-WINDOW:]  # type: ignore[index, return-value]
+
+
+class Input(BaseModel):
+    messages: Annotated[list[AnyMessage], _window] = []
+
+
+class Draft(BaseModel, frozen=True):
+    """The reply so far. It asks one question at most, so that a "yes" can mean only one thing."""
+
+    parts: tuple[str, ...] = ()
+    question: str = ""
+    asker: Progress | None = None
+    """The job that the question belongs to."""
+    is_offer: bool = False
+    sent_to_staff: str | None = None
+    """An approval that this turn opened and the person cannot decide."""
+    findings: str = ""
+    """An analysis for a chat model to sum up."""
+
+    def saying(self, text: str) -> "Draft":
+        return self.model_copy(update={"parts": (*self.parts, text)}) if text else self
+
+
+class Verdict(BaseModel, frozen=True):
+    """A decision that was typed, not sent to the approval's route."""
+
+    approval_id: str
+    decision: Decision
+
+
+class Work(BaseModel):
+    """Starts afresh with each turn."""
+
+    turn_id: str = ""
+    reading: Reading | None = None
+    verdict: Verdict | None = None
+    agenda: list[Progress] = []
+    """The jobs still to run in this turn. The first is under way."""
+    step: UseTool | Analyze | None = None
+    approved: str | None = None
+    """The approval that `tool_call` is to carry out."""
+    steps_taken: int = 0
+    draft: Draft = Draft()
+    intents: list[str] = []
+    tool_calls: list[Outcome] = []
+    usage: TokenUse = TokenUse()
+    status: Status = "done"
+
+
+class State(Input, Work):
+    language: str | None = None
+    known: Known = Known()
+    jobs: list[Progress] = []
+    """Those that wait for an answer or an approval, and the last one that can take a follow-up."""
+    guesses: list[Request] = []
+    showing: Approval | None = None
+    """The approval that the last reply put before the person."""
+
+
+def new_turn(turn_id: str) -> Update:
+    return dict(Work(turn_id=turn_id))

@@ -1,0 +1,84 @@
+"""The only place where a conversation runs a tool. A call that needs approval is only proposed."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import timedelta
+
+from checkpoints import approvals
+from checkpoints.records import ApprovalRow, Approver
+from domain.calls import Call, Outcome
+from domain.errors import Refusal
+from jobs.job import UseTool
+from nodes.open_jobs import REMINDERS, added, asked
+from nodes.state import State, Update
+from nodes.turn import Turn, phrasebook
+
+
+async def tool_call(state: State, turn: Turn) -> Update:
+    step = state.step
+    assert isinstance(step, UseTool)
+    gate, call, taken = turn.services.gate, step.call, {"steps_taken": state.steps_taken + 1}
+    if (approval_id := state.approved) is not None:
+        return taken | await _run(state, turn, call, lambda: gate.carry_out(approval_id))
+    approver = None
+    # The gate refuses again when it is called, and that refusal is the job's outcome.
+    with suppress(Refusal):
+        approver = gate.approver(call, turn.caller)
+    if approver is not None:
+        return taken | await _propose(state, turn, step, approver)
+
+    async def send() -> Outcome:
+        if not gate.writes(call):
+            return await gate.call(call, turn.caller)
+        await turn.journal.save()
+        return await gate.call(call, turn.caller, turn.key(state.steps_taken))
+
+    return taken | await _run(state, turn, call, send)
+
+
+def with_outcome(state: State, outcome: Outcome) -> Update:
+    progress, *rest = state.agenda
+    return {"agenda": [progress.model_copy(update={"outcomes": [*progress.outcomes, outcome]}), *rest]}
+
+
+async def _run(state: State, turn: Turn, call: Call, send: Callable[[], Awaitable[Outcome]]) -> Update:
+    turn.emit("tool_call", call.model_dump(mode="json"))
+    outcome = await turn.journal.once(f"call {state.steps_taken}", Outcome, send)
+    turn.emit("tool_result", outcome.model_dump(mode="json"))
+    return with_outcome(state, outcome) | {"tool_calls": [*state.tool_calls, outcome], "approved": None}
+
+
+async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) -> Update:
+    services, (progress, *rest), say = turn.services, state.agenda, phrasebook(state.language)
+    rehearsal = await turn.journal.once(
+        f"rehearsal {state.steps_taken}", Outcome, lambda: services.gate.rehearse(step.call, turn.caller)
+    )
+    if rehearsal.status != "done":
+        return with_outcome(state, rehearsal)
+    now, waits = services.clock(), services.business.approvals
+    approval = ApprovalRow(
+        **step.call.model_dump(),
+        id=turn.key(state.steps_taken),
+        thread_id=turn.thread_id,
+        summary=step.summary or step.call.name,
+        approver=approver,
+        status="pending",
+        requester=turn.caller.key,
+        job=progress.model_dump(mode="json", exclude_defaults=True),
+        created_at=now,
+        expires_at=now
+        + timedelta(minutes=waits.staff_minutes if approver == "staff" else waits.requester_minutes),
+    )
+    approval = await turn.journal.commit(lambda connection: approvals.add(connection, approval, turn.id))
+    turn.emit("approval", approval.public.model_dump(mode="json"))
+    waiting = progress.model_copy(update={"asking": "approval", "approval_id": approval.id})
+    if not approval.may_be_decided_by(turn.caller):
+        draft = state.draft.saying(say("desk.sent_to_staff", summary=approval.summary))
+        draft = draft.model_copy(update={"sent_to_staff": approval.id})
+        return {"agenda": rest, "jobs": added(state.jobs, waiting), "draft": draft}
+    confirm = say("desk.confirm", summary=approval.summary)
+    waiting = waiting.model_copy(update={"question": confirm, "reminders": REMINDERS})
+    jobs, draft = asked(state.jobs, state.draft, waiting, say.sentences(step.lead, step.question or confirm))
+    if draft.asker is not waiting:
+        draft = draft.saying(say("desk.also_waiting", summary=approval.summary))
+    return {"agenda": rest, "jobs": jobs, "draft": draft}

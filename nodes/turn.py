@@ -1,0 +1,60 @@
+"""What a node is handed beside the state."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from checkpoints.journal import Journal
+from database.engine import Database
+from domain.business import Business
+from domain.caller import Caller
+from domain.clock import Clock
+from jobs.job import REPLIES, JobType
+from language.chat.writer import Writer
+from language.phrasebook import FALLBACK, Phrasebook
+from language.understanding import Understanding
+from toolbox.gate import Gate
+
+
+@dataclass(frozen=True)
+class Services:
+    business: Business
+    clock: Clock
+    database: Database
+    gate: Gate
+    jobs: Mapping[str, JobType]
+    understanding: Understanding
+    writer: Writer | None
+
+
+@dataclass(frozen=True)
+class Turn:
+    services: Services
+    id: str
+    thread_id: str
+    caller: Caller
+    """The thread's owner. Every call runs as them."""
+    sender: Caller
+    """Who sent this message. Staff who write in another's thread may decide, but lend no role."""
+    sent_at: datetime
+    showing: str | None
+    """The approval that was showing when the message was sent."""
+    decided: str | None
+    """The approval whose decision this turn carries out, when it has no message."""
+    journal: Journal
+    emit: Callable[[str, dict[str, Any]], None]
+
+    @property
+    def local_time(self) -> datetime:
+        """A turn that runs late still reads "tomorrow" as it was meant."""
+        return self.services.business.local(self.sent_at)
+
+    def key(self, step: int) -> str:
+        """Names a step's write and its approval, the same on every replay."""
+        return hashlib.sha256(f"{self.id}:{step}".encode()).hexdigest()[:32]
+
+
+def phrasebook(language: str | None) -> Phrasebook:
+    return Phrasebook(REPLIES, language or FALLBACK)

@@ -1,0 +1,100 @@
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from domain.business import Business
+from frontdesk.data_folder import DataFolder
+from frontdesk.hearing import Hearing, embedded
+from frontdesk.sample.filling import fill_with_sample
+from frontdesk.settings import Settings
+from jobs.intents import built_in_intents
+from language.chat.provider import Provider
+from language.chat.understanding import ChatUnderstanding
+from tests.desk import STAFF_KEY, Clock, Desk, running
+from tests.postgres import Postgres, programs
+from tests.processes import Shell
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=["sqlite", "postgresql"], default="sqlite")
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def no_live_settings(monkeypatch):
+    """So that no test reaches the developer's own model or database."""
+    for name in list(os.environ):
+        if name.startswith(("FRONTDESK_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if programs() is None:
+        pytest.skip("needs PostgreSQL's server programs (initdb and pg_ctl)")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def database_url(request):
+    """A new, empty database if the suite runs on PostgreSQL; else None."""
+    on_postgres = request.config.getoption("--database") == "postgresql"
+    return request.getfixturevalue("postgres").new_database() if on_postgres else None
+
+
+@pytest.fixture(scope="session")
+def embedded_understanding():
+    understanding = embedded(Business())
+    understanding.load()
+    return understanding
+
+
+@pytest.fixture
+def shell(tmp_path, database_url):
+    return Shell(tmp_path, database_url)
+
+
+@pytest.fixture
+async def open_desk(tmp_path, database_url, embedded_understanding):
+    """Opens the sample business on a Monday morning, 4 January 2027.
+
+    `toml` is added to its `frontdesk.toml`, or with `own=True` replaces it. `model` is a ScriptedProvider.
+    """
+    async with AsyncExitStack() as stack:
+
+        async def opened(toml="", *, own=False, model=None, **settings):
+            given = {"timezone": "UTC", "rate_limit": 0, "staff_key": STAFF_KEY, "database_url": database_url}
+            folder, clock = DataFolder(Settings(data=tmp_path / "data", **given | settings)), Clock()
+            fill_with_sample(folder, clock())
+            kept = "" if own else folder.business_file.read_text(encoding="utf-8")
+            folder.business_file.write_text(f"{kept}\n{toml}", encoding="utf-8")
+            heard = Hearing(embedded_understanding)
+            if model is not None:
+                provider = Provider("scripted", "a-key-for-the-scripted-model", model.url)
+                stack.push_async_callback(provider.aclose)
+                chat = ChatUnderstanding(
+                    provider, built_in_intents(), folder.business(), embedded_understanding
+                )
+                heard = Hearing(chat, provider)
+            return await stack.enter_async_context(running(Desk(folder, clock, heard)))
+
+        yield opened
+
+
+@pytest.fixture
+async def desk(open_desk):
+    return await open_desk()

@@ -1,0 +1,82 @@
+"""`langgraph dev` on the repository's `langgraph.json`, driven as Studio drives it."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from langgraph_sdk import get_client
+
+from tests.processes import Server, Shell
+
+BOOKING = {"messages": [{"role": "user", "content": "Book a room tomorrow from 9 to 10"}]}
+
+pytestmark = pytest.mark.xdist_group("studio")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    shell = Shell(tmp_path_factory.mktemp("studio"))
+    shell.environment |= {
+        "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+        "LANGGRAPH_NO_VERSION_CHECK": "1",
+        "LANGSMITH_TRACING": "false",
+    }
+    shutil.copy(Path(__file__).parents[2] / "langgraph.json", shell.folder)
+    command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
+    with Server(shell, command, ready_at="/ok") as running:
+        yield running
+        running.stop()
+
+
+@pytest.fixture
+async def studio(server):
+    async with get_client(url=server.url, api_key=None) as client:
+        yield client
+
+
+async def new_thread(studio):
+    return (await studio.threads.create())["thread_id"]
+
+
+async def test_the_graph_and_its_choice_of_role_come_back(studio):
+    drawn = await studio.assistants.get_graph("frontdesk")
+    nodes = {"intent_router", "extract", "plan", "tool_call", "human_interrupt", "analyze", "respond"}
+    assert {node["id"] for node in drawn["nodes"]} == nodes | {"__start__", "__end__"}
+    edges = {(edge["source"], edge["target"]) for edge in drawn["edges"]}
+    assert {
+        ("__start__", "human_interrupt"),
+        ("plan", "human_interrupt"),
+        ("human_interrupt", "tool_call"),
+    } <= edges
+    [assistant] = await studio.assistants.search()
+    schemas = await studio.assistants.get_schemas(assistant["assistant_id"])
+    assert list(schemas["input_schema"]["properties"]) == ["messages"]
+    assert schemas["context_schema"]["properties"]["role"]["enum"] == ["visitor", "customer", "staff"]
+
+
+async def test_a_run_pauses_and_only_a_decision_books_the_room(studio):
+    thread = await new_thread(studio)
+    await studio.runs.wait(thread, "frontdesk", input=BOOKING)
+    paused = await studio.threads.get_state(thread)
+    assert paused["next"] == ["human_interrupt"]
+    assert paused["interrupts"][0]["value"]["tool"] == "book_meeting_room"
+
+    for no_decision in ("perhaps", {"decision": "edit", "args": {"room_id": "room-99"}}):
+        assert "__interrupt__" in await studio.runs.wait(thread, "frontdesk", command={"resume": no_decision})
+    done = await studio.runs.wait(thread, "frontdesk", command={"resume": {"decision": "approve"}})
+    assert [(call["tool"], call["status"]) for call in done["tool_calls"]] == [("book_meeting_room", "done")]
+
+    listed = await studio.runs.wait(thread, "frontdesk", input={"messages": [["user", "What is booked?"]]})
+    assert "There is 1 booking" in listed["messages"][-1]["content"]
+
+
+async def test_the_role_can_be_chosen(studio):
+    asking = {"messages": [["user", "Show customer 1"]]}
+    as_staff = await studio.runs.wait(await new_thread(studio), "frontdesk", input=asking)
+    as_visitor = await studio.runs.wait(
+        await new_thread(studio), "frontdesk", input=asking, context={"role": "visitor"}
+    )
+    assert "Alice Johnson" in as_staff["messages"][-1]["content"]
+    assert "Alice" not in json.dumps(as_visitor)
