@@ -17,12 +17,12 @@ from domain.caller import Caller
 from domain.calls import Call, Outcome
 from domain.records import Figures
 from domain.slots import Slots
-from language.phrasebook import Phrasebook
+from language.phrasebook import Phrasebook, load_phrases
 from language.understanding import Request
 
 M = TypeVar("M", bound=BaseModel)
 
-REPLIES = Path(__file__).parent / "replies"
+REPLIES = load_phrases(Path(__file__).parent / "replies")
 
 
 class Known(BaseModel, frozen=True):

@@ -3,33 +3,32 @@
 import tomllib
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 FALLBACK = "en"
 
 
-@cache
-def _phrases(folder: Path) -> dict[str, Any]:
-    return {
-        f"{file.stem}.{key}": phrase
-        for file in folder.glob("*.toml")
-        for key, phrase in tomllib.loads(file.read_text(encoding="utf-8")).items()
-    }
+Phrases = dict[str, dict[str, Any]]
+"""By language, then by `file.key`."""
 
 
-@cache
-def _languages(folder: Path) -> frozenset[str]:
-    return frozenset(each.name for each in folder.iterdir())
+def load_phrases(folder: Path) -> Phrases:
+    phrases: Phrases = {}
+    for file in folder.glob("*/*.toml"):
+        written = tomllib.loads(file.read_text(encoding="utf-8"))
+        phrases.setdefault(file.parent.name, {}).update(
+            {f"{file.stem}.{key}": each for key, each in written.items()}
+        )
+    return phrases
 
 
 class Phrasebook:
     """`say("rooms.booked", room=…)` fills the phrase `booked` of `<folder>/<language>/rooms.toml`."""
 
-    def __init__(self, folder: Path, language: str) -> None:
-        self.language = language if language in _languages(folder) else FALLBACK
-        self._own, self._fallback = _phrases(folder / self.language), _phrases(folder / FALLBACK)
+    def __init__(self, phrases: Phrases, language: str) -> None:
+        self.language = language if language in phrases else FALLBACK
+        self._own, self._fallback = phrases[self.language], phrases[FALLBACK]
 
     def __call__(self, key: str, /, **facts: Any) -> str:
         phrase = self._phrase(key)

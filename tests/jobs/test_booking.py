@@ -105,7 +105,7 @@ async def test_only_what_is_missing_is_asked_and_the_booking_can_be_listed_and_c
         ("Book a room tomorrow from 3pm to 2pm", "must be after the start"),
         ("订明天下午3点到下午2点的会议室", "必须晚于"),
         ("Book a room tomorrow from 11pm to 11:30pm", "08:00–22:00"),
-        ("Book a room on February 30 from 9 to 10", "no such day"),
+        ("Book a room on February 30 from 9 to 10", "which day or time"),
         ("Book a room for 40 people tomorrow from 9 to 10", "at most 12 seats"),
     ],
 )
