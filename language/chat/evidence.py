@@ -71,8 +71,8 @@ class Evidence:
         typed = self.quote(value)
         if not typed or not _NAME.fullmatch(typed):
             return None
-        # Someone who uses capitals gives their name one.
-        if typed.islower() and not self._text.islower():
+        # Our grammar finds "im sarah" itself. Beyond it, only a capital tells a name from a latte.
+        if typed.split()[-1].islower() and not (self.foreign and self._text.islower()):
             return None
         for lexicon in lexicons().values():
             words = lexicon.words(typed.casefold())

@@ -32,6 +32,8 @@ def slots(text, language="en", **said):
         ("等了五分钟", {"rating": 5}),
         ("Samantha served us well", {"customer_name": "Sam"}),
         ("I loved the latte", {"customer_name": "latte"}),
+        ("Great latte", {"customer_name": "Great latte"}),
+        ("the latte was great", {"customer_name": "latte"}),
         ("Reach me at jimbob@example.org", {"email": "bob@example.org"}),
         ("Change my e-mail", {"new_email": "me@example.org", "new_account_status": "disabled"}),
         ("Call 020 7946 0958", {"phone": "020 7946 0959", "customer_id": 20}),
