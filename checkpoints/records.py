@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from domain.caller import Caller
 from domain.calls import Call, Outcome
+from domain.records import Source
 
 Status = Literal["done", "needs_input", "needs_approval", "with_staff", "failed"]
 Approver = Literal["requester", "staff"]
@@ -71,14 +72,18 @@ class AuditEntry(BaseModel):
     reason: str | None
 
 
-class Source(BaseModel):
-    file: str
-    text: str
-
-
 class TokenUse(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def plus(self, input_tokens: int, output_tokens: int) -> "TokenUse":
+        return TokenUse(
+            input_tokens=self.input_tokens + input_tokens, output_tokens=self.output_tokens + output_tokens
+        )
 
 
 class TurnResult(BaseModel):

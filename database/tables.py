@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    text,
+)
 
 from database.columns import Moment, Text
 
@@ -245,4 +257,45 @@ bookings = Table(
     Index("bookings_by_room", "room_id", "ends_at"),
     Index("bookings_by_end", "ends_at"),
     Index("bookings_by_maker", "made_by"),
+)
+
+unanswered_questions = _numbered(
+    "unanswered_questions",
+    _required("question", Text),
+    _required("made_by", Text),
+    _required("created_at", Moment),
+    Index("unanswered_questions_by_maker", "made_by"),
+)
+
+memories = _numbered(
+    "memories",
+    _required("fact", Text),
+    _required("made_by", Text),
+    _required("created_at", Moment),
+    Index("memories_by_maker", "made_by"),
+)
+
+tasks = _numbered(
+    "tasks",
+    _required("title", Text),
+    Column("due_date", Date),
+    _required("status", Text),
+    _required("made_by", Text),
+    _required("created_at", Moment),
+    Index("tasks_by_status", "status"),
+)
+
+outside_writes = Table(
+    "outside_writes",
+    metadata,
+    Column("key", Text, primary_key=True),
+    _required("server", Text),
+    _required("tool", Text),
+    _required("args", JSON),
+    _required("caller", Text),
+    _required("status", Text),
+    Column("result", JSON(none_as_null=True)),
+    Column("settled_by", Text),
+    _required("created_at", Moment),
+    Index("outside_writes_by_status", "status", "created_at", "key"),
 )

@@ -134,3 +134,32 @@ class Booking(BaseModel):
 class BookingList(BaseModel):
     bookings: list[Booking]
     total: int
+
+
+class Source(BaseModel):
+    """A passage of a document that an answer rests on."""
+
+    file: str
+    text: str
+
+
+class Memory(BaseModel):
+    memory_id: int
+    fact: str
+    created_at: str
+
+
+class Memories(BaseModel):
+    memories: list[Memory]
+
+
+class Task(BaseModel):
+    task_id: int
+    title: str
+    due_date: date | None
+    status: str
+    created_at: str
+
+
+class Tasks(BaseModel):
+    tasks: list[Task]

@@ -109,6 +109,7 @@ class Attempt:
             tool_calls=state.tool_calls,
             approvals=approvals.pending(connection, claim.thread_id, now),
             showing=state.showing.id if state.showing else None,
+            sources=state.sources,
             usage=state.usage,
         )
         turns.finish(connection, claim.number, result, self._unsent, checkpoint, now)

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from domain.business import Business
 from domain.caller import Caller
 from domain.calls import Call, Outcome
-from domain.records import Figures
+from domain.records import Figures, Source
 from domain.slots import Slots
 from language.phrasebook import Phrasebook, load_phrases
 from language.understanding import Request
@@ -78,6 +78,15 @@ class Analyze(BaseModel, frozen=True):
     figures: Figures
 
 
+class Retelling(BaseModel, frozen=True):
+    """For a chat model, if there is one, to put into its own words. Each sentence is checked against `facts`."""
+
+    brief: str
+    facts: dict[str, Any]
+    opening: str = ""
+    closing: str = ""
+
+
 @dataclass(frozen=True)
 class Ask:
     question: str
@@ -96,6 +105,9 @@ class Finish:
     """The job that a follow-up goes to, if that is not this one as it stands."""
     offer: str = ""
     """A yes-or-no question that nobody has to answer. A yes starts `progress`."""
+    sources: Sequence[Source] = ()
+    retell: Retelling | None = None
+    """Takes the place of `text`, unless the model fails."""
 
 
 Steps = Generator[UseTool, Outcome, Ask | Finish | Analyze]

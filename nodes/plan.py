@@ -6,7 +6,7 @@ from nodes.open_jobs import REMINDERS, added, asked
 from nodes.state import State, Update
 from nodes.turn import Turn, phrasebook
 
-_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents")
+_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents", "sources")
 
 
 async def plan(state: State, turn: Turn) -> Update:
@@ -49,7 +49,8 @@ def _ask(state: State, progress: Progress, ask: Ask) -> None:
 
 def _finish(state: State, turn: Turn, progress: Progress, finish: Finish) -> None:
     state.known = state.known.model_copy(update=finish.known)
-    state.draft = state.draft.saying(finish.text)
+    state.draft = state.draft.saying(finish.text, finish.retell)
+    state.sources = [*state.sources, *finish.sources]
     if finish.offer and state.draft.asker is None:
         offer = progress.model_copy(update={"asking": "yes_no", "question": finish.offer, "reminders": 0})
         state.draft = state.draft.model_copy(

@@ -1,20 +1,15 @@
 """Words the reply in the person's language, ending with the one question that is open."""
 
-import re
-from pathlib import Path
-
 from langchain_core.messages import AIMessage
 
 from checkpoints import approvals
-from checkpoints.records import Approval, Status, TokenUse
+from checkpoints.records import Approval, Status
 from jobs.job import Progress
 from language.phrasebook import Phrasebook
 from nodes.open_jobs import added, without
+from nodes.reply import Reply
 from nodes.state import Draft, State, Update
 from nodes.turn import Turn, phrasebook
-
-_SUM_UP = (Path(__file__).parent / "prompts" / "sum_up.md").read_text(encoding="utf-8")
-_SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])")
 
 
 async def respond(state: State, turn: Turn) -> Update:
@@ -34,18 +29,18 @@ async def respond(state: State, turn: Turn) -> Update:
     if draft.asker is not None:
         jobs = added(jobs, draft.asker)
     warmth = state.reading.warmth if state.reading and state.intents else ""
-    body = say.sentences(warmth, "\n".join(draft.parts)) or ("" if draft.question else say("desk.unsure"))
-    _send(turn, body)
-    reply, usage = await _sum_up(state, turn, body)
-    whole = say.sentences(reply, draft.question)
-    _send(turn, whole[len(reply) :])
+    reply = Reply(turn, say, state.usage)
+    reply.add(warmth)
+    for number, part in enumerate(draft.parts):
+        await reply.add_part(part, own_line=number > 0)
+    reply.add(draft.question or ("" if reply.text else say("desk.unsure")))
     shown = draft.asker.approval_id if draft.asker else None if draft.question else draft.sent_to_staff
     return {
-        "messages": [AIMessage(whole)],
+        "messages": [AIMessage(reply.text)],
         "jobs": jobs,
         "showing": pending.get(shown or ""),
         "status": _status(draft, pending),
-        "usage": usage,
+        "usage": reply.usage,
         "reading": None,
         "draft": Draft(),
     }
@@ -84,29 +79,3 @@ def _status(draft: Draft, pending: dict[str, Approval]) -> Status:
     if draft.sent_to_staff in pending or (draft.asker and draft.asker.approval_id in pending):
         return "needs_approval"
     return "needs_input" if (draft.question and not draft.is_offer) or not draft.parts else "done"
-
-
-async def _sum_up(state: State, turn: Turn, body: str) -> tuple[str, TokenUse]:
-    """Adds a chat model's summary to an analysis. One that breaks off is taken back whole."""
-    writer, spent = turn.services.writer, state.usage
-    if writer is None or not state.draft.findings:
-        return body, spent
-    say = phrasebook(state.language)
-    budget = turn.services.business.limits.model_tokens - spent.input_tokens - spent.output_tokens
-    written, reply = writer.write(_SUM_UP, {"findings": state.draft.findings}, say.language, budget), body
-    async for sentence in written:
-        longer = say.sentences(reply, sentence.strip())
-        _send(turn, longer[len(reply) :])
-        reply = longer
-    if not written.complete and reply != body:
-        turn.emit("reset", {})
-        _send(turn, reply := body)
-    return reply, TokenUse(
-        input_tokens=spent.input_tokens + written.usage.input_tokens,
-        output_tokens=spent.output_tokens + written.usage.output_tokens,
-    )
-
-
-def _send(turn: Turn, text: str) -> None:
-    for piece in filter(None, _SENTENCE_END.split(text)):
-        turn.emit("token", {"text": piece})

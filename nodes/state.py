@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from checkpoints.records import Approval, Decision, Status, TokenUse
 from domain.calls import Outcome
-from jobs.job import Analyze, Known, Progress, UseTool
+from domain.records import Source
+from jobs.job import Analyze, Known, Progress, Retelling, UseTool
 from language.understanding import Reading, Request
 
 WINDOW = 12
@@ -25,21 +26,26 @@ class Input(BaseModel):
     messages: Annotated[list[AnyMessage], _window] = []
 
 
+class Part(BaseModel, frozen=True):
+    text: str
+    retell: Retelling | None = None
+
+
 class Draft(BaseModel, frozen=True):
     """The reply so far. It asks one question at most, so that a "yes" can mean only one thing."""
 
-    parts: tuple[str, ...] = ()
+    parts: tuple[Part, ...] = ()
     question: str = ""
     asker: Progress | None = None
     """The job that the question belongs to."""
     is_offer: bool = False
     sent_to_staff: str | None = None
     """An approval that this turn opened and the person cannot decide."""
-    findings: str = ""
-    """An analysis for a chat model to sum up."""
 
-    def saying(self, text: str) -> "Draft":
-        return self.model_copy(update={"parts": (*self.parts, text)}) if text else self
+    def saying(self, text: str, retell: Retelling | None = None) -> "Draft":
+        return (
+            self.model_copy(update={"parts": (*self.parts, Part(text=text, retell=retell))}) if text else self
+        )
 
 
 class Verdict(BaseModel, frozen=True):
@@ -64,6 +70,7 @@ class Work(BaseModel):
     draft: Draft = Draft()
     intents: list[str] = []
     tool_calls: list[Outcome] = []
+    sources: list[Source] = []
     usage: TokenUse = TokenUse()
     status: Status = "done"
 

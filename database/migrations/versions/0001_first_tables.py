@@ -261,6 +261,52 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["feedback_id"], ["feedback.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("feedback_id", "topic"),
     )
+    op.create_table(
+        "unanswered_questions",
+        sa.Column("id", sa.Integer, nullable=False),
+        sa.Column("question", sa.Text, nullable=False),
+        sa.Column("made_by", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("unanswered_questions_by_maker", "unanswered_questions", ["made_by"])
+    op.create_table(
+        "memories",
+        sa.Column("id", sa.Integer, nullable=False),
+        sa.Column("fact", sa.Text, nullable=False),
+        sa.Column("made_by", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("memories_by_maker", "memories", ["made_by"])
+    op.create_table(
+        "tasks",
+        sa.Column("id", sa.Integer, nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("due_date", sa.Date),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("made_by", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("tasks_by_status", "tasks", ["status"])
+    op.create_table(
+        "outside_writes",
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("server", sa.Text, nullable=False),
+        sa.Column("tool", sa.Text, nullable=False),
+        sa.Column("args", sa.JSON, nullable=False),
+        sa.Column("caller", sa.Text, nullable=False),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("result", sa.JSON),
+        sa.Column("settled_by", sa.Text),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index("outside_writes_by_status", "outside_writes", ["status", "created_at", "key"])
     _refuse_overlapping_bookings()
 
 
