@@ -76,17 +76,14 @@ async def score(
 
 
 async def _own_scores(hear: _Hearing) -> list[Score]:
-    everyday, in_dialogue = await hear(CASES / "intents.jsonl"), await hear(CASES / "dialogue.jsonl")
-    scores = [
-        _share(
-            "Right intent",
-            f"own cases, {language} (model-labelled)",
-            [(item, reading) for item, reading in everyday if item["lang"] == language],
-            lambda item, reading: _intents(reading) == [item["label"]],
-            target=0.92,
-        )
-        for language in ("en", "zh")
-    ]
+    scores = []
+    for file, name, target in (("intents", "everyday", 0.92), ("intents_colloquial", "colloquial", None)):
+        heard = await hear(CASES / f"{file}.jsonl")
+        for language in ("en", "zh"):
+            its = [(item, reading) for item, reading in heard if item["lang"] == language]
+            set_name = f"own {name} cases, {language} (model-labelled)"
+            scores.append(_share("Right intent", set_name, its, _is_as_labelled, target))
+    in_dialogue = await hear(CASES / "dialogue.jsonl")
     dialogue = "own dialogue cases (model-labelled)"
     not_yes = [(item, reading) for item, reading in in_dialogue if "yes" not in item["heard"]]
     return [
@@ -158,6 +155,10 @@ def _meaning(reading: Reading) -> Sequence[str]:
     """As the dialogue cases write it: any answer, then each request's intent, or `continues`."""
     requests = ["continues" if request.continues else request.intent for request in reading.requests]
     return [reading.answer, *requests] if reading.answer else requests
+
+
+def _is_as_labelled(item: Item, reading: Reading) -> bool:
+    return _intents(reading) == [item["label"]]
 
 
 def _fits_dialogue(item: Item, reading: Reading) -> bool:

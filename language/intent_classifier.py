@@ -6,7 +6,7 @@ Each example votes by its likeness in meaning and in wording, so a single one al
 import hashlib
 import unicodedata
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,7 +29,8 @@ FRAGMENT = "fragment"
 _SHARPNESS = 2.0
 _WORDING = 0.4
 _RIDGE = 0.05
-_TEMPERATURE = 0.09
+_BALANCE = 0.15
+_TEMPERATURE = 0.08
 # One sentence of the owner's must outvote dozens of built-in neighbours, but only close to itself.
 _TAUGHT_REACH = 0.45
 _TAUGHT_LAG = 0.15
@@ -109,10 +110,14 @@ class IntentClassifier:
         likeness = self._likeness(list(examples), self._vectors @ self._vectors.T)
         likeness[np.diag_indices_from(likeness)] += _RIDGE
         targets = np.eye(len(self._labels), dtype=np.float32)[[*map(self._labels.index, examples.values())]]
+        # An intent with few examples would otherwise lose its borders to those with hundreds.
+        sizes = Counter(intent for intent, _ in examples.values())
+        usual = len(examples) / len(sizes)
+        targets *= [(usual / sizes[intent]) ** _BALANCE for intent, _ in self._labels]
         return np.linalg.solve(likeness, targets).astype(np.float32)
 
     def _digest(self, examples: Mapping[str, Label]) -> str:
-        digest = hashlib.sha256(ascii((examples, _SHARPNESS, _WORDING, _RIDGE)).encode())
+        digest = hashlib.sha256(ascii((examples, _SHARPNESS, _WORDING, _RIDGE, _BALANCE)).encode())
         digest.update(self._vectors.data)
         # A sample of the wording's similarities, so that a change in how they are made is noticed.
         digest.update(self._ngrams.similarities(list(examples)[::200]).data)

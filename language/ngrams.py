@@ -55,7 +55,7 @@ class NgramIndex:
         return shared
 
     def _weight(self, sentences: int) -> float:
-        return (1 + math.log((1 + self._size) / (1 + sentences))) ** 2
+        return 1 + math.log((1 + self._size) / (1 + sentences))
 
 
 def _ngrams(text: str) -> list[str]:

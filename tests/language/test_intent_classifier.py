@@ -71,7 +71,7 @@ def test_no_held_out_case_is_an_example() -> None:
     def letters(text: str) -> str:
         return re.sub(r"\W", "", text.lower())
 
-    lines = (CASES / "intents.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = [line for file in CASES.glob("intents*.jsonl") for line in file.read_text("utf-8").splitlines()]
     kinds = [sentences for intent in built_in_intents().values() for sentences in intent.examples.values()]
     examples = {letters(sentence) for sentences in kinds for sentence in sentences}
     assert not examples & {letters(json.loads(line)["text"]) for line in lines}
