@@ -51,7 +51,9 @@ def list_keys(connection: sa.Connection) -> list[StaffKey]:
 
 
 def holder_of(connection: sa.Connection, key: str) -> str | None:
-    return connection.scalar(sa.select(staff_keys.c.name).where(staff_keys.c.digest == _digest(key), _LIVE))
+    query = sa.select(staff_keys.c.name).where(staff_keys.c.digest == _digest(key), _LIVE)
+    name: str | None = connection.scalar(query)
+    return name
 
 
 def signing_secret(connection: sa.Connection) -> str:

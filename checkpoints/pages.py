@@ -44,7 +44,7 @@ def _read(cursor: str, kind: type) -> tuple[datetime, Any]:
     try:
         written, tie = json.loads(base64.urlsafe_b64decode(cursor))
         moment = datetime.fromisoformat(written)
-        if type(tie) is kind and 1970 < moment.year < 3000 and (kind is str or 0 <= tie < 2**31):
+        if type(tie) is kind and 1970 < moment.year < 3000 and (not isinstance(tie, int) or 0 <= tie < 2**31):
             return moment, tie
     except (ValueError, TypeError, RecursionError):
         pass

@@ -19,7 +19,7 @@ from database.tables import checkpoints, messages, steps, turns
 from domain.caller import Caller
 from domain.errors import Invalid, Throttled
 
-_THREAD = sa.bindparam("thread")
+_THREAD: sa.BindParameter[str] = sa.bindparam("thread")
 _UNFINISHED = turns.c.finished_at.is_(None)
 _QUEUE = sa.select(turns).where(turns.c.thread_id == _THREAD, _UNFINISHED).order_by(turns.c.number)
 _HEAD = _QUEUE.limit(1)

@@ -63,13 +63,25 @@ class Limits(Section):
     nesting: PositiveInt = 16
     queued_turns: PositiveInt = 64
     steps: PositiveInt = 24
-    model_tokens: PositiveInt = 16_000
+    model_tokens: PositiveInt = 40_000
+    tool_seconds: PositiveFloat = Field(60, le=3600)
+    result_characters: PositiveInt = 20_000
     visitor_bookings: PositiveInt = 5
 
 
 class Approvals(Section):
     requester_minutes: PositiveFloat = Field(60, le=525_600)
     staff_minutes: PositiveFloat = Field(3 * 24 * 60, le=525_600)
+
+
+class Trust(Section):
+    """What the owner vouches for in one server of `mcp.json`. Each list names tools; "*" means all."""
+
+    read_only: tuple[str, ...] = ()
+    sends_nothing: tuple[str, ...] = ()
+    """Read-only tools whose arguments never leave the machine."""
+    open_to_customers: tuple[str, ...] = ()
+    open_to_everyone: tuple[str, ...] = ()
 
 
 class Business(Section):
@@ -88,6 +100,7 @@ class Business(Section):
     limits: Limits = Limits()
     policies: dict[str, dict[str, Policy]] = {}
     """By server, then by tool."""
+    servers: dict[str, Trust] = {}
     examples: dict[str, tuple[str, ...]] = {}
     """The owner's own sentences for each intent."""
     topics: dict[str, tuple[str, ...]] = {}

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
+
+from domain.text import each_string
 
 _OUR_OWN = r"\bfd_[\w-]{43}|\beyJ[\w-]{10,500}\.eyJ[\w-]{10,2000}\.[\w-]{20,}"
 # A shorter value, such as the key "none" of a local model, is more likely a word than a secret.
@@ -13,7 +16,12 @@ class Secrets:
         known = sorted(
             (value for value in values if value and len(value) >= _SHORTEST), key=len, reverse=True
         )
+        self.values = known
         self._pattern = re.compile("|".join([*map(re.escape, known), _OUR_OWN]), re.ASCII)
 
     def hide(self, text: str) -> str:
         return self._pattern.sub("[secret]", text)
+
+    def hide_in(self, value: Any) -> Any:
+        """Throughout a JSON value."""
+        return each_string(value, self.hide)

@@ -1,5 +1,6 @@
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -8,13 +9,24 @@ _LINE_END = re.compile("[\x85\u2028\u2029]")
 
 def storable(value: Any) -> Any:
     """The same JSON value, with U+FFFD for each character that UTF-8 or PostgreSQL cannot hold."""
+    return each_string(value, lambda text: _UNSTORABLE.sub("\ufffd", text))
+
+
+def each_string(value: Any, change: Callable[[str], str]) -> Any:
+    """The same JSON value, with every string in it changed, keys too."""
     if isinstance(value, str):
-        return _UNSTORABLE.sub("\ufffd", value)
+        return change(value)
     if isinstance(value, list):
-        return [storable(item) for item in value]
+        return [each_string(item, change) for item in value]
     if isinstance(value, dict):
-        return {storable(key): storable(item) for key, item in value.items()}
+        return {each_string(key, change): each_string(item, change) for key, item in value.items()}
     return value
+
+
+def strings_in(value: Any) -> list[str]:
+    """The values, not the keys, that are strings anywhere in a JSON value."""
+    inside = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [value] if isinstance(value, str) else [text for item in inside for text in strings_in(item)]
 
 
 def json_line(value: Any) -> str:

@@ -51,7 +51,7 @@ async def open_services(
             gate=Gate(connections, business, database),
             jobs=JOBS,
             understanding=heard.understanding,
-            writer=heard.provider and Writer(heard.provider),
+            writer=Writer(heard.provider) if heard.provider else None,
         )
         yield services, heard
 

@@ -54,7 +54,8 @@ def _mistake(error: ErrorDetails) -> str:
 def _section(path: tuple[int | str, ...]) -> type[BaseModel]:
     section: Any = Business
     for key in path:
-        section = get_args(section)[0] if isinstance(key, int) else section.model_fields[key].annotation
+        inside = [each for each in get_args(section) if each is not ...]
+        section = inside[-1] if inside else section.model_fields[key].annotation
     return section  # type: ignore[no-any-return]
 
 

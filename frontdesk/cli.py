@@ -177,6 +177,8 @@ def key_revoke(name: str, data: Data = None, verbose: Verbose = False) -> None:
 
 
 def main() -> None:
+    # Our matrices are small, and on a busy machine BLAS's own threads only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

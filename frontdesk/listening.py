@@ -55,7 +55,8 @@ class Listener(uvicorn.Server):
         try:
             claimed.listen(config.backlog)
         except OSError as error:
-            raise _cannot_listen(*claimed.getsockname()[:2], error) from None
+            host, port = claimed.getsockname()[:2]
+            raise _cannot_listen(host, port, error) from None
 
     async def until_stopped(self) -> None:
         await self.serve([self._claimed])

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import AnyMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import Runtime
 
@@ -40,7 +40,7 @@ class Attempt:
 
     async def run(self, graph: Graph, saver: TurnSaver) -> None:
         claim, services = self._claim, self._services
-        said = [] if claim.message is None else [HumanMessage(claim.message)]
+        said: list[AnyMessage] = [] if claim.message is None else [HumanMessage(claim.message)]
         config: RunnableConfig = {
             "configurable": {"thread_id": claim.thread_id},
             "recursion_limit": 4 * services.business.limits.steps + 40,

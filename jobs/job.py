@@ -79,7 +79,7 @@ class Analyze(BaseModel, frozen=True):
 
 
 class Retelling(BaseModel, frozen=True):
-    """For a chat model, if there is one, to put into its own words. Each sentence is checked against `facts`."""
+    """For a chat model, if there is one, to put in its own words. Each sentence is checked against `facts`."""
 
     brief: str
     facts: dict[str, Any]

@@ -7,11 +7,11 @@ from typing import Any
 from domain.calls import Outcome
 from domain.records import IdleRooms
 from domain.slots import TIME_FORMAT, ClockTime, When
-from jobs.job import Ask, Finish, Job, Progress, ToolFailed, UseTool
+from jobs.job import Ask, Job, Progress, ToolFailed, UseTool
 from jobs.room_wording import place_name, time_span
 from language.times import resolve
 
-Search = Generator[UseTool, Outcome, IdleRooms | Ask | Finish]
+Search = Generator[UseTool, Outcome, IdleRooms | Ask]
 
 
 def asked_times(job: Job, when: When | None, usual_minutes: int | None = None) -> tuple[str, str] | Ask:

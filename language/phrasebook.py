@@ -2,7 +2,8 @@
 
 import tomllib
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import date as Date
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +67,7 @@ class Phrasebook:
     def weekday(self, number: int) -> str:
         return str(self._phrase("words.weekdays")[number])
 
-    def day(self, day: date, today: date) -> str:
+    def day(self, day: Date, today: Date) -> str:
         """Always absolute, since people confirm it; "tomorrow" is added where it helps."""
         written = self(
             "words.date" if day.year == today.year else "words.date_with_year",
@@ -78,11 +79,11 @@ class Phrasebook:
         near = {today: "today", today + timedelta(days=1): "tomorrow"}.get(day, "on_date")
         return self(f"words.{near}", date=written)
 
-    def date(self, day: date) -> str:
+    def date(self, day: Date) -> str:
         month = self._phrase("words.months")[day.month - 1]
         return self("words.short_date", day=day.day, month=month, year=day.year)
 
-    def span(self, start: datetime, end: datetime, today: date) -> str:
+    def span(self, start: datetime, end: datetime, today: Date) -> str:
         times = {"day": self.day(start.date(), today), "start": f"{start:%H:%M}", "end": f"{end:%H:%M}"}
         if start.date() == end.date():
             return self("words.span", **times)

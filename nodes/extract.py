@@ -107,7 +107,7 @@ class _Agenda:
             self.draft = self.draft.saying(self._say("desk.still_with_staff"))
 
     def _start(self, job: Progress) -> None:
-        afresh = {"outcomes": [], "asking": None, "question": "", "approval_id": None}
+        afresh: Update = {"outcomes": [], "asking": None, "question": "", "approval_id": None}
         self.items.append(job.model_copy(update={**afresh, "now": self._turn.local_time}))
 
 

@@ -27,7 +27,7 @@ async def human_interrupt(state: State, turn: Turn) -> Update:
     else:
         assert state.showing is not None
         approval = await _record(turn, await _resumed(turn, state.showing))
-    fresh = new_turn(turn.id) | {"guesses": []}
+    fresh: Update = {**new_turn(turn.id), "guesses": []}
     return fresh | _go_on(state.model_copy(update=fresh), turn, approval)
 
 

@@ -89,10 +89,14 @@ class _Chat:
         loop = asyncio.get_running_loop()
         read: asyncio.Future[str | None] = loop.create_future()
 
+        def deliver(line: str | None) -> None:
+            if not read.done():
+                read.set_result(line and line.strip())
+
         def wait_for_line() -> None:
             line = next(self._lines, None)
             with suppress(RuntimeError):
-                loop.call_soon_threadsafe(lambda: read.done() or read.set_result(line and line.strip()))
+                loop.call_soon_threadsafe(deliver, line)
 
         if typed := sys.stdin.isatty():
             self._terminal.line("you> ", "bold", end="")

@@ -38,8 +38,8 @@ async def serve_alone(folder: DataFolder, name: str, transport: str, port: int) 
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
         server = SERVERS[name].server(host, inside_desk=False)
         if transport == "stdio":
-            async with stdio_server() as streams:
-                await server.run(*streams, server.create_initialization_options())
+            async with stdio_server() as (incoming, outgoing):
+                await server.run(incoming, outgoing, server.create_initialization_options())
         elif transport == "sse":
             await _listen(_over_sse(server), port, "/sse")
         else:
@@ -61,8 +61,8 @@ def _over_sse(server: Server) -> ASGIApp:
     transport = SseServerTransport("/messages/", _THIS_MACHINE_ONLY)
 
     async def connect(scope: Scope, receive: Receive, send: Send) -> None:
-        async with transport.connect_sse(scope, receive, send) as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with transport.connect_sse(scope, receive, send) as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     return _routed({"/sse": connect, "/messages": transport.handle_post_message})
 
