@@ -22,6 +22,10 @@ _CHANNEL = "frontdesk"
 _HEARTBEAT_SECONDS = 5
 # With these, the server frees the lock of a machine that vanished within half a minute, not two hours.
 _KEEPALIVES = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+_ANY_LOCK = """
+    SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = pg_locks.database
+    WHERE locktype = 'advisory' AND datname = current_database()
+"""
 
 
 def new_process_id() -> str:
@@ -39,6 +43,13 @@ def is_alive(connection: sa.Connection, process_id: str) -> bool:
         key = sa.cast(int(process_id), sa.BigInteger)
         return not connection.scalar(sa.select(sa.func.pg_try_advisory_xact_lock_shared(key)))
     return _is_held(_lock_folder(connection.engine) / process_id)
+
+
+def anyone_alive(database: Database) -> bool:
+    if database.is_sqlite:
+        return any(map(_is_held, _lock_folder(database.engine).glob("*")))
+    with database.transaction(write=False) as connection:
+        return bool(connection.exec_driver_sql(_ANY_LOCK).scalar())
 
 
 def present(

@@ -12,22 +12,33 @@ _MIGRATIONS = Path(__file__).parent / "migrations"
 KNOWN_VERSIONS = sorted(file.name[:4] for file in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
+class Damaged(SetupError):
+    """The database cannot be read at all."""
+
+
+class TooNew(SetupError):
+    """A newer release wrote the database."""
+
+
 def migrate(database: Database) -> None:
     """Runs the migrations that are due. A database from a newer release is refused untouched."""
+    if stored_format(database) != KNOWN_VERSIONS[-1]:
+        _upgrade(database)
+
+
+def stored_format(database: Database) -> str | None:
+    """The last migration that it has had, if any. Only reads."""
     try:
         with database.transaction(write=False) as connection:
             version = _version(connection)
     except sa.exc.DatabaseError as error:
-        raise SetupError(
-            f"{database.place} cannot be read ({error.orig}). Restore it from a backup."
-        ) from None
+        raise Damaged(f"{database.place} cannot be read ({error.orig}). Restore it from a backup.") from None
     if version is not None and version not in KNOWN_VERSIONS:
-        raise SetupError(
+        raise TooNew(
             f"The database at {database.place} was written by a newer Frontdesk (format {version}; this one "
             f"reads up to {KNOWN_VERSIONS[-1]}). Upgrade Frontdesk. Nothing was changed."
         )
-    if version != KNOWN_VERSIONS[-1]:
-        _upgrade(database)
+    return version
 
 
 def _version(connection: sa.Connection) -> str | None:

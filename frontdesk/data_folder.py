@@ -34,6 +34,11 @@ class DataFolder:
         return self.path / "frontdesk.db"
 
     @property
+    def moved_note(self) -> Path:
+        """Names the PostgreSQL database that has taken over from the SQLite file."""
+        return self.path / "frontdesk.db.moved"
+
+    @property
     def key_file(self) -> Path:
         return self.path / "staff.key"
 
@@ -50,12 +55,15 @@ class DataFolder:
         self.create()
         write_new(self.business_file, template.read_text(encoding="utf-8"))
 
-    def business(self) -> Business:
+    def require_business(self) -> None:
         if not self.business_file.exists():
             raise SetupError(
                 f"{self.path} holds no business. Run `frontdesk init` or `frontdesk serve --demo`, "
                 "or name your data folder with --data."
             )
+
+    def business(self) -> Business:
+        self.require_business()
         return read_business(self.business_file, self.settings.timezone)
 
     def staff_key(self) -> str:
@@ -67,9 +75,27 @@ class DataFolder:
             return key
         raise SetupError(f"{self.key_file} is empty. Delete it, and a new key is made at the next start.")
 
+    def refuse_if_moved(self) -> None:
+        if not self.moved_note.exists():
+            return
+        place = read_text(self.moved_note).strip()
+        if self.database_file.exists():
+            raise SetupError(
+                f"A move to PostgreSQL at {place} was cut off. Run `frontdesk move` to it again."
+            )
+        raise SetupError(
+            f"The business in {self.path} was moved to PostgreSQL at {place}. "
+            "Set FRONTDESK_DATABASE_URL to that database's URL."
+        )
+
     @contextmanager
     def database(self) -> Iterator[Database]:
         url = revealed(self.settings.database_url)
+        if not url:
+            self.refuse_if_moved()
         with closing(Database.postgresql(url) if url else Database.sqlite(self.database_file)) as database:
             migrate(database)
+            if not url:
+                # That may have waited for a move to finish.
+                self.refuse_if_moved()
             yield database
