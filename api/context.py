@@ -12,6 +12,7 @@ from api.limits import RateLimit
 from api.problems import Unauthenticated
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Forbidden
+from domain.people import Registry
 from graph.desk import Desk
 
 BEARER = HTTPBearer(
@@ -23,6 +24,7 @@ BEARER = HTTPBearer(
 class Service:
     desk: Desk
     credentials: Credentials
+    people: Registry
     rate_limit: RateLimit
     model: str | None
     model_problem: Callable[[], str | None]

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from api.problems import Unauthenticated
 from checkpoints.credentials import holder_of
+from checkpoints.erasure import was_erased
 from database.engine import Database
 from domain.caller import OWNER, Caller
 from domain.clock import Clock
@@ -33,7 +34,10 @@ class Credentials:
         if hmac.compare_digest(credential.encode("latin-1"), self._staff_key):
             return OWNER
         if credential.count(".") == 2:
-            return self._bearer_of(credential)
+            caller = self._bearer_of(credential)
+            if caller.role == "customer" and await self._database.read(was_erased, caller):
+                raise Unauthenticated("This token's account has been erased.", "erased_account")
+            return caller
         if name := await self._database.read(holder_of, credential):
             return Caller(role="staff", id=name)
         raise Unauthenticated(_WRONG, "wrong_credential")

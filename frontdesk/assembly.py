@@ -11,10 +11,12 @@ from api.context import Service
 from api.credentials import Credentials
 from api.limits import RateLimit
 from checkpoints.credentials import signing_secret
+from checkpoints.retention import forgetting
 from domain.caller import OWNER
 from domain.clock import Clock
 from frontdesk.data_folder import DataFolder
 from frontdesk.hearing import Hearing, hearing
+from frontdesk.people import People
 from graph.desk import Desk
 from jobs.catalog import JOBS
 from language.chat.writer import Writer
@@ -65,10 +67,12 @@ async def open_service(
     async with open_services(folder, clock, heard) as (services, heard):
         desk, provider = Desk(services, settings.secrets), heard.provider
         secret = await services.database.write(signing_secret)
-        async with desk.runner.running():
+        retention = forgetting(services.database, services.business.retention_days, clock)
+        async with desk.runner.running(), retention:
             yield Service(
                 desk=desk,
                 credentials=Credentials(services.database, clock, secret, folder.staff_key()),
+                people=People(services.database, services.business, clock),
                 rate_limit=RateLimit(settings.rate_limit),
                 model=provider.model if provider else None,
                 model_problem=lambda: provider.problem if provider else None,

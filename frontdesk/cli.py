@@ -5,48 +5,32 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from domain.errors import FrontdeskError
-
-if TYPE_CHECKING:
-    from frontdesk.data_folder import DataFolder
+from frontdesk.options import Data, Verbose, before_command
+from frontdesk.options import open_folder as _folder
+from frontdesk.upkeep_cli import upkeep
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 mcp = typer.Typer(no_args_is_help=True, help="Work with MCP servers.")
 key = typer.Typer(no_args_is_help=True, help="Make, list and revoke named staff keys.")
+app.add_typer(upkeep)
 app.add_typer(mcp, name="mcp")
 app.add_typer(key, name="key")
 
-Data = Annotated[
-    Path | None,
-    typer.Option("--data", metavar="DIR", help="The data folder. [default: FRONTDESK_DATA, or ./data]"),
-]
-Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Log each step and tool call.")]
 Port = Annotated[int, typer.Option(min=0, max=65_535)]
 Customer = Annotated[int, typer.Option(metavar="ID", min=1, max=2**31 - 1)]
-
-_before_command = {"verbose": False}
-
-
-def _folder(data: Path | None, verbose: bool) -> "DataFolder":
-    from frontdesk.data_folder import DataFolder
-    from frontdesk.logs import start_logging
-    from frontdesk.settings import load_settings
-
-    settings = load_settings(data)
-    start_logging(settings.secrets, verbose=verbose or _before_command["verbose"])
-    return DataFolder(settings)
 
 
 @app.callback()
 def frontdesk(verbose: Verbose = False) -> None:
     """A front-desk agent that you can trust with side effects."""
-    _before_command["verbose"] = verbose
+    before_command["verbose"] = verbose
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """`frontdesk move`: from SQLite to PostgreSQL.
 
-The note that bars the SQLite file is written before PostgreSQL commits. So wherever a move is cut off, at most
-one of the two databases can be served, and running it again finishes it.
+The note that bars the SQLite file is written before PostgreSQL commits. So wherever a move is cut off, at
+most one of the two databases can be served, and running it again finishes it.
 """
 
 from contextlib import closing
@@ -42,7 +42,7 @@ def move(folder: DataFolder, to: str | None) -> str:
                 _send(folder, source, new)
     kept = set_aside(folder)
     return (
-        f"Moved the business to PostgreSQL at {new.place}. Serve it with FRONTDESK_DATABASE_URL set to that URL.\n"
+        f"Moved the business to PostgreSQL at {new.place}. Serve it with FRONTDESK_DATABASE_URL set.\n"
         f"The old database is now {kept}. Erasure does not reach it: delete it once all is well."
     )
 

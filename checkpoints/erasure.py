@@ -1,0 +1,127 @@
+"""Finds, exports and erases one person's conversations, and what the desk noted while acting for them."""
+
+import json
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from checkpoints import approvals
+from checkpoints.records import Decision
+from database import tables
+from database.presence import announce
+from database.tables import audit, messages, metadata, properties, threads, turns
+from domain.caller import Caller
+from domain.errors import Conflict
+from domain.people import Traces
+
+ERASED = "erased"
+"""Stands where a person or their thread was named."""
+
+_IN_THREAD = [
+    table for table in metadata.sorted_tables if any(key.references(threads) for key in table.foreign_keys)
+]
+_WRITES = [table for table in metadata.sorted_tables if "key" in table.c and "caller" in table.c]
+_STAFFS = threads.c.owner.startswith("staff:")
+
+
+def was_erased(connection: sa.Connection, caller: Caller) -> bool:
+    return bool(connection.scalar(sa.select(sa.exists().where(properties.c.name == _mark(caller)))))
+
+
+def owner_of(connection: sa.Connection, thread_id: str) -> str | None:
+    return connection.scalar(sa.select(threads.c.owner).where(threads.c.id == thread_id))
+
+
+def visitors_who_typed(connection: sa.Connection, shows: Traces) -> list[str]:
+    typed = sa.select(threads.c.owner, messages.c.content).join_from(messages, threads)
+    typed = typed.where(messages.c.role == "user", threads.c.owner.startswith("visitor:"))
+    return sorted({row["owner"] for row in _each(connection, typed) if shows(row["content"])})
+
+
+def own_threads(connection: sa.Connection, keys: Collection[str]) -> list[str]:
+    query = sa.select(threads.c.id).where(threads.c.owner.in_(keys)).order_by(threads.c.created_at)
+    return list(connection.scalars(query))
+
+
+def staff_threads(connection: sa.Connection, shows: Traces) -> list[str]:
+    found = set()
+    for table in _IN_THREAD:
+        for row in _each(connection, sa.select(table).join(threads).where(_STAFFS)):
+            if row["thread_id"] not in found and shows(row):
+                found.add(row["thread_id"])
+    return sorted(found)
+
+
+def whole_thread(connection: sa.Connection, thread_id: str) -> dict[str, Any]:
+    whole = connection.execute(sa.select(threads).where(threads.c.id == thread_id)).one()._asdict()
+    for table in _IN_THREAD:
+        query = sa.select(*(column for column in table.c if column.name != "thread_id"))
+        query = query.where(table.c.thread_id == thread_id).order_by(*table.primary_key)
+        whole[table.name] = list(_each(connection, query))
+    return whole
+
+
+def noted(connection: sa.Connection, keys: Collection[str]) -> dict[str, list[dict[str, Any]]]:
+    """The decisions on what they asked for, and the stored answers to their writes."""
+    queries = {table.name: sa.select(table).where(table.c.caller.in_(keys)) for table in _WRITES}
+    queries[audit.name] = sa.select(audit).where(audit.c.requester.in_(keys)).order_by(audit.c.id)
+    return {name: rows for name, query in queries.items() if (rows := list(_each(connection, query)))}
+
+
+def hold_conversations(connection: sa.Connection, keys: Collection[str]) -> None:
+    """Until the transaction ends no turn can begin. One that has begun could still write, or be replayed."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("LOCK TABLE threads IN EXCLUSIVE MODE")
+    running = sa.select(threads.c.owner).join_from(turns, threads).where(turns.c.finished_at.is_(None))
+    # A turn of staff's may have read the person, and not yet stored what it read.
+    for whose, owned in (("this person's", threads.c.owner.in_(keys)), ("staff's", _STAFFS)):
+        if connection.scalar(running.where(owned).limit(1)):
+            raise Conflict(
+                f"A turn of {whose} is unfinished, so nothing was erased. "
+                "Try again once the service has answered it.",
+                "turn_running",
+            )
+
+
+def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: datetime) -> None:
+    for thread_id in thread_ids:
+        pending = sa.select(tables.approvals.c.id).filter_by(thread_id=thread_id, status="pending")
+        for approval_id in connection.scalars(pending).all():
+            approvals.settle(connection, approval_id, Decision(status="withdrawn"), "", now)
+        connection.execute(
+            audit.update().filter_by(thread_id=thread_id).values(thread_id=ERASED, reason=None)
+        )
+        connection.execute(threads.delete().where(threads.c.id == thread_id))
+        announce(connection, thread_id)
+
+
+def forget(connection: sa.Connection, people: Collection[Caller], shows: Traces) -> None:
+    """The audit log keeps each decision, and each write keeps its key, so that none can happen again."""
+    keys = [each.key for each in people]
+    anonymous = {"requester": ERASED, "thread_id": ERASED, "reason": None}
+    connection.execute(audit.update().where(audit.c.requester.in_(keys)).values(anonymous))
+    connection.execute(audit.update().where(audit.c.decided_by.in_(keys)).values(decided_by=ERASED))
+    reasons = sa.select(audit.c.id, audit.c.reason).where(audit.c.reason.is_not(None))
+    for entry in [row["id"] for row in _each(connection, reasons) if shows(row["reason"])]:
+        connection.execute(audit.update().where(audit.c.id == entry).values(reason=None))
+    for table in _WRITES:
+        blank: dict[str, Any] = {each.name: {} for each in table.c if isinstance(each.type, sa.JSON)}
+        connection.execute(table.update().where(table.c.caller.in_(keys)).values(**blank, caller=ERASED))
+        by_staff = sa.select(table).where(table.c.caller.startswith("staff:"))
+        for key in [row["key"] for row in _each(connection, by_staff) if shows(row)]:
+            connection.execute(table.update().where(table.c.key == key).values(blank))
+    for customer in people:
+        if customer.role == "customer" and not was_erased(connection, customer):
+            connection.execute(properties.insert(), {"name": _mark(customer), "value": ""})
+
+
+def _mark(caller: Caller) -> str:
+    return f"{ERASED} {caller.role} {caller.id}"
+
+
+def _each(connection: sa.Connection, query: sa.Select[Any]) -> Iterator[dict[str, Any]]:
+    for row in connection.execute(query.execution_options(yield_per=500)):
+        values = row._asdict()
+        yield values | {"checkpoint": json.loads(row.checkpoint)} if "checkpoint" in values else values

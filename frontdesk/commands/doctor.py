@@ -1,0 +1,165 @@
+"""`frontdesk doctor`: looks at each part of the set-up, and changes nothing."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from database.engine import Database, Unavailable
+from database.schema import KNOWN_VERSIONS, stored_format
+from domain.errors import FrontdeskError, SetupError
+from frontdesk.data_folder import DataFolder
+from frontdesk.settings import revealed
+from frontdesk.text_files import read_text
+from language import encoder_files
+from language.chat.provider import Provider
+from language.encoder import Encoder
+
+Check = Callable[[DataFolder], Awaitable[str]]
+"""Says what it found, or raises an error that names the fix."""
+
+_MB = 10**6
+_LEAST_FREE = 100 * _MB
+_ENCODER_NEEDS = 600 * _MB
+
+
+async def doctor(open_folder: Callable[[], DataFolder]) -> None:
+    try:
+        folder = open_folder()
+    except FrontdeskError as error:
+        _report("FAIL", "settings", str(error))
+        raise SetupError("The other checks need the settings. Correct them, and run this again.") from None
+    failed = []
+    for name, check in CHECKS.items():
+        try:
+            verdict, finding = "ok", await check(folder)
+        except (FrontdeskError, OSError) as error:
+            verdict, finding = "FAIL", str(error)
+            failed.append(name)
+        _report(verdict, name, folder.settings.secrets.hide(finding))
+    if failed:
+        raise SetupError(f"These checks failed, and their lines say why: {', '.join(failed)}.")
+
+
+async def _settings(folder: DataFolder) -> str:
+    if revealed(folder.settings.staff_key):
+        key = "is FRONTDESK_STAFF_KEY"
+    elif not folder.key_file.exists():
+        key = "will be made at the first start"
+    elif read_text(folder.key_file).strip():
+        key = f"is in {folder.key_file.name}"
+    else:
+        raise SetupError(f"{folder.key_file} is empty. Delete it, and a new key is made at the next start.")
+    return f"The data folder is {folder.path.absolute()}; the staff key {key}."
+
+
+async def _business(folder: DataFolder) -> str:
+    business = folder.business()
+    kept = f"for {business.retention_days} days" if business.retention_days else "for ever"
+    return f"{business.name}, in {business.timezone}; idle threads are kept {kept}."
+
+
+async def _database(folder: DataFolder) -> str:
+    url = revealed(folder.settings.database_url)
+    if not url:
+        folder.refuse_if_moved()
+        if not folder.database_file.exists():
+            return f"SQLite; {folder.database_file} will be made at the first start."
+    with closing(Database.postgresql(url) if url else _read_only(folder.database_file)) as database:
+        try:
+            version = stored_format(database)
+        except Unavailable as error:
+            fix = "Start it, or correct FRONTDESK_DATABASE_URL" if url else "Check who may read it"
+            raise SetupError(f"{error}. {fix}.") from None
+        if database.is_sqlite:
+            _look_for_damage(database)
+    state = f"format {version}" if version else "empty"
+    due = (
+        "" if version == KNOWN_VERSIONS[-1] else f"; the next start brings it to format {KNOWN_VERSIONS[-1]}"
+    )
+    unused = f" {folder.database_file} is not in use: see `frontdesk move`."
+    found = f"{'PostgreSQL' if url else 'SQLite'} at {database.place}, {state}{due}."
+    return found + (unused if url and folder.database_file.exists() else "")
+
+
+async def _disk(folder: DataFolder) -> str:
+    place = _nearest(folder.path)
+    if not (place.is_dir() and os.access(place, os.W_OK)):
+        raise SetupError(f"{place} is not a folder that you can write to. Change its owner, or use --data.")
+    # An erasure rewrites the SQLite file, through a copy and then its log.
+    needed = _LEAST_FREE + 2 * (folder.database_file.stat().st_size if folder.database_file.exists() else 0)
+    free = shutil.disk_usage(place).free
+    if free < needed:
+        raise SetupError(f"Only {free // _MB} MB is free in {place}. Make that {needed // _MB} MB or more.")
+    return f"{free // _MB:,} MB free."
+
+
+async def _encoder(folder: DataFolder) -> str:
+    encoder = Encoder()
+    if encoder_files.is_ready(encoder.cache_dir):
+        encoder.load()
+        return f"Loads from {encoder.cache_dir}."
+    place = _nearest(encoder.cache_dir)
+    if not (place.is_dir() and os.access(place, os.W_OK)) or shutil.disk_usage(place).free < _ENCODER_NEEDS:
+        raise SetupError(
+            f"Not downloaded. Make {place} a writable folder with {_ENCODER_NEEDS // _MB} MB free."
+        )
+    return f"Not downloaded yet; it is fetched into {encoder.cache_dir} when first needed."
+
+
+async def _chat_model(folder: DataFolder) -> str:
+    settings = folder.settings
+    if settings.model is None:
+        return "None is set, so the embedded understanding serves."
+    key = revealed(settings.openai_api_key)
+    provider = Provider(settings.model, key, settings.openai_base_url, settings.model_timeout)
+    try:
+        await provider.check()
+    finally:
+        await provider.aclose()
+    if provider.problem:
+        raise SetupError(provider.problem)
+    return f"{settings.model} answers."
+
+
+CHECKS: dict[str, Check] = {
+    "settings": _settings,
+    "frontdesk.toml": _business,
+    "database": _database,
+    "disk": _disk,
+    "encoder": _encoder,
+    "chat model": _chat_model,
+}
+
+
+def _read_only(file: Path) -> Database:
+    # With no log beside it the file is whole, and even a read-only connection would leave one behind.
+    mode = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
+    address = f"{file.absolute().as_uri()}?{mode}"
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(file)),
+        creator=lambda: sqlite3.connect(address, uri=True, isolation_level=None),
+    )
+    return Database(engine)
+
+
+def _look_for_damage(database: Database) -> None:
+    try:
+        with database.transaction(write=False) as connection:
+            sound = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() == "ok"
+    except sa.exc.DatabaseError:
+        sound = False
+    if not sound:
+        raise SetupError(f"{database.place} is damaged. Restore it from a backup.")
+
+
+def _nearest(path: Path) -> Path:
+    return next(each for each in (path.absolute(), *path.absolute().parents) if each.exists())
+
+
+def _report(verdict: str, name: str, finding: str) -> None:
+    print(f"{verdict:<5} {name:<15} {finding}", flush=True)
