@@ -1,0 +1,52 @@
+"""The chat model of the trials, and the messages that it understands. Each message carries a mark."""
+
+import asyncio
+import random
+import re
+
+from tests.scripted_provider import ScriptedProvider, reading, request, stall
+
+MARK = re.compile(r"\bm\d+x\b")
+STALLING = "Think about this for ever"
+
+
+def mark(number):
+    return f"m{number}x"
+
+
+def feedback(marked):
+    return f"The coffee was lovely, {marked}"
+
+
+def problem(marked):
+    return f"I was charged twice, {marked}"
+
+
+def booking(marked, room, start, end):
+    when = f"on {start:%Y-%m-%d} from {start:%H:%M} to {end:%H:%M}"
+    return f"Book Room {room} {when}. My e-mail is {marked}@example.com"
+
+
+class Model(ScriptedProvider):
+    """While `answering` is clear, calls wait, and `held` counts them."""
+
+    def __init__(self, seed=0):
+        super().__init__(self._read)
+        self._chance, self.answering, self.held = random.Random(seed), asyncio.Event(), 0
+        self.answering.set()
+
+    def _read(self, call):
+        if call.message == STALLING:
+            return stall()
+        if call.message.startswith("Book"):
+            return reading(request("book_room"))
+        if call.message.startswith("I was charged"):
+            return reading(request("support_request"))
+        # Like a real model it may answer otherwise when asked again, which a replay must not be led by.
+        sentiment = self._chance.choice(["positive", "neutral", "negative"])
+        return reading(request("give_feedback", sentiment=sentiment))
+
+    async def _serve(self, reader, writer):
+        self.held += not self.answering.is_set()
+        await self.answering.wait()
+        await super()._serve(reader, writer)

@@ -1,0 +1,97 @@
+"""Many people at once, across replicas: on one approval, and on three rooms."""
+
+import asyncio
+import random
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from itertools import combinations
+
+from tests.chaos import model
+from tests.desk import answer
+
+DECISION_FAULTS = (
+    "approvals without exactly one winner",
+    "effects that contradict an answer",
+    "repeated writes",
+    "answers other than 200 or 409",
+)
+ROOM_FAULTS = ("overlapping pairs", "people told something untrue")
+AT_ONCE = 50
+
+
+async def decisions(cluster, replicas, rounds, seed, patches=()):
+    chance, services = random.Random(seed), await cluster.start_many(replicas, *patches)
+    counts = Counter({"approvals": rounds, "decisions": rounds * AT_ONCE})
+    for number in range(rounds):
+        message = model.problem(model.mark(number))
+        turn = await chance.choice(services).say(message)
+        sent = chance.sample(["approve", "reject"] * (AT_ONCE // 2), AT_ONCE)
+        responses = await asyncio.gather(*(chance.choice(services).decide(turn, each) for each in sent))
+        await cluster.settled()
+        # The same decision again gets the winner's own turn, so winners are counted by turn.
+        accepted = [(each, got.json()) for each, got in zip(sent, responses, strict=True) if got.is_success]
+        winners = {(decision, result["turn_id"]) for decision, result in accepted}
+        tickets = len(cluster.rows("tickets", issue_description=message))
+        audited = len(cluster.rows("audit", approval_id=turn["approvals"][0]["id"]))
+        counts["approvals that opened a ticket"] += bool(tickets)
+        counts["approvals without exactly one winner"] += (len(winners), audited) != (1, 1)
+        counts["effects that contradict an answer"] += any(
+            not (decision == "approve") == _did_it(result) == bool(tickets) for decision, result in accepted
+        )
+        counts["repeated writes"] += max(tickets - 1, 0)
+        counts["answers other than 200 or 409"] += sum(got.status_code not in (200, 409) for got in responses)
+    return counts
+
+
+async def rooms(cluster, replicas, rounds, seed, patches=()):
+    """Everyone is offered a free room, then all approve at once. Losers take the next offer, if any."""
+    chance, services = random.Random(seed), await cluster.start_many(replicas, *patches)
+    counts, told = Counter({"people": rounds * AT_ONCE}), []
+
+    async def ask(number, morning):
+        start = morning + timedelta(minutes=30 * chance.randrange(8))
+        end = start + timedelta(minutes=chance.choice([60, 90, 120]))
+        message = model.booking(model.mark(number), chance.randint(1, 3), start, end)
+        turn = await chance.choice(services).say(message)
+        assert turn["status"] == "needs_approval", turn
+        return turn
+
+    async def approve(turn):
+        while turn["approvals"]:
+            offer = turn["approvals"][0]
+            turn = answer(await chance.choice(services).decide(turn, "approve"))
+            told.append((offer, turn))
+
+    for day in range(rounds):
+        morning = datetime.now(UTC).replace(hour=9, minute=0) + timedelta(days=2 + day)
+        offers = await asyncio.gather(*(ask(number, morning) for number in range(AT_ONCE)))
+        await asyncio.gather(*map(approve, offers))
+    bookings = cluster.rows("bookings")
+    counts["approvals given"], counts["bookings"] = len(told), len(bookings)
+    counts["overlapping pairs"] = sum(_clash(*map(_stay, pair)) for pair in combinations(bookings, 2))
+    counts["people told something untrue"] = len(
+        {turn["thread_id"] for offer, turn in told if not _is_true(offer, turn, bookings)}
+    )
+    return counts
+
+
+def _did_it(result):
+    return any(call["status"] == "done" for call in result["tool_calls"])
+
+
+def _is_true(offer, turn, bookings):
+    """Either the room is theirs alone, as they approved it, or it really was somebody else's."""
+    wanted = tuple(offer["args"][name] for name in ("room_id", "start_time", "end_time"))
+    there = [row for row in bookings if _clash(_stay(row), wanted)]
+    own = [row for row in bookings if row.made_by == offer["requester"]]
+    if "Booked:" in turn["reply"]:
+        return own == there and [(_stay(row), row.id in turn["reply"]) for row in own] == [(wanted, True)]
+    return "was taken" in turn["reply"] and bool(there) and not any(row in own for row in there)
+
+
+def _stay(row):
+    return row.room_id, f"{row.starts_at:%Y-%m-%d %H:%M:%S}", f"{row.ends_at:%Y-%m-%d %H:%M:%S}"
+
+
+def _clash(one, other):
+    return one[0] == other[0] and one[1] < other[2] and other[1] < one[2]

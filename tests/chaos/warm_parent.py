@@ -1,0 +1,30 @@
+"""Imported once, by the parent that services are forked from. It loads code and word lists, and no data."""
+
+import gc
+from datetime import datetime
+
+import alembic.command  # noqa: F401
+import sqlalchemy.dialects.postgresql.psycopg
+import sqlalchemy.dialects.sqlite  # noqa: F401
+
+import frontdesk.cli
+import frontdesk.commands.serve  # noqa: F401
+import tests.chaos.patches  # noqa: F401
+from domain.business import Business
+from language.chat.forms import ReadingForm
+from language.chat.interpretation import interpret, without_model
+from language.chat.provider import Provider
+from language.understanding import Situation
+from tests.chaos import model
+from tests.scripted_provider import reading, request
+
+_now = datetime(2027, 1, 4, 9)
+_text = model.booking(model.mark(1), 1, _now, _now)
+_situation = Situation(now=_now, business=Business(), role="visitor")
+without_model(_text, _situation)
+interpret(ReadingForm.model_validate_json(reading(request("book_room")).text), _text, _situation)
+# Never called: building one imports the client's library.
+Provider("scripted", "key", "http://127.0.0.1/v1")
+
+# Otherwise each child's first collection would copy every page of the parent.
+gc.freeze()
