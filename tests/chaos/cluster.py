@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from database.tables import metadata, turns
 from tests.chaos.launcher import launch
 from tests.chaos.model import Model
+from tests.chaos.patches import FROZEN
 from tests.desk import answer
 from tests.processes import Shell
 
@@ -71,6 +72,9 @@ class Replica:
         except httpx.TransportError:
             return False
 
+    def is_frozen(self):
+        return f"{FROZEN}\n" in self.log
+
     def signal(self, number):
         os.kill(self.process.pid, number)
 
@@ -100,6 +104,8 @@ class Replica:
 
 
 class Cluster:
+    OTHER_CONNECTIONS = "FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()"
+
     def __init__(self, folder, database_url, model):
         self.shell, self.model, self.replicas = Shell(folder, database_url), model, []
         self.shell.environment |= model.environment | {"FRONTDESK_MODEL_TIMEOUT": "600"}

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 
 import sqlalchemy as sa
 
@@ -9,8 +10,12 @@ from api import streams
 from checkpoints import approvals, threads, turns
 from database import engine, presence
 from frontdesk import data_folder
+from frontdesk.commands import serve
+from graph import runner
 from mcp_servers import server
 from toolbox.gate import Gate
+
+FROZEN = "Freezing."
 
 
 def no_write_keys():
@@ -44,25 +49,25 @@ def no_overlap_constraint():
 
 
 def dies_after_a_write():
-    _around_writes(after=signal.SIGKILL)
+    _around_writes(after=lambda: os.kill(os.getpid(), signal.SIGKILL))
 
 
 def freezes_before_a_write():
-    _around_writes(before=signal.SIGSTOP)
+    _around_writes(before=_freeze)
 
 
 def freezes_after_a_write():
-    _around_writes(after=signal.SIGSTOP)
+    _around_writes(after=_freeze)
 
 
 def freezes_holding_a_lock():
     """Inside the transaction that ends a turn, which has the thread's row locked."""
-    finish, pending = turns.finish, [signal.SIGSTOP]
+    finish = turns.finish
 
     def frozen(*args):
+        turns.finish = finish
         finish(*args)
-        if pending:
-            signal.raise_signal(pending.pop())
+        _freeze()
 
     _replace(turns, "finish", frozen)
 
@@ -71,8 +76,25 @@ def impatient():
     """Shortens the waits that a test would otherwise sit out."""
     _replace(streams, "KEEP_ALIVE_SECONDS", 0.1)
     _replace(presence, "_HEARTBEAT_SECONDS", 0.2)
-    _replace(presence, "SILENT_SECONDS", 3)
-    _replace(engine, "SILENT_SECONDS", 3)
+    _replace(runner, "_DRAIN_SECONDS", 0.1)
+    presence.SILENT_SECONDS = engine.SILENT_SECONDS = 3
+
+
+def small_send_buffers():
+    """The system would otherwise take megabytes on behalf of a reader who has stopped."""
+    claim_port = serve.claim_port
+
+    def claim_small(host, port):
+        claimed = claim_port(host, port)
+        claimed.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        return claimed
+
+    _replace(serve, "claim_port", claim_small)
+
+
+def _freeze():
+    print(FROZEN, flush=True)
+    signal.raise_signal(signal.SIGSTOP)
 
 
 def _around_writes(before=None, after=None):
@@ -83,10 +105,10 @@ def _around_writes(before=None, after=None):
             return await send(gate, call, envelope)
         Gate._send = send
         if before:
-            os.kill(os.getpid(), before)
+            before()
         outcome = await send(gate, call, envelope)
         if after:
-            os.kill(os.getpid(), after)
+            after()
         return outcome
 
     _replace(Gate, "_send", interrupted)

@@ -43,10 +43,10 @@ async def decisions(cluster, replicas, rounds, seed, patches=()):
     return counts
 
 
-async def rooms(cluster, replicas, rounds, seed, patches=()):
+async def rooms(cluster, replicas, rounds, seed, patches=(), people=AT_ONCE):
     """Everyone is offered a free room, then all approve at once. Losers take the next offer, if any."""
     chance, services = random.Random(seed), await cluster.start_many(replicas, *patches)
-    counts, told = Counter({"people": rounds * AT_ONCE}), []
+    counts, told = Counter({"people": rounds * people}), []
 
     async def ask(number, morning):
         start = morning + timedelta(minutes=30 * chance.randrange(8))
@@ -64,7 +64,7 @@ async def rooms(cluster, replicas, rounds, seed, patches=()):
 
     for day in range(rounds):
         morning = datetime.now(UTC).replace(hour=9, minute=0) + timedelta(days=2 + day)
-        offers = await asyncio.gather(*(ask(number, morning) for number in range(AT_ONCE)))
+        offers = await asyncio.gather(*(ask(number, morning) for number in range(people)))
         await asyncio.gather(*map(approve, offers))
     bookings = cluster.rows("bookings")
     counts["approvals given"], counts["bookings"] = len(told), len(bookings)

@@ -26,3 +26,10 @@ def reply_in(events):
     for event in events:
         reply = "" if event["event"] == "reset" else reply + event["data"].get("text", "")
     return reply
+
+
+async def send_and_leave(replica, message, thread_id=None):
+    """Drops the connection as soon as the message is acknowledged, and returns that event."""
+    body = {"message": message, "thread_id": thread_id}
+    async with replica.http.stream("POST", "/chat", json=body) as response:
+        return await anext(arriving(response))
