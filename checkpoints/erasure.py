@@ -31,7 +31,8 @@ def was_erased(connection: sa.Connection, caller: Caller) -> bool:
 
 
 def owner_of(connection: sa.Connection, thread_id: str) -> str | None:
-    return connection.scalar(sa.select(threads.c.owner).where(threads.c.id == thread_id))
+    owner: str | None = connection.scalar(sa.select(threads.c.owner).where(threads.c.id == thread_id))
+    return owner
 
 
 def visitors_who_typed(connection: sa.Connection, shows: Traces) -> list[str]:

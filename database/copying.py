@@ -1,6 +1,7 @@
 """Copies every table from one database to another, of either kind. Backup, restore and move all use it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -20,12 +21,7 @@ def copy(source: sa.Connection, target: sa.Connection) -> int:
     for table in reversed(metadata.sorted_tables):
         target.execute(table.delete())
     for table in metadata.sorted_tables:
-        # Left to itself, a JSON column would turn each SQL NULL into JSON's null.
-        columns = [
-            sa.column(each.name, sa.JSON(each.nullable) if isinstance(each.type, sa.JSON) else each.type)
-            for each in table.columns
-        ]
-        insert = sa.table(table.name, *columns).insert()
+        insert = sa.table(table.name, *map(_as_copied, table.columns)).insert()
         for batch in source.execute(sa.select(table).execution_options(yield_per=_BATCH)).partitions():
             try:
                 target.execute(insert, [row._asdict() for row in batch])
@@ -70,3 +66,9 @@ def holds_data(connection: sa.Connection) -> bool:
         for table in metadata.sorted_tables
         if table.name in present and table not in _MADE_AT_START
     )
+
+
+def _as_copied(column: sa.Column[Any]) -> sa.ColumnClause[Any]:
+    # Left to itself, a JSON column would turn each SQL NULL into JSON's null.
+    keeps_null = isinstance(column.type, sa.JSON) and column.nullable
+    return sa.column(column.name, sa.JSON(none_as_null=True) if keeps_null else column.type)

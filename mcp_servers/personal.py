@@ -18,7 +18,7 @@ from mcp_servers.work import Work
 _MADE = [table for table in metadata.sorted_tables if "made_by" in table.c]
 _EXPORTED = (customers, tickets, feedback, bookings)
 _ID_FIELDS = {customers: "customer_id", tickets: "ticket_id", feedback: "feedback_id", bookings: "booking_id"}
-_CONTACTS, _NAMES = ("email", "phone", "contact"), ("name", "customer_name")
+_CONTACTS, _NAMES = ("email", "phone"), ("name", "customer_name")
 _WORDS = ("issue_description", "feedback", "fact", "question")
 _BATCH = 500
 
@@ -41,7 +41,10 @@ class Records:
 
     def traces(self, contacts: Collection[str]) -> Traces:
         ids = {field: {row["id"] for row in self.rows.get(table, [])} for table, field in _ID_FIELDS.items()}
-        return Traces({*contacts, *self.written_in(*_CONTACTS)}, self.names, self.written_in(*_WORDS), ids)
+        # A ticket's contact is a name, an address and a number, in one text.
+        listed = {part.strip() for text in self.written_in("contact") for part in text.split(",")}
+        reached_at = {*contacts, *self.written_in(*_CONTACTS), *listed}
+        return Traces(reached_at, self.names | listed, self.written_in(*_WORDS), ids)
 
     def batches(self, table: sa.Table) -> Iterator[sa.ColumnElement[bool]]:
         ids = [row["id"] for row in self.rows[table]]
@@ -51,7 +54,7 @@ class Records:
 def with_contact(connection: sa.Connection, contacts: Collection[str]) -> list[Match]:
     """The customers whose accounts have one, and the visitors who left one on a record."""
     shows, found = Traces(contacts), {}
-    for row in _each(connection, sa.select(customers.c["id", "name", "email", "phone"])):
+    for row in _each(connection, sa.select(customers)):
         if shows([row["email"], row["phone"]]):
             found[f"customer:{row['id']}"] = row["name"]
     for table in _MADE:

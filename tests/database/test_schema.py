@@ -1,0 +1,30 @@
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from database.tables import metadata
+from domain.errors import SetupError
+from tests.holdings import everything, files_in, folder_at, from_a_newer_release, sample_at
+
+
+def test_the_migrations_make_exactly_the_tables_in_the_code(tmp_path, database_url):
+    with folder_at(tmp_path, database_url).database() as database, database.transaction() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        # Alembic compares neither primary keys nor how ids are given out.
+        for name, table in metadata.tables.items():
+            key = sa.inspect(connection).get_pk_constraint(name)["constrained_columns"]
+            assert key == table.primary_key.columns.keys(), name
+            if database.is_sqlite:
+                made = connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE name = ?", (name,))
+                assert ("AUTOINCREMENT" in made.scalar()) == table.dialect_options["sqlite"]["autoincrement"]
+
+
+def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path, database_url):
+    folder = sample_at(tmp_path, database_url)
+    from_a_newer_release(folder)
+    rows, files = everything(folder), files_in(tmp_path)
+    with pytest.raises(SetupError, match=r"newer Frontdesk.*Upgrade"), folder.database():
+        pass
+    assert files_in(tmp_path) == files
+    assert everything(folder) == rows

@@ -1,0 +1,69 @@
+import shutil
+from contextlib import suppress
+
+import pytest
+
+from domain.errors import SetupError
+from frontdesk.commands import doctor as checking
+from frontdesk.commands.doctor import doctor
+from frontdesk.data_folder import DataFolder
+from frontdesk.settings import load_settings
+from language.encoder import Encoder
+from tests.holdings import files_in, folder_at, from_a_newer_release, sample_at
+from tests.scripted_provider import ScriptedProvider, wrong_key
+
+
+@pytest.fixture
+def failures(capsys, tmp_path, monkeypatch):
+    """The lines that fail, by check. The encoder's cache is a new one."""
+    monkeypatch.setattr(checking, "Encoder", lambda: Encoder(tmp_path / "cache"))
+
+    async def examine(open_folder):
+        passed = False
+        with suppress(SetupError):
+            await doctor(open_folder)
+            passed = True
+        lines = capsys.readouterr().out.splitlines()
+        failed = {line[6:22].strip(): line[22:] for line in lines if not line.startswith("ok")}
+        assert passed == (not failed)
+        return failed
+
+    return examine
+
+
+async def test_a_sound_set_up_passes_and_is_left_as_it_is(failures, tmp_path, database_url):
+    sample_at(tmp_path / "data", database_url)
+    before = files_in(tmp_path)
+    async with ScriptedProvider() as model:
+        chat = {"model": "scripted", "openai_base_url": model.url, "staff_key": None}
+        assert await failures(lambda: folder_at(tmp_path / "data", database_url, **chat)) == {}
+    assert files_in(tmp_path) == before
+
+
+async def test_each_fault_has_its_own_line(failures, tmp_path, database_url, monkeypatch):
+    folder = sample_at(tmp_path / "data", database_url)
+    folder.business_file.write_text("retention_day = 3")
+    from_a_newer_release(folder)
+    little = shutil.disk_usage(tmp_path)._replace(free=10**6)
+    monkeypatch.setattr(shutil, "disk_usage", lambda place: little)
+    async with ScriptedProvider(probe=wrong_key()) as model:
+        chat = {"model": "scripted", "openai_base_url": model.url, "openai_api_key": "sk-not-to-be-shown"}
+        failed = await failures(lambda: folder_at(folder.path, database_url, **chat))
+    assert list(failed) == ["frontdesk.toml", "database", "disk", "encoder", "chat model"]
+    assert "retention_days" in failed["frontdesk.toml"] and "newer Frontdesk" in failed["database"]
+    assert "sk-not" not in failed["chat model"]
+
+
+async def test_bad_settings_and_a_missing_or_ruined_database(failures, tmp_path, monkeypatch, postgres):
+    assert list(await failures(lambda: folder_at(tmp_path / "none"))) == ["frontdesk.toml"]
+    assert not (tmp_path / "none").exists()
+
+    folder = sample_at(tmp_path / "data")
+    folder.database_file.write_bytes(folder.database_file.read_bytes()[:-8192] + b"x" * 8192)
+    assert "Restore" in (await failures(lambda: folder))["database"]
+    away = folder_at(folder.path, f"{postgres.new_database()}_misspelt")
+    assert "FRONTDESK_DATABASE_URL" in (await failures(lambda: away))["database"]
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FRONTDESK_TIMEZONE", "Mars")
+    assert list(await failures(lambda: DataFolder(load_settings()))) == ["settings"]
