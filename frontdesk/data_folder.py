@@ -39,6 +39,15 @@ class DataFolder:
         return self.path / "frontdesk.db.moved"
 
     @property
+    def docs(self) -> Path:
+        return self.path / "docs"
+
+    @property
+    def cache(self) -> Path:
+        """What can be made again. A backup leaves out hidden folders."""
+        return self.path / ".cache"
+
+    @property
     def key_file(self) -> Path:
         return self.path / "staff.key"
 

@@ -23,13 +23,13 @@ class Hearing:
 
 
 @cache
-def _encoder() -> Encoder:
+def shared_encoder() -> Encoder:
     return Encoder()
 
 
 def embedded(business: Business) -> EmbeddedUnderstanding:
     """It loads when it is first used."""
-    return EmbeddedUnderstanding(_encoder(), built_in_intents(), business)
+    return EmbeddedUnderstanding(shared_encoder(), built_in_intents(), business)
 
 
 @asynccontextmanager

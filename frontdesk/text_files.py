@@ -8,14 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from domain.decoding import decode
 from domain.errors import SetupError
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(file: Path) -> str:
@@ -37,11 +31,6 @@ def input_lines() -> Iterator[str]:
         line = source.readline()
 
 
-def decode(content: bytes) -> str:
-    text = content.decode(_encoding(content), errors="replace")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
 def write_new(file: Path, text: str) -> None:
     """Only its owner can read it. If the file exists, or another process gets there first, that one stays."""
     handle, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
@@ -61,19 +50,3 @@ def write_new(file: Path, text: str) -> None:
     finally:
         with suppress(FileNotFoundError):
             Path(draft).unlink()
-
-
-def _encoding(content: bytes) -> str:
-    if marked := next((name for mark, name in _MARKS if content.startswith(mark)), None):
-        return marked
-    if content.count(0) > len(content) // 8:
-        return "utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"
-    with suppress(UnicodeDecodeError):
-        content.decode()
-        return "utf-8"
-    # Western text has lone accented letters among plain ones; common Chinese has two high bytes a character.
-    with suppress(UnicodeDecodeError):
-        wide = [letter for letter in content.decode("gb18030") if not letter.isascii()]
-        if sum(len(letter.encode("gb2312", errors="ignore")) == 2 for letter in wide) >= 0.8 * len(wide):
-            return "gb18030"
-    return "cp1252"

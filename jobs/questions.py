@@ -1,9 +1,10 @@
-"""Answers questions about the business from its settings, or says that it cannot."""
+"""Answers questions about the business from its settings, or else from its documents."""
 
 from itertools import groupby
 
 from domain.business import Location
 from domain.records import Room, Rooms
+from jobs.documents import from_documents, is_about_allergies, unless_documented
 from jobs.job import Finish, Job, JobType, Steps
 from jobs.room_wording import described, money
 
@@ -12,6 +13,8 @@ _MOST_CLOSED_DATES = 5
 
 def general_question(job: Job) -> Steps:
     say, kind = job.say, job.progress.kind
+    if is_about_allergies(job.progress.text):
+        return (yield from from_documents(job))
     places = [place for place in job.business.locations if job.slots.location in (None, place.id)]
     if kind == "hours" and places:
         return Finish(say.bullets(say("questions.hours"), (_hours(job, place) for place in places)))
@@ -27,8 +30,7 @@ def general_question(job: Job) -> Steps:
         if not rooms:
             return Finish(say("failures.no_rooms"))
         return Finish(say.bullets(say("questions.rooms"), (_room(job, room) for room in rooms)))
-    ticket = job.progress.turned_to("support_request").with_slots(priority_level="low", customer_id=None)
-    return Finish(say("questions.unknown"), progress=ticket, offer=say("questions.offer_staff"))
+    return (yield from from_documents(job))
 
 
 def _hours(job: Job, place: Location) -> str:
@@ -66,3 +68,4 @@ def _room(job: Job, room: Room) -> str:
 
 
 JOB = JobType(general_question)
+OUT_OF_SCOPE = JobType(unless_documented)

@@ -12,6 +12,7 @@ from domain.caller import Caller
 from domain.clock import Clock
 from domain.errors import Forbidden
 from domain.slots import TIME_FORMAT, Opinion
+from mcp_servers.documents.library import Library
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Host:
     business: Business
     clock: Clock
     opinion: Callable[[str], Awaitable[Opinion]]
+    library: Library | None = None
 
     def work(self, connection: sa.Connection, caller: Caller) -> Work:
         return Work(connection, caller, self.business, self.clock())

@@ -13,8 +13,10 @@ def init(folder: DataFolder) -> None:
             f"{folder.business_file} already exists, and was left as it is. Name a new folder with --data."
         )
     folder.write_business(STARTER)
+    folder.docs.mkdir(exist_ok=True)
     print(f"Wrote {folder.business_file}. Describe your business there, then run:")
     print(f"  frontdesk serve --data {shlex.quote(str(folder.path))}")
+    print(f"The desk answers questions from the files that you put in {folder.docs}.")
 
 
 def start_if_new(folder: DataFolder) -> None:

@@ -1,6 +1,7 @@
 """Fills an empty data folder with the sample business."""
 
 import random
+import shutil
 import tomllib
 from datetime import datetime, time, timedelta
 from pathlib import Path
@@ -16,6 +17,7 @@ from frontdesk.data_folder import DataFolder
 from frontdesk.settings import Settings
 
 _HERE = Path(__file__).parent
+DOCS = _HERE / "docs"
 _DAYS = 8 * 7
 _FILLED = tables.properties.c.name == "sample"
 
@@ -35,6 +37,8 @@ def fill_with_sample(folder: DataFolder, now: datetime) -> bool:
         folder.write_business(_HERE / "frontdesk.toml")
         if not filled:
             records = tomllib.loads((_HERE / "records.toml").read_text(encoding="utf-8"))
+            if not folder.docs.exists():
+                shutil.copytree(DOCS, folder.docs, copy_function=shutil.copyfile)
             _add_accounts(connection, records, now)
             _add_feedback(connection, records, folder.business(), now)
             connection.execute(tables.properties.insert(), {"name": "sample", "value": "filled"})

@@ -1,0 +1,53 @@
+"""What the `docs` server answers with."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Match = Literal["clear", "likely"]
+"""`likely` will do for a question about the business; any other message needs `clear`."""
+
+
+class FoundPassage(BaseModel):
+    file: str
+    headings: list[str] = []
+    """Those that it stands under, the outermost first."""
+    text: str
+    excerpt: str
+    """The sentences of `text` that matter to the query, as they are written."""
+    match: Match
+
+
+class SearchResult(BaseModel):
+    passages: list[FoundPassage]
+    """The best first. Empty when the documents do not say."""
+    complete: bool = True
+    """False while some files are still being read."""
+
+
+class ListedDocument(BaseModel):
+    file: str
+    uri: str
+    staff_only: bool
+    passages: int
+
+
+class SkippedFile(BaseModel):
+    file: str
+    reason: str
+
+
+class DocumentList(BaseModel):
+    documents: list[ListedDocument]
+    skipped: list[SkippedFile]
+    complete: bool = True
+
+
+class UnansweredQuestion(BaseModel):
+    question: str
+    times_asked: int
+    last_asked_at: str
+
+
+class UnansweredQuestions(BaseModel):
+    questions: list[UnansweredQuestion]

@@ -1,0 +1,1 @@
+"""The owner's documents: found, read, cut into passages, indexed and searched."""

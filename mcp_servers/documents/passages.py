@@ -1,0 +1,76 @@
+"""Cuts a document into passages: what a search finds, and an answer quotes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from mcp_servers.documents.blocks import Block
+from mcp_servers.documents.sentences import Span, is_item, length, sentence_spans
+
+_SHORT_SECTION = 900
+"""Paragraphs under one heading stay together up to this, so that a rule keeps its exceptions."""
+_LONGEST = 2400
+_LONGEST_HEADING = 240
+
+
+@dataclass(frozen=True)
+class Passage:
+    headings: tuple[str, ...]
+    text: str
+    spans: Sequence[Span]
+    """Where its sentences are."""
+
+    @property
+    def sentences(self) -> list[str]:
+        """Each under its heading, without which "It is free." means nothing."""
+        return ["\n".join([*self.headings[-1:], self.text[start:end]]) for start, end in self.spans]
+
+
+def cut_into_passages(blocks: Sequence[Block]) -> list[Passage]:
+    return [
+        Passage(headings, part, sentence_spans(part))
+        for headings, paragraphs in _sections(blocks)
+        for text in _gathered(paragraphs, _SHORT_SECTION if headings else 0)
+        for part in _parts(text)
+    ]
+
+
+def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+    trail: list[Block] = []
+    for is_heading, run in groupby(_with_true_headings(blocks), lambda block: block.level > 0):
+        if not is_heading:
+            yield tuple(heading.text for heading in trail), [block.text for block in run]
+            continue
+        headings = list(run)
+        trail = [*(each for each in trail if each.level < min(new.level for new in headings)), *headings]
+
+
+def _with_true_headings(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A heading with nothing under it, such as a notice in large type, is text."""
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        is_bare = following is None or 0 < following.level <= block.level
+        yield Block(block.text) if is_bare or length(block.text) > _LONGEST_HEADING else block
+
+
+def _gathered(paragraphs: list[str], room: int) -> Iterator[str]:
+    """A list stays with the line that opens it."""
+    kept, size = [paragraphs[0]], length(paragraphs[0])
+    for paragraph in paragraphs[1:]:
+        size += length(paragraph)
+        if size > room and not is_item(paragraph) and not kept[-1].endswith((":", "：")):
+            yield "\n".join(kept)
+            kept, size = [], length(paragraph)
+        kept.append(paragraph)
+    yield "\n".join(kept)
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Of about equal length, and cut between sentences."""
+    share = length(text) / -(-length(text) // _LONGEST)
+    first, size = 0, 0
+    for start, end in sentence_spans(text):
+        if size >= share:
+            yield text[first:start].strip()
+            first, size = start, 0
+        size += length(text[start:end])
+    yield text[first:]

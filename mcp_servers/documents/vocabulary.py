@@ -1,0 +1,74 @@
+"""Finds a text's words and keywords. What it knows of each language is in `words/`."""
+
+import re
+import tomllib
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    letters: str
+    empty: str
+    question_mark: str
+    page_number: str
+    abbreviations: str = ""
+    stemmer: str = ""
+    segmented: bool = False
+
+
+LANGUAGES = [
+    Language(file.stem, **tomllib.loads(file.read_text(encoding="utf-8")))
+    for file in sorted((Path(__file__).parent / "words").glob("*.toml"))
+]
+_EMPTY = {word for language in LANGUAGES for word in language.empty.split()}
+_LETTER = [(re.compile(f"[{language.letters}]"), language) for language in LANGUAGES]
+_UNSPACED = "".join(language.letters for language in LANGUAGES if language.segmented)
+_RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+# So that "wi-fi" and "e-mail" are "wifi" and "email".
+_SHORT_PREFIX = re.compile(r"(?<![\w-])([a-z]{1,2})-(?=[a-z]+(?![a-z-]))", re.ASCII)
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def words_in(text: str) -> list[str]:
+    """Those that carry meaning, in lower case and without accents."""
+    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
+    words: list[str] = []
+    for unspaced, word in _RUN.findall(_SHORT_PREFIX.sub(r"\1", plain)):
+        words += _segments(unspaced) if unspaced else [word]
+    return [word for word in words if word not in _EMPTY]
+
+
+@lru_cache(maxsize=100_000)
+def keywords_of(word: str) -> tuple[str, ...]:
+    """Its stem. In Chinese, its characters and their pairs, since 退货 shares only a character with 退款."""
+    language = _language_of(word)
+    if language and language.segmented:
+        return (*word, *(word[start : start + 2] for start in range(len(word) - 1)))
+    if language and language.stemmer:
+        from snowballstemmer import stemmer
+
+        # A stemmer holds state, so threads cannot share one.
+        return (stemmer(language.stemmer).stemWord(word),)
+    return (word,)
+
+
+def main_language(words: list[str]) -> str:
+    """The code of the language that most of the words are in, judged by their script."""
+    counts = Counter(language.code for word in words if (language := _language_of(word)))
+    return max(counts, key=counts.__getitem__, default="")
+
+
+@lru_cache(maxsize=100_000)
+def _language_of(word: str) -> Language | None:
+    return next((language for letter, language in _LETTER if letter.match(word)), None)
+
+
+def _segments(run: str) -> list[str]:
+    import rjieba
+
+    return list(rjieba.cut(run))
