@@ -22,6 +22,9 @@ from domain.errors import FrontdeskError, SetupError
 P = ParamSpec("P")
 T = TypeVar("T")
 
+SILENT_SECONDS = 30
+"""PostgreSQL drops a service that says nothing for this long while it holds a lock: it is frozen or gone."""
+
 _WORKERS = 4
 _to_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
@@ -114,6 +117,10 @@ class Database:
     async def _run(self, workers: ThreadPoolExecutor, write: bool, work: Callable[[Connection], T]) -> T:
         def whole() -> T:
             with self.transaction(write=write) as connection:
+                if write and not self.is_sqlite:
+                    connection.exec_driver_sql(
+                        f"SET LOCAL idle_in_transaction_session_timeout = '{SILENT_SECONDS}s'"
+                    )
                 return work(connection)
 
         return await asyncio.get_running_loop().run_in_executor(workers, whole)

@@ -14,7 +14,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
-from database.engine import Database
+from database.engine import SILENT_SECONDS, Database
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +22,8 @@ _CHANNEL = "frontdesk"
 _HEARTBEAT_SECONDS = 5
 # With these, the server frees the lock of a machine that vanished within half a minute, not two hours.
 _KEEPALIVES = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+# A frozen process still answers keep-alives, but misses its heartbeats. PostgreSQL 14 brought the setting.
+_DROP_IF_SILENT = "SELECT set_config(name, %s, false) FROM pg_settings WHERE name = 'idle_session_timeout'"
 _ANY_LOCK = """
     SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = pg_locks.database
     WHERE locktype = 'advisory' AND datname = current_database()
@@ -105,6 +107,7 @@ async def _holding_connection(
                     **{"connect_timeout": 5, **options, "context": None}, autocommit=True
                 ) as connection:
                     await connection.execute(_KEEPALIVES)
+                    await connection.execute(_DROP_IF_SILENT, [f"{SILENT_SECONDS}s"])
                     await connection.execute("SELECT pg_advisory_lock(%s::bigint)", [int(process_id)])
                     await connection.execute(f"LISTEN {_CHANNEL}")
                     connected.set()
