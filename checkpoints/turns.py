@@ -121,8 +121,10 @@ def result(connection: sa.Connection, turn_id: str) -> tuple[bool, TurnResult | 
     return row is not None, TurnResult.model_validate(row.result) if row and row.result else None
 
 
-def waiting_threads(connection: sa.Connection) -> list[str]:
-    return list(connection.scalars(sa.select(turns.c.thread_id).where(_UNFINISHED).distinct()))
+def unfinished(connection: sa.Connection) -> dict[str, str]:
+    """The thread of each turn that is running or waiting."""
+    query = sa.select(turns.c.id, turns.c.thread_id).where(_UNFINISHED)
+    return {row.id: row.thread_id for row in connection.execute(query)}
 
 
 def head(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:

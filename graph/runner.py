@@ -79,7 +79,12 @@ class Runner:
         now = self._services.clock()
         for thread_id, approval_id in await self._database.read(approvals.overdue, now):
             await self._database.write(approvals.expire, thread_id, approval_id, now)
-        for thread_id in await self._database.read(turns.waiting_threads):
+        attempts = dict(self._attempts)
+        unfinished = await self._database.read(turns.unfinished)
+        # No notice tells of a turn that was erased, or cancelled by another process on SQLite.
+        for turn_id in attempts.keys() - unfinished.keys():
+            attempts[turn_id].cancel()
+        for thread_id in unfinished.values():
             if thread_id not in self._workers and not self._draining:
                 self.kick(thread_id)
         await self._feed.poll()
