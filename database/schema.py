@@ -60,4 +60,10 @@ def _upgrade(database: Database) -> None:
         lock(connection, "migrations")
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
+        try:
+            command.upgrade(config, "head")
+        except sa.exc.ProgrammingError as error:
+            raise SetupError(
+                f"Tables cannot be made in {database.place} ({str(error.orig).splitlines()[0]}). "
+                "Use a database that is Frontdesk's alone, and that its user owns."
+            ) from None
