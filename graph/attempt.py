@@ -54,7 +54,10 @@ class Attempt:
         finally:
             self._over.set()
             self._news.set()
-            await asyncio.shield(sending)
+            trouble = await asyncio.shield(sending)
+        if trouble is not None:
+            # Its last events may be stored after all. A replay starts with `reset`, so it doubles none.
+            raise trouble
         await services.database.write(self._finish, State.model_validate(values), slot.dump())
 
     def _turn(self) -> Turn:
@@ -76,20 +79,19 @@ class Attempt:
         self._unsent.append((kind, data))
         self._news.set()
 
-    async def _send_events(self) -> None:
+    async def _send_events(self) -> Unavailable | Superseded | None:
         while True:
             await self._news.wait()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._over.wait(), _GATHER_SECONDS)
             if self._over.is_set():
-                return
+                return None
             self._news.clear()
             batch = list(self._unsent)
             try:
                 await self._services.database.write(self._store_events, batch)
-            except (Unavailable, Superseded):
-                # The turn meets the same trouble at its next write, and deals with it there.
-                return
+            except (Unavailable, Superseded) as trouble:
+                return trouble
             del self._unsent[: len(batch)]
             self._feed.wake(self._claim.thread_id)
 

@@ -1,0 +1,77 @@
+"""A desk in this process whose database fails at a chosen transaction."""
+
+import asyncio
+from contextlib import suppress
+
+from database.engine import Unavailable
+from frontdesk.data_folder import DataFolder
+from frontdesk.hearing import Hearing
+from frontdesk.sample.filling import fill_with_sample
+from frontdesk.settings import Settings
+from language.chat.interpretation import without_model
+from language.understanding import Reading, Request
+from tests.chaos.cluster import until
+from tests.desk import STAFF_KEY, Clock, Desk
+
+
+class EverythingIsAProblem:
+    """An understanding that costs nothing: all but a yes or a no asks for a ticket."""
+
+    def __init__(self):
+        self.listening = asyncio.Event()
+        self.listening.set()
+
+    async def read(self, text, situation):
+        await self.listening.wait()
+        problem = Reading(language="en", requests=[Request(intent="support_request", text=text)])
+        return without_model(text, situation) or problem
+
+    async def opinion(self, text):
+        raise NotImplementedError
+
+
+class FailingDesk(Desk):
+    def __init__(self, data, database_url):
+        given = {"timezone": "UTC", "rate_limit": 0, "staff_key": STAFF_KEY, "database_url": database_url}
+        folder, clock = DataFolder(Settings(data=data, **given)), Clock()
+        fill_with_sample(folder, clock())
+        self.understanding = EverythingIsAProblem()
+        super().__init__(folder, clock, Hearing(self.understanding))
+
+    async def start(self):
+        await super().start()
+        self._commits_left, self._dies, self._dead = None, False, False
+        self._write, self.database.write = self.database.write, self._write_or_fail
+
+    async def failing(self, action, commit, dies):
+        """Runs the action, and the turns that it starts. That commit lands, but word of it never comes back.
+
+        If the desk `dies` there, it commits nothing more and another is started in its place.
+        """
+        self._commits_left, self._dies = commit, dies
+        acting = asyncio.create_task(action)
+
+        async def is_over():
+            return self._dead or (acting.done() and await self.is_idle())
+
+        await until(is_over)
+        self._commits_left = None
+        if self._dead:
+            await self.restart()
+            await until(self.is_idle)
+        with suppress(Unavailable):
+            await acting
+
+    async def is_idle(self):
+        return not await self.rows("turns", finished_at=None)
+
+    async def _write_or_fail(self, work, *args, **kwargs):
+        if self._dead:
+            raise Unavailable("This process is as good as dead.")
+        result = await self._write(work, *args, **kwargs)
+        if self._commits_left is not None:
+            self._commits_left -= 1
+            if self._commits_left == 0:
+                self._dead = self._dies
+                raise Unavailable("The connection broke after the commit.")
+        return result
