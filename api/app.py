@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from api import access, chat, oversight, pages, people, threads
+from api import access, chat, oversight, pages, people, threads, unknown_writes
 from api.context import Service
 from api.limits import BodyLimits
 from api.problems import documented, handle_errors
@@ -29,6 +29,6 @@ def create_app(service: Service) -> FastAPI:
     app.state.service = service
     app.add_middleware(BodyLimits, limits=business.limits)
     handle_errors(app)
-    for routes in (chat, threads, access, people, oversight, pages):
+    for routes in (chat, threads, access, people, oversight, unknown_writes, pages):
         app.include_router(routes.router)
     return app

@@ -3,17 +3,16 @@
 from importlib.metadata import version
 from typing import Literal
 
-import sqlalchemy as sa
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from api.context import After, Limit, Parts, Staff
 from api.problems import documented
-from checkpoints import approvals
+from checkpoints import approvals, outside_writes
 from checkpoints.pages import Page
 from checkpoints.records import AuditEntry
-from toolbox.gate import ToolListing
+from toolbox.listing import ToolListing
 
 VERSION = version("frontdesk")
 
@@ -33,8 +32,10 @@ class Health(BaseModel):
 async def health(service: Parts) -> Health:
     """200 while turns can be served; 503 while the database is away."""
     services = service.desk.services
-    await services.database.read(lambda connection: connection.execute(sa.select(1)).all())
-    problems = list(filter(None, [service.model_problem()]))
+    seconds = services.business.limits.tool_seconds
+    unknown = await services.database.read(outside_writes.count_unknown, services.clock(), seconds)
+    in_doubt = f"Writes with an unknown outcome: {unknown}. See GET /unknown-writes." if unknown else None
+    problems = list(filter(None, [service.model_problem(), *services.gate.servers.problems(), in_doubt]))
     return Health(
         status="degraded" if problems else "ok",
         problems=problems,
@@ -48,7 +49,9 @@ async def health(service: Parts) -> Health:
 @router.get("/tools", responses=documented(403))
 async def tools(staff: Staff, service: Parts) -> Page[ToolListing]:
     """Staff: every tool, with who may use it and whose approval it needs."""
-    return Page(items=list(service.desk.services.gate.tools.values()), next=None)
+    servers = service.desk.services.gate.servers
+    await servers.refresh()
+    return Page(items=list(servers.listings()), next=None)
 
 
 @router.get("/graph", response_class=PlainTextResponse, responses=documented(403))

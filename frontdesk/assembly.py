@@ -3,9 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
-
-from mcp.shared.memory import create_connected_server_and_client_session
 
 from api.context import Service
 from api.credentials import Credentials
@@ -14,17 +11,19 @@ from checkpoints.credentials import signing_secret
 from checkpoints.retention import forgetting
 from domain.caller import OWNER
 from domain.clock import Clock
+from frontdesk.connecting import connected, entries_of, secrets_of
 from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import Hearing, hearing
+from frontdesk.hearing import Hearing, hearing, shared_encoder
+from frontdesk.library import library_of
 from frontdesk.people import People
 from graph.desk import Desk
 from jobs.catalog import JOBS
+from language.chat.chooser import Chooser
 from language.chat.writer import Writer
-from mcp_servers.catalog import SERVERS
 from mcp_servers.rooms import set_rooms
 from mcp_servers.work import Host
 from nodes.turn import Services
-from toolbox.connection import Connection
+from toolbox.courier import Courier
 from toolbox.gate import Gate
 
 
@@ -35,25 +34,24 @@ async def open_services(
     """All that the graph needs. `heard` stands in for the understanding that the settings name."""
     async with AsyncExitStack() as stack:
         business = await asyncio.to_thread(folder.business)
+        entries = await asyncio.to_thread(entries_of, folder)
         database = await asyncio.to_thread(stack.enter_context, folder.database())
         heard = heard or await stack.enter_async_context(hearing(folder.settings, business))
-        host = Host(database, business, clock, heard.understanding.opinion)
+        library = await stack.enter_async_context(library_of(folder).watching())
+        host = Host(database, business, clock, heard.understanding.opinion, library)
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
-        connections = []
-        for name, built_in in SERVERS.items():
-            server = built_in.server(host, inside_desk=True)
-            connection = Connection(name, partial(create_connected_server_and_client_session, server))
-            stack.push_async_callback(connection.close)
-            await connection.open()
-            connections.append(connection)
+        servers = await stack.enter_async_context(connected(folder, business, entries, host))
+        secrets, provider = secrets_of(folder, entries), heard.provider
         services = Services(
             business=business,
             clock=clock,
             database=database,
-            gate=Gate(connections, business, database),
+            gate=Gate(servers, Courier(database, clock, secrets, business.limits), database),
             jobs=JOBS,
             understanding=heard.understanding,
-            writer=Writer(heard.provider) if heard.provider else None,
+            writer=Writer(provider) if provider else None,
+            chooser=Chooser(provider, shared_encoder()) if provider else None,
+            secrets=secrets,
         )
         yield services, heard
 
@@ -65,7 +63,7 @@ async def open_service(
     """A desk that is running turns, with what its doors need."""
     settings = folder.settings
     async with open_services(folder, clock, heard) as (services, heard):
-        desk, provider = Desk(services, settings.secrets), heard.provider
+        desk, provider = Desk(services), heard.provider
         secret = await services.database.write(signing_secret)
         retention = forgetting(services.database, services.business.retention_days, clock)
         async with desk.runner.running(), retention:

@@ -32,5 +32,7 @@ def start_logging(secrets: Secrets, *, verbose: bool) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Hiding(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    # It logs a traceback for each line of noise from a server. What matters of that is logged by `toolbox`.
+    logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
     for name in _OURS:
         logging.getLogger(name).setLevel(logging.DEBUG if verbose else logging.INFO)

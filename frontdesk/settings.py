@@ -29,6 +29,9 @@ class Settings(BaseSettings):
     trusted_proxies: str = "127.0.0.1,::1"
     """Addresses and networks whose `X-Forwarded-For` is believed."""
 
+    caller_secret: SecretStr | None = None
+    """For `mcp serve`: with it, the server takes only calls that a desk has signed."""
+
     model: str | None = None
     model_timeout: float = Field(30, gt=0)
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
@@ -37,7 +40,8 @@ class Settings(BaseSettings):
     @property
     def secrets(self) -> Secrets:
         passwords = [_password(url) for url in (revealed(self.database_url), self.openai_base_url)]
-        return Secrets([revealed(self.staff_key), revealed(self.openai_api_key), *passwords])
+        keys = (self.staff_key, self.openai_api_key, self.caller_secret)
+        return Secrets([*map(revealed, keys), *passwords])
 
 
 def revealed(secret: SecretStr | None) -> str | None:

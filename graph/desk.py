@@ -10,7 +10,6 @@ from checkpoints.records import Decision, Receipt, Thread, TurnResult
 from database.presence import announce
 from domain.caller import Caller
 from domain.errors import Conflict, Invalid
-from domain.secrets import Secrets
 from domain.text import storable
 from graph.attempt import abandon
 from graph.runner import CANCELLED, Runner
@@ -18,8 +17,8 @@ from nodes.turn import Services
 
 
 class Desk:
-    def __init__(self, services: Services, secrets: Secrets) -> None:
-        self.services, self._secrets = services, secrets
+    def __init__(self, services: Services) -> None:
+        self.services, self._secrets = services, services.secrets
         self.feed = Feed(services.database)
         self.runner = Runner(services, self.feed)
         self._database, self._clock = services.database, services.clock

@@ -6,6 +6,7 @@ from domain.records import Booking, IdleRoom, IdleRooms
 from jobs.bookings import which_booking
 from jobs.continuation import continued
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, call_to
+from jobs.memory import by_preference
 from jobs.room_search import asked_times, at_times, search, what_is_wrong
 from jobs.room_wording import booking_facts, described, place_name, room_name, time_span
 from language.times import merge
@@ -32,14 +33,15 @@ def book_room(job: Job) -> Steps:
         idle = yield from search(job, *times, people=people, moving=moving and moving.booking_id)
         if not isinstance(idle, IdleRooms):
             return Ask(idle.question, idle.asking, say.sentences(lost, idle.lead), idle.progress)
-        room = _choose(job, idle, moving)
+        undecided = len(idle.rooms) > 1 and not (moving or _wanted_room(job))
+        room = _choose(job, (yield from by_preference(job, idle)) if undecided else idle, moving)
         if isinstance(room, Ask):
             return room
+        if not moving and _lacks_contact(job):
+            return _ask_contact(job)
         try:
             booking = yield from job.use(Booking, _proposal(job, idle, room, moving, lost))
         except ToolFailed as failure:
-            if failure.code == "contact_required":
-                return _ask_contact(job)
             if failure.code != "room_taken":
                 return what_is_wrong(job, failure)
             # The approver may have edited the time, and that is the time to keep to.
@@ -113,6 +115,12 @@ def _who(job: Job) -> dict[str, Any]:
         "phone": slots.phone or known.phone,
         "customer_id": slots.customer_id if job.caller.is_staff else None,
     }
+
+
+def _lacks_contact(job: Job) -> bool:
+    who = _who(job)
+    needed = job.caller.role == "visitor" and job.business.bookings.require_contact
+    return needed and not (who["customer_name"] and (who["email"] or who["phone"]))
 
 
 def _ask_contact(job: Job) -> Ask:

@@ -7,11 +7,14 @@ from jobs import (
     customer_lookup,
     feedback,
     find_room,
+    memory,
     pleasantries,
     questions,
     status,
     support,
+    tasks,
     update_customer,
+    use_tools,
 )
 from jobs.job import JobType
 
@@ -29,9 +32,9 @@ JOBS: dict[str, JobType] = {
     "list_bookings": bookings.LIST,
     "cancel_booking": bookings.CANCEL,
     "general_question": questions.JOB,
-    "remember": pleasantries.NOT_OFFERED,
-    "manage_tasks": pleasantries.NOT_OFFERED,
-    "use_tools": pleasantries.NOT_OFFERED,
+    "remember": memory.JOB,
+    "manage_tasks": tasks.JOB,
+    "use_tools": use_tools.JOB,
     "small_talk": pleasantries.SMALL_TALK,
-    "out_of_scope": pleasantries.OUT_OF_SCOPE,
+    "out_of_scope": questions.OUT_OF_SCOPE,
 }

@@ -72,6 +72,7 @@ class UseTool(BaseModel, frozen=True):
     lead: str = ""
     """Said before the question, if the call needs approval."""
     question: str = ""
+    chosen_by_model: bool = False
 
 
 class Analyze(BaseModel, frozen=True):
@@ -79,7 +80,7 @@ class Analyze(BaseModel, frozen=True):
 
 
 class Retelling(BaseModel, frozen=True):
-    """For a chat model, if there is one, to put in its own words. Each sentence is checked against `facts`."""
+    """For a chat model to put in its own words. Each sentence is checked against `facts`."""
 
     brief: str
     facts: dict[str, Any]
@@ -110,6 +111,17 @@ class Finish:
     """Takes the place of `text`, unless the model fails."""
 
 
+@dataclass(frozen=True)
+class Choose:
+    """Leaves the next step to the chat model."""
+
+    take: Callable[[str, dict[str, Any], bool], UseTool | Finish]
+    """Given the tool that it names, the arguments, and whether that tool writes."""
+    finish: Finish
+    unable: Finish
+    """For when there is no model, or it fails."""
+
+
 Steps = Generator[UseTool, Outcome, Ask | Finish | Analyze]
 Using = Generator[UseTool, Outcome, M]
 
@@ -133,6 +145,7 @@ class Job:
     say: Phrasebook
     today: date
     """For wording only. Times are read against `progress.now`."""
+    servers: Sequence[str] = ()
 
     @property
     def slots(self) -> Slots:
@@ -169,7 +182,7 @@ def call_to(name: str, **args: Any) -> Call:
 
 @dataclass(frozen=True)
 class JobType:
-    steps: Callable[[Job], Steps | Ask | Finish]
+    steps: Callable[[Job], Steps | UseTool | Choose | Ask | Finish]
     follow_up: Callable[[Progress, Request], Progress | None] | None = None
     """Makes the job that a follow-up to a finished one starts. None: it takes no follow-ups."""
     corrects: Callable[[Progress, Request], bool] | None = None

@@ -22,14 +22,8 @@ def out_of_scope(job: Job) -> Finish:
     return Finish(job.say.sentences(job.say("talk.out_of_scope"), job.say(abilities)))
 
 
-def not_offered(job: Job) -> Finish:
-    return Finish(job.say(f"talk.no_{job.progress.intent}"))
-
-
 def _introduction(job: Job) -> str:
     return job.say("talk.sample_desk" if job.business.sample else "talk.desk", business=job.business.name)
 
 
 SMALL_TALK = JobType(small_talk)
-OUT_OF_SCOPE = JobType(out_of_scope)
-NOT_OFFERED = JobType(not_offered)

@@ -40,15 +40,17 @@ def asked_times(job: Job, when: When | None, usual_minutes: int | None = None) -
 
 def search(job: Job, start_time: str, end_time: str, **narrowed: Any) -> Search:
     """At least one idle room, or what to say instead."""
-    wanted = {"location": job.slots.location, "people": job.slots.people, **narrowed}
+    wanted: dict[str, Any] = {"location": job.slots.location, "people": job.slots.people, **narrowed}
     try:
         idle = yield from job.read(
             IdleRooms, "rooms.list_idle_meeting_rooms", start_time=start_time, end_time=end_time, **wanted
         )
     except ToolFailed as failure:
         return what_is_wrong(job, failure)
-    if idle.rooms:
-        return idle
+    # A replacement server may not have narrowed the list itself.
+    seats, place = wanted["people"] or 1, wanted["location"]
+    if fitting := [room for room in idle.rooms if room.seats >= seats and place in (None, room.location)]:
+        return idle.model_copy(update={"rooms": fitting})
     none = job.say("rooms.none_idle", when=time_span(job, start_time, end_time))
     if idle.nearest_start is None:
         return Ask(job.say("rooms.ask_again"), "start", none, at_times(job.progress, start_time, end_time))

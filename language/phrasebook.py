@@ -1,5 +1,6 @@
 """The desk's own words in one language, from a folder of TOML files."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from datetime import date as Date
@@ -29,6 +30,7 @@ class Phrasebook:
 
     def __init__(self, phrases: Phrases, language: str) -> None:
         self.language = language if language in phrases else FALLBACK
+        self._all = phrases
         self._own, self._fallback = phrases[self.language], phrases[FALLBACK]
 
     def __call__(self, key: str, /, **facts: Any) -> str:
@@ -48,6 +50,19 @@ class Phrasebook:
         """The first entry of the table that has one of its words in the text."""
         entries = self._phrase(f"words.{table}").items()
         return next((name for name, words in entries if any(word in text.lower() for word in words)), None)
+
+    def has_cue(self, cue: str, text: str) -> bool:
+        """In any language, since what is stored may be in another than today's."""
+        words = [
+            word for phrases in self._all.values() for word in phrases.get("words.cues", {}).get(cue, ())
+        ]
+        return any(word in text.lower() for word in words)
+
+    def without(self, table: str, text: str) -> str:
+        """The text with the table's patterns taken out, such as the "remember that" before a fact."""
+        for pattern in self._phrase(f"words.{table}"):
+            text = re.sub(pattern, "", text, flags=re.IGNORECASE).strip()
+        return text
 
     def sentences(self, *parts: str) -> str:
         """Joins them as the language does. A list keeps lines of its own."""

@@ -15,9 +15,10 @@ from pydantic import AnyUrl, BaseModel, ConfigDict, ValidationError, create_mode
 from sqlalchemy import Connection
 
 from database.engine import Unavailable
-from domain.caller import OWNER
+from domain.caller import ANONYMOUS, OWNER, Caller
 from domain.calls import META_KEY, REFUSAL_KEY, Envelope
 from domain.errors import Forbidden, Invalid, Missing, Refusal
+from domain.signing import verified
 from domain.text import storable
 from mcp_servers.work import Host, Work
 from mcp_servers.write_keys import once
@@ -32,7 +33,8 @@ class Tool:
     function: Callable[..., BaseModel]
     writes: bool = False
     prepare: Callable[[Host, dict[str, Any]], Awaitable[dict[str, Any]]] | None = None
-    """Slow work, done before the transaction opens. It supplies the keyword-only parameters."""
+    """Slow work, done before the transaction opens. From the arguments and `caller`, it supplies the
+    keyword-only parameters."""
 
     @cached_property
     def arguments(self) -> type[BaseModel]:
@@ -69,18 +71,33 @@ class Resource:
 
 
 @dataclass(frozen=True)
+class Texts:
+    """Resources in Markdown that come and go, and differ by caller."""
+
+    names: Callable[[Host, Caller], Awaitable[dict[str, str]]]
+    """By URI."""
+    read: Callable[[Host, Caller, str], Awaitable[str | None]]
+
+
+@dataclass(frozen=True)
 class BuiltIn:
     name: str
     tools: Sequence[Tool]
     resources: Sequence[Resource] = ()
+    texts: Texts | None = None
 
-    def server(self, host: Host, *, inside_desk: bool) -> Server:
-        """Only the desk may say who is calling. Run alone, the server serves whoever started it."""
+    def server(self, host: Host, *, inside_desk: bool, caller_secret: str | None = None) -> Server:
+        """Only the desk may say who is calling.
+
+        Run alone, the server serves whoever started it; or, given a secret, only a desk that signs with it.
+        """
         server = Server(f"frontdesk-{self.name}")
         tools = {tool.listing.name: tool for tool in self.tools}
 
-        def envelope() -> Envelope:
+        def envelope(tool: str = "", args: dict[str, Any] | None = None) -> Envelope:
             sent = getattr(server.request_context.meta, META_KEY, None)
+            if caller_secret is not None:
+                return verified(sent, tool, args or {}, caller_secret, host.clock())
             if inside_desk != (sent is not None):
                 raise Forbidden("Only the desk itself may name a caller, and it always must.")
             return Envelope.model_validate(sent) if inside_desk else Envelope(caller=OWNER)
@@ -94,7 +111,7 @@ class BuiltIn:
             try:
                 if name not in tools:
                     raise Missing(f'There is no tool "{name}"; the tools are {", ".join(tools)}.')
-                result = await _run(host, tools[name], storable(args), envelope())
+                result = await _run(host, tools[name], storable(args), envelope(name, args))
             except Refusal as refusal:
                 return _error(
                     str(refusal), {"code": refusal.code, "kind": type(refusal).__name__, **refusal.facts}
@@ -110,6 +127,13 @@ class BuiltIn:
 
         @server.list_resources()  # type: ignore[no-untyped-call, untyped-decorator]
         async def list_resources() -> list[types.Resource]:
+            if self.texts:
+                unnamed = inside_desk and not hasattr(server.request_context.meta, META_KEY)
+                names = await self.texts.names(host, ANONYMOUS if unnamed else envelope().caller)
+                return [
+                    types.Resource(uri=AnyUrl(uri), name=name, mimeType="text/markdown")
+                    for uri, name in names.items()
+                ]
             return [
                 types.Resource(
                     uri=AnyUrl(each.uri),
@@ -122,6 +146,8 @@ class BuiltIn:
 
         @server.read_resource()  # type: ignore[no-untyped-call, untyped-decorator]
         async def read_resource(uri: AnyUrl) -> Iterable[ReadResourceContents]:
+            if self.texts and (text := await self.texts.read(host, envelope().caller, str(uri))):
+                return [ReadResourceContents(text, "text/markdown")]
             found = next((each for each in self.resources if each.uri == str(uri).rstrip("/")), None)
             if found is None:
                 raise Missing(f'There is no resource "{uri}".')
@@ -137,7 +163,7 @@ class BuiltIn:
 async def _run(host: Host, tool: Tool, args: dict[str, Any], envelope: Envelope) -> dict[str, Any]:
     parsed = tool.parse(args)
     if tool.prepare:
-        parsed |= await tool.prepare(host, parsed)
+        parsed |= await tool.prepare(host, parsed | {"caller": envelope.caller})
 
     def transaction(connection: Connection) -> dict[str, Any]:
         work = host.work(connection, envelope.caller)

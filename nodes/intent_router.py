@@ -4,6 +4,8 @@ from typing import Literal
 
 from checkpoints.records import TokenUse
 from domain.text import storable
+from jobs.use_tools import COMMAND
+from language.phrasebook import FALLBACK
 from language.understanding import Reading, Request, Situation
 from nodes.open_jobs import in_focus
 from nodes.state import State, Update, new_turn
@@ -14,8 +16,12 @@ _LONGEST_PICK = 30
 
 async def intent_router(state: State, turn: Turn) -> Update:
     text = storable(state.messages[-1].text) if state.messages else ""
-    understanding, situation = turn.services.understanding, _situation(state, turn)
-    reading = await turn.journal.once("reading", Reading, lambda: understanding.read(text, situation))
+    understanding, situation = turn.services.understanding, situation_of(state, turn)
+    if text.split(maxsplit=1)[:1] == [COMMAND]:
+        by_hand = Request(intent="use_tools", kind="call", text=text.strip())
+        reading = Reading(language=state.language or FALLBACK, requests=[by_hand])
+    else:
+        reading = await turn.journal.once("reading", Reading, lambda: understanding.read(text, situation))
     if guess := _chosen_guess(state.guesses, reading, text):
         reading = reading.model_copy(update={"requests": [guess], "guesses": []})
     known = [request for request in reading.requests if request.intent in turn.services.jobs]
@@ -26,7 +32,7 @@ async def intent_router(state: State, turn: Turn) -> Update:
     }
 
 
-def _situation(state: State, turn: Turn) -> Situation:
+def situation_of(state: State, turn: Turn) -> Situation:
     job = None if state.guesses else in_focus(state.jobs)
     history: list[tuple[Literal["user", "assistant"], str]] = [
         ("user" if message.type == "human" else "assistant", message.text) for message in state.messages[:-1]

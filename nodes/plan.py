@@ -1,12 +1,13 @@
 """Asks the job under way for its next step, and moves on when it has asked or finished."""
 
-from jobs.job import Analyze, Ask, Finish, Job, Progress, UseTool
+from jobs.job import Analyze, Ask, Choose, Finish, Job, Progress, UseTool
 from jobs.replay import next_step
+from nodes.choosing import chosen
 from nodes.open_jobs import REMINDERS, added, asked
 from nodes.state import State, Update
 from nodes.turn import Turn, phrasebook
 
-_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents", "sources")
+_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents", "sources", "usage")
 
 
 async def plan(state: State, turn: Turn) -> Update:
@@ -20,9 +21,10 @@ async def plan(state: State, turn: Turn) -> Update:
             progress = progress.model_copy(update={"known": state.known})
         state.intents = list(dict.fromkeys([*state.intents, progress.intent]))
         today = services.business.local(services.clock()).date()
-        step = next_step(
-            services.jobs[progress.intent], Job(progress, turn.caller, services.business, say, today)
-        )
+        job = Job(progress, turn.caller, services.business, say, today, list(services.gate.servers.outside))
+        step = next_step(services.jobs[progress.intent], job)
+        if isinstance(step, Choose):
+            step = await chosen(state, turn, progress, step)
         if isinstance(step, UseTool) and state.steps_taken >= services.business.limits.steps:
             state.agenda, state.draft = [], state.draft.saying(say("desk.too_many_steps"))
         elif isinstance(step, UseTool | Analyze):

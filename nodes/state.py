@@ -81,6 +81,8 @@ class State(Input, Work):
     jobs: list[Progress] = []
     """Those that wait for an answer or an approval, and the last one that can take a follow-up."""
     guesses: list[Request] = []
+    tainted: bool = False
+    """Whether the thread has read a tool's result, and so perhaps instructions that a stranger wrote."""
     showing: Approval | None = None
     """The approval that the last reply put before the person."""
 

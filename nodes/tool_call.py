@@ -12,6 +12,7 @@ from jobs.job import UseTool
 from nodes.open_jobs import REMINDERS, added, asked
 from nodes.state import State, Update
 from nodes.turn import Turn, phrasebook
+from toolbox.exposure import Exposure
 
 
 async def tool_call(state: State, turn: Turn) -> Update:
@@ -20,18 +21,20 @@ async def tool_call(state: State, turn: Turn) -> Update:
     gate, call, taken = turn.services.gate, step.call, {"steps_taken": state.steps_taken + 1}
     if (approval_id := state.approved) is not None:
         return taken | await _run(state, turn, call, lambda: gate.carry_out(approval_id))
+    step = step.model_copy(update={"call": (call := await gate.fitted(call))})
+    exposure = _exposure(state) if step.chosen_by_model else None
     approver = None
     # The gate refuses again when it is called, and that refusal is the job's outcome.
     with suppress(Refusal):
-        approver = gate.approver(call, turn.caller)
+        approver = gate.approver(call, turn.caller, exposure)
     if approver is not None:
         return taken | await _propose(state, turn, step, approver)
 
     async def send() -> Outcome:
         if not gate.writes(call):
-            return await gate.call(call, turn.caller)
+            return await gate.call(call, turn.caller, None, exposure)
         await turn.journal.save()
-        return await gate.call(call, turn.caller, turn.key(state.steps_taken))
+        return await gate.call(call, turn.caller, turn.key(state.steps_taken), exposure)
 
     return taken | await _run(state, turn, call, send)
 
@@ -41,11 +44,18 @@ def with_outcome(state: State, outcome: Outcome) -> Update:
     return {"agenda": [progress.model_copy(update={"outcomes": [*progress.outcomes, outcome]}), *rest]}
 
 
+def _exposure(state: State) -> Exposure:
+    typed = [state.agenda[0].text, *(each.text for each in state.messages if each.type == "human")]
+    return Exposure.of(state.tainted, typed)
+
+
 async def _run(state: State, turn: Turn, call: Call, send: Callable[[], Awaitable[Outcome]]) -> Update:
     turn.emit("tool_call", call.model_dump(mode="json"))
     outcome = await turn.journal.once(f"call {state.steps_taken}", Outcome, send)
     turn.emit("tool_result", outcome.model_dump(mode="json"))
-    return with_outcome(state, outcome) | {"tool_calls": [*state.tool_calls, outcome], "approved": None}
+    # Any result may quote what strangers wrote, and a model later reads it, at least in the history.
+    seen = {"tool_calls": [*state.tool_calls, outcome], "approved": None, "tainted": True}
+    return with_outcome(state, outcome) | seen
 
 
 async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) -> Update:
@@ -55,6 +65,8 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     )
     if rehearsal.status != "done":
         return with_outcome(state, rehearsal)
+    if step.chosen_by_model:
+        progress = progress.with_notes(proposed=[*progress.notes.get("proposed", []), step.call.model_dump()])
     now, waits = services.clock(), services.business.approvals
     approval = ApprovalRow(
         **step.call.model_dump(),

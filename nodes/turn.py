@@ -11,7 +11,9 @@ from database.engine import Database
 from domain.business import Business
 from domain.caller import Caller
 from domain.clock import Clock
+from domain.secrets import Secrets
 from jobs.job import REPLIES, JobType
+from language.chat.chooser import Chooser
 from language.chat.writer import Writer
 from language.phrasebook import FALLBACK, Phrasebook
 from language.understanding import Understanding
@@ -27,6 +29,8 @@ class Services:
     jobs: Mapping[str, JobType]
     understanding: Understanding
     writer: Writer | None
+    chooser: Chooser | None
+    secrets: Secrets
 
 
 @dataclass(frozen=True)

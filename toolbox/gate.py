@@ -1,85 +1,88 @@
 """The one way to a tool. It checks role and approval itself, whatever path led here."""
 
 import logging
-from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from mcp.types import CallToolResult, TextContent
-from pydantic import BaseModel
-
-from checkpoints import approvals
+from checkpoints import approvals, outside_writes
 from checkpoints.records import ApprovalRow, Approver
-from database.engine import Database, Unavailable
-from domain.business import Business, Policy
-from domain.caller import Caller, Role
-from domain.calls import REFUSAL_KEY, Call, Envelope, Outcome
-from domain.errors import Forbidden, Invalid, Missing, Refusal, SetupError
-from toolbox.connection import Connection
-from toolbox.rules import RULES, UNLISTED, WHOSE_RECORD
+from database.engine import Database
+from domain.caller import Caller
+from domain.calls import Call, Envelope, Outcome
+from domain.errors import Forbidden, Invalid, Missing, Refusal
+from toolbox.answers import from_built_in, refused
+from toolbox.courier import Courier
+from toolbox.exposure import Exposure, names_an_address
+from toolbox.listing import ToolListing
+from toolbox.rules import WHOSE_RECORD
+from toolbox.servers import Servers
 
 log = logging.getLogger(__name__)
 
 
-class ToolListing(BaseModel):
-    server: str
-    tool: str
-    description: str
-    input_schema: dict[str, Any]
-    read_only: bool
-    roles: tuple[Role, ...]
-    policy: Policy
-
-
+@dataclass(frozen=True)
 class Gate:
-    def __init__(self, connections: Iterable[Connection], business: Business, database: Database) -> None:
-        self._connections = {each.name: each for each in connections}
-        self._database = database
-        self.tools = {
-            f"{connection.name}.{name}": ToolListing(
-                server=connection.name,
-                tool=name,
-                description=tool.description,
-                input_schema=tool.args_schema if isinstance(tool.args_schema, dict) else {},
-                read_only=bool((tool.metadata or {}).get("readOnlyHint")),
-                roles=(rule := RULES.get(f"{connection.name}.{name}", UNLISTED)).roles,
-                policy=business.policies.get(connection.name, {}).get(name, rule.policy),
-            )
-            for connection in self._connections.values()
-            for name, tool in connection.tools.items()
-        }
-        named = [f"{server}.{tool}" for server, tools in business.policies.items() for tool in tools]
-        if unknown := next((name for name in named if name not in self.tools), None):
-            raise SetupError(
-                f'frontdesk.toml: policies names "{unknown}", which is no tool. '
-                f"The tools are {', '.join(self.tools)}."
-            )
+    servers: Servers
+    courier: Courier
+    database: Database
 
-    def approver(self, call: Call, caller: Caller) -> Approver | None:
-        """Whose approval the call needs. Refuses one that the caller may not make at all."""
-        listing = self.tools.get(call.name)
-        if listing is None:
-            raise Missing(f'There is no tool "{call.name}".', "unknown_tool")
+    def approver(self, call: Call, caller: Caller, exposure: Exposure | None = None) -> Approver | None:
+        """Whose approval the call needs. Refuses one that the caller may not make at all.
+
+        `exposure` is given when a model chose the call.
+        """
+        listing = self.servers.listing(call.server, call.tool)
         if caller.role not in listing.roles:
             raise Forbidden(f"A {caller.role} may not use {call.name}.")
         if listing.policy == "never":
             raise Forbidden(f"The owner has switched {call.name} off.", "switched_off")
-        return None if listing.policy == "none" else listing.policy
+        named = None if caller.is_staff or listing.third_party else call.args.get("customer_id")
+        if named not in (None, caller.customer_id):
+            raise Forbidden("That is not your account.")
+        if listing.policy != "none":
+            return listing.policy
+        if exposure is not None and _needs_a_second_look(listing, call, exposure):
+            return "staff" if listing.third_party else "requester"
+        return None
+
+    def offered_to(self, caller: Caller) -> list[ToolListing]:
+        return [
+            each for each in self.servers.listings() if caller.role in each.roles and each.policy != "never"
+        ]
 
     def writes(self, call: Call) -> bool:
-        return call.name in self.tools and not self.tools[call.name].read_only
-
-    async def call(self, call: Call, caller: Caller, key: str | None = None) -> Outcome:
-        """Runs a call that needs no approval."""
         try:
-            if self.approver(call, caller) is not None:
+            return not self.servers.listing(call.server, call.tool).read_only
+        except Refusal:
+            return True
+
+    async def fitted(self, call: Call) -> Call:
+        """Connects the call's server, and drops the optional arguments that a replacement does not take."""
+        await self.servers.refresh(call.server)
+        ours = self.servers.replaced.get(call.server, {}).get(call.tool)
+        if ours is None or (theirs := self.servers.outside[call.server].definitions.get(call.tool)) is None:
+            return call
+        unknown = set(ours.parameters) - set(theirs.parameters)
+        return call.model_copy(
+            update={"args": {name: arg for name, arg in call.args.items() if name not in unknown}}
+        )
+
+    async def call(
+        self, call: Call, caller: Caller, key: str | None = None, exposure: Exposure | None = None
+    ) -> Outcome:
+        """Runs a call that needs no approval."""
+        if key is not None and (earlier := await self._sent_before(call, key)):
+            return earlier
+        try:
+            if self.approver(call, caller, exposure) is not None or (key is None and self.writes(call)):
                 raise Forbidden(f"{call.name} needs approval.", "unapproved")
         except Refusal as refusal:
             return refused(call, refusal)
         return await self._send(call, Envelope(caller=caller, key=key))
 
     async def rehearse(self, call: Call, caller: Caller) -> Outcome:
-        """Checks a call in full and keeps nothing, so that nobody is asked to approve what must fail."""
+        """Checks a call and keeps nothing, so that nobody is asked to approve what must fail."""
         try:
             self.approver(call, caller)
         except Refusal as refusal:
@@ -90,6 +93,7 @@ class Gate:
         for name in WHOSE_RECORD:
             if name in edits and edits[name] != approval.args.get(name):
                 raise Invalid(f"An edit cannot change {name}. Reject this, and ask again.", "other_record")
+        await self.servers.refresh(approval.server)
         edited = approval.model_copy(update={"edits": edits}).call
         outcome = await self.rehearse(edited, Caller.from_key(approval.requester))
         # A clash with someone else is no fault in the edit: the job answers it with another proposal.
@@ -98,10 +102,13 @@ class Gate:
 
     async def carry_out(self, approval_id: str) -> Outcome:
         """Runs what the row allows, as its requester. The row's id is the key, so it happens once."""
-        approval = await self._database.read(approvals.get, approval_id)
+        approval = await self.database.read(approvals.get, approval_id)
         if approval is None:
             raise Missing("There is no such approval.", "unknown_approval")
         call, requester = approval.call, Caller.from_key(approval.requester)
+        if earlier := await self._sent_before(call, approval.id):
+            return earlier
+        await self.servers.refresh(call.server)
         try:
             if approval.status != "approved" or approval.decided_by is None:
                 raise Forbidden(f"{call.name} was not approved.", "unapproved")
@@ -123,30 +130,28 @@ class Gate:
             self.approver(call, staff)
         except Refusal as refusal:
             return refused(call, refusal)
-        await self._database.write(approvals.audit_direct, call, staff, key, now)
+        await self.database.write(approvals.audit_direct, call, staff, key, now)
         return await self._send(call, Envelope(caller=staff, key=key))
 
+    async def _sent_before(self, call: Call, key: str) -> Outcome | None:
+        """Asked first: a replay must not say "not available" of a write that its first attempt sent."""
+        if call.server in self.servers.built_in:
+            return None
+        return await self.database.write(outside_writes.earlier, key, call)
+
     async def _send(self, call: Call, envelope: Envelope) -> Outcome:
-        answer = await self._connections[call.server].call(call.tool, call.args, envelope)
-        log.debug(
-            "%s%s: %s",
-            call.name,
-            " (rehearsal)" * envelope.rehearsal,
-            "refused" if answer.isError else "done",
-        )
-        if not answer.isError:
-            return Outcome.of(call, "done", answer.structuredContent or {"text": _text(answer)})
-        cause = (answer.meta or {}).get(REFUSAL_KEY, {"code": "fault"})
-        if cause["code"] == "unavailable":
-            # The write may have landed. Only sending the same key again can tell.
-            raise Unavailable(_text(answer))
-        return Outcome.of(call, "failed", {"error": _text(answer), **cause})
+        if built_in := self.servers.built_in.get(call.server):
+            outcome = from_built_in(call, await built_in.call(call.tool, call.args, envelope))
+        else:
+            listing = self.servers.listing(call.server, call.tool)
+            outcome = await self.courier.deliver(self.servers.outside[call.server], listing, call, envelope)
+        log.debug("%s%s: %s", call.name, " (rehearsal)" * envelope.rehearsal, outcome.status)
+        return outcome
 
 
-def refused(call: Call, refusal: Refusal) -> Outcome:
-    cause = {"error": str(refusal), "code": refusal.code, "kind": type(refusal).__name__}
-    return Outcome.of(call, "failed", cause)
-
-
-def _text(answer: CallToolResult) -> str:
-    return "\n".join(block.text for block in answer.content if isinstance(block, TextContent))
+def _needs_a_second_look(listing: ToolListing, call: Call, exposure: Exposure) -> bool:
+    """Whether text that the model has read could be using this call to change or leak something."""
+    if not listing.read_only:
+        return exposure.tainted or not listing.third_party
+    can_leak = listing.third_party and bool(call.args) and (listing.sends_out or names_an_address(call.args))
+    return exposure.tainted and can_leak and not exposure.was_typed(call.args)

@@ -1,7 +1,7 @@
 """`frontdesk mcp serve`: one built-in server alone. It serves whoever reaches it as staff."""
 
 import sys
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
 
 from mcp.server.lowlevel import Server
 from mcp.server.sse import SseServerTransport
@@ -17,7 +17,9 @@ from domain.errors import SetupError
 from frontdesk.commands.folder import start_if_new
 from frontdesk.data_folder import DataFolder
 from frontdesk.hearing import embedded
+from frontdesk.library import library_of
 from frontdesk.listening import Listener, address_of, claim_port
+from frontdesk.settings import revealed
 from mcp_servers.catalog import SERVERS
 from mcp_servers.rooms import set_rooms
 from mcp_servers.work import Host
@@ -33,10 +35,14 @@ async def serve_alone(folder: DataFolder, name: str, transport: str, port: int) 
         raise SetupError(f'There is no built-in server "{name}"; they are {", ".join(SERVERS)}.')
     start_if_new(folder)
     business = folder.business()
-    with folder.database() as database:
-        host = Host(database, business, system_clock, embedded(business).opinion)
+    async with AsyncExitStack() as stack:
+        database = stack.enter_context(folder.database())
+        library = await stack.enter_async_context(library_of(folder).watching()) if name == "docs" else None
+        host = Host(database, business, system_clock, embedded(business).opinion, library)
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
-        server = SERVERS[name].server(host, inside_desk=False)
+        server = SERVERS[name].server(
+            host, inside_desk=False, caller_secret=revealed(folder.settings.caller_secret)
+        )
         if transport == "stdio":
             async with stdio_server() as (incoming, outgoing):
                 await server.run(incoming, outgoing, server.create_initialization_options())

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from functools import cache
 from pathlib import Path
 from string import Template
 
@@ -21,17 +20,16 @@ _EXAMPLES_EACH = 2
 _EXAMPLE_CHARACTERS = 120
 
 
-@cache
-def _template(name: str) -> Template:
-    return Template((Path(__file__).parent / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip())
-
-
-PROBE = _template("probe").template
+_TEMPLATES = {
+    file.stem: Template(file.read_text(encoding="utf-8").strip())
+    for file in (Path(__file__).parent / "prompts").glob("*.md")
+}
+PROBE = _TEMPLATES["probe"].template
 
 
 def to_read(text: str, situation: Situation, intents: Sequence[Intent]) -> list[Message]:
     business, now = situation.business, situation.now
-    instructions = _template("read").substitute(
+    instructions = _TEMPLATES["read"].substitute(
         intents="\n".join(f"{label}: {meaning}" for label, meaning in labels(intents).items()),
         name=business.name,
         topics=", ".join(topics_of(business)),
@@ -41,7 +39,7 @@ def to_read(text: str, situation: Situation, intents: Sequence[Intent]) -> list[
         languages=" or ".join(lexicon.name for lexicon in lexicons().values()),
     )
     # Inside one user message, the history cannot pose as the model's own words or lack its reasoning.
-    question = _template("situation").substitute(
+    question = _TEMPLATES["situation"].substitute(
         now=f"{now:%A %Y-%m-%d %H:%M}",
         days=", ".join(f"{now + timedelta(days=ahead):%a %m-%d}" for ahead in range(1, 14)),
         role=situation.role,
@@ -54,17 +52,29 @@ def to_read(text: str, situation: Situation, intents: Sequence[Intent]) -> list[
 
 
 def to_judge(text: str, business: Business) -> list[Message]:
-    instructions = _template("opinion").substitute(topics=", ".join(topics_of(business)))
+    instructions = _TEMPLATES["opinion"].substitute(topics=", ".join(topics_of(business)))
     return [Message("system", instructions), Message("user", text)]
 
 
 def to_repair(mistake: str) -> Message:
-    return Message("user", _template("repair").substitute(mistake=mistake))
+    return Message("user", _TEMPLATES["repair"].substitute(mistake=mistake))
 
 
 def to_write(brief: str, facts: str, language_name: str) -> list[Message]:
-    task = _template("task").substitute(brief=brief, facts=facts, language=language_name)
-    return [Message("system", _template("write").template), Message("user", task)]
+    task = _TEMPLATES["task"].substitute(brief=brief, facts=facts, language=language_name)
+    return [Message("system", _TEMPLATES["write"].template), Message("user", task)]
+
+
+def to_choose(
+    request: str, situation: Situation, tools: Sequence[str], calls: Sequence[object]
+) -> list[Message]:
+    instructions = _TEMPLATES["choose"].substitute(name=situation.business.name, tools="\n".join(tools))
+    progress = _TEMPLATES["progress"].substitute(
+        history="\n".join(_recent(situation.history)) or "none",
+        calls="\n".join(json.dumps(each, ensure_ascii=False) for each in calls) or "none",
+        message=request,
+    )
+    return [Message("system", instructions), Message("user", progress)]
 
 
 def _listed(things: Sequence[Named]) -> str:

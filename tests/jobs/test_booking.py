@@ -30,7 +30,7 @@ seats = 10
 async def test_a_booking_waits_for_approval_and_names_place_and_price(desk):
     turn = await desk.say("帮我订明天上午9点到10点半的会议室")
     assert (turn["status"], turn["intents"]) == ("needs_approval", ["book_room"])
-    [looked], [approval] = turn["tool_calls"], turn["approvals"]
+    looked, [approval] = turn["tool_calls"][0], turn["approvals"]
     assert approval["args"]["room_id"] in [room["room_id"] for room in looked["result"]["rooms"]]
     assert "市中心店" in turn["reply"] and "$15" in turn["reply"]
     assert await desk.bookings() == []

@@ -1,0 +1,96 @@
+"""Writes to third-party servers. Each is marked before it is sent, so that none is ever sent twice."""
+
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from pydantic import BaseModel, Field
+
+from checkpoints.pages import Page, page
+from database.engine import lock
+from database.tables import outside_writes
+from domain.caller import Caller
+from domain.calls import Call, Outcome
+from domain.errors import Missing
+
+NO_ANSWER = {
+    "code": "no_answer",
+    "error": "It was sent, and no answer came. It may or may not have happened.",
+}
+
+
+class UnknownWrite(BaseModel):
+    id: str = Field(validation_alias="key", description="The approval's id, if it had one.")
+    server: str
+    tool: str
+    args: dict[str, Any]
+    caller: str
+    created_at: datetime
+
+
+def earlier(connection: sa.Connection, key: str, call: Call) -> Outcome | None:
+    """How the write with this key ended, if it was begun. One that was cut off is unknown from now on."""
+    lock(connection, f"write {key}")
+    row = connection.execute(sa.select(outside_writes).where(outside_writes.c.key == key)).first()
+    if row is None:
+        return None
+    if row.status == "started":
+        finish(connection, key, outcome := Outcome.of(call, "unknown", NO_ANSWER))
+        return outcome
+    return Outcome.of(call, row.status, row.result)
+
+
+def start(connection: sa.Connection, key: str, call: Call, caller: Caller, now: datetime) -> Outcome | None:
+    """None means: send it."""
+    if (outcome := earlier(connection, key, call)) is None:
+        row = {"key": key, **call.model_dump(), "caller": caller.key, "status": "started", "created_at": now}
+        connection.execute(outside_writes.insert(), row)
+    return outcome
+
+
+def finish(connection: sa.Connection, key: str, outcome: Outcome) -> None:
+    ended = {"status": outcome.status, "result": outcome.result}
+    connection.execute(outside_writes.update().where(outside_writes.c.key == key), ended)
+
+
+def unknown(
+    connection: sa.Connection, now: datetime, seconds: float, after: str | None, limit: int
+) -> Page[UnknownWrite]:
+    def as_write(row: sa.Row[Any]) -> UnknownWrite:
+        return UnknownWrite.model_validate(row._asdict())
+
+    query = sa.select(outside_writes).where(_unsettled(now, seconds))
+    return page(
+        connection, query, (outside_writes.c.created_at, outside_writes.c.key), as_write, after, limit
+    )
+
+
+def count_unknown(connection: sa.Connection, now: datetime, seconds: float) -> int:
+    return connection.execute(sa.select(sa.func.count()).where(_unsettled(now, seconds))).scalar_one()
+
+
+def settle(
+    connection: sa.Connection,
+    key: str,
+    found: Literal["done", "failed"],
+    staff: Caller,
+    now: datetime,
+    seconds: float,
+) -> None:
+    """Records what staff found when they looked. It sends nothing."""
+    result = (
+        {"text": "Staff confirmed it."}
+        if found == "done"
+        else {"error": "Staff found that it did not happen."}
+    )
+    change = outside_writes.update().where(outside_writes.c.key == key, _unsettled(now, seconds))
+    if not connection.execute(change, {"status": found, "result": result, "settled_by": staff.key}).rowcount:
+        raise Missing("No write with that id has an unknown outcome.", "unknown_write")
+
+
+def _unsettled(now: datetime, seconds: float) -> sa.ColumnElement[bool]:
+    """Also one whose turn was cancelled or erased while it was under way, and so never came back to it."""
+    long_ago = outside_writes.c.created_at < now - timedelta(seconds=2 * seconds)
+    return sa.or_(
+        outside_writes.c.status == "unknown", sa.and_(outside_writes.c.status == "started", long_ago)
+    )

@@ -1,0 +1,37 @@
+"""Picks the few descriptions that matter to a request out of hundreds, in any language."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from language.encoder import Encoder
+
+_CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.\s|\b(?:and|then)\b|然后|并且?|再")
+_ADDRESS = re.compile(r"https?://[!-~]+")
+_WORD = re.compile(r"[a-z]{3,}|[\u3400-\u9fff]{2}")
+_STEM = 5
+_MOST_CLAUSES = 6
+_WEIGHT_OF_WORDS = 0.3
+
+
+def most_relevant(encoder: Encoder, request: str, descriptions: Sequence[str], count: int) -> list[int]:
+    """Blocks. Their places in the list. Each clause picks in turn, as a request often needs several tools."""
+    if len(descriptions) <= count:
+        return list(range(len(descriptions)))
+    request = _ADDRESS.sub(" URL ", request)
+    clauses = [request, *(each for each in _CLAUSE_END.split(request) if len(each.strip()) > 1)][
+        :_MOST_CLAUSES
+    ]
+    scores = encoder.encode(clauses) @ encoder.encode_cached(descriptions).T
+    words = [_stems(each) for each in descriptions]
+    uses = Counter(word for each in words for word in each)
+    for row, clause in enumerate(map(_stems, clauses)):
+        shared = np.array([sum(uses[word] ** -0.5 for word in clause & each) for each in words])
+        scores[row] += _WEIGHT_OF_WORDS * shared / max(shared.max(), 1)
+    return list(dict.fromkeys(np.argsort(-scores, axis=1).T.ravel().tolist()))[:count]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:_STEM] for word in _WORD.findall(text.lower())}

@@ -1,0 +1,33 @@
+"""One round of open-ended work: the model thinks, and names a call or says that it is done."""
+
+from jobs.job import Choose, Finish, Progress, UseTool
+from language.chat.chooser import Choice, Offer
+from nodes.intent_router import situation_of
+from nodes.state import State
+from nodes.turn import Turn
+
+
+async def chosen(state: State, turn: Turn, progress: Progress, choose: Choose) -> UseTool | Finish:
+    """Adds what the model spent to `state`."""
+    services, chooser = turn.services, turn.services.chooser
+    if chooser is None:
+        return choose.unable
+    if not progress.outcomes:
+        await services.gate.servers.refresh()
+    listings = services.gate.offered_to(turn.caller)
+    if not progress.outcomes and not any(each.third_party for each in listings):
+        return choose.finish
+    offers = [Offer(each.name, each.description, each.input_schema) for each in listings]
+    tokens = services.business.limits.model_tokens - state.usage.total
+    choice = await turn.journal.once(
+        f"choice {state.steps_taken} of {len(state.agenda)}",
+        Choice,
+        lambda: chooser.choose(progress.text, situation_of(state, turn), offers, progress.outcomes, tokens),
+    )
+    state.usage = state.usage.plus(choice.usage.input_tokens, choice.usage.output_tokens)
+    if choice.thought:
+        turn.emit("thought", {"text": choice.thought})
+    if not choice.tool:
+        return choose.finish if choice.answered else choose.unable
+    writes = not any(each.name == choice.tool and each.read_only for each in listings)
+    return choose.take(choice.tool, choice.args, writes)

@@ -1,0 +1,44 @@
+"""A built-in server, in this process, over a session that stays open."""
+
+import asyncio
+from typing import Any
+
+from mcp.server.lowlevel import Server
+from mcp.shared.memory import create_connected_server_and_client_session
+from mcp.types import CallToolResult
+
+from domain.calls import META_KEY, Envelope
+from toolbox.definitions import Definition
+from toolbox.session import LoadedTools
+
+
+class BuiltInServer:
+    def __init__(self, name: str, server: Server) -> None:
+        self.name = name
+        self.definitions: dict[str, Definition] = {}
+        self._server, self._tools = server, LoadedTools({})
+        self._closing = asyncio.Event()
+        self._holder: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        ready = asyncio.get_running_loop().create_future()
+        self._holder = asyncio.create_task(self._hold(ready))
+        await asyncio.wait([ready, self._holder], return_when=asyncio.FIRST_COMPLETED)
+        if self._holder.done():
+            self._holder.result()
+
+    async def close(self) -> None:
+        self._closing.set()
+        if self._holder is not None:
+            await asyncio.wait([self._holder])
+
+    async def call(self, tool: str, args: dict[str, Any], envelope: Envelope) -> CallToolResult:
+        return await self._tools.call(tool, args, {META_KEY: envelope.model_dump(mode="json")})
+
+    async def _hold(self, ready: asyncio.Future[None]) -> None:
+        # A session must be closed by the task that opened it, so each has a task of its own.
+        async with create_connected_server_and_client_session(self._server) as session:
+            self._tools = await LoadedTools.of(session, self.name)
+            self.definitions = self._tools.definitions
+            ready.set_result(None)
+            await self._closing.wait()

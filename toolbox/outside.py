@@ -1,0 +1,254 @@
+"""A third-party server. It may be missing, slow, noisy or dead, and that costs only its own tools."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Coroutine
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import anyio
+import httpx
+from mcp import ClientSession, McpError, types
+
+from domain.secrets import Secrets
+from toolbox.child_errors import ChildErrors
+from toolbox.definitions import Definition
+from toolbox.entries import Entry
+from toolbox.session import LoadedTools
+from toolbox.shelves import SHELVES, shelves_of, use_shelf
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_HEARTBEAT_SECONDS = 3
+_PING_SECONDS = 5
+_CLOSE_SECONDS = 6
+_SESSION_GONE = 32600
+"""What the HTTP client makes of a 404: the server has restarted, and did not take the request."""
+
+
+class Unreachable(Exception):
+    """Nothing was sent."""
+
+
+class NoAnswer(Exception):
+    """The request may have arrived."""
+
+    def __init__(self, message: str, *, timed_out: bool = False) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
+@dataclass
+class _Link:
+    session: ClientSession
+    tools: LoadedTools
+
+
+class OutsideServer:
+    def __init__(self, name: str, entry: Entry, seconds: float, secrets: Secrets) -> None:
+        self.name, self.entry = name, entry
+        self.definitions: dict[str, Definition] = {}
+        """As it last listed them. They stay while it is away, since the next call may bring it back."""
+        self.problem: str | None = "it has not answered yet"
+        self._seconds, self._secrets, self._errors = seconds, secrets, ChildErrors()
+        self._link: _Link | None = None
+        self._holder: asyncio.Task[None] | None = None
+        self._holders: set[asyncio.Task[None]] = set()
+        self._settled, self._changed = asyncio.Event(), asyncio.Event()
+
+    async def connect(self, seconds: float | None = None) -> bool:
+        """Starts it unless it is up or on its way. An attempt that outlasts the wait goes on by itself."""
+        if self._holder is None:
+            self._settled = asyncio.Event()
+            # In a context of its own, since the connection outlives the turn that needs it.
+            self._holder = asyncio.create_task(self._hold(self._settled), context=contextvars.Context())
+            self._holders.add(self._holder)
+            self._holder.add_done_callback(self._holders.discard)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._settled.wait(), seconds or self._seconds)
+        return self._link is not None
+
+    async def check(self) -> None:
+        """Finds a connection that died unnoticed, before a write is trusted to it."""
+        if await self.connect() and (link := self._link):
+            try:
+                await self._answer_to(link.session.send_ping(), _PING_SECONDS)
+            except (NoAnswer, Unreachable) as error:
+                self._drop(link, str(error))
+            except McpError:
+                pass
+        if not await self.connect():
+            raise Unreachable(self.problem)
+
+    async def call(
+        self, tool: str, args: dict[str, Any], meta: dict[str, Any] | None
+    ) -> types.CallToolResult:
+        if not await self.connect() or (link := self._link) is None:
+            raise Unreachable(self.problem)
+        if tool in link.tools.tools:
+            asked = link.tools.call(tool, args, meta)
+        elif tool in SHELVES:
+            asked = use_shelf(link.session, tool, args)
+        else:
+            raise Unreachable(f"it no longer has the tool {tool}")
+        try:
+            return await self._answer_to(asked, self._seconds)
+        except McpError as error:
+            return types.CallToolResult(
+                content=[types.TextContent(type="text", text=str(error))], isError=True
+            )
+        except (NoAnswer, Unreachable) as error:
+            if not (isinstance(error, NoAnswer) and error.timed_out):
+                self._drop(link, str(error))
+            raise
+
+    async def close(self) -> None:
+        if self._link is not None:
+            self._drop(self._link, None)
+        elif self._holder is not None:
+            self._holder.cancel()
+        if self._holders:
+            _, stuck = await asyncio.wait(self._holders, timeout=_CLOSE_SECONDS)
+            for holder in stuck:
+                holder.cancel()
+
+    async def _answer_to(self, request: Coroutine[Any, Any, T], seconds: float) -> T:
+        """A request whose transport has died would wait for ever, so it races the task that holds it."""
+        asking = asyncio.create_task(request)
+        try:
+            racing: list[asyncio.Task[Any]] = [asking, *filter(None, [self._holder])]
+            done, _ = await asyncio.wait(racing, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            if asking not in done:
+                raise NoAnswer(
+                    "the connection was lost" if done else f"no answer in {seconds:g} s", timed_out=not done
+                )
+            return asking.result()
+        except McpError as error:
+            if error.error.code == _SESSION_GONE:
+                raise Unreachable("it has restarted") from None
+            if (error.error.code, error.error.message) == (types.CONNECTION_CLOSED, "Connection closed"):
+                raise NoAnswer("the connection was lost") from None
+            raise
+        except (anyio.ClosedResourceError, anyio.BrokenResourceError):
+            raise Unreachable("the connection was lost") from None
+        except NoAnswer:
+            raise
+        except Exception as error:  # A stranger's server can make a client raise anything.
+            raise NoAnswer(f"its answer could not be read ({type(error).__name__})") from None
+        finally:
+            asking.cancel()
+
+    async def _hold(self, settled: asyncio.Event) -> None:
+        # A session must be closed by the task that opened it, so each has a task of its own.
+        try:
+            if self.entry.problem:
+                raise Unreachable(self.entry.problem)
+            with self._errors.pipe() as errors:
+                async with (
+                    self.entry.connect(errors) as (incoming, outgoing, *_),
+                    ClientSession(incoming, outgoing, message_handler=self._hear) as session,
+                ):
+                    await self._serve(session, settled)
+        except Exception as error:  # A stranger's server can make a client raise anything.
+            if self._holder is asyncio.current_task():
+                self._report(_cause(error, self.entry))
+        finally:
+            if self._holder is asyncio.current_task():
+                self._link, self._holder = None, None
+            settled.set()
+
+    async def _serve(self, session: ClientSession, settled: asyncio.Event) -> None:
+        changed = self._changed = asyncio.Event()
+        # Nothing is raised out of here, since a child process that is left by an error is not waited for.
+        try:
+            async with asyncio.timeout(max(self._seconds, _PING_SECONDS)):
+                offered = (await session.initialize()).capabilities
+                link = _Link(session, await self._listed(session, offered))
+        except Exception as error:
+            self._report(_cause(error, self.entry))
+            self._holder = None
+            settled.set()
+            return
+        self._link = link
+        self._report(None)
+        settled.set()
+        while self._link is link:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), _HEARTBEAT_SECONDS)
+            relist = changed.is_set()
+            changed.clear()
+            try:
+                if self._link is link and relist:
+                    link.tools = await self._answer_to(self._listed(session, offered), self._seconds)
+                elif self._link is link:
+                    await self._heartbeat(session, changed)
+            except (NoAnswer, Unreachable) as error:
+                # A server that is busy with a long call is slow to answer, and is not dead.
+                if not (isinstance(error, NoAnswer) and error.timed_out):
+                    self._drop(link, str(error))
+            except McpError:
+                pass
+
+    async def _heartbeat(self, session: ClientSession, changed: asyncio.Event) -> None:
+        pinging = asyncio.create_task(self._answer_to(session.send_ping(), _PING_SECONDS))
+        woken = asyncio.create_task(changed.wait())
+        try:
+            await asyncio.wait([pinging, woken], return_when=asyncio.FIRST_COMPLETED)
+            if pinging.done():
+                pinging.result()
+        finally:
+            pinging.cancel()
+            woken.cancel()
+
+    async def _listed(self, session: ClientSession, offered: types.ServerCapabilities) -> LoadedTools:
+        tools = await LoadedTools.of(session, self.name) if offered.tools else LoadedTools({})
+        self.definitions = shelves_of(offered) | tools.definitions
+        return tools
+
+    async def _hear(self, message: Any) -> None:
+        if isinstance(getattr(message, "root", None), types.ToolListChangedNotification):
+            self._changed.set()
+
+    def _drop(self, link: _Link, cause: str | None) -> None:
+        if self._link is link:
+            self._link, self._holder = None, None
+            self._changed.set()
+            if cause is not None:
+                self._report(cause)
+
+    def _report(self, problem: str | None) -> None:
+        if problem and problem != self.problem:
+            said = f" It last said: {self.last_words}" if self.last_words else ""
+            log.warning("MCP server %s is not available: %s.%s", self.name, problem, said)
+        self.problem = problem
+
+    @property
+    def last_words(self) -> str:
+        return self._secrets.hide(self._errors.last_words)
+
+
+def _cause(error: BaseException, entry: Entry) -> str:
+    """In words that hold no address or secret, since `/health` shows them."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, Unreachable):
+        return str(error)
+    if isinstance(error, TimeoutError):
+        return "it did not answer in time"
+    if isinstance(error, OSError) and entry.transport == "stdio":
+        return f"its command cannot be run ({error.strerror})"
+    if isinstance(error, httpx.HTTPStatusError):
+        return f"it answered {error.response.status_code} {error.response.reason_phrase}"
+    if isinstance(error, httpx.TransportError):
+        return "it cannot be reached"
+    if "OAuth" in type(error).__name__:
+        return "signing in by OAuth failed; check client_id, client_secret and issuer"
+    return (
+        "it closed the connection"
+        if isinstance(error, McpError | anyio.BrokenResourceError)
+        else f"it failed ({type(error).__name__})"
+    )

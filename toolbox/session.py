@@ -1,0 +1,64 @@
+"""An open MCP session, and its tools as langchain-mcp-adapters loads them."""
+
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, Self
+
+from langchain_core.tools import BaseTool
+from langchain_mcp_adapters.interceptors import MCPToolCallRequest
+from langchain_mcp_adapters.tools import load_mcp_tools
+from mcp import ClientSession
+from mcp.types import CallToolResult
+
+from toolbox.definitions import Definition
+
+
+@dataclass
+class _Exchange:
+    args: dict[str, Any]
+    meta: dict[str, Any] | None
+    answer: CallToolResult | None = None
+
+
+# The adapter has no way to pass `_meta` in or out, and takes arguments named `runtime` for its own.
+_exchange: ContextVar[_Exchange] = ContextVar("exchange")
+
+
+@dataclass(frozen=True)
+class LoadedTools:
+    tools: dict[str, BaseTool]
+
+    @classmethod
+    async def of(cls, session: ClientSession, server: str) -> Self:
+        async def send(request: MCPToolCallRequest, handler: Any) -> CallToolResult:
+            exchange = _exchange.get()
+            exchange.answer = await session.call_tool(request.name, exchange.args, meta=exchange.meta)
+            # The adapter's own conversion raises on some kinds of content, and we read the answer itself.
+            return CallToolResult(content=[])
+
+        loaded = await load_mcp_tools(session, tool_interceptors=[send], server_name=server)
+        return cls({tool.name: tool for tool in loaded})
+
+    @property
+    def definitions(self) -> dict[str, Definition]:
+        return {
+            name: Definition(
+                description=tool.description,
+                input_schema=tool.args_schema if isinstance(tool.args_schema, dict) else {},
+                annotations={
+                    key: hint
+                    for key, hint in (tool.metadata or {}).items()
+                    if key != "_meta" and hint is not None
+                },
+            )
+            for name, tool in self.tools.items()
+        }
+
+    async def call(self, tool: str, args: dict[str, Any], meta: dict[str, Any] | None) -> CallToolResult:
+        token = _exchange.set(exchange := _Exchange(args, meta))
+        try:
+            await self.tools[tool].ainvoke({name: value for name, value in args.items() if name != "self"})
+        finally:
+            _exchange.reset(token)
+        assert exchange.answer is not None
+        return exchange.answer
