@@ -22,6 +22,15 @@ _PERSON = re.compile(r"customer:[1-9][0-9]{0,8}|(visitor|contact):.+")
 
 
 @dataclass(frozen=True)
+class _Found:
+    keys: list[str]
+    records: personal.Records
+    traces: Traces
+    threads: list[str]
+    staff_threads: list[str]
+
+
+@dataclass(frozen=True)
 class People:
     """A person is named `customer:2`, `visitor:<id>` or `contact:<e-mail address or phone number>`."""
 
@@ -37,8 +46,8 @@ class People:
 
     async def erase(self, person: str) -> Erasure:
         erased = await self.database.write(self._erase, storable(person))
-        erased.scrubbed = await asyncio.to_thread(scrub, self.database, rewrite=True)
-        return erased
+        scrubbed = await asyncio.to_thread(scrub, self.database, rewrite=True)
+        return await self.database.read(_account_of, erased, scrubbed)
 
     def _export(self, connection: sa.Connection, person: str) -> Holdings:
         found = _gather(connection, person, *_named(connection, person))
@@ -50,32 +59,28 @@ class People:
             staff_threads=found.staff_threads,
         )
 
-    def _erase(self, connection: sa.Connection, person: str) -> Erasure:
+    def _erase(self, connection: sa.Connection, person: str) -> _Found:
         people, contacts = _named(connection, person)
         erasure.hold_conversations(connection, [each.key for each in people])
         personal.hold_accounts(connection, people)
         found = _gather(connection, person, people, contacts)
         erasure.erase_threads(connection, [*found.threads, *found.staff_threads], self.clock())
         erasure.forget(connection, people, found.traces)
-        records = personal.erase(connection, found.records)
-        return Erasure(
-            people=found.keys,
-            records=records,
-            threads=len(found.threads),
-            staff_threads=len(found.staff_threads),
-            same_contact=[each.person for each in _matches(connection, found.records.account_contacts)],
-            same_name=personal.bearing(connection, found.records.names),
-            scrubbed=False,
-        )
+        personal.erase(connection, found.records)
+        return found
 
 
-@dataclass(frozen=True)
-class _Found:
-    keys: list[str]
-    records: personal.Records
-    traces: Traces
-    threads: list[str]
-    staff_threads: list[str]
+def _account_of(connection: sa.Connection, erased: _Found, scrubbed: bool) -> Erasure:
+    """Looking for what is left is slow, so it waits until others can write again."""
+    return Erasure(
+        people=erased.keys,
+        records={table.name: len(rows) for table, rows in erased.records.rows.items()},
+        threads=len(erased.threads),
+        staff_threads=len(erased.staff_threads),
+        same_contact=[each.person for each in _matches(connection, erased.records.account_contacts)],
+        same_name=personal.bearing(connection, erased.records.names),
+        scrubbed=scrubbed,
+    )
 
 
 def _gather(connection: sa.Connection, person: str, people: list[Caller], contacts: set[str]) -> _Found:

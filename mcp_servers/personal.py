@@ -88,11 +88,10 @@ def written_out(work: Work, records: Records) -> dict[str, list[dict[str, Any]]]
     }
 
 
-def erase(connection: sa.Connection, records: Records) -> dict[str, int]:
+def erase(connection: sa.Connection, records: Records) -> None:
     for table in reversed(metadata.sorted_tables):
         for batch in records.batches(table) if table in records.rows else ():
             connection.execute(table.delete().where(batch))
-    return {table.name: len(rows) for table, rows in records.rows.items()}
 
 
 def hold_accounts(connection: sa.Connection, people: Collection[Caller]) -> None:

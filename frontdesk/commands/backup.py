@@ -10,6 +10,7 @@ from database.copying import copy
 from database.engine import Database
 from database.schema import migrate
 from domain.errors import SetupError
+from domain.text import storable
 from frontdesk import archive
 from frontdesk.data_folder import DataFolder
 
@@ -19,6 +20,8 @@ def backup(folder: DataFolder, wanted: Path | None, now: datetime) -> Path:
     folder.require_business()
     file = _destination(folder, wanted, now)
     files = archive.belongings(folder.path)
+    if garbled := next((name for name in files if storable(name) != name), None):
+        raise SetupError(f"The name of {folder.path / storable(garbled)} is not UTF-8. Rename the file.")
     # Beside the destination, so that the last step is a rename.
     with TemporaryDirectory(prefix=".frontdesk-backup-", dir=file.parent) as scratch:
         snapshot, draft = Path(scratch, archive.SNAPSHOT), Path(scratch, "draft")

@@ -49,6 +49,10 @@ def test_a_refused_move_leaves_sqlite_in_service(postgres, tmp_path):
         move(folder, None)
     with pytest.raises(SetupError, match="already holds data"):
         move(folder, taken)
+    with connected(folder_at(tmp_path, shared := postgres.new_database())) as connection:
+        connection.exec_driver_sql("CREATE TABLE tickets (of_another_program text)")
+    with pytest.raises(SetupError, match="Frontdesk's alone"):
+        move(folder, shared)
     # As in a service that is still loading its encoder.
     with folder.database(), pytest.raises(SetupError, match="Stop it"):
         move(folder, postgres.new_database())
