@@ -4,12 +4,15 @@ DATABASE ?= sqlite
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install studio test lint eval chaos
+.PHONY: demo install reference-servers studio test lint eval chaos
 
 demo: .venv/.product
 	$(BIN)/frontdesk serve --demo $(ARGS)
 
 install: .venv/.extras
+
+# Real third-party MCP servers for the tests. They need Node, and a newer `mcp` package than ours.
+reference-servers: .venv/reference/.installed
 
 studio: .venv/.extras
 	$(BIN)/langgraph dev $(ARGS)
@@ -29,6 +32,14 @@ eval: .venv/.product
 
 chaos: .venv/.extras
 	$(BIN)/python -m tests.chaos $(ARGS)
+
+.venv/reference/.installed: | $(BIN)/python
+	npm install --prefix .venv/reference --no-audit --no-fund --no-package-lock \
+		@modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-everything@2026.8.31
+	$(BIN)/python -m venv .venv/reference/python
+	.venv/reference/python/bin/pip install --quiet --disable-pip-version-check \
+		mcp-server-fetch==2026.10.24 mcp-server-git==2026.10.19
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Frontdesk needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

@@ -24,6 +24,7 @@ app.add_typer(mcp, name="mcp")
 app.add_typer(key, name="key")
 
 Port = Annotated[int, typer.Option(min=0, max=65_535)]
+OneServer = Annotated[str | None, typer.Argument(help="A server of mcp.json. [default: all]")]
 Customer = Annotated[int, typer.Option(metavar="ID", min=1, max=2**31 - 1)]
 
 
@@ -134,6 +135,30 @@ def mcp_serve(
     from frontdesk.commands.mcp_serve import serve_alone
 
     asyncio.run(serve_alone(_folder(data, verbose), name, transport, port))
+
+
+@mcp.command("list")
+def mcp_list(data: Data = None, verbose: Verbose = False) -> None:
+    """Show every server's tools, with their policy. It runs the servers of mcp.json."""
+    from frontdesk.commands.mcp_vet import list_servers
+
+    asyncio.run(list_servers(_folder(data, verbose)))
+
+
+@mcp.command("inspect")
+def mcp_inspect(name: OneServer = None, data: Data = None, verbose: Verbose = False) -> None:
+    """Show all that a server would put before the model, with warnings. It runs the server."""
+    from frontdesk.commands.mcp_vet import inspect
+
+    asyncio.run(inspect(_folder(data, verbose), name))
+
+
+@mcp.command("lock")
+def mcp_lock(name: OneServer = None, data: Data = None, verbose: Verbose = False) -> None:
+    """Pin the tools' definitions. One that changes afterwards is withheld."""
+    from frontdesk.commands.mcp_vet import lock
+
+    asyncio.run(lock(_folder(data, verbose), name))
 
 
 @key.command("add")

@@ -1,3 +1,4 @@
+import json
 import os
 from contextlib import AsyncExitStack
 
@@ -73,15 +74,18 @@ async def open_desk(tmp_path, database_url, embedded_understanding):
     """Opens the sample business on a Monday morning, 4 January 2027.
 
     `toml` is added to its `frontdesk.toml`, or with `own=True` replaces it. `model` is a ScriptedProvider.
+    `servers` is the `mcpServers` of its `mcp.json`.
     """
     async with AsyncExitStack() as stack:
 
-        async def opened(toml="", *, own=False, model=None, **settings):
+        async def opened(toml="", *, own=False, model=None, servers=None, **settings):
             given = {"timezone": "UTC", "rate_limit": 0, "staff_key": STAFF_KEY, "database_url": database_url}
             folder, clock = DataFolder(Settings(data=tmp_path / "data", **given | settings)), Clock()
             fill_with_sample(folder, clock())
             kept = "" if own else folder.business_file.read_text(encoding="utf-8")
             folder.business_file.write_text(f"{kept}\n{toml}", encoding="utf-8")
+            if servers is not None:
+                (folder.path / "mcp.json").write_text(json.dumps({"mcpServers": servers}), encoding="utf-8")
             heard = Hearing(embedded_understanding)
             if model is not None:
                 provider = Provider("scripted", "a-key-for-the-scripted-model", model.url)

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from database.engine import Database, Unavailable
 from database.schema import KNOWN_VERSIONS, stored_format
 from domain.errors import FrontdeskError, SetupError
+from frontdesk.connecting import connected, entries_of
 from frontdesk.data_folder import DataFolder
 from frontdesk.settings import revealed
 from frontdesk.text_files import read_text
@@ -126,6 +127,15 @@ async def _chat_model(folder: DataFolder) -> str:
     return f"{settings.model} answers."
 
 
+async def _mcp_servers(folder: DataFolder) -> str:
+    if not (entries := entries_of(folder)):
+        return "Only the built-in ones."
+    async with connected(folder, folder.business(), entries, None) as servers:
+        if problems := list(servers.problems()):
+            raise SetupError(f"{' '.join(problems)} See `frontdesk mcp list`.")
+    return f"Each answers: {', '.join(entries)}."
+
+
 CHECKS: dict[str, Check] = {
     "settings": _settings,
     "frontdesk.toml": _business,
@@ -133,6 +143,7 @@ CHECKS: dict[str, Check] = {
     "disk": _disk,
     "encoder": _encoder,
     "chat model": _chat_model,
+    "MCP servers": _mcp_servers,
 }
 
 

@@ -5,6 +5,7 @@ import sys
 
 from domain.errors import SetupError
 from frontdesk.data_folder import STARTER, DataFolder
+from frontdesk.text_files import write_new
 
 
 def init(folder: DataFolder) -> None:
@@ -14,6 +15,7 @@ def init(folder: DataFolder) -> None:
         )
     folder.write_business(STARTER)
     folder.docs.mkdir(exist_ok=True)
+    write_new(folder.path / "mcp.json", '{\n  "mcpServers": {}\n}\n')
     print(f"Wrote {folder.business_file}. Describe your business there, then run:")
     print(f"  frontdesk serve --data {shlex.quote(str(folder.path))}")
     print(f"The desk answers questions from the files that you put in {folder.docs}.")

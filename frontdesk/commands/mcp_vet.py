@@ -140,7 +140,8 @@ def _line(listing: ToolListing) -> str:
     approval = {"none": "no approval", "never": "switched off"}.get(
         listing.policy, f"approval by {listing.policy}"
     )
-    return f"  {listing.tool}: {'reads' if listing.read_only else 'writes'}; {approval}; for {', '.join(listing.roles)}"
+    does = "reads" if listing.read_only else "writes"
+    return f"  {listing.tool}: {does}; {approval}; for {', '.join(listing.roles)}"
 
 
 def _indented(text: str) -> str:

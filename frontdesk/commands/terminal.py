@@ -42,6 +42,8 @@ class Terminal:
             elif kind == "token":
                 self.line("" if open_line == kind else "desk> ", "bold green", end="")
                 self.line(data["text"].replace("\n", "\n      "), end="")
+            elif kind == "thought":
+                self.line(f"  · thinks: {data['text']}", "dim italic")
             elif kind == "reset":
                 self.line("  · starting the reply again", "dim")
             elif kind in ("done", "error"):
