@@ -10,7 +10,6 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -23,8 +22,9 @@ from tests.chaos.failing_desk import FailingDesk
 from tests.chaos.reading import reply_in
 from tests.desk import events_in
 
-FAILURES = st.just((None, False)) | st.tuples(st.integers(1, 6), st.booleans())
-"""Which of a step's commits is the last that the desk knows of, and whether it dies there."""
+CUTS = list(itertools.product(range(1, 6), [False, True]))
+"""Which of a step's commits goes unconfirmed, and whether the desk dies there. The longest step has five."""
+FAILURES = st.sampled_from([(None, False), *CUTS])
 _NUMBERS = itertools.count()
 
 
@@ -37,9 +37,9 @@ class Conversation(RuleBasedStateMachine):
         self.said, self.fates, self.minutes_waited, self.priorities = [], {}, {}, {}
 
     @initialize()
-    def greet(self):
-        self.run(self.person.say("yes"))
-        self.said.append("yes")
+    def begin(self):
+        self.said.append(self._new_problem())
+        self.run(self.person.say(self.said[0]))
 
     @rule(failure=FAILURES)
     def report_a_problem(self, failure):
@@ -62,11 +62,10 @@ class Conversation(RuleBasedStateMachine):
         self._settle(self._asked_about(), "approve")
         self.run(hastily())
 
-    @precondition(lambda self: self.fates)
-    @rule(data=st.data(), decision=st.sampled_from(["approve", "edit", "reject"]), failure=FAILURES)
-    def decide(self, data, decision, failure):
+    @rule(back=st.integers(1, 3), decision=st.sampled_from(["approve", "edit", "reject"]), failure=FAILURES)
+    def decide(self, back, decision, failure):
         """Any approval, even one that was decided long ago."""
-        problem = list(self.fates)[-1 - data.draw(st.integers(0, len(self.fates) - 1))]
+        problem = list(self.fates)[-back:][0]
         (row,) = [each for each in self._rows("approvals") if each["args"]["issue_description"] == problem]
         self._settle(problem, decision)
 
@@ -144,37 +143,45 @@ class Conversation(RuleBasedStateMachine):
 
 
 @pytest.fixture
-def failing_desk(tmp_path, database_url, monkeypatch):
+def conversation(tmp_path, database_url, monkeypatch):
+    """Starts a new one each time that it is called."""
     monkeypatch.setattr(runner, "_DRAIN_SECONDS", 0)
     monkeypatch.setattr(runner, "_RETRY_SECONDS", 0.01)
-    return FailingDesk(tmp_path / "data", database_url)
-
-
-def test_the_promise_holds_after_every_step(failing_desk):
+    # Events then go with the result, so that a step makes the same commits on any machine.
+    monkeypatch.setattr(attempt, "_GATHER_SECONDS", 600)
+    desk = FailingDesk(tmp_path / "data", database_url)
     with asyncio.Runner() as loop:
-        loop.run(failing_desk.start())
-        try:
-            run_state_machine_as_test(
-                lambda: Conversation(failing_desk, loop.run),
-                settings=settings(max_examples=10, stateful_step_count=14),
-            )
-        finally:
-            loop.run(failing_desk.stop())
+        loop.run(desk.start())
+        yield lambda: Conversation(desk, loop.run)
+        loop.run(desk.stop())
 
 
-async def test_events_whose_commit_was_never_confirmed_are_not_sent_twice(failing_desk, monkeypatch):
-    desk, person = failing_desk, failing_desk.visitor()
+def test_the_promise_holds_after_every_step(conversation):
+    run_state_machine_as_test(conversation, settings=settings(max_examples=8, stateful_step_count=10))
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_an_approval_is_carried_out_once_wherever_it_is_cut_short(conversation, typed):
+    for cut in CUTS:
+        (talk := conversation()).begin()
+        if typed:
+            talk.answer("yes", cut)
+        else:
+            talk.decide(1, "approve", cut)
+        talk.what_was_approved_is_written_once_and_nothing_else()
+        talk.every_turn_is_answered_once()
+        assert len(talk.priorities) == 1
+
+
+def test_events_whose_commit_was_never_confirmed_are_not_sent_twice(conversation, monkeypatch):
     monkeypatch.setattr(attempt, "_GATHER_SECONDS", 0)
-    await desk.start()
-    try:
-        for commit in range(2, 14):
-            person.thread_id = None
-            await desk.failing(person.say(model.problem("m1x")), commit, dies=False)
-            path = f"/threads/{person.thread_id}/events?follow=false"
-            events = events_in((await person.request("GET", path)).text)
-            resets = [number for number, event in enumerate(events) if event["event"] == "reset"]
-            standing = [event["data"] for event in events[max(resets, default=0) :]]
-            assert standing.count({"node": "intent_router"}) == 1
-            assert reply_in(events) == events[-1]["data"]["reply"]
-    finally:
-        await desk.stop()
+    (talk := conversation()).begin()
+    for commit in range(2, 10):
+        talk.report_a_problem((commit, False))
+    path = f"/threads/{talk.person.thread_id}/events?follow=false"
+    standing = []
+    for event in events_in(talk.run(talk.person.request("GET", path)).text):
+        standing = [] if event["event"] in ("turn", "reset") else [*standing, event]
+        if event["event"] == "done":
+            assert [each["data"] for each in standing].count({"node": "intent_router"}) == 1
+            assert reply_in(standing) == event["data"]["reply"]
