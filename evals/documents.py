@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from domain.documents import FoundPassage
 from evals.scores import Score, Split, read_items
 from frontdesk.hearing import shared_encoder
 from frontdesk.sample.filling import DOCS
@@ -25,6 +26,7 @@ CASES = Path(__file__).parent / "cases" / "documents.jsonl"
 FIRST = "The right passage first"
 ANSWERED = "Answered, when the documents say"
 UNKNOWN = '"I don\'t know", when they do not'
+LEFT_ALONE = "An off-topic message is not answered"
 
 Item = dict[str, Any]
 
@@ -44,6 +46,7 @@ def measure(data: Path | None, split: Split, sample: int | None, encode: Encode)
             scores += trial.xquad(data / "docs", "zh", "zh", 0.95)
             scores += trial.xquad(data / "docs", "zh", "en", 0.8)
             scores += trial.faq(data / "docs")
+            scores += trial.off_topic(data / "intents")
         return scores
 
 
@@ -53,7 +56,7 @@ class _Trial:
         self._reader = Reader(Cache(scratch / "cache.db"), encode, threading.Event())
 
     def everyday(self) -> list[Score]:
-        public = [each for each in self._read(DOCS) if not each.file.staff_only]
+        public = self._public_sample()
         asked = self._asked(CASES)
         english = [each for each in public if ".zh." not in each.file.name]
         chinese = [(item, query) for item, query in asked if item["lang"] == "zh"]
@@ -76,13 +79,14 @@ class _Trial:
         without = {
             file: Index([each for each in documents if each.file.name != file]) for file in files.values()
         }
-        first, answered, unknown, kept = [], [], [], []
+        first, answered, clear, unknown, kept = [], [], [], [], []
         for item, query in self._asked(folder / f"xquad_{asked_in}_questions.jsonl"):
             question, best = item["question"], index.passages[ranked(index, query)[0].row][1]
             right = _bare(best.text) in paragraphs[item["article"]][item["paragraph"]]
             found = search(index, query, 1)
             first.append((right, f"{question} → {best.text[:60]}"))
             answered.append((bool(found), question))
+            clear.append((_is_clear(found), question))
             unknown.append((not search(without[files[item["article"]]], query, 1), question))
             if right and found and asked_in == written_in:
                 kept.append((_bare(item["answer"]) in _bare(found[0].excerpt), question))
@@ -91,6 +95,7 @@ class _Trial:
             _share(FIRST, name, first, target),
             _share(ANSWERED, name, answered, 0.85),
             _share(UNKNOWN, name, unknown, 0.9),
+            _share("Answered even if taken for off-topic", name, clear),
             *([_share("The cut passage keeps the answer", name, kept)] if kept else []),
         ]
 
@@ -107,6 +112,19 @@ class _Trial:
             first.append((file == files[item["article"]], f"{item['question']} → {best.headings}"))
             answered.append((bool(search(index, query, 1)), item["question"]))
         return [_share(FIRST, "faq", first), _share(ANSWERED, "faq", answered)]
+
+    def off_topic(self, folder: Path) -> list[Score]:
+        index, scores = Index(self._public_sample()), []
+        for name in ("clinc_off_topic", "smp2019_off_topic_zh"):
+            texts = [item["text"] for item in read_items(folder / f"{name}.jsonl", self._split, self._sample)]
+            results = [
+                (not _is_clear(search(index, Query.of(text, self._encode), 1)), text) for text in texts
+            ]
+            scores.append(_share(LEFT_ALONE, name, results))
+        return scores
+
+    def _public_sample(self) -> list[Document]:
+        return [each for each in self._read(DOCS) if not each.file.staff_only]
 
     def _asked(self, file: Path) -> list[tuple[Item, Query]]:
         items = read_items(file, self._split, self._sample)
@@ -139,8 +157,12 @@ def _on_the_sample(
     return [
         _share("Answered from the right passage", name, right),
         _share(UNKNOWN, name, unknown),
-        _share("An off-topic message is not answered", name, left_alone),
+        _share(LEFT_ALONE, name, left_alone),
     ]
+
+
+def _is_clear(found: list[FoundPassage]) -> bool:
+    return bool(found) and found[0].match == "clear"
 
 
 def _every(file: Path) -> list[Item]:

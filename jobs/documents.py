@@ -69,7 +69,7 @@ def _answer(job: Job, passage: FoundPassage) -> Finish:
     sources = [Source(file=passage.file, text=passage.text)]
     # A cut or a rewording could drop the one clause that keeps someone safe.
     if is_about_allergies(question) or _ALLERGY.search("\n".join([*passage.headings, passage.text])):
-        text = say.sentences(passage.text, citation)
+        text = say.sentences(_headed(job, passage, passage.text), citation)
         return Finish(text, progress=_ticket(job), offer=say("questions.offer_on_allergy"), sources=sources)
     # The question is in the brief, since whatever is in the facts would pass the check.
     retell = Retelling(
@@ -77,7 +77,18 @@ def _answer(job: Job, passage: FoundPassage) -> Finish:
         facts={"headings": passage.headings, "passage": passage.text},
         closing=citation,
     )
-    return Finish(say.sentences(passage.excerpt, citation), sources=sources, retell=retell)
+    return Finish(
+        say.sentences(_headed(job, passage, passage.excerpt), citation), sources=sources, retell=retell
+    )
+
+
+def _headed(job: Job, passage: FoundPassage, text: str) -> str:
+    """A bare "Yes." or list could seem to answer a question that the document never asked."""
+    if not passage.headings:
+        return text
+    heading = passage.headings[-1]
+    lead = job.say("questions.heading", heading=heading) if heading[-1] not in "?？:：.。!！" else heading
+    return f"{lead}\n{text}" if "\n" in text or text.startswith("- ") else job.say.sentences(lead, text)
 
 
 def _ticket(job: Job) -> Progress:

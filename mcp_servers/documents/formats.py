@@ -22,7 +22,7 @@ _TIGHT_HEADING = re.compile(r"^(#{1,6})(?:[\u3000\xa0]|(?=[\u3400-\u9fff]))", re
 _CHARSET = re.compile(rb"<meta[^>]{0,200}?charset=[\"']?([\w-]+)", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\xad\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
 )
 _RULE = re.compile(r"[-=_*~]{3,}")
 _SHORTEST_WRAPPED_LINE = 55
@@ -55,7 +55,7 @@ def _decoded(content: bytes) -> str:
         or len(_CONTROL.findall(text)) > 2 + len(text) / 20
     ):
         raise Unreadable("it is not plain text; save it as UTF-8 text, or give it its right ending")
-    return text
+    return _INVISIBLE.sub("", text)
 
 
 def _plain(content: bytes) -> list[Block]:

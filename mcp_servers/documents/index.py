@@ -15,7 +15,7 @@ Numbers = NDArray[np.floating]
 
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 """BM25's usual k1 and b."""
-_UNRELATED, _SYNONYM = 0.5, 0.95
+_UNRELATED, _SYNONYM = 0.4, 0.8
 """The likeness of two words at which one starts to stand for the other, and at which it fully does."""
 _MOST_WORDS = 48
 
@@ -80,9 +80,8 @@ class Index:
         return self._weight(len(self._holders(keyword)[0]))
 
     def sentence_likeness(self, row: int, query: Query) -> Numbers:
-        return _dot(
-            self._sentences[self._sentence_starts[row] : self._sentence_starts[row + 1]], query.vector
-        )
+        start = self._sentence_starts[row]
+        return _dot(self._sentences[start : start + len(self.passages[row][1].spans)], query.vector)
 
     def likeness(self, row: int, other: int) -> float:
         return float(self._wholes[row] @ self._wholes[other])
@@ -112,11 +111,11 @@ class Index:
             each.vectors[sentence]
             for each in documents
             for passage in each.passages
-            for sentence in passage.sentences
+            for sentence in passage.meanings
         )
-        self._sentence_starts = np.cumsum([0, *(len(passage.spans) for _, passage in self.passages)])
+        self._sentence_starts = np.cumsum([0, *(len(passage.meanings) for _, passage in self.passages)])
         # The mean of its sentences serves as well as encoding the passage, which would cut a long one short.
-        sizes = np.array([end - start for _, each in self.passages for start, end in each.spans], np.float32)
+        sizes = np.array([len(text) for _, each in self.passages for text in each.meanings], np.float32)
         self._wholes = np.add.reduceat(self._sentences * sizes[:, None], self._sentence_starts[:-1])
         self._wholes /= np.linalg.norm(self._wholes, axis=1, keepdims=True)
 

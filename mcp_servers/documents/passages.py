@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from mcp_servers.documents.blocks import Block
@@ -19,36 +20,40 @@ class Passage:
     text: str
     spans: Sequence[Span]
     """Where its sentences are."""
+    title: str = ""
+    """On the first passage under a title, so that a question about the whole finds its beginning."""
 
-    @property
-    def sentences(self) -> list[str]:
-        """Each under its heading, without which "It is free." means nothing."""
-        return ["\n".join([*self.headings[-1:], self.text[start:end]]) for start, end in self.spans]
+    @cached_property
+    def meanings(self) -> list[str]:
+        """What is encoded. A sentence goes with its heading, without which "It is free." means nothing."""
+        sentences = ("\n".join([*self.headings[-1:], self.text[start:end]]) for start, end in self.spans)
+        return [*sentences, self.title] if self.title else list(sentences)
 
 
 def cut_into_passages(blocks: Sequence[Block]) -> list[Passage]:
-    return [
-        Passage(headings, part, sentence_spans(part))
-        for headings, paragraphs in _sections(blocks)
-        for text in _gathered(paragraphs, _SHORT_SECTION if headings else 0)
-        for part in _parts(text)
-    ]
-
-
-def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+    passages = []
     trail: list[Block] = []
-    for is_heading, run in groupby(_with_true_headings(blocks), lambda block: block.level > 0):
-        if not is_heading:
-            yield tuple(heading.text for heading in trail), [block.text for block in run]
+    title = ""
+    for is_heading, grouped in groupby(_with_true_headings(blocks), lambda block: block.level > 0):
+        run = list(grouped)
+        if is_heading:
+            trail = [*(each for each in trail if each.level < run[0].level), *run]
+            title = "\n".join(each.text for each in run) if len(run) > 1 else ""
             continue
-        headings = list(run)
-        trail = [*(each for each in trail if each.level < min(new.level for new in headings)), *headings]
+        for text in _gathered([block.text for block in run], _SHORT_SECTION if trail else 0):
+            for part in _parts(text):
+                passages.append(
+                    Passage(tuple(each.text for each in trail), part, sentence_spans(part), title)
+                )
+                title = ""
+    return passages
 
 
 def _with_true_headings(blocks: Sequence[Block]) -> Iterator[Block]:
     """A heading with nothing under it, such as a notice in large type, is text."""
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        is_bare = following is None or 0 < following.level <= block.level
+        is_title = block is blocks[0]
+        is_bare = following is None or (0 < following.level <= block.level and not is_title)
         yield Block(block.text) if is_bare or length(block.text) > _LONGEST_HEADING else block
 
 

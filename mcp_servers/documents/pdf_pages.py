@@ -29,7 +29,8 @@ _LONGEST_HEADING = 120
 class _Line:
     text: str
     top: float
-    width: float = 0
+    left: float
+    width: float
     size: int = 0
     bold: bool = False
     in_margin: bool = False
@@ -68,6 +69,7 @@ def _lines(page: Any) -> list[_Line]:
             _Line(
                 text=line["text"],
                 top=line["top"],
+                left=line["x0"],
                 width=line["x1"] - line["x0"],
                 size=round(median_low(letter["size"] for letter in letters)),
                 bold=all("bold" in str(letter["fontname"]).lower() for letter in letters),
@@ -76,8 +78,17 @@ def _lines(page: Any) -> list[_Line]:
         )
     for each in tables:
         rows = [[unwrapped((cell or "").split("\n")) for cell in row] for row in each.extract()]
-        place = next((at for at, line in enumerate(lines) if line.top > each.bbox[1]), len(lines))
-        lines[place:place] = [_Line(block.text, each.bbox[1], is_table=True) for block in table(rows)]
+        left, top, right, _ = each.bbox
+        above = [
+            at
+            for at, line in enumerate(lines)
+            if line.top < top and left - page.width / 2.5 < line.left < right
+        ]
+        # It follows the nearest line above it, of those in its own column.
+        place = max(above, key=lambda at: lines[at].top, default=-1) + 1
+        lines[place:place] = [
+            _Line(block.text, top, left, right - left, is_table=True) for block in table(rows)
+        ]
     page.close()
     return lines
 

@@ -63,7 +63,7 @@ class Reader:
             return Document(file, str(error))
         passages, title = cut_into_passages(blocks), PurePath(file.name).stem.partition(".")[0]
         words = [words_in("\n".join([title, *each.headings, each.text])) for each in passages]
-        sentences = [sentence for each in passages for sentence in each.sentences]
+        sentences = [sentence for each in passages for sentence in each.meanings]
         vocabulary = filter(has_meaning, {word for each in words for word in each})
         texts = {key_of(text.encode()): text for text in (*sentences, *vocabulary)}
         return Document(file, "", blocks, passages, words, self._vectors(texts), [*keys, *texts])

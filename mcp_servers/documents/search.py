@@ -7,50 +7,59 @@ import numpy as np
 from domain.documents import FoundPassage
 from mcp_servers.documents.index import Index, Query
 from mcp_servers.documents.sentences import is_item, length
-from mcp_servers.documents.vocabulary import keywords_of, main_language, words_in
+from mcp_servers.documents.vocabulary import LANGUAGES, keywords_of, main_language, words_in
 
-LIKELY, CLEAR = 1.0, 1.3
-"""The evidence at which a passage is an answer. `evals/documents.py` measures both."""
+_NEEDED = {language.code: language.evidence for language in LANGUAGES}
+_NEEDED_ACROSS, _NEEDED_OTHERWISE = 0.81, 1.0
+"""The evidence that makes a passage an answer, from one language to another and within an unknown one.
 
+`evals/documents.py` measures these, and those in `words/`.
+"""
+_CLEAR = 0.35
+"""The margin for a message that may be about anything."""
 _TRANSLATED = 0.6
 """Keywords cannot cross languages, so there this share of the coverage stands in for them."""
-_SAME_PASSAGE = 0.75
-"""The likeness at which a passage in another language is taken for a translation."""
+_TRANSLATION, _SAME_SUBJECT = 0.78, 0.65
+"""The likeness at which a passage in another language takes the best one's place: outright, and if it
+answers by itself."""
 _CANDIDATES = 20
-_EXCERPT = 360
+_EXCERPT = 400
 
 
 @dataclass(frozen=True)
 class Hit:
     row: int
-    evidence: float
-    """That it answers the query at all. The best of many passages may still be no answer."""
+    margin: float
+    """Its evidence beyond what an answer needs. The best of many passages may still be no answer."""
 
 
 def ranked(index: Index, query: Query, language: str | None = None) -> list[Hit]:
     """The best first, however poor. Of a passage and its translation, the one in `language` leads."""
     asked_in = main_language(query.words)
     keywords, coverage, (whole, nearest) = index.keywords(query), index.coverage(query), index.meaning(query)
-    keywords = np.where(index.languages == asked_in, keywords, np.maximum(keywords, _TRANSLATED * coverage))
-    scores = 0.7 * keywords + 0.5 * whole + 0.5 * nearest + 0.6 * coverage
+    same = index.languages == asked_in
     evidence = nearest + 0.5 * np.minimum(keywords, 1) + 0.5 * coverage
+    margins = evidence - np.where(same, _NEEDED.get(asked_in, _NEEDED_OTHERWISE), _NEEDED_ACROSS)
+    keywords = np.where(same, keywords, np.maximum(keywords, _TRANSLATED * coverage))
+    scores = 0.7 * keywords + 0.5 * whole + 0.5 * nearest + 0.6 * coverage
     rows = np.argsort(-scores, kind="stable")[:_CANDIDATES]
-    best, *rest = (Hit(int(row), float(evidence[row])) for row in rows)
+    best, *rest = (Hit(int(row), float(margins[row])) for row in rows)
     wanted = language or asked_in
     if index.languages[best.row] == wanted:
         return [best, *rest]
     own = [hit for hit in rest if index.languages[hit.row] == wanted]
     twin = max(own, key=lambda hit: index.likeness(hit.row, best.row), default=None)
-    if twin is None or index.likeness(twin.row, best.row) < _SAME_PASSAGE:
+    needed = _SAME_SUBJECT if twin and twin.margin >= 0 else _TRANSLATION
+    if twin is None or index.likeness(twin.row, best.row) < needed:
         return [best, *rest]
-    return [Hit(twin.row, max(twin.evidence, best.evidence)), best, *(hit for hit in rest if hit is not twin)]
+    return [Hit(twin.row, max(twin.margin, best.margin)), best, *(hit for hit in rest if hit is not twin)]
 
 
 def search(index: Index, query: Query, count: int, language: str | None = None) -> list[FoundPassage]:
     hits = ranked(index, query, language) if query.words else []
-    if not hits or hits[0].evidence < LIKELY:
+    if not hits or hits[0].margin < 0:
         return []
-    return [_found(index, query, hit) for hit in [hit for hit in hits if hit.evidence >= LIKELY][:count]]
+    return [_found(index, query, hit) for hit in [hit for hit in hits if hit.margin >= 0][:count]]
 
 
 def _found(index: Index, query: Query, hit: Hit) -> FoundPassage:
@@ -60,7 +69,7 @@ def _found(index: Index, query: Query, hit: Hit) -> FoundPassage:
         headings=list(passage.headings),
         text=passage.text,
         excerpt=_excerpt(index, query, hit.row),
-        match="clear" if hit.evidence >= CLEAR else "likely",
+        match="clear" if hit.margin >= _CLEAR else "likely",
     )
 
 

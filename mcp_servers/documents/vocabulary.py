@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,8 +15,10 @@ class Language:
     code: str
     letters: str
     empty: str
+    evidence: float
     question_mark: str
     page_number: str
+    synonyms: Sequence[str] = ()
     abbreviations: str = ""
     stemmer: str = ""
     segmented: bool = False
@@ -26,6 +29,9 @@ LANGUAGES = [
     for file in sorted((Path(__file__).parent / "words").glob("*.toml"))
 ]
 _EMPTY = {word for language in LANGUAGES for word in language.empty.split()}
+_SYNONYMS = {
+    word: group.split()[0] for each in LANGUAGES for group in each.synonyms for word in group.split()
+}
 _LETTER = [(re.compile(f"[{language.letters}]"), language) for language in LANGUAGES]
 _UNSPACED = "".join(language.letters for language in LANGUAGES if language.segmented)
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
@@ -46,6 +52,7 @@ def words_in(text: str) -> list[str]:
 @lru_cache(maxsize=100_000)
 def keywords_of(word: str) -> tuple[str, ...]:
     """Its stem. In Chinese, its characters and their pairs, since 退货 shares only a character with 退款."""
+    word = _SYNONYMS.get(word, word)
     language = _language_of(word)
     if language and language.segmented:
         return (*word, *(word[start : start + 2] for start in range(len(word) - 1)))

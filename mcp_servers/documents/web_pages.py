@@ -8,26 +8,18 @@ from mcp_servers.documents.sentences import length, unwrapped
 
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "iframe", "del", "s"}
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_EMPTY = {
-    "br",
-    "hr",
-    "img",
-    "input",
-    "meta",
-    "link",
-    "area",
-    "base",
-    "col",
-    "embed",
-    "source",
-    "track",
-    "wbr",
-}
+_EMPTY = {"br", "hr", "img", "input", "meta", "link", "area", "col", "embed", "source", "track", "wbr"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": LOWEST_LEVEL, "summary": LOWEST_LEVEL}
 _PARAGRAPHS = {
     *("p", "div", "section", "article", "main", "header", "footer", "aside", "blockquote", "pre"),
     *("dl", "dd", "details", "address", "figure", "figcaption", "caption", "hr", "body"),
 }
+_ENDED_BY = {
+    "p": {*_PARAGRAPHS, *_HEADINGS, "ul", "ol", "table"},
+    "li": {"li", "ul", "ol"},
+    "tr": {"tr", "table"},
+}
+"""Tags that need no end of their own."""
 _BREAK = "\x00"
 _LONGEST_BOLD_HEADING = 120
 _LONGEST_CELL = 600
@@ -69,6 +61,8 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = dict(attrs)
+        if self._unseen and tag in _ENDED_BY.get(self._unseen[0], ()):
+            self._unseen.clear()
         if self._unseen:
             self._unseen += [tag] if tag == self._unseen[0] else []
         elif tag in _UNSEEN or "hidden" in given or _HIDING.search(given.get("style") or ""):
@@ -85,9 +79,11 @@ class _Page(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         if self._unseen:
-            # The end of a list also ends an item that was left open.
-            if tag == self._unseen[0] or (self._unseen[0], tag) in (("li", "ul"), ("li", "ol")):
+            if tag == self._unseen[0]:
                 self._unseen.pop()
+            elif self._unseen[0] in _ENDED_BY and tag in _ENDED_BY[self._unseen[0]]:
+                self._unseen.clear()
+                self.handle_endtag(tag)
         elif tag in ("b", "strong"):
             self._bold = max(0, self._bold - 1)
         elif tag == "a":
