@@ -123,7 +123,7 @@ class Cluster:
         return await asyncio.gather(*(self.start(*patches) for _ in range(count)))
 
     def query(self, statement):
-        with self._engine.connect() as connection:
+        with self._engine.begin() as connection:
             return connection.execute(sa.text(statement) if isinstance(statement, str) else statement).all()
 
     def rows(self, table, **equal):

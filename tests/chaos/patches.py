@@ -77,8 +77,8 @@ def impatient():
     _replace(streams, "KEEP_ALIVE_SECONDS", 0.1)
     _replace(presence, "_HEARTBEAT_SECONDS", 0.2)
     _replace(runner, "_DRAIN_SECONDS", 0.1)
-    _replace(presence, "SILENT_SECONDS", 3)
-    _replace(engine, "SILENT_SECONDS", 3)
+    _replace(presence, "SILENT_SECONDS", 5)
+    _replace(engine, "SILENT_SECONDS", 5)
 
 
 def small_send_buffers():
