@@ -45,8 +45,9 @@ def from_documents(job: Job) -> Steps:
 def unless_documented(job: Job) -> Steps:
     """What is out of scope for most desks may be just what this owner's documents are about."""
     found = yield from _search(job)
-    if found and found.passages and found.passages[0].match == "clear":
-        return _answer(job, found.passages[0])
+    best = found.passages[0] if found and found.passages else None
+    if best and (best.match == "clear" or is_about_allergies(job.progress.text)):
+        return _answer(job, best)
     return out_of_scope(job)
 
 

@@ -2,7 +2,7 @@ from mcp_servers.documents import library
 from tests.scripted_provider import ScriptedProvider, reading, request, says
 
 NOTHING_SET = 'name = "Bare"'
-BEES = "# Our bees\n\nThe queen bee lays about 2,000 eggs a day in summer."
+BEES = "# Our bees\n\nA honey bee flies up to five kilometres from its hive."
 
 
 def files(turn):
@@ -81,7 +81,7 @@ async def test_only_staff_are_answered_from_staff_documents(desk):
 
 async def test_an_off_topic_message_is_answered_only_if_the_documents_clearly_do(desk):
     (desk.folder.docs / "bees.md").write_text(BEES)
-    turn = await desk.say("How many eggs does a queen bee lay in a day?")
+    turn = await desk.say("How far can a honey bee fly from its hive?")
     assert (turn["intents"], files(turn)) == (["out_of_scope"], ["bees.md"])
 
     turn = await desk.say("Who won the match?")
@@ -97,6 +97,14 @@ async def test_a_model_words_the_answer_unless_it_adds_a_fact(open_desk):
         question = "Will the money be back on my card in 2 working days?"
         assert (await desk.say(question))["reply"] == "It takes 5 working days. (Source: refunds.md)"
         assert "within 5 working days" in (await desk.say(question))["reply"]
+
+
+async def test_a_question_that_states_an_allergy_is_answered_and_not_only_noted(desk):
+    for question, file in (
+        ("I have a nut allergy, what can I eat?", "allergens.md"),
+        ("我对花生过敏，能吃什么", "allergens.zh.md"),
+    ):
+        assert files(await desk.visitor().say(question)) == [file]
 
 
 async def test_allergies_get_the_whole_passage_and_a_person_and_never_a_model(open_desk):
