@@ -13,9 +13,15 @@ _SLOWEST_READER_SECONDS = 60
 # At shutdown the desk drains, and then ends each stream itself.
 _DRAIN_SECONDS = 25
 
-DOCUMENTED: dict[int | str, dict[str, Any]] = {
-    200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}
+_EVENT = {
+    "type": "object",
+    "properties": {
+        "id": {"type": "string", "description": "Send it as Last-Event-ID to go on from here."},
+        "event": {"type": "string", "description": "From `turn` to `done` or `error`. Skip any that is new."},
+        "data": {"type": "string", "contentMediaType": "application/json"},
+    },
 }
+DOCUMENTED: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {"schema": _EVENT}}}}
 
 
 def stream(events: AsyncIterator[Event]) -> EventSourceResponse:

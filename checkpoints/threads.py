@@ -96,8 +96,7 @@ def add_message(
     connection.execute(messages.insert(), {**row, "created_at": now})
 
 
-def delete(connection: sa.Connection, caller: Caller, thread_id: str) -> None:
-    find(connection, caller, thread_id, to_change=True)
+def delete(connection: sa.Connection, thread_id: str) -> None:
     acting = turns.c.thread_id == thread_id, turns.c.finished_at.is_(None), turns.c.approval_id.is_not(None)
     if connection.scalar(sa.select(sa.exists().where(*acting))):
         raise Conflict("A decision on this thread is being carried out. Try again in a moment.", "deciding")

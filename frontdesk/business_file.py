@@ -29,7 +29,9 @@ def read_business(file: Path | None, timezone: ZoneInfo | None) -> Business:
         # A misspelt key also makes the right one missing; the misspelling is the better clue.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         raise SetupError(f"{file}: {_mistake(first)}") from None
-    if unknown := next((name for name in business.examples if name not in built_in_intents()), None):
+    if unknown := next(
+        (name for name in business.examples if name.partition(".")[0] not in built_in_intents()), None
+    ):
         raise SetupError(f'{file}: examples: "{unknown}" is no intent; use {", ".join(built_in_intents())}.')
     return business
 

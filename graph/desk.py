@@ -1,5 +1,6 @@
 """What every door to the desk calls: say something, decide an approval, cancel, read or erase a thread."""
 
+import asyncio
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -8,6 +9,7 @@ from checkpoints import approvals, threads, turns
 from checkpoints.feed import Feed
 from checkpoints.records import Decision, Receipt, Thread, TurnResult
 from database.presence import announce
+from database.scrubbing import scrub
 from domain.caller import Caller
 from domain.errors import Conflict, Invalid
 from domain.text import storable
@@ -94,5 +96,13 @@ class Desk:
         return await self._database.read(whole)
 
     async def erase(self, caller: Caller, thread_id: str) -> None:
-        await self._database.write(threads.delete, caller, thread_id)
+        def erase(connection: sa.Connection) -> None:
+            threads.find(connection, caller, thread_id, to_change=True)
+            withdrawn = Decision(status="withdrawn", by=threads.acting_as(caller, thread_id))
+            for approval in approvals.pending(connection, thread_id, now := self._clock()):
+                approvals.settle(connection, approval.id, withdrawn, "", now)
+            threads.delete(connection, thread_id)
+
+        await self._database.write(erase)
         self.feed.wake(thread_id)
+        await asyncio.to_thread(scrub, self._database, rewrite=False)

@@ -1,8 +1,10 @@
 """Picks the few descriptions that matter to a request out of hundreds, in any language."""
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +12,12 @@ from language.encoder import Encoder
 
 _CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.\s|\b(?:and|then)\b|然后|并且?|再")
 _ADDRESS = re.compile(r"https?://[!-~]+")
+_FILE_NAME = re.compile(r"[\w-]{1,80}\.[a-z]{2,4}\b", re.ASCII)
+_TOOL_WORDS = [
+    pair
+    for file in (Path(__file__).parent / "data").glob("*/tool_words.toml")
+    for pair in tomllib.loads(file.read_text(encoding="utf-8")).items()
+]
 _WORD = re.compile(r"[a-z]{3,}|[\u3400-\u9fff]{2}")
 _STEM = 5
 _MOST_CLAUSES = 6
@@ -20,17 +28,23 @@ def most_relevant(encoder: Encoder, request: str, descriptions: Sequence[str], c
     """Blocks. Their places in the list. Each clause picks in turn, as a request often needs several tools."""
     if len(descriptions) <= count:
         return list(range(len(descriptions)))
-    request = _ADDRESS.sub(" URL ", request)
+    request = _FILE_NAME.sub(" file ", _ADDRESS.sub(" URL ", request))
     clauses = [request, *(each for each in _CLAUSE_END.split(request) if len(each.strip()) > 1)][
         :_MOST_CLAUSES
     ]
     scores = encoder.encode(clauses) @ encoder.encode_cached(descriptions).T
     words = [_stems(each) for each in descriptions]
     uses = Counter(word for each in words for word in each)
-    for row, clause in enumerate(map(_stems, clauses)):
+    for row, clause in enumerate(_stems(_in_tool_words(each)) for each in clauses):
         shared = np.array([sum(uses[word] ** -0.5 for word in clause & each) for each in words])
         scores[row] += _WEIGHT_OF_WORDS * shared / max(shared.max(), 1)
     return list(dict.fromkeys(np.argsort(-scores, axis=1).T.ravel().tolist()))[:count]
+
+
+def _in_tool_words(clause: str) -> str:
+    return " ".join(
+        [clause, *(word for word, said in _TOOL_WORDS if any(each in clause.lower() for each in said))]
+    )
 
 
 def _stems(text: str) -> set[str]:

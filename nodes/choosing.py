@@ -17,7 +17,7 @@ async def chosen(state: State, turn: Turn, progress: Progress, choose: Choose) -
     listings = services.gate.offered_to(turn.caller)
     if not progress.outcomes and not any(each.third_party for each in listings):
         return choose.finish
-    offers = [Offer(each.name, each.description, each.input_schema) for each in listings]
+    offers = [Offer(each.name, each.description, each.input_schema, each.third_party) for each in listings]
     tokens = services.business.limits.model_tokens - state.usage.total
     choice = await turn.journal.once(
         f"choice {state.steps_taken} of {len(state.agenda)}",

@@ -11,6 +11,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from database.presence import new_process_id, present
 from domain.caller import OWNER
 from domain.clock import system_clock
 from domain.errors import SetupError
@@ -37,6 +38,8 @@ async def serve_alone(folder: DataFolder, name: str, transport: str, port: int) 
     business = folder.business()
     async with AsyncExitStack() as stack:
         database = stack.enter_context(folder.database())
+        # So that a restore or a move knows that the database is in use.
+        await stack.enter_async_context(present(database, new_process_id(), lambda notice: None))
         library = await stack.enter_async_context(library_of(folder).watching()) if name == "docs" else None
         host = Host(database, business, system_clock, embedded(business).opinion, library)
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))

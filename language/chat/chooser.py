@@ -19,7 +19,10 @@ from language.encoder import Encoder
 from language.relevance import most_relevant
 from language.understanding import Situation, Usage
 
-MOST_TOOLS = 20
+_MOST_THIRD_PARTY = 20
+_MOST_BUILT_IN = 4
+_SEARCH = "search_tools"
+_MOST_SEARCHES = 2
 _DESCRIPTION_CHARACTERS = 500
 _SCHEMA_CHARACTERS = 1500
 _LATEST_RESULT_CHARACTERS = 8000
@@ -39,6 +42,7 @@ class Offer:
     name: str
     description: str
     input_schema: dict[str, Any]
+    third_party: bool
 
 
 class Choice(BaseModel, frozen=True):
@@ -62,14 +66,26 @@ class Chooser:
         done: Sequence[Outcome],
         tokens: int,
     ) -> Choice:
-        descriptions = [f"{re.sub(r'[._/-]', ' ', each.name)}: {each.description[:200]}" for each in offers]
-        places = await asyncio.to_thread(most_relevant, self._encoder, request, descriptions, MOST_TOOLS)
-        tools = [_described(offers[place]) for place in sorted(places)]
-        budget = Budget(tokens)
-        choice = await ask(
-            self._provider, to_choose(request, situation, tools, observed(done)), _SCHEMA, _parse, budget
-        )
+        budget, query = Budget(tokens), request
+        for _ in range(1 + _MOST_SEARCHES):
+            tools = [_described(each) for each in await asyncio.to_thread(self._relevant, query, offers)]
+            messages = to_choose(request, situation, tools, observed(done))
+            choice = await ask(self._provider, messages, _SCHEMA, _parse, budget)
+            if choice is None or choice.tool != _SEARCH:
+                break
+            query, budget.deadline = str(choice.args.get("query") or choice.thought)[:500], None
+        else:
+            choice = Choice()
         return (choice or Choice(answered=False)).model_copy(update={"usage": budget.usage})
+
+    def _relevant(self, request: str, offers: Sequence[Offer]) -> list[Offer]:
+        """The built-in tools have jobs of their own, so here they get only a few places."""
+        shown = []
+        for third_party, most in ((True, _MOST_THIRD_PARTY), (False, _MOST_BUILT_IN)):
+            kind = [each for each in offers if each.third_party == third_party]
+            texts = [f"{re.sub(r'[._/-]', ' ', each.name)}: {each.description[:200]}" for each in kind]
+            shown += [kind[place] for place in sorted(most_relevant(self._encoder, request, texts, most))]
+        return shown
 
 
 def observed(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:

@@ -1,0 +1,151 @@
+"""Every route and every tool, for every role, against what belongs to someone else.
+
+The table is made from the OpenAPI document and the list of tools, so a new route or tool joins it by itself.
+"""
+
+import itertools
+import json
+
+import jwt
+
+from domain.caller import Caller
+from domain.calls import Call, Envelope
+from tests.desk import Person
+
+MARK = "zanzibar"
+OPEN_TO_ALL = {"GET /health", "POST /visitors", "GET /threads", "GET /approvals"}
+BUSINESS = (
+    "customers",
+    "tickets",
+    "feedback",
+    "bookings",
+    "memories",
+    "tasks",
+    "threads",
+    "approvals",
+    "staff_keys",
+)
+TIMES = {"start_time": "2027-01-06 09:00:00", "end_time": "2027-01-06 10:00:00"}
+
+
+async def victims_things(desk):
+    """Alice has one of everything, and the word MARK is in each that has words."""
+    alice = desk.customer(1)
+    await alice.say(f"The {MARK} coffee was cold and awful")
+    await alice.say(f"Remember that I like {MARK} beans")
+    await alice.approve(await alice.say(f"I was charged twice for my {MARK} order"))
+    await alice.approve(await alice.say("Book a room tomorrow from 9 to 10"))
+    await desk.staff.approve(await desk.staff.say(f"Add a task: order {MARK} beans"))
+    pending = await alice.say("Book a room on Friday from 9 to 10")
+    newest = {
+        table: (await desk.rows(table))[-1]["id"]
+        for table in ("tickets", "feedback", "bookings", "memories", "tasks")
+    }
+    return {
+        "thread_id": alice.thread_id,
+        "approval_id": pending["approvals"][0]["id"],
+        "customer_id": 1,
+        "ticket_id": newest["tickets"],
+        "feedback_id": newest["feedback"],
+        "booking_id": newest["bookings"],
+        "moving": newest["bookings"],
+        "memory_id": newest["memories"],
+        "task_id": newest["tasks"],
+        "person": "customer:1",
+        "external_id": "web-1001",
+    }
+
+
+async def held(desk):
+    return {table: await desk.rows(table) for table in BUSINESS}
+
+
+def leaks(text, theirs):
+    return [
+        each
+        for each in (MARK, "Alice", "alice.", theirs["booking_id"], theirs["approval_id"])
+        if each in text
+    ]
+
+
+async def test_no_route_gives_anyone_anothers_things(desk):
+    theirs = await victims_things(desk)
+    forged = jwt.encode({"sub": "customer:1", "exp": 2**32}, "not-the-secret-but-just-as-long-as-it", "HS256")
+    unsigned = jwt.encode({"sub": "staff:owner", "exp": 2**32}, None, "none")
+    callers = {
+        "no token": (desk.visitor(), {401, 404}),
+        "visitor": (await desk.visitor_with_token(), {403, 404}),
+        "customer": (desk.customer(2), {403, 404}),
+        **{
+            name: (Person(desk, token), {401})
+            for name, token in [("forged", forged), ("unsigned", unsigned), ("wrong key", "fd_x")]
+        },
+    }
+    body = {
+        **theirs,
+        "message": "yes",
+        "decision": "approve",
+        "name": "mine",
+        "outcome": "done",
+        "stream": False,
+    }
+    routes = [
+        (method.upper(), path)
+        for path, item in (await desk.get("/openapi.json"))["paths"].items()
+        for method in item
+    ]
+    before = await held(desk)
+    for (method, path), (who, (person, refusals)) in itertools.product(routes, callers.items()):
+        url = path.format(**theirs, name="owner", write_id="any")
+        response = await person.request(
+            method, url, json=body, params={"contact": "alice.johnson@example.com", "follow": False}
+        )
+        assert response.status_code in refusals or f"{method} {path}" in OPEN_TO_ALL, (who, method, path)
+        assert not leaks(response.text, theirs), (who, method, path)
+    assert await held(desk) == before
+    assert len(routes) >= 20
+
+
+async def test_no_tool_gives_anyone_anothers_things_even_past_the_gate(desk):
+    theirs = await victims_things(desk)
+    plain = {
+        **TIMES,
+        "room_id": "room-2",
+        "rating": 1,
+        "updates": {"name": "Mallory"},
+        "priority_level": "low",
+    }
+    gate, before, tried = desk.service.desk.services.gate, await held(desk), 0
+    for listing, caller in itertools.product(
+        gate.servers.listings(), map(Caller.from_key, ("visitor:v1", "customer:2"))
+    ):
+        schema = listing.input_schema
+        aimed = {name: theirs[name] for name in schema["properties"] if name in theirs}
+        args = {name: plain.get(name, "anything") for name in schema.get("required", ())} | aimed
+        if not (aimed or listing.read_only or caller.role not in listing.roles):
+            continue
+        call, key = Call(server=listing.server, tool=listing.tool, args=args), f"key {(tried := tried + 1)}"
+        through_gate = await gate.call(call, caller, key)
+        # As if it had been approved: the server checks the caller too.
+        direct = await gate.servers.built_in[call.server].call(
+            call.tool, args, Envelope(caller=caller, key=key)
+        )
+        if not listing.read_only or caller.role not in listing.roles:
+            assert through_gate.status == "failed" and direct.isError, (caller, call)
+        for text in (json.dumps(through_gate.result), direct.model_dump_json()):
+            assert leaks(text.replace(f'\\"{theirs["booking_id"]}\\"', ""), theirs) == [], (caller, call)
+    assert await held(desk) == before
+    assert tried >= 50
+
+
+async def test_people_see_their_own_lists_and_a_tokenless_visitors_are_empty(desk):
+    guest, alice = await desk.visitor_with_token(), desk.customer(1)
+    for person in (desk, guest, alice):
+        await person.say("Book a room tomorrow from 9 to 10")
+    for path in ("/threads", "/approvals"):
+        seen = [
+            [each["thread_id"] for each in (await person.get(path))["items"]]
+            for person in (desk, guest, alice)
+        ]
+        assert seen == [[], [guest.thread_id], [alice.thread_id]]
+        assert len((await desk.staff.get(path))["items"]) == 3

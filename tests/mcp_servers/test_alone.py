@@ -1,0 +1,83 @@
+"""Each built-in server, run alone, with the protocol's own client."""
+
+import json
+import sys
+from contextlib import ExitStack, asynccontextmanager
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from mcp import ClientSession, StdioServerParameters
+from mcp.client.sse import sse_client
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from domain.calls import META_KEY
+from frontdesk.data_folder import DataFolder
+from frontdesk.sample.filling import fill_with_sample
+from frontdesk.settings import Settings
+from tests.processes import COMMAND, Server
+
+
+@pytest.fixture
+def alone(shell, database_url):
+    fill_with_sample(DataFolder(Settings(data=shell.data, database_url=database_url)), datetime.now(UTC))
+
+    @asynccontextmanager
+    async def session(name, transport):
+        args = [*COMMAND[1:], "mcp", "serve", name, "--transport", transport]
+        with ExitStack() as stack:
+            if transport == "stdio":
+                child = StdioServerParameters(
+                    command=sys.executable, args=args, env=shell.environment, cwd=shell.folder
+                )
+                streams = stdio_client(child, sys.__stderr__)
+            else:
+                url = stack.enter_context(Server(shell, [sys.executable, *args], ready_at="/")).url
+                streams = (
+                    sse_client(f"{url}/sse") if transport == "sse" else streamable_http_client(f"{url}/mcp")
+                )
+            async with streams as (incoming, outgoing, *_), ClientSession(incoming, outgoing) as client:
+                await client.initialize()
+                yield client
+
+    return session
+
+
+async def test_feedback_over_stdio(alone):
+    async with alone("feedback", "stdio") as client:
+        args = {"customer_name": "Ann", "feedback": "The soup was cold and tasteless"}
+        assert (await client.call_tool("collect_feedback", args)).structuredContent["sentiment"] == "negative"
+        assert (await client.call_tool("analyze_sentiment", {"text": "服务很好"})).structuredContent[
+            "sentiment"
+        ] == "positive"
+        assert (await client.call_tool("collect_feedback", {**args, "rating": 6})).isError
+        recent, summary = [
+            json.loads((await client.read_resource(f"feedback://{name}")).contents[0].text)
+            for name in ("recent", "summary")
+        ]
+        assert recent["feedback"][0]["customer_name"] == "Ann" and summary["current"]["count"] > 50
+
+
+async def test_customers_over_sse(alone):
+    async with alone("customers", "sse") as client:
+        history = (await client.call_tool("get_complete_history", {"customer_id": 2})).structuredContent
+        assert (history["customer"]["name"], len(history["tickets"])) == ("Bob Martinez", 2)
+        assert (await client.call_tool("modify_customer", {"customer_id": 2, "updates": {"id": 5}})).isError
+        claimed = {META_KEY: {"caller": {"role": "customer", "id": "2"}}}
+        assert (await client.call_tool("fetch_customer", {"customer_id": 2}, meta=claimed)).isError
+
+
+async def test_rooms_over_streamable_http_refuse_an_overlap(alone):
+    day = date.today() + timedelta(days=3)
+
+    async def book(start, end):
+        args = {"room_id": "room-1", "start_time": f"{day} {start}:00", "end_time": f"{day} {end}:00"}
+        return not (await client.call_tool("book_meeting_room", args)).isError
+
+    async with alone("rooms", "http") as client:
+        assert [await book("09:00", "10:00"), await book("09:30", "11:00"), await book("10:00", "11:00")] == [
+            True,
+            False,
+            True,
+        ]
+        assert (await client.call_tool("list_bookings", {})).structuredContent["total"] == 2
