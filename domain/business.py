@@ -85,7 +85,7 @@ class Trust(Section):
 
 
 class Business(Section):
-    name: str = "Frontdesk"
+    name: str = Field("Frontdesk", min_length=1)
     sample: bool = False
     """Marks the business as invented wherever it is shown."""
     timezone: ZoneInfo = ZoneInfo("UTC")

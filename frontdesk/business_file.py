@@ -12,14 +12,14 @@ from pydantic_core import ErrorDetails
 
 from domain.business import Business
 from domain.errors import SetupError
-from frontdesk.text_files import read_text
+from frontdesk.text_files import read_pasted
 from jobs.intents import built_in_intents
 
 
 def read_business(file: Path | None, timezone: ZoneInfo | None) -> Business:
     """With no file, a business with the usual hours and nothing else."""
     try:
-        written = tomllib.loads(read_text(file)) if file else {}
+        written = tomllib.loads(read_pasted(file)) if file else {}
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{file} is not valid TOML: {error}.") from None
     written["timezone"] = timezone or written.get("timezone") or _machine_zone()

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from domain.errors import SetupError
 from domain.signing import SHORTEST_SECRET
 from domain.text import each_string
-from frontdesk.text_files import read_text
+from frontdesk.text_files import read_pasted
 from toolbox.entries import Entry
 
 _VARIABLE = re.compile(r"\$\{(?:(env|input):)?([\w.-]+)(?::-([^}]*))?\}")
@@ -28,7 +28,7 @@ def read_entries(file: Path, environment: Mapping[str, str]) -> dict[str, Entry]
     """A file that cannot be read is an error. One bad entry is only that entry's problem."""
     if not file.exists():
         return {}
-    text = read_text(file)
+    text = read_pasted(file)
     if not re.sub(r"(?m)^\s*//.*", "", text).strip():
         return {}
     try:
@@ -90,7 +90,7 @@ def _fields(written: dict[str, Any], folder: Path) -> dict[str, Any]:
     if isinstance(command, list) and isinstance(args, list):
         command, *args = [*command, *args]
     env_file = (
-        dotenv_values(stream=io.StringIO(read_text(folder / written["envFile"])))
+        dotenv_values(stream=io.StringIO(read_pasted(folder / written["envFile"])))
         if "envFile" in written
         else {}
     )

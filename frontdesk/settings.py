@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from domain.errors import SetupError
 from domain.secrets import Secrets
-from frontdesk.text_files import read_text
+from frontdesk.text_files import read_pasted
 
 
 class Settings(BaseSettings):
@@ -66,7 +66,7 @@ def load_settings(data: Path | None = None) -> Settings:
 def _load_env_file(file: Path) -> None:
     if not file.is_file():
         return
-    text = read_text(file)
+    text = read_pasted(file)
     if broken := next((line for line in parse_stream(io.StringIO(text)) if line.error), None):
         blank_lines = len(broken.original.string) - len(broken.original.string.lstrip("\n"))
         raise SetupError(f"{file}, line {broken.original.line + blank_lines}: write it as NAME=value.")

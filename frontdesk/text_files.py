@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -17,6 +18,11 @@ def read_text(file: Path) -> str:
         return decode(file.read_bytes())
     except OSError as error:
         raise SetupError(f"{file} cannot be read: {error.strerror}.") from None
+
+
+def read_pasted(file: Path) -> str:
+    """For settings, which people copy from pages: without a code fence or no-break spaces. Lines stay put."""
+    return re.sub(r"(?m)^```\w*$", "", read_text(file).replace("\xa0", " "))
 
 
 def input_lines() -> Iterator[str]:

@@ -64,6 +64,12 @@ def test_a_mistake_in_the_business_is_one_line_that_says_where(tmp_path, toml, c
     assert "\n" not in str(raised.value)
 
 
+def test_settings_pasted_from_a_page_read_as_typed_ones(tmp_path):
+    (file := tmp_path / "frontdesk.toml").write_text('```toml\nname =\xa0"My\xa0Shop"\n```', encoding="utf-8")
+    assert read_business(file, UTC).name == "My Shop"
+    assert entries(tmp_path, '```json\n{"mcpServers": {"a": {"command": "run"}}}\n```')["a"].command == "run"
+
+
 def test_every_commented_line_of_the_starter_is_a_valid_setting_and_shows_the_usual_limits(tmp_path):
     lines = re.sub(r"(?m)^# (?=\[|[\w.]+ = )(?!hours = \{)", "", STARTER.read_text(encoding="utf-8"))
     (file := tmp_path / "frontdesk.toml").write_text(lines, encoding="utf-8")
