@@ -1,13 +1,17 @@
 """The details that a message gives about a request."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PlainSerializer
 
 Sentiment = Literal["positive", "neutral", "negative"]
 Priority = Literal["low", "medium", "high"]
 AccountStatus = Literal["active", "disabled"]
+Wish = Literal["largest", "larger", "smallest", "smaller", "cheapest", "other", "any"]
+
+Day = Annotated[date, PlainSerializer(date.isoformat)]
+"""A date for the graph's state. Studio would read a plain one back as a list of three numbers."""
 
 TIME_FORMAT = "%Y-%m-%d %H:%M:%S"
 """How slots and tools write a time, always in the business's zone."""
@@ -23,20 +27,30 @@ class ClockTime(BaseModel, frozen=True):
 class When(BaseModel, frozen=True):
     """The parts of a time as a person gave them, perhaps over several messages."""
 
-    day: date | None = None
+    day: Day | None = None
     start: ClockTime | None = None
     end: ClockTime | None = None
     minutes: int | None = None
     part_of_day: Literal["morning", "afternoon", "evening"] | None = None
     impossible: str | None = None
     """Words that look like a day or time but name none, such as "February 30"."""
+    whole: bool = False
+    """All of the day, or of `part_of_day`: opening hours give the ends that are missing."""
+    days_later: int = 0
+    minutes_later: int = 0
+    minutes_longer: int = 0
+    """These three count from a time given before, and may be negative."""
+
+    @property
+    def is_shift(self) -> bool:
+        return bool(self.days_later or self.minutes_later or self.minutes_longer)
 
 
 class Period(BaseModel, frozen=True):
     """The days that an analysis covers, both ends included."""
 
-    first: date
-    last: date
+    first: Day
+    last: Day
 
 
 class Slots(BaseModel, frozen=True):
@@ -57,7 +71,9 @@ class Slots(BaseModel, frozen=True):
     updates: dict[str, str] | None = None
     """New values for `name`, `email`, `phone` or `account_status`."""
     field: str | None = None
-    """The detail that someone wants to change, when they give no new value for it."""
+    """The detail that someone wants to change, when they give no new value for it; `other` for a password."""
+    same_customer: bool | None = None
+    """They say "her" or "this customer"."""
     account_status: AccountStatus | None = None
     with_open_tickets: bool | None = None
     max_results: int | None = None
@@ -72,6 +88,14 @@ class Slots(BaseModel, frozen=True):
     booking_id: str | None = None
     choice: int | None = None
     """A pick from a list that the desk just gave: 1 is the first, -1 the last."""
+    wishes: list[Wish] | None = None
+    """For a room that is not named, in the order made. Each counts from the room proposed before it."""
+    booked_for: When | None = None
+    """Says which booking is to move, where `when` says to what time."""
+    several: bool | None = None
+    """They speak of more than one booking: "cancel both", "every Monday"."""
+    table: bool | None = None
+    """They want a table, not a room."""
 
 
 class Opinion(BaseModel, frozen=True):

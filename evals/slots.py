@@ -34,6 +34,7 @@ BUSINESS = Business.model_validate(
 
 _HOTELS_NOW = datetime(2022, 3, 15, 9, 0)
 _SCORED_ELSEWHERE = {"sentiment", "topics", "topic_sentiments", "period", "when"}
+_WORKING_NOTES = {"booked_for", "wishes", "several", "table", "same_customer"}
 
 Item = dict[str, Any]
 Judge = Callable[[Item, Slots], tuple[Any, Any]]
@@ -69,7 +70,7 @@ async def score(
 
 def compare(item: Item, slots: Slots) -> tuple[Item, Item]:
     """A case names parts of `when` only where they make no start or end."""
-    read = slots.model_dump(mode="json", exclude_none=True, exclude=_SCORED_ELSEWHERE)
+    read = slots.model_dump(mode="json", exclude_none=True, exclude=_SCORED_ELSEWHERE | _WORKING_NOTES)
     parts = slots.when.model_dump(mode="json") if slots.when else {}
     expected = item.get("when", {})
     return item["slots"] | expected, read | {part: parts.get(part) for part in expected}

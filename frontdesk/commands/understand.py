@@ -14,7 +14,7 @@ from frontdesk.hearing import hearing
 from frontdesk.text_files import input_lines
 from language.understanding import Reading, Situation
 
-_WORKING_NOTES = {"when", "choice", "field"}
+_WORKING_NOTES = {"when", "choice", "field", "booked_for", "wishes", "several", "table", "same_customer"}
 
 
 async def understand(folder: DataFolder) -> None:

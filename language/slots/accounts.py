@@ -21,6 +21,10 @@ def take_changes(message: Message, asking: str | None, contact: dict[str, str | 
     if open_question:
         wanted += [SLOTS.meaning("detail", find.groups["detail"]) for find in message.look(SLOTS, "detail")]
     any_contact = open_question or asking in _DETAILS or SLOTS.finds("change_of_contact", message.rest)
+    if "other" in wanted and contact["email"]:
+        wanted = [
+            "email" if detail == "other" else detail for detail in wanted
+        ]  # "My new address is a@b.org"
     updates = {detail: value for detail, value in contact.items() if any_contact or detail in wanted}
     if asking in contact and not any(contact.values()) and (tried := take_one(message, f"attempt_{asking}")):
         updates[asking] = message.written[tried.start : tried.end]
@@ -34,6 +38,9 @@ def take_changes(message: Message, asking: str | None, contact: dict[str, str | 
         status = take_one(message, "status_answer")
     if status:
         updates["account_status"] = SLOTS.meaning("status", status.groups["status"])
+
+    if SLOTS.finds("erasure", message.folded):
+        wanted.append("other")
 
     given = {detail: value for detail, value in updates.items() if value}
     return {"updates": given or None, "field": next((each for each in wanted if each not in given), None)}

@@ -11,6 +11,7 @@ from language.times.message import Find, Message
 from language.times.numbers import whole
 
 _WORD = re.compile(r"[a-z]{6,30}")
+_BEGINNING = re.compile(r"[a-z]{4,30}")
 _NUMBER = re.compile(r"\d{1,6}")
 
 
@@ -46,6 +47,8 @@ def _take_listed(message: Message, places: Sequence[Named], kind: str, asked: bo
     # The longest first, so that "Garden Room East" is not heard as "Garden Room".
     names = sorted(full, key=lambda each: -len(each[0])) + sorted(short, key=lambda each: -len(each[0]))
     finds = []
+    if asked and (begun := _begun(message, places)):
+        names.append((begun[0], begun[1], False))
     for name, place, is_full in names:
         for match in _mentions(name, message):
             start, end = match.span()
@@ -57,6 +60,15 @@ def _take_listed(message: Message, places: Sequence[Named], kind: str, asked: bo
                 message.strike(start, end)
                 finds.append(Find(start, end, {"id": place.id}, match))
     return finds
+
+
+def _begun(message: Message, places: Sequence[Named]) -> tuple[str, Named] | None:
+    """A word that begins the name of one place only: "north" for Northgate."""
+    for word in _BEGINNING.findall(message.rest):
+        fitting = [place for place in places if any(name.startswith(word) for name in _names(place))]
+        if len(fitting) == 1:
+            return word, fitting[0]
+    return None
 
 
 def _stands_out(message: Message, start: int) -> bool:

@@ -6,7 +6,7 @@ from language.times.numbers import amount
 from language.times.pieces import ASKING_END, ASKING_START
 
 
-def take_rating(message: Message, asking: str | None) -> int | None:
+def take_rating(message: Message, asking: str | None, *, after_feedback: bool) -> int | None:
     message.take(SLOTS, "no_rating")
     finds = message.take(SLOTS, "rating")
     for find in message.look(SLOTS, "rating_or_date"):
@@ -15,6 +15,8 @@ def take_rating(message: Message, asking: str | None) -> int | None:
             finds.append(find)
     if asking == "rating":
         finds += message.take(SLOTS, "rating_answer")
+    if after_feedback:
+        finds += message.take(SLOTS, "rating_corrected")
     finds = [find for find in finds if _stars(find)]
     overall = [
         find for find in finds if SLOTS.finds("overall", message.folded[max(0, find.start - 30) : find.start])

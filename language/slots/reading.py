@@ -7,7 +7,7 @@ from domain.slots import TIME_FORMAT, Slots, When
 from language.slots.accounts import take_changes, take_filters
 from language.slots.contacts import take_email, take_phone
 from language.slots.finding import SLOTS, take_number, take_one
-from language.slots.names import take_name
+from language.slots.names import take_name, take_named
 from language.slots.people import take_answered_people, take_implied_people, take_stated_people
 from language.slots.places import take_location, take_room
 from language.slots.ratings import take_rating
@@ -15,7 +15,7 @@ from language.times import resolve
 from language.times.message import Message
 from language.times.numbers import whole
 from language.times.periods import take_period
-from language.times.reading import take_when
+from language.times.reading import take_booked_for, take_when
 from language.understanding import Situation
 
 
@@ -30,21 +30,30 @@ def read_slots(text: str, situation: Situation) -> Slots:
     found["phone"] = take_phone(message)
     found["choice"] = _take_choice(message, asking)
     contact = {detail: found[detail] for detail in ("email", "phone")}
+    # A change of status strikes out the words around it, and the customer's name may be among them.
+    sought = _sought(copy(message), situation) if situation.role == "staff" else None
     found |= take_changes(message, asking, contact)
     if "account_status" not in (found["updates"] or {}):
         found |= take_filters(message)
+    if situation.job == "customer_lookup" and asking is None:
+        found["customer_id"] = found["customer_id"] or take_number(message, "next_customer")
+    found |= _remarks(message, situation)
     found["location"] = take_location(message, business, asking)
-    found["rating"] = take_rating(message, asking)
+    found["rating"] = take_rating(
+        message, asking, after_feedback=(situation.job, asking) == ("give_feedback", None)
+    )
     found["people"] = take_stated_people(message)
     if asking == "people" and not found["people"]:
         found["people"] = take_answered_people(message)
     found["room_id"] = take_room(message, business, found["location"], asking)
-    found["customer_name"] = take_name(message, asking, any(contact.values()))
+    found["customer_name"] = take_name(message, asking, any(contact.values())) or sought
     found["priority_level"] = _priority(message)
 
     # What is left cannot mistake "I'm April" or "4/5" for a date.
     found["period"] = take_period(copy(message), situation.now.date())
+    found["booked_for"] = take_booked_for(copy(message), situation.now)
     when = take_when(message, situation.now, asking)
+    found["several"] = found["several"] or SLOTS.finds("several_times", message.rest) or None
     found["people"] = found["people"] or take_implied_people(message)
     return Slots(**found, **_times(when, found["location"], found["room_id"], situation))
 
@@ -63,6 +72,26 @@ def _take_choice(message: Message, asking: str | None) -> int | None:
     if not find:
         return None
     return SLOTS.meaning("place", find.groups.get("place")) or whole(find.groups["number"]) or None
+
+
+def _sought(message: Message, situation: Situation) -> str | None:
+    """A customer whom staff name. "Show Riverside" names none."""
+    take_room(message, situation.business, take_location(message, situation.business, None), None)
+    return take_named(message, "name_sought", sure=False)
+
+
+def _remarks(message: Message, situation: Situation) -> dict[str, Any]:
+    """What is meant but not named: a bigger room, both bookings, her account."""
+    text = message.folded
+    wishes = [SLOTS.meaning("wish", match["wish"]) for match in SLOTS.matches("wish", text)]
+    if situation.job in ("book_room", "find_room"):
+        wishes += [SLOTS.meaning("wish", match["wish"]) for match in SLOTS.matches("wish_answer", text)]
+    return {
+        "wishes": wishes[:1] or None,
+        "several": SLOTS.finds("several", text) or None,
+        "table": (SLOTS.finds("table", text) and not SLOTS.finds("any_room", text)) or None,
+        "same_customer": (situation.role == "staff" and SLOTS.finds("same_customer", text)) or None,
+    }
 
 
 def _priority(message: Message) -> str | None:

@@ -2,6 +2,7 @@
 
 from domain.slots import ClockTime, When
 from language.times.clocks import HOUR, at, gap, reading_in, readings
+from language.times.shifts import moved, on_its_day
 
 
 def merge(earlier: When | None, later: When | None) -> When | None:
@@ -10,6 +11,12 @@ def merge(earlier: When | None, later: When | None) -> When | None:
     later = later or When()
     start, end, minutes = earlier.start, earlier.end, earlier.minutes
     part = later.part_of_day or earlier.part_of_day
+
+    if later.whole:
+        # After "at 2", "all afternoon" is the length. After "2 to 3" it takes the place of both.
+        start = start if end is None and minutes is None else None
+        earlier, end, minutes = earlier.model_copy(update={"start": start}), None, None
+        part = later.part_of_day
 
     if later.start:
         if start:
@@ -34,8 +41,23 @@ def merge(earlier: When | None, later: When | None) -> When | None:
         minutes=minutes,
         part_of_day=part,
         impossible=later.impossible,
+        whole=later.whole or (earlier.whole and later.minutes is None),
+        # A shift that still waits for something to count from gives way to a time said outright.
+        days_later=later.days_later + (0 if later.day else earlier.days_later),
+        minutes_later=later.minutes_later + (0 if later.start else earlier.minutes_later),
+        minutes_longer=later.minutes_longer + (0 if later.end or later.minutes else earlier.minutes_longer),
     )
-    return None if merged == When() else merged
+    return None if merged == When() else shifted(merged)
+
+
+def shifted(when: When) -> When:
+    """With each shift made that has something to count from."""
+    if when.minutes_longer and (length := _length(when)):
+        longer = {"end": None, "minutes": length + when.minutes_longer, "minutes_longer": 0}
+        when = when.model_copy(update=longer)
+    if when.minutes_later and when.start:
+        when = moved(when, _start_of(when, when.start), _length(when))
+    return on_its_day(when)
 
 
 def _start_of(when: When, start: ClockTime) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from language.times.days import TIMES
 from language.times.grammar import MARKS
 from language.times.message import Find, Message
+from language.times.shifts import take_shifts
 
 _ASIDE = {ord(MARKS["DAY"]): None, ord(MARKS["PART"]): None}
 _CONTEXT = 60
@@ -22,20 +23,22 @@ class Pieces:
     lengths: list[Find] = field(default_factory=list)
     offsets: list[Find] = field(default_factory=list)
     """Times counted from now."""
+    shifts: list[Find] = field(default_factory=list)
+    wholes: list[Find] = field(default_factory=list)
 
     def between(self, start: int, end: int) -> "Pieces":
-        kinds = (self.days, self.parts, self.clocks, self.lengths, self.offsets)
+        kinds = (self.days, self.parts, self.clocks, self.lengths, self.offsets, self.shifts, self.wholes)
         return Pieces(*([find for find in finds if start <= find.start < end] for finds in kinds))
 
 
 def find_pieces(message: Message, asking: str | None) -> Pieces:
     """The surest patterns go first; a bare number is a time only by what is left around it."""
     message.take(TIMES, "address")
+    shifts = take_shifts(message, asking)
     message.take(TIMES, "no_time")
+    wholes = message.take(TIMES, "whole")
     if asking in _ASKING_NUMBER:
         message.take(TIMES, "pick")
-    if asking in ("approval", "yes_no"):
-        message.take(TIMES, "shift_of_proposal")
     clocks = message.take(TIMES, "spoken_clock", "CLOCK")
     offsets = message.take(TIMES, "offset", "CLOCK")
     days = message.take(TIMES, "date", "DAY")
@@ -53,7 +56,8 @@ def find_pieces(message: Message, asking: str | None) -> Pieces:
     clocks += message.take(TIMES, "range_clock", "CLOCK")
     if not clocks and not offsets:
         offsets += message.take(TIMES, "now", "CLOCK")
-    return Pieces(*(_meant(message, finds) for finds in (days, parts, clocks, lengths, offsets)))
+    kinds = (days, parts, clocks, lengths, offsets, shifts, wholes)
+    return Pieces(*(_meant(message, finds) for finds in kinds))
 
 
 def before(message: Message, find: Find) -> str:

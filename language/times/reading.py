@@ -1,5 +1,6 @@
 """Puts a message's pieces of time together."""
 
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import Any
@@ -10,6 +11,7 @@ from language.times.days import TIMES, day_of
 from language.times.merging import merge
 from language.times.message import Find, Message
 from language.times.pieces import ASKING_END, Pieces, after, before, find_pieces
+from language.times.shifts import shift_of
 
 _PARTS_OF_DAY = {"dawn": "morning", "noon": "afternoon"}
 _NEAR = 12
@@ -36,6 +38,26 @@ def take_when(message: Message, now: datetime, asking: str | None) -> When | Non
     return when
 
 
+def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
+    """The day that `later` names, when `earlier` named only a week: "next week", then "Tuesday"."""
+    message = Message(earlier)
+    for week in message.take(TIMES, "vague_day"):
+        words = message.written[week.start : week.end]
+        if when := read_when(f"{words}{' ' if words.isascii() else ''}{later}", now):
+            return when.day
+    return None
+
+
+def take_booked_for(message: Message, now: datetime) -> When | None:
+    """The time by which a booking is named: the Friday of "move Friday's booking to 4"."""
+    pieces = find_pieces(message, None)
+    if turn := next(TIMES.matches("move_to", message.rest), None):
+        pieces = pieces.between(0, turn.end())
+    elif not pieces.shifts and not TIMES.finds("names_booking", message.rest):
+        return None
+    return _statement(message, replace(pieces, shifts=[]), now, answers_end=False)
+
+
 def _statement(message: Message, pieces: Pieces, now: datetime, answers_end: bool) -> When | None:
     start, end = _ends(message, pieces, answers_end)
     found: dict[str, Any] = {}
@@ -49,6 +71,10 @@ def _statement(message: Message, pieces: Pieces, now: datetime, answers_end: boo
         found["part_of_day"] = _PARTS_OF_DAY.get(part, part)
     if pieces.lengths and not (start and end):
         found["minutes"] = length_of(pieces.lengths[0].groups)
+    if pieces.wholes and "minutes" not in found:
+        found["whole"] = True
+    for shift in pieces.shifts:
+        found |= shift_of(shift.groups)
 
     if named := _day(pieces.days, start or end):
         if day := day_of(named.groups, now.date()):

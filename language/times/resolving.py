@@ -6,6 +6,10 @@ from datetime import date, datetime, time, timedelta
 from domain.hours import Hours
 from domain.slots import ClockTime, When
 from language.times.clocks import HOUR, gap, reading_in, readings
+from language.times.merging import shifted
+
+_PARTS_OF_DAY = {"morning": (0, 12), "afternoon": (12, 18), "evening": (18, 48), None: (0, 48)}
+_QUARTER = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,14 @@ class Span:
 def resolve(when: When | None, now: datetime, hours: Hours) -> Span:
     if when is None or when.impossible:
         return Span()
+    when = shifted(when)
     try:
+        if when.days_later:
+            usual = resolve(when.model_copy(update={"days_later": 0}), now, hours)
+            days = timedelta(days=when.days_later)
+            return Span(usual.start and usual.start + days, usual.end and usual.end + days)
+        if when.whole and when.minutes is None:
+            return _filled(when, now, hours)
         if when.start:
             return _best(_spans(when, when.start, now), now, hours)
         if when.end:
@@ -31,6 +42,25 @@ def resolve(when: When | None, now: datetime, hours: Hours) -> Span:
     except OverflowError:
         pass  # A date or a length beyond the calendar names no time.
     return Span()
+
+
+def _filled(when: When, now: datetime, hours: Hours) -> Span:
+    """What is left of the day or of its part, between opening and closing."""
+    said = resolve(when.model_copy(update={"whole": False}), now, hours)
+    if (day := said.start.date() if said.start else when.day) is None:
+        return Span()
+    first, last = (
+        datetime.combine(day, time()) + timedelta(hours=n) for n in _PARTS_OF_DAY[when.part_of_day]
+    )
+    # On a day that is closed any time will do, for the desk to say that it is.
+    shifts = hours.on(day) or [(first, first + _QUARTER)]
+    shifts = [(opens, closes) for opens, closes in shifts if opens < last and closes > first] or [
+        (first, last)
+    ]
+    start, end = max(first, shifts[0][0]), said.end or min(last, shifts[-1][1])
+    if start < now < end - _QUARTER:
+        start = now + (start - now) % _QUARTER
+    return Span(said.start or start, end)
 
 
 def _spans(when: When, clock: ClockTime, now: datetime) -> list[Span]:

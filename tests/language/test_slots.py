@@ -12,7 +12,7 @@ NOW = datetime(2027, 1, 4, 10, 0)
 
 def slots(text, asking=None, business=BUSINESS):
     read = read_slots(text, Situation(NOW, business, asking=asking))
-    return read.model_dump(exclude_none=True, exclude={"when", "period"})
+    return read.model_dump(exclude_none=True, exclude={"when", "period", "booked_for"})
 
 
 @pytest.mark.parametrize(

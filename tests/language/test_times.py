@@ -83,7 +83,6 @@ def test_words_that_name_no_time_are_quoted(text, words):
         "My order took 30 minutes",
         "I sat at 3 tables",
         "4/5, call 555-0100",
-        "push it back an hour",
         "有大一点的会议室吗",
         "一点味道都没有，等了四十分钟",
         "3号会议室",
