@@ -9,6 +9,14 @@ from jobs.job import Ask, Finish, Job, UseTool
 _MOST_NAMESAKES = 5
 
 
+def customer_meant(job: Job) -> int | None:
+    """By id, or as the "her" whom the thread last spoke of."""
+    slots = job.slots
+    return slots.customer_id or (
+        job.known.customer_id if slots.same_customer and not slots.customer_name else None
+    )
+
+
 def whose_account(job: Job) -> Generator[UseTool, Outcome, int | Ask | Finish]:
     """The customer's id, or what to say instead. Only staff can name anyone but themselves."""
     say, slots, caller = job.say, job.slots, job.caller

@@ -3,12 +3,14 @@
 from typing import Any
 
 from domain.records import Booking, IdleRoom, IdleRooms
-from jobs.bookings import which_booking
+from jobs.bookings import booking_to_move
 from jobs.continuation import continued
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, call_to
 from jobs.memory import by_preference
-from jobs.room_search import asked_times, at_times, search, what_is_wrong
-from jobs.room_wording import booking_facts, described, place_name, room_name, time_span
+from jobs.room_choice import choose, wanted_room
+from jobs.room_search import asked_times, at_times, no_tables, search, what_is_wrong
+from jobs.room_wording import booking_facts, described, room_name, time_span
+from language.dialogue.phrases import has_cue
 from language.times import merge
 from language.understanding import Request
 
@@ -17,30 +19,36 @@ _MOST_PROPOSALS = 12
 
 def book_room(job: Job) -> Steps:
     say, slots, when, moving = job.say, job.slots, job.slots.when, None
+    if slots.table:
+        return no_tables(job)
     if job.progress.kind == "move":
-        found = yield from which_booking(job, by_time=False)
-        if not isinstance(found, Booking):
+        found = yield from booking_to_move(job)
+        if isinstance(found, Finish):
+            anew = job.progress.turned_to(job.progress.intent)
+            return Finish(found.text, progress=anew, offer=say("rooms.offer_new"))
+        if isinstance(found, Ask):
             return found
-        if not (when or slots.room_id or slots.people or slots.location):
-            settled = job.progress.with_slots(booking_id=found.booking_id)
-            return Ask(say("rooms.ask_move", **booking_facts(job, found)), "start", "", settled)
         moving, when = found, merge(at_times(job.progress, found.start_time, found.end_time).slots.when, when)
     times = asked_times(job, when)
     if isinstance(times, Ask):
         return times
+    if moving and _stays(job, moving, times):
+        settled = job.progress.with_slots(booking_id=moving.booking_id, when=None)
+        return Ask(say("rooms.ask_move", **booking_facts(job, moving)), "start", "", settled)
     people, lost = slots.people or (moving and moving.people), ""
     for _ in range(_MOST_PROPOSALS):
         idle = yield from search(job, *times, people=people, moving=moving and moving.booking_id)
         if not isinstance(idle, IdleRooms):
             return Ask(idle.question, idle.asking, say.sentences(lost, idle.lead), idle.progress)
-        undecided = len(idle.rooms) > 1 and not (moving or _wanted_room(job))
-        room = _choose(job, (yield from by_preference(job, idle)) if undecided else idle, moving)
-        if isinstance(room, Ask):
-            return room
+        undecided = len(idle.rooms) > 1 and not (moving or wanted_room(job) or slots.wishes)
+        chosen = choose(job, (yield from by_preference(job, idle)) if undecided else idle, moving)
+        if isinstance(chosen, Ask):
+            return chosen
+        room, why = chosen
         if not moving and _lacks_contact(job):
             return _ask_contact(job)
         try:
-            booking = yield from job.use(Booking, _proposal(job, idle, room, moving, lost))
+            booking = yield from job.use(Booking, _proposal(job, idle, room, moving, lost or why))
         except ToolFailed as failure:
             if failure.code != "room_taken":
                 return what_is_wrong(job, failure)
@@ -53,56 +61,43 @@ def book_room(job: Job) -> Steps:
             )
         else:
             text = say("rooms.moved" if moving else "rooms.booked", **booking_facts(job, booking))
-            return Finish(text, {"booking_id": booking.booking_id}, job.progress.with_notes(booked=True))
+            made = at_times(job.progress, booking.start_time, booking.end_time).with_notes(booked=True)
+            return Finish(text, {"booking_id": booking.booking_id}, made.with_slots(room_id=booking.room_id))
     return Ask(say("rooms.ask_again"), "start", lost)
 
 
-def _choose(job: Job, idle: IdleRooms, moving: Booking | None) -> IdleRoom | Ask:
-    wanted = _wanted_room(job) or (moving and moving.room_id)
-    if named := next((room for room in idle.rooms if room.room_id == wanted), None):
-        return named
-    places = list(dict.fromkeys(room.location for room in idle.rooms))
-    pick = job.picked("places")
-    usual = pick or (moving and moving.room.location)
-    if len(places) > 1 and usual not in places:
-        names = job.say.series((place_name(job, place) for place in places), "or")
-        asked = job.progress.with_notes(places=places, rooms=[]).with_slots(choice=None)
-        return Ask(job.say("rooms.ask_location", places=names), "location", "", asked)
-    return next(room for room in idle.rooms if len(places) == 1 or room.location == usual)
+def _stays(job: Job, booking: Booking, times: tuple[str, str]) -> bool:
+    """Whether nothing that they have said would change it."""
+    slots = job.slots
+    return (
+        times == (booking.start_time, booking.end_time)
+        and slots.room_id in (None, booking.room_id)
+        and slots.location in (None, booking.room.location)
+        and slots.people in (None, booking.people)
+        and not slots.wishes
+    )
 
 
-def _wanted_room(job: Job) -> str | None:
-    return job.picked("rooms") or job.slots.room_id
-
-
-def _proposal(job: Job, idle: IdleRooms, room: IdleRoom, moving: Booking | None, lost: str) -> UseTool:
+def _proposal(job: Job, idle: IdleRooms, room: IdleRoom, moving: Booking | None, why: str) -> UseTool:
     say = job.say
     facts = {**described(job, room, room.price), "when": time_span(job, idle.start_time, idle.end_time)}
     args = {"room_id": room.room_id, "start_time": idle.start_time, "end_time": idle.end_time}
-    unavailable = "" if lost or _wanted_room(job) in (None, room.room_id) else _why_not(job)
     others = [
         room_name(job, each) for each in idle.rooms if each is not room and each.location == room.location
     ]
     also = say("rooms.also_idle", rooms=say.series(others), count=len(others)) if others else ""
-    lead = say.sentences(lost, unavailable, say("rooms.proposal", **facts), also)
+    only_one = say("rooms.one_at_a_time") if job.slots.several else ""
+    lead = say.sentences(only_one, why, say("rooms.proposal", **facts), also)
     if moving is None:
         call = call_to("rooms.book_meeting_room", **args, people=job.slots.people, **_who(job))
         return UseTool(
             call=call, summary=say("rooms.book", **facts), lead=lead, question=say("rooms.confirm", **facts)
         )
-    facts["reference"] = moving.booking_id
+    facts |= {"reference": moving.booking_id, "was": time_span(job, moving.start_time, moving.end_time)}
     call = call_to("rooms.move_booking", booking_id=moving.booking_id, **args, people=job.slots.people)
     return UseTool(
         call=call, summary=say("rooms.move", **facts), lead=lead, question=say("rooms.confirm_move", **facts)
     )
-
-
-def _why_not(job: Job) -> str:
-    room = next((each for each in job.business.rooms if each.id == _wanted_room(job)), None)
-    if room is None:
-        return job.say("rooms.no_such_room")
-    too_small = room.seats < (job.slots.people or 0)
-    return job.say("rooms.too_small" if too_small else "rooms.not_idle", room=room.name_in(job.say.language))
 
 
 def _who(job: Job) -> dict[str, Any]:
@@ -130,9 +125,12 @@ def _ask_contact(job: Job) -> Ask:
 
 
 def _move_or_retry(finished: Progress, request: Request) -> Progress:
-    """After a booking, a correction moves it. After a refusal, it asks for the booking anew."""
+    """A correction moves the booking and "the same again" copies it. After a refusal, it asks anew."""
     if not finished.notes.get("booked"):
         return continued(finished, request)
+    if has_cue(request.text, "another") and has_cue(request.text, "same"):
+        like = finished.with_slots(booking_id=None, choice=None, wishes=None, several=None)
+        return continued(like.turned_to(finished.intent).with_notes(booked=False), request)
     return Progress(
         intent=finished.intent, kind="move", text=request.text, slots=request.slots, now=finished.now
     )

@@ -1,12 +1,14 @@
-"""Lists a person's bookings, and cancels one."""
+"""Lists a person's bookings, cancels them, and finds the one that they mean."""
 
 from collections.abc import Generator, Sequence
 from datetime import datetime
 
 from domain.calls import Outcome
 from domain.records import Booking, BookingList
+from domain.slots import When
+from jobs.accounts import customer_meant
 from jobs.continuation import continued
-from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, call_to
+from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, Using, call_to
 from jobs.room_wording import booking_facts
 
 _MOST_SEARCHED = 500
@@ -14,63 +16,90 @@ _MOST_SHOWN = 20
 
 
 def list_bookings(job: Job) -> Steps:
-    say, day = job.say, job.slots.when and job.slots.when.day
-    found = yield from job.read(BookingList, "rooms.list_bookings", day=day and day.isoformat())
-    scope = "all" if job.caller.is_staff else "yours"
+    say, day = job.say, job.slots.when.day if job.slots.when else None
+    found = yield from _bookings(job, day.isoformat() if day else None)
     if not found.bookings:
-        return Finish(
-            say("bookings.none_on", day=say.day(day, job.today)) if day else say(f"bookings.none_{scope}")
-        )
-    text = _listed(job, say(f"bookings.{scope}", count=found.total), found.bookings, found.total)
+        return Finish(say("bookings.none_on", day=say.day(day, job.today)) if day else _none(job))
+    heading = say("bookings.all" if job.caller.is_staff else "bookings.yours", count=found.total)
     # With several in view, "it" no longer means the last one made.
     only = found.bookings[0].booking_id if found.total == 1 else None
-    return Finish(text, {"booking_id": only})
+    return Finish(_listed(job, heading, found.bookings, found.total), {"booking_id": only})
 
 
 def cancel_booking(job: Job) -> Steps:
-    say = job.say
-    booking = yield from which_booking(job, by_time=True)
-    if not isinstance(booking, Booking):
-        return booking
-    facts = booking_facts(job, booking)
-    step = UseTool(
-        call=call_to("rooms.cancel_booking", booking_id=booking.booking_id),
-        summary=say("bookings.cancel", **facts),
-        question=say("bookings.confirm_cancel", **facts),
-    )
-    cancelled = yield from job.use(Booking, step)
-    return Finish(say("bookings.cancelled", **booking_facts(job, cancelled)), {"booking_id": None})
+    say, meant, done = job.say, (yield from _meant(job, by_time=True)), ""
+    if isinstance(meant, Ask | Finish):
+        return meant
+    for booking in meant:
+        facts = booking_facts(job, booking)
+        step = UseTool(
+            call=call_to("rooms.cancel_booking", booking_id=booking.booking_id),
+            summary=say("bookings.cancel", **facts),
+            lead=done or (say("bookings.each_in_turn", count=len(meant)) if len(meant) > 1 else ""),
+            question=say("bookings.confirm_cancel", **facts),
+        )
+        cancelled = yield from job.use(Booking, step)
+        done = say("bookings.cancelled", **booking_facts(job, cancelled))
+    return Finish(done, {"booking_id": None})
 
 
-def which_booking(job: Job, *, by_time: bool) -> Generator[UseTool, Outcome, Booking | Ask | Finish]:
-    """The one booking that the person means. In a move, a time or room names where it goes instead."""
+def booking_to_move(job: Job) -> Generator[UseTool, Outcome, Booking | Ask | Finish]:
+    meant = yield from _meant(job, by_time=False)
+    return meant[0] if isinstance(meant, list) else meant
+
+
+def _meant(job: Job, *, by_time: bool) -> Generator[UseTool, Outcome, list[Booking] | Ask | Finish]:
+    """One booking, unless they want to cancel several. In a move, a time or room names where it goes."""
     say, slots = job.say, job.slots
-    found = yield from job.read(BookingList, "rooms.list_bookings", max_results=_MOST_SEARCHED)
-    if not found.bookings:
-        return Finish(say("bookings.none_all" if job.caller.is_staff else "bookings.none_yours"))
-    reference = job.picked("bookings", [each.booking_id for each in found.bookings]) or slots.booking_id
-    if by_time and (slots.when or slots.room_id) and not slots.booking_id:
-        meant = [each for each in found.bookings if _fits(job, each)]
+    found = (yield from _bookings(job)).bookings
+    if not found:
+        return Finish(_none(job))
+    reference = job.picked("bookings", [each.booking_id for each in found]) or slots.booking_id
+    when, room_id = (slots.when, slots.room_id) if by_time else (slots.booked_for, None)
+    fitting = [each for each in found if room_id in (None, each.room_id) and _is_at(when, each)]
+    if not (by_time or fitting or (when and when.day)):
+        when, fitting = None, found  # "Move it from 2 to 4" may name only the new time.
+    if by_time and (when or room_id) and not slots.booking_id:
+        meant = fitting
     elif reference:
-        meant = [each for each in found.bookings if each.booking_id == reference.upper()]
+        meant = [each for each in found if each.booking_id == reference.upper()]
+    elif when or slots.several:
+        meant = fitting
     else:
-        meant = [each for each in found.bookings if each.booking_id == job.known.booking_id] or found.bookings
-    if len(meant) == 1:
-        return meant[0]
-    options = meant or found.bookings
+        meant = [each for each in found if each.booking_id == job.known.booking_id] or found
+    if len(meant) == 1 or (meant and by_time and slots.several):
+        return meant
+    options = meant or found
     lead = _listed(job, say("bookings.several" if meant else "bookings.no_match"), options, len(options))
-    spent = ["booking_id", "choice", *(["when", "room_id"] if by_time else [])]
+    spent = ["booking_id", "choice", "booked_for", *(["when", "room_id"] if by_time else [])]
     again = job.progress.with_slots(**dict.fromkeys(spent))
     again = again.with_notes(bookings=[each.booking_id for each in options[:_MOST_SHOWN]])
     return Ask(say("bookings.which"), "choice", lead, again)
 
 
-def _fits(job: Job, booking: Booking) -> bool:
-    when, start = job.slots.when, datetime.fromisoformat(booking.start_time)
-    if job.slots.room_id not in (None, booking.room_id):
-        return False
+def _bookings(job: Job, day: str | None = None) -> Using[BookingList]:
+    """Staff see everyone's, so the customer whom they name narrows the list."""
+    found = yield from job.read(BookingList, "rooms.list_bookings", day=day, max_results=_MOST_SEARCHED)
+    customer_id, name = customer_meant(job), (job.slots.customer_name or "").casefold()
+    if not job.caller.is_staff or not (customer_id or name):
+        return found
+    theirs = [
+        each
+        for each in found.bookings
+        if (each.customer_id == customer_id if customer_id else name in (each.customer_name or "").casefold())
+    ]
+    return BookingList(bookings=theirs, total=len(theirs))
+
+
+def _none(job: Job) -> str:
+    named = job.caller.is_staff and (customer_meant(job) or job.slots.customer_name)
+    return job.say("bookings.none_theirs" if named else f"bookings.none_for_{job.caller.role}")
+
+
+def _is_at(when: When | None, booking: Booking) -> bool:
     if when is None:
         return True
+    start = datetime.fromisoformat(booking.start_time)
     clock, day_length = when.start, 24 if when.start and when.start.certain else 12
     at_that_time = clock is None or ((clock.hour - start.hour) % day_length, clock.minute) == (
         0,

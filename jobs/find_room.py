@@ -2,7 +2,7 @@
 
 from domain.records import IdleRooms
 from jobs.job import Ask, Finish, Job, JobType, Steps
-from jobs.room_search import asked_times, at_times, search
+from jobs.room_search import asked_times, at_times, no_tables, search
 from jobs.room_wording import idle_line, time_span
 
 # A look changes nothing and names the time that it covers, so it need not ask how long.
@@ -10,6 +10,8 @@ _USUAL_MINUTES = 60
 
 
 def find_room(job: Job) -> Steps:
+    if job.slots.table:
+        return no_tables(job)
     times = asked_times(job, job.slots.when, _USUAL_MINUTES)
     if isinstance(times, Ask):
         return times

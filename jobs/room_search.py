@@ -7,7 +7,7 @@ from typing import Any
 from domain.calls import Outcome
 from domain.records import IdleRooms
 from domain.slots import TIME_FORMAT, ClockTime, When
-from jobs.job import Ask, Job, Progress, ToolFailed, UseTool
+from jobs.job import Ask, Finish, Job, Progress, ToolFailed, UseTool
 from jobs.room_wording import place_name, time_span
 from language.times import resolve
 
@@ -17,13 +17,19 @@ Search = Generator[UseTool, Outcome, IdleRooms | Ask]
 def asked_times(job: Job, when: When | None, usual_minutes: int | None = None) -> tuple[str, str] | Ask:
     """The start and the end, or the question that will get what is missing."""
     say, when = job.say, when or When()
+    # Nobody should settle a time, only to hear that no room is large enough.
+    if 0 < (seats := max((room.seats for room in job.business.rooms), default=0)) < (job.slots.people or 0):
+        return _too_many(job, seats)
     if when.impossible:
         again = job.progress.with_slots(when=when.model_copy(update={"impossible": None}))
         return Ask(say("rooms.ask_again"), "start", say("rooms.impossible", words=when.impossible), again)
     if when.day and when.day < job.progress.now.date():
         return _refused(job, say("rooms.past"), when.model_copy(update={"day": None}))
-    place = job.business.location(job.slots.location) or job.business.locations[0]
+    room_at = next((room.location for room in job.business.rooms if room.id == job.slots.room_id), None)
+    place = job.business.location(job.slots.location or room_at) or job.business.locations[0]
     span = resolve(when, job.progress.now, place.hours)
+    if span.start is None and when.whole:
+        return Ask(say("rooms.ask_day"), "start")
     if span.start is None:
         question = (
             say("rooms.ask_time", day=say.day(when.day, job.today)) if when.day else say("rooms.ask_when")
@@ -64,8 +70,7 @@ def what_is_wrong(job: Job, failure: ToolFailed) -> Ask:
     """Asks again for the part that a tool refused. Other failures go on up."""
     say, facts, when = job.say, failure.facts, job.slots.when or When()
     if failure.code == "too_many_people":
-        again = job.progress.with_slots(people=None)
-        return Ask(say("rooms.ask_people"), "people", say("rooms.too_many", seats=facts["seats"]), again)
+        return _too_many(job, facts["seats"])
     if failure.code == "end_before_start":
         times = {name: failure.outcome.args[f"{name}_time"][11:16] for name in ("start", "end")}
         again = job.progress.with_slots(when=when.model_copy(update={"end": None, "minutes": None}))
@@ -74,10 +79,19 @@ def what_is_wrong(job: Job, failure: ToolFailed) -> Ask:
         day = datetime.fromisoformat(failure.outcome.args["start_time"]).date()
         about = {"place": place_name(job, facts["location"]), "day": say.day(day, job.today)}
         lead = say("rooms.outside_hours" if facts["hours"] else "rooms.closed", **about, hours=facts["hours"])
-        return _refused(job, lead, When(day=day if facts["hours"] else None, minutes=when.minutes))
+        # On a day that is closed, only the day was wrong.
+        kept = (
+            When(day=day, minutes=when.minutes) if facts["hours"] else when.model_copy(update={"day": None})
+        )
+        return _refused(job, lead, kept)
     if failure.code in ("past", "too_far", "clock_change"):
         return _refused(job, say(f"rooms.{failure.code}", **facts), When(minutes=when.minutes))
     raise failure
+
+
+def no_tables(job: Job) -> Finish:
+    request = job.progress.turned_to("support_request").with_slots(priority_level=None, customer_id=None)
+    return Finish(job.say("rooms.no_tables"), progress=request, offer=job.say("rooms.offer_staff"))
 
 
 def at_times(progress: Progress, start_time: str, end_time: str) -> Progress:
@@ -86,6 +100,11 @@ def at_times(progress: Progress, start_time: str, end_time: str) -> Progress:
     return progress.with_slots(
         when=When(day=start.date(), start=clock, minutes=(end - start) // timedelta(minutes=1))
     )
+
+
+def _too_many(job: Job, seats: int) -> Ask:
+    again = job.progress.with_slots(people=None)
+    return Ask(job.say("rooms.ask_people"), "people", job.say("rooms.too_many", seats=seats), again)
 
 
 def _refused(job: Job, lead: str, kept: When) -> Ask:

@@ -2,8 +2,10 @@
 
 from domain.calls import Call
 from domain.records import Customer, History, Ticket
-from jobs.accounts import ask_to_sign_in, ticket_lines, whose_account
-from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, Using
+from jobs.accounts import ask_to_sign_in, customer_meant, ticket_lines, whose_account
+from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool, Using
+from language.dialogue.phrases import has_cue
+from language.understanding import Request
 
 _MOST_TICKETS = 10
 
@@ -13,7 +15,9 @@ def support_request(job: Job) -> Steps:
     if job.caller.role == "visitor" and slots.customer_id:
         return ask_to_sign_in(job)
     customer, lead = None, ""
-    if job.caller.role == "customer" or (job.caller.is_staff and (slots.customer_id or slots.customer_name)):
+    if job.caller.role == "customer" or (
+        job.caller.is_staff and (customer_meant(job) or slots.customer_name)
+    ):
         whose = yield from whose_account(job)
         if not isinstance(whose, int):
             return whose
@@ -21,11 +25,13 @@ def support_request(job: Job) -> Steps:
         customer, progress = history.customer, progress.with_slots(customer_id=whose)
         if not progress.notes.get("asked") and (job.caller.is_staff or progress.kind == "vague"):
             lead = _open_tickets(job, history)
-    if progress.kind == "vague":
+    if progress.kind == "vague" and not _complaint(job):
         return Ask(_what_is_it(job), "text", lead, progress.with_notes(asked=True))
     ticket = yield from _open_ticket(job, customer, lead)
     priority = say.word("priorities", ticket.priority_level)
     opened = say("support.opened", ticket_id=ticket.ticket_id, priority=priority)
+    if job.caller.is_staff:
+        return Finish(opened, {"customer_id": customer.customer_id} if customer else {})
     if customer is not None:
         return Finish(say.sentences(opened, say("support.follow")), {"customer_id": customer.customer_id})
     reach = say("support.reach", contact=ticket.contact) if ticket.contact else say("support.follow_here")
@@ -38,9 +44,7 @@ def human_handoff(job: Job) -> Ask:
 
 
 def _open_ticket(job: Job, customer: Customer | None, lead: str) -> Using[Ticket]:
-    say, slots, known, text = job.say, job.slots, job.known, job.progress.text
-    if addition := _addition(job):
-        text = f"{text}\n{addition}"
+    say, slots, known, text = job.say, job.slots, job.known, _description(job)
     args = {
         "customer_id": customer and customer.customer_id,
         "issue_description": text,
@@ -56,7 +60,7 @@ def _open_ticket(job: Job, customer: Customer | None, lead: str) -> Using[Ticket
     facts = {
         "priority": say.word("priorities", level),
         "whose": say("support.for", name=customer.name) if customer else "",
-        "text": say.quote(text, 300),
+        "text": say.quote(text.replace("\n", say("words.semicolon")), 300),
     }
     hint = say("support.add_contact") if job.caller.role == "visitor" and "contact" not in args else ""
     step = UseTool(
@@ -68,10 +72,23 @@ def _open_ticket(job: Job, customer: Customer | None, lead: str) -> Using[Ticket
     return job.use(Ticket, step)
 
 
-def _addition(job: Job) -> str:
-    """Words that corrected the ticket while it waited. A mere priority or address is already in its field."""
-    said, slots = job.progress.notes.get("said", ""), job.slots
-    return "" if len(said) < 60 and (slots.email or slots.phone or slots.priority_level) else str(said)
+def _description(job: Job) -> str:
+    """Staff read the ticket without the thread, so it holds all that was said of the matter."""
+    progress = job.progress
+    return "\n".join(filter(None, [_complaint(job), progress.text, *progress.notes.get("added", [])]))
+
+
+def _complaint(job: Job) -> str:
+    """What "I want a refund" is about, when it comes straight after bad feedback."""
+    before = job.progress.notes.get("after", {})
+    is_complaint = before.get("intent") == "give_feedback" and before.get("sentiment") == "negative"
+    return str(before["text"]) if is_complaint else ""
+
+
+def _same_matter(waiting: Progress, request: Request) -> bool:
+    """More said while a ticket waits belongs in it, unless it is announced as something else."""
+    same_person = request.slots.customer_id in (None, waiting.slots.customer_id)
+    return bool(waiting.approval_id) and same_person and not has_cue(request.text, "adds", "another")
 
 
 def _open_tickets(job: Job, history: History) -> str:
@@ -89,5 +106,5 @@ def _what_is_it(job: Job) -> str:
     return job.say("support.ask_matter", matter=matter) if matter else job.say("support.ask")
 
 
-JOB = JobType(support_request)
+JOB = JobType(support_request, corrects=_same_matter)
 HANDOFF = JobType(human_handoff)

@@ -11,12 +11,18 @@ _FIELDS = ("name", "email", "phone", "account_status")
 
 def update_customer(job: Job) -> Steps:
     say, slots = job.say, job.slots
+    if job.caller.role == "visitor" and slots.customer_name and not (slots.updates or slots.field):
+        return Finish(say("accounts.noted_name", name=slots.customer_name))
     whose = yield from whose_account(job)
     if not isinstance(whose, int):
         return whose
     customer = yield from job.read(Customer, "customers.fetch_customer", customer_id=whose)
     settled = job.progress.with_slots(customer_id=whose)
     if not slots.updates:
+        if slots.field == "other":
+            words = settled.notes.get("said") or settled.text
+            ticket = settled.turned_to("support_request").model_copy(update={"text": words})
+            return Finish(say("accounts.cannot_change"), progress=ticket, offer=say("accounts.offer_ticket"))
         if slots.field in _FIELDS:
             return Ask(
                 say("accounts.ask_value", field=say.word("fields", slots.field)), slots.field, "", settled

@@ -8,10 +8,10 @@ from dataclasses import replace
 from domain.business import Business
 from domain.slots import Opinion, Slots
 from language.detection import detect_language
-from language.dialogue.answers import gives_thanks, is_undecided, opening_answer, read_answer
+from language.dialogue.answers import gives_thanks, gives_up, is_undecided, opening_answer, read_answer
 from language.dialogue.confidence import best_guesses, sure_of
 from language.dialogue.phrases import in_one_language
-from language.dialogue.replies import as_reply, is_pick, settle
+from language.dialogue.replies import as_reply, asks_room_price, is_pick, settle
 from language.dialogue.room_names import RoomNames
 from language.dialogue.splitting import share_subject, split_requests
 from language.encoder import Encoder
@@ -68,6 +68,11 @@ class EmbeddedUnderstanding:
         if situation.job and is_undecided(text, situation):
             unchanged = Request(intent=situation.job, text=text, continues=True)
             return Reading(language=language, requests=[unchanged])
+        if gives_up(text, situation):
+            return Reading(language=language, answer="never_mind")
+        if asks_room_price(text, situation):
+            prices = Request(intent="general_question", kind="rooms", text=text)
+            return Reading(language=language, requests=[prices])
         return self._hear(text, situation, language)
 
     def _hear(self, text: str, situation: Situation, language: str) -> Reading:
@@ -86,10 +91,12 @@ class EmbeddedUnderstanding:
             if situation.asking:
                 # A bare number or name in a fresh request is no answer to what the job asked.
                 own = self._slots(words, replace(situation, job=None, asking=None))
-            if sure := sure_of(ranking, own, self._intents):
+            if sure := sure_of(ranking, own, self._intents, situation.role):
                 requests.append(_request(sure, words, own))
             elif len(parts) == 1:
-                guesses = [_request(guess, words, own) for guess in best_guesses(ranking, own)]
+                guesses = [
+                    _request(guess, words, own) for guess in best_guesses(ranking, own, situation.role)
+                ]
         reading = Reading(language=language, requests=share_subject(requests), slots=slots, guesses=guesses)
         return settle(reading, answer, text, rest, situation) if answer else reading
 

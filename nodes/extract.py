@@ -13,11 +13,15 @@ from nodes.turn import Turn, phrasebook
 _PROPOSALS = ("approval", "yes_no")
 _LONGEST_DOUBT = 30
 """So few words with no detail in them, such as "let me think", change nothing in a proposal."""
+_DETAILS = ("start", "end", "people", "location", "contact", "customer_id", "field", "name", "email", "phone")
+_FEELINGS = {"sentiment", "topics", "topic_sentiments"}
 
 
 async def extract(state: State, turn: Turn) -> Update:
     assert state.reading is not None
     reading, agenda = state.reading, _Agenda(state, turn)
+    if reading.answer == "yes" and state.guesses and not (reading.requests or turn.showing):
+        return {"guesses": state.guesses}  # A yes picks neither, so they are offered again.
     # "No, at 4" is a correction. A yes never is: it must leave the proposal exactly as it stands.
     if reading.answer and not any(request.continues for request in reading.requests):
         agenda.take_answer(reading.answer, alone=not reading.requests)
@@ -29,7 +33,7 @@ async def extract(state: State, turn: Turn) -> Update:
         "verdict": agenda.verdict,
         "draft": agenda.draft,
         "known": _introduced(state.known, reading, turn),
-        "guesses": [] if reading.requests or reading.answer else reading.guesses[:2],
+        "guesses": [] if reading.requests or reading.answer or _has_asked(state) else reading.guesses[:2],
     }
 
 
@@ -64,9 +68,12 @@ class _Agenda:
         fresh = Progress(**request.model_dump(exclude={"continues"}), now=self._turn.local_time)
         earlier = self._spoken_to(request)
         if earlier is None:
-            return self._start(fresh)
-        if earlier.asking in _PROPOSALS and request.slots == Slots() and len(request.text) <= _LONGEST_DOUBT:
-            return self._ask_again(earlier)
+            return self._start(self._after_the_last(fresh))
+        if request.continues and _gives_nothing(request):
+            if earlier.asking in _DETAILS:
+                return self._ask_again(earlier, "desk.still_needed")
+            if earlier.asking in _PROPOSALS and self._is_doubt(earlier, request):
+                return self._ask_again(earlier, "desk.nothing_yet")
         self.jobs = without(self.jobs, earlier)
         if earlier.asking is None:
             follow_up = self._turn.services.jobs[earlier.intent].follow_up
@@ -77,6 +84,21 @@ class _Agenda:
         if earlier.asking == "text" and not request.continues and request.kind:
             return self._start(continued(earlier, request).turned_to(request.intent, request.kind))
         return self._start(continued(earlier, request))
+
+    def _is_doubt(self, proposal: Progress, request: Request) -> bool:
+        """A figure, as in "order 5521", is a detail to a job that takes any words."""
+        corrects = self._turn.services.jobs[proposal.intent].corrects
+        adds = any(map(str.isdigit, request.text)) and corrects and corrects(proposal, request)
+        return len(request.text) <= _LONGEST_DOUBT and not adds
+
+    def _after_the_last(self, job: Progress) -> Progress:
+        """Tells a job of the one that has just finished, which its words may lean on."""
+        last = self._focus
+        if last is None or last.asking is not None:
+            return job
+        return job.with_notes(
+            after={"intent": last.intent, "text": last.text, "sentiment": last.slots.sentiment}
+        )
 
     def _spoken_to(self, request: Request) -> Progress | None:
         corrects = self._turn.services.jobs[request.intent].corrects
@@ -99,16 +121,27 @@ class _Agenda:
         row = await turn.journal.commit(lambda db: approvals.settle(db, approval_id, decision, turn.id, now))
         return row is None or row.status != "approved"
 
-    def _ask_again(self, job: Progress) -> None:
+    def _ask_again(self, job: Progress, lead: str = "") -> None:
         if job.question:
             self.jobs = without(self.jobs, job)
-            self.jobs, self.draft = asked(self.jobs, self.draft, job, job.question)
+            words = self._say.sentences(lead and self._say(lead), job.question)
+            self.jobs, self.draft = asked(self.jobs, self.draft, job, words)
         else:
             self.draft = self.draft.saying(self._say("desk.still_with_staff"))
 
     def _start(self, job: Progress) -> None:
         afresh: Update = {"outcomes": [], "asking": None, "question": "", "approval_id": None}
         self.items.append(job.model_copy(update={**afresh, "now": self._turn.local_time}))
+
+
+def _has_asked(state: State) -> bool:
+    """Guesses would be a second question, and the answer to the first would then go astray."""
+    job = in_focus(state.jobs)
+    return bool(job and job.question and job.reminders)
+
+
+def _gives_nothing(request: Request) -> bool:
+    return not request.slots.model_dump(exclude_none=True, exclude=_FEELINGS)
 
 
 def _checked(slots: Slots, turn: Turn) -> Slots:

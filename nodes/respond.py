@@ -8,7 +8,7 @@ from jobs.job import Progress
 from language.phrasebook import Phrasebook
 from nodes.open_jobs import added, without
 from nodes.reply import Reply
-from nodes.state import Draft, State, Update
+from nodes.state import Draft, Part, State, Update
 from nodes.turn import Turn, phrasebook
 
 
@@ -21,6 +21,7 @@ async def respond(state: State, turn: Turn) -> Update:
     ]
     if draft.asker and draft.asker.approval_id and draft.asker.approval_id not in pending:
         draft = Draft(parts=draft.parts).saying(say("desk.not_waiting"))
+    draft = _with_news(state, draft, pending, say)
     if len(state.guesses) == 2:
         first, second = (say(f"guesses.{guess.intent}") for guess in state.guesses)
         draft = draft.model_copy(update={"question": say("desk.guesses", first=first, second=second)})
@@ -31,7 +32,7 @@ async def respond(state: State, turn: Turn) -> Update:
     warmth = state.reading.warmth if state.reading and state.intents else ""
     reply = Reply(turn, say, state.usage)
     reply.add(warmth)
-    for number, part in enumerate(draft.parts):
+    for number, part in enumerate(_distinct(draft.parts)):
         await reply.add_part(part, own_line=number > 0)
     reply.add(draft.question or ("" if reply.text else say("desk.unsure")))
     shown = draft.asker.approval_id if draft.asker else None if draft.question else draft.sent_to_staff
@@ -58,6 +59,21 @@ async def _pending(state: State, turn: Turn) -> dict[str, Approval]:
 
 def _still_open(job: Progress) -> bool:
     return job.asking is None or job.reminders > 0
+
+
+def _with_news(state: State, draft: Draft, pending: dict[str, Approval], say: Phrasebook) -> Draft:
+    """What became of earlier requests, which no job of this turn would mention."""
+    for job in state.jobs:
+        waiting = pending.get(job.approval_id or "")
+        if waiting and not job.question and "check_status" in state.intents:
+            draft = draft.saying(say("desk.with_staff", summary=waiting.summary))
+        elif not (job.approval_id or _still_open(job) or job.asking == "yes_no"):
+            draft = draft.saying(say("desk.set_aside", question=say.quote(job.question, 200)))
+    return draft
+
+
+def _distinct(parts: tuple[Part, ...]) -> list[Part]:
+    return [part for number, part in enumerate(parts) if part not in parts[:number]]
 
 
 def _remind(jobs: list[Progress], draft: Draft, say: Phrasebook) -> tuple[list[Progress], Draft]:

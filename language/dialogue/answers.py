@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from language.dialogue.phrases import cue_pattern, phrase_books, plain
+from language.dialogue.phrases import cue_pattern, has_cue, phrase_books, plain
 from language.understanding import Answer, Situation
 
 PROPOSALS = ("approval", "yes_no")
@@ -49,6 +49,15 @@ def opening_answer(text: str, situation: Situation) -> tuple[Answer | None, str]
         if (rest := text[cut:].strip()) and (answer := read_answer(text[:cut], situation)):
             return answer, rest
     return None, text
+
+
+def gives_up(text: str, situation: Situation) -> bool:
+    """Whether it ends in "never mind", which takes back the rest: "the boss said no, forget it"."""
+    if situation.asking in (None, "text"):
+        return False
+    last = [part for part in _PAUSE.split(text) if part.strip()][-1:]
+    # "Cancel that" may speak of what the message has just named, so it does not count here.
+    return any(read_answer(part, situation) == "never_mind" and not has_cue(part, "cancels") for part in last)
 
 
 def _senses(text: str, situation: Situation) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from domain.caller import Role
 from domain.slots import Slots
 from language.intent_classifier import FRAGMENT, Candidate, Ranking
 from language.understanding import Intent
@@ -9,6 +10,7 @@ from language.understanding import Intent
 _TO_READ = 0.4
 _TO_WRITE = 0.6
 _NEVER_OFFERED = {FRAGMENT, "small_talk", "out_of_scope"}
+_FOR_STAFF = {"analyze_feedback", "list_customers", "manage_tasks", "use_tools"}
 _SUGGESTED_BY = {
     "room_id": ("book_room", "find_room"),
     "when": ("book_room", "find_room"),
@@ -21,16 +23,22 @@ _SUGGESTED_BY = {
 """What a detail on its own may be asking for."""
 
 
-def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent]) -> Candidate | None:
+def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role: Role) -> Candidate | None:
     best = next(candidate for candidate in ranking if candidate.intent != FRAGMENT)
     # The opinion reader learns from other sentences, so a feeling about a topic is a second witness.
     is_review = (best.intent, best.kind) == ("give_feedback", "") and _has_verdict(slots)
     needed = _TO_WRITE if intents[best.intent].writes and not is_review else _TO_READ
+    if best.probability >= needed and best.intent != "out_of_scope":
+        return best
+    # A look-up changes nothing, and it is why staff type a customer's name.
+    if role == "staff" and slots.customer_name and not (slots.when or slots.updates):
+        return Candidate("customer_lookup", "", best.probability)
     return best if best.probability >= needed else None
 
 
-def best_guesses(ranking: Ranking, slots: Slots) -> list[Candidate]:
-    offered = [candidate for candidate in ranking if candidate.intent not in _NEVER_OFFERED]
+def best_guesses(ranking: Ranking, slots: Slots, role: Role) -> list[Candidate]:
+    barred = _NEVER_OFFERED if role == "staff" else _NEVER_OFFERED | _FOR_STAFF
+    offered = [candidate for candidate in ranking if candidate.intent not in barred]
     if ranking[0].intent == FRAGMENT:
         names = next((names for slot, names in _SUGGESTED_BY.items() if getattr(slots, slot)), ())
         known = {candidate.intent for candidate in offered}

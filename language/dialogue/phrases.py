@@ -11,7 +11,21 @@ from language.detection import detect_language
 
 DATA = Path(__file__).parent.parent / "data"
 
-Cue = Literal["joins", "goes_on", "adds", "corrects", "another", "hedges", "asks", "identifies", "narrates"]
+Cue = Literal[
+    "joins",
+    "goes_on",
+    "adds",
+    "corrects",
+    "another",
+    "hedges",
+    "asks",
+    "identifies",
+    "narrates",
+    "cancels",
+    "prices",
+    "price_talk",
+    "same",
+]
 
 _APOSTROPHE = re.compile("['’‘`]")
 
@@ -53,9 +67,9 @@ def opens_with(text: str, *cues: Cue) -> bool:
     return cue_pattern(*cues).match(plain(text).strip()) is not None
 
 
-def is_only(text: str, cue: Cue) -> bool:
-    """Whether the text has no words but those of the cue."""
-    return not any(letter.isalpha() for letter in cue_pattern(cue).sub("", plain(text)))
+def is_only(text: str, *cues: Cue) -> bool:
+    """Whether the text has no words but those of the cues."""
+    return not any(letter.isalpha() for letter in cue_pattern(*cues).sub("", plain(text)))
 
 
 def is_question(text: str) -> bool:

@@ -2,25 +2,25 @@
 
 from domain.slots import Slots
 from language.dialogue.answers import PROPOSALS
-from language.dialogue.phrases import has_cue, is_question, opens_with
+from language.dialogue.phrases import has_cue, is_only, is_question, opens_with
 from language.intent_classifier import FRAGMENT, Candidate
 from language.understanding import Answer, Reading, Request, Situation
 
 _SURE = 0.8
 _UNSURE = 0.4
-_ROOM = ("when", "room_id", "people", "location", "choice")
+_ROOM = ("when", "room_id", "people", "location", "choice", "wishes")
 _CONTACT = ("customer_name", "email", "phone")
 _TAKES = {
     "book_room": (*_ROOM, *_CONTACT),
     "find_room": _ROOM,
-    "cancel_booking": ("when", "room_id", "booking_id", "choice"),
+    "cancel_booking": ("when", "room_id", "booking_id", "choice", "several"),
     "list_bookings": ("when", "room_id", "period"),
     "give_feedback": ("rating", "customer_name", "location"),
     "analyze_feedback": ("period", "location"),
     "support_request": ("priority_level", "customer_id", *_CONTACT),
     "check_status": ("ticket_id", "choice"),
-    "customer_lookup": ("customer_id", "choice"),
-    "list_customers": ("account_status", "with_open_tickets", "max_results"),
+    "customer_lookup": ("customer_id", "customer_name", "choice"),
+    "list_customers": ("account_status", "with_open_tickets", "max_results", "choice"),
     "update_customer": ("updates", "field", "customer_id", *_CONTACT),
     "general_question": ("when", "room_id", "location"),
 }
@@ -40,6 +40,11 @@ def is_pick(heard: Candidate, slots: Slots, situation: Situation) -> bool:
     return heard.intent in (FRAGMENT, *_NO_REQUEST) or heard.probability < _SURE
 
 
+def asks_room_price(text: str, situation: Situation) -> bool:
+    """While a room is being found, "how much is it?" can mean nothing else."""
+    return situation.job in _ROOM_JOBS and has_cue(text, "prices") and is_only(text, "prices", "price_talk")
+
+
 def as_reply(
     text: str, heard: Candidate, slots: Slots, situation: Situation, answer: Answer | None
 ) -> Request | None:
@@ -47,7 +52,9 @@ def as_reply(
     if situation.job is None or (answer == "never_mind" and heard.intent != FRAGMENT):
         return None
     corrects = answer is not None or has_cue(text, "corrects")
-    if situation.asking == "text":
+    if _adjusts_room(heard, slots, situation):
+        continues = True
+    elif situation.asking == "text":
         continues = _is_the_text(text, heard, situation)
     elif situation.asking is None:
         continues = _follows_up(text, heard, slots, situation, corrects)
@@ -73,7 +80,16 @@ def settle(reading: Reading, answer: Answer, text: str, rest: str, situation: Si
         return reading if fresh else reading.model_copy(update={"requests": [whole]})
     if any(_changes_job(reply.slots, situation) for reply in replies):
         return reading
+    if answer == "no" and situation.job == "support_request" and replies and has_cue(rest, "corrects"):
+        return reading  # "No, I meant the website" mends the ticket's words.
     if answer != "yes":
+        if situation.job == "book_room":
+            # In "no, the meeting is cancelled" the rest is only the reason.
+            fresh = [
+                each
+                for each in fresh
+                if each.intent != "cancel_booking" or _gives(each.slots, _TAKES[each.intent])
+            ]
         return reading.model_copy(update={"answer": answer, "requests": fresh, "guesses": []})
     if fresh and not replies and _leaves_job_alone(rest, fresh, situation):
         return reading.model_copy(update={"answer": answer, "requests": fresh})
@@ -95,6 +111,14 @@ def _leaves_job_alone(rest: str, requests: list[Request], situation: Situation) 
     )
 
 
+def _adjusts_room(heard: Candidate, slots: Slots, situation: Situation) -> bool:
+    """Words such as "an hour later" and "a bigger one" mean something only beside the booking in hand."""
+    complains = heard.intent in ("give_feedback", "support_request") and heard.probability >= _SURE
+    if situation.job != "book_room" or (complains and situation.asking is None):
+        return False
+    return bool(slots.when and slots.when.is_shift) or bool(slots.wishes and situation.asking)
+
+
 def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
     """Anything may be the feedback or the problem, short of a clear request for something else."""
     if heard.intent == situation.job or heard.intent in _TOLD or heard.probability < _SURE:
@@ -105,8 +129,13 @@ def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
 def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
     changes = _changes_job(slots, situation)
     if heard.intent == FRAGMENT:
-        return True
+        # A time is no answer to "Shall I pass your question to our staff?".
+        return not ((situation.job, situation.asking) == ("support_request", "yes_no") and slots.when)
+    if (heard.intent, heard.kind) == ("small_talk", "") and situation.asking not in PROPOSALS:
+        return not is_question(text)  # "I don't know yet" is no greeting.
     if heard.intent == situation.job:
+        if situation.asking == "approval" and slots.when and has_cue(text, "another"):
+            return heard.kind == "move" or has_cue(text, "corrects")
         if situation.asking != "approval" or heard.kind == "move" or corrects:
             return True
         # A whole new request leaves the first one waiting; only a correction replaces it.
@@ -141,10 +170,14 @@ def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation,
     if situation.job != "book_room":
         return changes and heard.intent == FRAGMENT
     if has_cue(text, "another"):
-        return False
+        return has_cue(text, "same") and slots.when is not None and heard.intent in (FRAGMENT, *_ROOM_JOBS)
     if heard.intent == "book_room":
         return heard.kind == "move" or (corrects and changes)
-    return corrects and heard.intent == FRAGMENT
+    if corrects and heard.intent == FRAGMENT:
+        return True
+    # "What about Friday?" and "we are 6 now" correct it too; "tomorrow at 9, then" does not.
+    unclear = heard.intent == FRAGMENT or heard.probability < _UNSURE
+    return unclear and changes and (is_question(text) or slots.people is not None)
 
 
 def _stands_alone(slots: Slots, situation: Situation) -> bool:

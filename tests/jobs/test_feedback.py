@@ -1,0 +1,56 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("message", "name"),
+    [
+        ("Hi, I'm Sarah. I loved the new latte recipe! 5 stars!", "Sarah"),
+        ("我叫小王，新出的拿铁很好喝，五星好评！", "小王"),
+    ],
+)
+async def test_praise_is_stored_with_its_rating_and_thanked_by_name(desk, message, name):
+    turn = await desk.say(message)
+    [entry] = await desk.new_rows("feedback")
+    assert (entry["customer_name"], entry["rating"], entry["sentiment"]) == (name, 5, "positive")
+    assert await desk.rows("feedback_topics", feedback_id=entry["id"], topic="food")
+    assert name in turn["reply"] and turn["approvals"] == []
+
+
+async def test_a_complaint_gets_an_apology_and_no_invented_rating(desk):
+    turn = await desk.say("The service was terrible today. My order took 30 minutes.")
+    [entry] = await desk.new_rows("feedback")
+    assert (entry["customer_name"], entry["rating"], entry["sentiment"]) == ("Anonymous", None, "negative")
+    assert "sorry" in turn["reply"] and "They will see it" in turn["reply"]
+
+
+async def test_news_is_only_of_ones_own_feedback(desk):
+    await desk.say("The soup was cold")
+    await desk.visitor().say("The music was far too loud")
+    reply = (await desk.say("Any news on my feedback?"))["reply"]
+    assert "soup" in reply and "received" in reply and "music" not in reply
+    assert "no feedback or ticket" in (await desk.visitor().say("Any news on my feedback?"))["reply"]
+
+
+async def test_announced_feedback_is_asked_for_and_a_late_rating_joins_it(desk):
+    assert (await desk.say("I want to leave some feedback"))["status"] == "needs_input"
+    await desk.say("The cake was delicious")
+    await desk.say("4 stars")
+    [entry] = await desk.new_rows("feedback")
+    assert (entry["feedback"], entry["rating"]) == ("The cake was delicious", 4)
+
+
+async def test_a_name_given_by_itself_is_no_request_to_sign_in(desk):
+    await desk.say("The coffee was cold")
+    turn = await desk.say("my name is Ann by the way")
+    assert "Ann" in turn["reply"] and "sign" not in turn["reply"]
+
+
+async def test_a_rating_can_be_corrected(desk):
+    for first, correction in (
+        ("The cake was fine, 3 stars", "actually make that 4"),
+        ("蛋糕不错，5分", "改成4分吧"),
+    ):
+        person = desk.visitor()
+        await person.say(first)
+        await person.say(correction)
+    assert [entry["rating"] for entry in await desk.new_rows("feedback")] == [4, 4]

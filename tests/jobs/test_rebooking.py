@@ -1,0 +1,103 @@
+"""Bookings that are described rather than named: shifts, whole days, a bigger room, "the Friday one"."""
+
+import pytest
+
+from tests.jobs.test_booking import TWO_PLACES
+
+
+async def book(person, *times):
+    for when in times:
+        await person.approve(await person.say(f"Book a room {when}"))
+
+
+@pytest.mark.parametrize(
+    ("change", "booked"), [("push it back an hour", "15:00-16:00"), ("延长半小时", "14:00-15:30")]
+)
+async def test_a_booking_is_shifted_from_its_own_time(desk, change, booked):
+    await book(desk, "tomorrow from 2 to 3")
+    turn = await desk.say(change)
+    assert "14:00" in turn["reply"] and await desk.bookings() == ["room-1 01-05 14:00-15:00"]
+    await desk.approve(turn)
+    assert await desk.bookings() == [f"room-1 01-05 {booked}"]
+
+
+async def test_all_day_is_the_opening_hours_of_that_rooms_location(open_desk):
+    desk = await open_desk(TWO_PLACES, own=True)
+    assert "which day" in (await desk.staff.say("Book The Loft all day"))["reply"]
+    await desk.staff.approve(await desk.staff.say("Friday"))
+    await desk.staff.approve(await desk.staff.say("Book The Snug on Thursday for the afternoon"))
+    assert await desk.bookings() == ["loft 01-08 08:00-22:00", "snug 01-07 12:00-17:00"]
+
+
+async def test_a_closed_day_costs_only_the_day_and_either_location_is_an_answer(open_desk):
+    desk = await open_desk(TWO_PLACES, own=True)
+    assert "closed" in (await desk.staff.say("Book a room at Northgate on Wednesday from 10 to 11"))["reply"]
+    assert "10:00 to 11:00" in (await desk.staff.say("Friday"))["reply"]
+    alice = desk.customer(1)
+    assert "Which location" in (await alice.say("Book a room tomorrow from 10 to 11"))["reply"]
+    assert (await alice.say("either"))["status"] == "needs_approval"
+    bob = desk.customer(2)
+    await bob.say("Book a room tomorrow from 10 to 11")
+    assert "The Loft" in (await bob.say("south"))["reply"]
+
+
+async def test_a_weekday_falls_in_the_week_that_was_named(desk):
+    for week, day in (
+        ("I need a room next week", "Tuesday 2 to 3"),
+        ("下周想订个会议室", "周二下午2点到3点"),
+    ):
+        person = desk.visitor()
+        await person.say(week)
+        assert (await person.say(day))["approvals"][0]["args"]["start_time"] == "2027-01-12 14:00:00"
+
+
+async def test_a_move_finds_its_booking_by_the_day(desk):
+    await book(desk, "tomorrow from 9 to 10", "on Friday from 9 to 10")
+    await desk.approve(await desk.say("Move tomorrow's booking to 4pm"))
+    await desk.say("What have I booked?")
+    assert "Which one" in (await desk.say("Move my booking to 11am"))["reply"]
+    await desk.approve(await desk.say("the Friday one"))
+    assert await desk.bookings() == ["room-1 01-05 16:00-17:00", "room-1 01-08 11:00-12:00"]
+
+
+async def test_another_booking_leaves_the_first_as_it_is(desk):
+    await desk.approve(await desk.say("Book Room 2 tomorrow from 9 to 10"))
+    await desk.approve(await desk.say("same again on Thursday"))
+    assert await desk.bookings() == ["room-2 01-05 09:00-10:00", "room-2 01-07 09:00-10:00"]
+    await desk.say("Book a room on Friday from 9 to 10")
+    assert len((await desk.say("yes, and book another on Friday from 2 to 3"))["approvals"]) == 2
+
+
+async def test_cancelling_all_confirms_each(desk):
+    await book(desk, "tomorrow from 9 to 10", "on Friday from 9 to 10")
+    await desk.say("Cancel all my bookings")
+    await desk.say("yes")
+    assert await desk.bookings() == ["room-1 01-08 09:00-10:00"]
+    await desk.say("yes")
+    assert await desk.bookings() == []
+
+
+async def test_staff_never_get_another_customers_booking_to_cancel(desk):
+    await book(desk.customer(1), "tomorrow from 9 to 10")
+    turn = await desk.staff.say("Cancel the booking of customer 2")
+    assert turn["approvals"] == [] and "no upcoming bookings" in turn["reply"]
+    assert (await desk.staff.say("Cancel Alice's booking"))["approvals"]
+
+
+async def test_a_wish_counts_from_the_room_last_proposed(desk):
+    await desk.say("Book a room tomorrow from 9 to 10")
+    wishes = ("a bigger one", "再大一点", "anything larger?", "too expensive", "we'll be 7 actually")
+    turns = [await desk.say(wish) for wish in wishes]
+    assert [turn["approvals"][0]["args"]["room_id"][-1] for turn in turns] == list("23312")
+    assert "No larger room" in turns[2]["reply"]
+
+
+async def test_what_cannot_be_booked_is_said_at_once(desk):
+    for message, words in (
+        ("Please book a table for 4 tomorrow from 7 to 8pm", "not tables"),
+        ("I want to book a room for 200 people", "at most 12 seats"),
+        ("Book a room every Tuesday from 9 to 10", "one room for one time"),
+        ("Book a room tomorrow 9 to 10 and Friday 2 to 3", "one room for one time"),
+        ("Move my booking to Friday", "Would you like to book a room?"),
+    ):
+        assert words in (await desk.visitor().say(message))["reply"]
