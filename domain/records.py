@@ -4,7 +4,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from domain.slots import AccountStatus, Priority, Sentiment
+from domain.slots import AccountStatus, Day, Priority, Sentiment
 
 
 class Customer(BaseModel):
@@ -73,8 +73,8 @@ class Theme(Tally):
 
 
 class Span(Tally):
-    first_day: date
-    last_day: date
+    first_day: Day
+    last_day: Day
     people: int = 0
     rated: int = 0
     average_rating: float | None = None

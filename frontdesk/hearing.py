@@ -46,6 +46,8 @@ async def hearing(settings: Settings, business: Business) -> AsyncIterator[Heari
         await provider.check()
         if provider.problem:
             await asyncio.to_thread(own.load)
-        yield Hearing(ChatUnderstanding(provider, built_in_intents(), business, own), provider)
+        by_model = ChatUnderstanding(provider, built_in_intents(), business, own)
+        await asyncio.to_thread(by_model.load)
+        yield Hearing(by_model, provider)
     finally:
         await provider.aclose()

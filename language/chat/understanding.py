@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
@@ -12,9 +13,12 @@ from language.chat.completion import Budget
 from language.chat.forms import OpinionForm, ReadingForm, opinion_schema, reading_schema
 from language.chat.grounding import views
 from language.chat.interpretation import interpret, without_model
+from language.chat.lexicon import lexicons, other_languages
 from language.chat.prompt import to_judge, to_read
 from language.chat.provider import Provider
 from language.chat.questions import ask
+from language.dialogue.phrases import phrase_books
+from language.slots import read_slots
 from language.understanding import Intent, Reading, Situation, Understanding
 
 _REMEMBERED = 1024
@@ -39,6 +43,13 @@ class ChatUnderstanding:
         self._fallback = fallback
         self._schema = reading_schema(list(intents.values()))
         self._heard: dict[bytes, _Heard] = {}
+
+    def load(self) -> None:
+        """Blocks while it reads the word lists and compiles the grammars, so that no turn has to."""
+        phrase_books()
+        other_languages()
+        lexicons()
+        read_slots("I'm Ann. Room 1 for 2 tomorrow at 3", Situation(datetime(2000, 1, 1), self._business))
 
     async def read(self, text: str, situation: Situation) -> Reading:
         text = text.strip()

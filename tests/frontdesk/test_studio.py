@@ -1,5 +1,6 @@
 """`langgraph dev` on the repository's `langgraph.json`, driven as Studio drives it."""
 
+import asyncio
 import json
 import shutil
 import sys
@@ -9,23 +10,28 @@ import pytest
 from langgraph_sdk import get_client
 
 from tests.processes import Server, Shell
+from tests.scripted_provider import ScriptedProvider, reading, request, says
 
+COMMAND = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
 BOOKING = {"messages": [{"role": "user", "content": "Book a room tomorrow from 9 to 10"}]}
 
 pytestmark = pytest.mark.xdist_group("studio")
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    shell = Shell(tmp_path_factory.mktemp("studio"))
+def studio_shell(folder):
+    shell = Shell(folder)
     shell.environment |= {
         "LANGGRAPH_CLI_NO_ANALYTICS": "1",
         "LANGGRAPH_NO_VERSION_CHECK": "1",
         "LANGSMITH_TRACING": "false",
     }
-    shutil.copy(Path(__file__).parents[2] / "langgraph.json", shell.folder)
-    command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
-    with Server(shell, command, ready_at="/ok") as running:
+    shutil.copy(Path(__file__).parents[2] / "langgraph.json", folder)
+    return shell
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(studio_shell(tmp_path_factory.mktemp("studio")), COMMAND, ready_at="/ok") as running:
         yield running
         running.stop()
 
@@ -80,3 +86,22 @@ async def test_the_role_can_be_chosen(studio):
     )
     assert "Alice Johnson" in as_staff["messages"][-1]["content"]
     assert "Alice" not in json.dumps(as_visitor)
+
+
+async def test_a_chat_model_and_the_owners_own_data_work_there_too(tmp_path):
+    shell = studio_shell(tmp_path)
+    (shell.data / "docs").mkdir(parents=True)
+    (shell.data / "frontdesk.toml").write_text('name = "Corner Shop"')
+    (shell.data / "docs" / "parking.md").write_text("# Parking\n\nParking behind the shop is free.")
+    answers = reading(request("general_question")), says("Parking behind the shop is free.")
+    async with ScriptedProvider(*answers) as model:
+        shell.environment |= model.environment | {"FRONTDESK_DATA": str(shell.data)}
+        server = Server(shell, COMMAND, ready_at="/ok")
+        await asyncio.to_thread(server.start)
+        try:
+            async with get_client(url=server.url, api_key=None) as studio:
+                asking = {"messages": [["user", "Is parking free?"]]}
+                done = await studio.runs.wait(await new_thread(studio), "frontdesk", input=asking)
+        finally:
+            server.kill()
+    assert [each["file"] for each in done["sources"]] == ["parking.md"]
