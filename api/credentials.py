@@ -5,16 +5,19 @@ import secrets
 from datetime import datetime, timedelta
 
 import jwt
+import sqlalchemy as sa
+from jwt.types import Options
 from pydantic import BaseModel
 
 from api.problems import Unauthenticated
-from checkpoints.credentials import holder_of
+from checkpoints.credentials import holder_of, lost_in_a_restore
 from checkpoints.erasure import was_erased
 from database.engine import Database
 from domain.caller import OWNER, Caller
 from domain.clock import Clock
 
 _VISITOR_LIFE = timedelta(days=365)
+_OWN_CLOCK: Options = {"require": ["sub", "iat", "exp"], "verify_iat": False, "verify_exp": False}
 _WRONG = "The credential is not a staff key or a token of this desk."
 
 
@@ -34,9 +37,9 @@ class Credentials:
         if hmac.compare_digest(credential.encode("latin-1"), self._staff_key):
             return OWNER
         if credential.count(".") == 2:
-            caller = self._bearer_of(credential)
-            if caller.role == "customer" and await self._database.read(was_erased, caller):
-                raise Unauthenticated("This token's account has been erased.", "erased_account")
+            caller, issued_at = self._bearer_of(credential)
+            if caller.role == "customer" and await self._database.read(_is_gone, caller, issued_at):
+                raise Unauthenticated("This token's account no longer exists.", "erased_account")
             return caller
         if name := await self._database.read(holder_of, credential):
             return Caller(role="staff", id=name)
@@ -51,14 +54,14 @@ class Credentials:
 
     def _sign(self, caller: Caller, life: timedelta) -> Token:
         expires_at = (self._clock() + life).replace(microsecond=0)
-        token = jwt.encode({"sub": caller.key, "exp": expires_at}, self._secret, "HS256")
+        token = jwt.encode(
+            {"sub": caller.key, "iat": self._clock().timestamp(), "exp": expires_at}, self._secret, "HS256"
+        )
         return Token(token=token, expires_at=expires_at, customer_id=caller.customer_id)
 
-    def _bearer_of(self, token: str) -> Caller:
+    def _bearer_of(self, token: str) -> tuple[Caller, float]:
         try:
-            claims = jwt.decode(
-                token, self._secret, ["HS256"], {"require": ["sub", "exp"], "verify_exp": False}
-            )
+            claims = jwt.decode(token, self._secret, ["HS256"], _OWN_CLOCK)
         except jwt.InvalidTokenError:
             raise Unauthenticated(_WRONG, "wrong_credential") from None
         if claims["exp"] <= self._clock().timestamp():
@@ -67,4 +70,8 @@ class Credentials:
         # Staff's keys can be revoked and tokens cannot, so no token stands for staff.
         if caller.is_staff:
             raise Unauthenticated(_WRONG, "wrong_credential")
-        return caller
+        return caller, claims["iat"]
+
+
+def _is_gone(connection: sa.Connection, customer: Caller, issued_at: float) -> bool:
+    return was_erased(connection, customer) or lost_in_a_restore(connection, int(customer.id), issued_at)

@@ -14,6 +14,7 @@ from domain.caller import OWNER
 from domain.errors import Conflict, Invalid, Missing
 
 NAME_PATTERN = r"^\w([\w .@-]{0,62}\w)?$"
+_RESTORED = "restored at "
 _LIVE = staff_keys.c.revoked_at.is_(None)
 
 
@@ -64,6 +65,21 @@ def signing_secret(connection: sa.Connection) -> str:
         stored = secrets.token_urlsafe(48)
         connection.execute(properties.insert(), {"name": "signing_secret", "value": stored})
     return str(stored)
+
+
+def note_restore(connection: sa.Connection, last_customer_id: int, now: datetime) -> None:
+    connection.execute(
+        properties.insert(), {"name": f"{_RESTORED}{now.timestamp()}", "value": str(last_customer_id)}
+    )
+
+
+def lost_in_a_restore(connection: sa.Connection, customer_id: int, issued_at: float) -> bool:
+    """An account that is newer than the backup is gone, and its id may now be somebody else's."""
+    restores = connection.execute(sa.select(properties).where(properties.c.name.startswith(_RESTORED)))
+    return any(
+        issued_at < float(each.name.removeprefix(_RESTORED)) and customer_id > int(each.value)
+        for each in restores
+    )
 
 
 def _digest(key: str) -> str:

@@ -35,10 +35,17 @@ def connected(folder):
 
 
 def everything(folder):
-    """Each table's rows, in an order that no database's collation decides."""
+    """Each table's rows, in an order that no database's collation decides; but not a restore's own mark."""
     with connected(folder) as connection:
         return {
-            name: sorted((row._asdict() for row in connection.execute(sa.select(table))), key=repr)
+            name: sorted(
+                (
+                    row._asdict()
+                    for row in connection.execute(sa.select(table))
+                    if "restored at" not in str(row[0])
+                ),
+                key=repr,
+            )
             for name, table in metadata.tables.items()
         }
 

@@ -7,10 +7,12 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
+from checkpoints.credentials import note_restore
 from database.copying import copy, counters, holds_data, raise_counters
 from database.engine import Database
 from database.exclusion import alone_with, refuse_if_served
 from database.schema import Damaged, TooNew, migrate, stored_format
+from domain.clock import system_clock
 from domain.errors import SetupError
 from frontdesk import archive
 from frontdesk.commands.move import leave_note, set_aside
@@ -34,6 +36,8 @@ def restore(folder: DataFolder, file: Path, *, replace: bool) -> str:
         manifest = archive.unpack(file, scratch)
         with closing(Database.sqlite(scratch / archive.SNAPSHOT)) as snapshot:
             _check(snapshot, file)
+            with snapshot.transaction() as connection:
+                note_restore(connection, counters(connection).get("customers", 0), system_clock())
             if url:
                 place = _into_postgresql(folder, snapshot, url, replace)
             else:

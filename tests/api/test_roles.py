@@ -70,8 +70,10 @@ def leaks(text, theirs):
 
 async def test_no_route_gives_anyone_anothers_things(desk):
     theirs = await victims_things(desk)
-    forged = jwt.encode({"sub": "customer:1", "exp": 2**32}, "not-the-secret-but-just-as-long-as-it", "HS256")
-    unsigned = jwt.encode({"sub": "staff:owner", "exp": 2**32}, None, "none")
+    forged = jwt.encode(
+        {"sub": "customer:1", "iat": 0, "exp": 2**32}, "not-the-secret-but-just-as-long-as-it", "HS256"
+    )
+    unsigned = jwt.encode({"sub": "staff:owner", "iat": 0, "exp": 2**32}, None, "none")
     callers = {
         "no token": (desk.visitor(), {401, 404}),
         "visitor": (await desk.visitor_with_token(), {403, 404}),

@@ -78,6 +78,25 @@ async def test_a_paused_thread_tokens_and_keys_outlive_a_restore(desk, empty, tm
     assert add_customer(empty) == 11
 
 
+async def test_a_token_from_after_the_backup_does_not_open_the_next_customers_account(
+    desk, empty, tmp_path, monkeypatch
+):
+    async def signed_in(name):
+        made = answer(await desk.staff.post("/customer-tokens", external_id=name, name=name))
+        return made["customer_id"], Person(desk, made["token"])
+
+    monkeypatch.setattr("frontdesk.commands.restore.system_clock", desk.clock)
+    file = backup(desk.folder, tmp_path / "copy.zip", NOW)
+    lost_id, lost = await signed_in("Lost")
+    await desk.stop()
+    restore(empty, file, replace=False)
+    desk.folder = empty
+    await desk.start()
+    new_id, newcomer = await signed_in("New")
+    assert new_id == lost_id
+    assert [(await each.request("GET", "/threads")).status_code for each in (lost, newcomer)] == [401, 200]
+
+
 def test_a_backup_holds_the_folder_but_no_locks_and_no_earlier_backups(folder, empty):
     kept = {"mcp.json": "{}", "mcp.lock": "pinned", "staff.key": "secret", "docs/退款/a.md": "十四天"}
     for name, text in (kept | {"frontdesk.db.locks/7": "", "other.lock": "", ".env": "A=b"}).items():
