@@ -2,6 +2,7 @@
 
 from domain.records import IdleRooms
 from jobs.job import Ask, Finish, Job, JobType, Steps
+from jobs.room_choice import why_not
 from jobs.room_search import asked_times, at_times, no_tables, search
 from jobs.room_wording import idle_line, time_span
 
@@ -18,12 +19,19 @@ def find_room(job: Job) -> Steps:
     idle = yield from search(job, *times)
     if not isinstance(idle, IdleRooms):
         return idle
-    heading = job.say("rooms.idle", when=time_span(job, *times), count=len(idle.rooms))
-    booking = at_times(job.progress, *times).turned_to("book_room").with_slots(choice=None)
+    named = [room for room in idle.rooms if room.room_id == job.slots.room_id]
+    rooms, lead = named or idle.rooms, why_not(job) if job.slots.room_id and not named else ""
+    key = "rooms.that_is_idle" if named else "rooms.idle"
+    heading = job.say.sentences(lead, job.say(key, when=time_span(job, *times), count=len(rooms)))
+    booking = (
+        at_times(job.progress, *times)
+        .turned_to("book_room")
+        .with_slots(choice=None, room_id=job.slots.room_id if named else None)
+    )
     return Finish(
-        job.say.bullets(heading, (idle_line(job, room) for room in idle.rooms)),
-        progress=booking.with_notes(rooms=[room.room_id for room in idle.rooms]),
-        offer=job.say("rooms.offer_booking", count=len(idle.rooms)),
+        job.say.bullets(heading, (idle_line(job, room) for room in rooms)),
+        progress=booking.with_notes(rooms=[room.room_id for room in rooms]),
+        offer=job.say("rooms.offer_booking", count=len(rooms)),
     )
 
 

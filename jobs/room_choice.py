@@ -20,7 +20,7 @@ def choose(job: Job, idle: IdleRooms, moving: Booking | None) -> tuple[IdleRoom,
         asked = job.progress.with_notes(places=places, rooms=[]).with_slots(choice=None)
         return Ask(job.say("rooms.ask_location", places=names), "location", "", asked)
     there = [room for room in idle.rooms if room.location == place] or idle.rooms
-    room, why = named or there[0], _why_not(job) if wanted and not named else ""
+    room, why = named or there[0], why_not(job) if wanted and not named else ""
     for wish in wishes:
         before, room = room, _granted(wish, room, there)
         in_vain = room is before and job.say.has(f"rooms.none_{wish}")
@@ -45,7 +45,7 @@ def _granted(wish: Wish, room: IdleRoom, rooms: Sequence[IdleRoom]) -> IdleRoom:
     return next(iter(fitting.get(wish, ())), room)
 
 
-def _why_not(job: Job) -> str:
+def why_not(job: Job) -> str:
     room = next((each for each in job.business.rooms if each.id == wanted_room(job)), None)
     if room is None:
         return job.say("rooms.no_such_room")

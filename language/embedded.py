@@ -11,7 +11,7 @@ from language.detection import detect_language
 from language.dialogue.answers import gives_thanks, gives_up, is_undecided, opening_answer, read_answer
 from language.dialogue.confidence import best_guesses, sure_of
 from language.dialogue.phrases import in_one_language
-from language.dialogue.replies import as_reply, asks_room_price, is_pick, settle
+from language.dialogue.replies import about_it, as_reply, is_pick, settle
 from language.dialogue.room_names import RoomNames
 from language.dialogue.splitting import share_subject, split_requests
 from language.encoder import Encoder
@@ -70,9 +70,8 @@ class EmbeddedUnderstanding:
             return Reading(language=language, requests=[unchanged])
         if gives_up(text, situation):
             return Reading(language=language, answer="never_mind")
-        if asks_room_price(text, situation):
-            prices = Request(intent="general_question", kind="rooms", text=text)
-            return Reading(language=language, requests=[prices])
+        if request := about_it(text, situation):
+            return Reading(language=language, requests=[request])
         return self._hear(text, situation, language)
 
     def _hear(self, text: str, situation: Situation, language: str) -> Reading:

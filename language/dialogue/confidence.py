@@ -39,6 +39,8 @@ def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role:
 def best_guesses(ranking: Ranking, slots: Slots, role: Role) -> list[Candidate]:
     barred = _NEVER_OFFERED if role == "staff" else _NEVER_OFFERED | _FOR_STAFF
     offered = [candidate for candidate in ranking if candidate.intent not in barred]
+    # Any sentence about oneself is a little like a thing to remember.
+    offered[1:] = [candidate for candidate in offered[1:] if candidate.intent != "remember"]
     if ranking[0].intent == FRAGMENT:
         names = next((names for slot, names in _SUGGESTED_BY.items() if getattr(slots, slot)), ())
         known = {candidate.intent for candidate in offered}

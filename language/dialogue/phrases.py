@@ -22,6 +22,7 @@ Cue = Literal[
     "identifies",
     "narrates",
     "cancels",
+    "points",
     "prices",
     "price_talk",
     "same",

@@ -40,9 +40,14 @@ def is_pick(heard: Candidate, slots: Slots, situation: Situation) -> bool:
     return heard.intent in (FRAGMENT, *_NO_REQUEST) or heard.probability < _SURE
 
 
-def asks_room_price(text: str, situation: Situation) -> bool:
-    """While a room is being found, "how much is it?" can mean nothing else."""
-    return situation.job in _ROOM_JOBS and has_cue(text, "prices") and is_only(text, "prices", "price_talk")
+def about_it(text: str, situation: Situation) -> Request | None:
+    """A request whose "it" can only be the room or the booking in hand: "how much is it?", "ditch it"."""
+    if situation.job in _ROOM_JOBS and has_cue(text, "prices") and is_only(text, "prices", "price_talk"):
+        return Request(intent="general_question", kind="rooms", text=text)
+    has_booking = situation.job in ("book_room", "list_bookings") and situation.asking is None
+    if has_booking and has_cue(text, "cancels") and is_only(text, "cancels", "points"):
+        return Request(intent="cancel_booking", text=text)
+    return None
 
 
 def as_reply(

@@ -72,10 +72,11 @@ async def test_never_mind_drops_the_job(desk):
 
 
 async def test_it_and_that_one_mean_what_was_last_spoken_of(desk):
-    await desk.say("Is Room 2 free tomorrow from 3 to 4?")
+    assert "Room 1" not in (await desk.say("Is Room 2 free tomorrow from 3 to 4?"))["reply"]
     await desk.approve(await desk.say("book that one"))
     assert await desk.bookings() == ["room-2 01-05 15:00-16:00"]
-    await desk.approve(await desk.say("cancel it"))
+    assert "Room 2 is not free" in (await desk.visitor().say("Is Room 2 free tomorrow at 3?"))["reply"]
+    await desk.approve(await desk.say("just ditch it"))
     assert await desk.bookings() == []
 
 

@@ -144,3 +144,8 @@ def test_staff_name_customers_with_few_words(text, name):
 
 def test_a_name_may_follow_a_word_of_consent():
     assert slots("alright then. Kim Osei, kim@example.org", asking="contact").customer_name == "Kim Osei"
+
+
+def test_a_neighbouring_word_does_not_hide_a_room_or_an_end():
+    assert slots("会议室3星期五上午有空吗").room_id == slots("会议室3周五").room_id == "room-3"
+    assert heard("Thursday 2 to 4 again") == "07 14:00 → 07 16:00"
