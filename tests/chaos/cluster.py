@@ -109,10 +109,13 @@ class Cluster:
     def __init__(self, folder, database_url, model):
         self.shell, self.model, self.replicas = Shell(folder, database_url), model, []
         self.shell.environment |= model.environment | {"FRONTDESK_MODEL_TIMEOUT": "600"}
-        # Read-only, so that after a kill it is the service that mends SQLite's log, not the onlooker.
-        file = f"sqlite:///file:{self.shell.data / 'frontdesk.db'}?mode=ro&uri=true"
-        url = database_url.replace("postgresql:", "postgresql+psycopg:") if database_url else file
-        self._engine = sa.create_engine(url, poolclass=sa.NullPool)
+        if database_url:
+            url = database_url.replace("postgresql:", "postgresql+psycopg:")
+            self.engine = sa.create_engine(url, pool_pre_ping=True)
+        else:
+            # Read-only and never left open, so that after a kill it is the service that mends the log.
+            url = f"sqlite:///file:{self.shell.data / 'frontdesk.db'}?mode=ro&uri=true"
+            self.engine = sa.create_engine(url, poolclass=sa.NullPool)
 
     async def start(self, *patches):
         self.replicas.append(replica := Replica(self))
@@ -123,7 +126,7 @@ class Cluster:
         return await asyncio.gather(*(self.start(*patches) for _ in range(count)))
 
     def query(self, statement):
-        with self._engine.begin() as connection:
+        with self.engine.begin() as connection:
             return connection.execute(sa.text(statement) if isinstance(statement, str) else statement).all()
 
     def rows(self, table, **equal):
@@ -146,3 +149,4 @@ async def open_cluster(folder, database_url, seed=0):
         finally:
             for replica in cluster.replicas:
                 await replica.close()
+            cluster.engine.dispose()

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+from checkpoints import turns
 from database.engine import Unavailable
 from frontdesk.data_folder import DataFolder
 from frontdesk.hearing import Hearing
@@ -40,7 +41,7 @@ class FailingDesk(Desk):
 
     async def start(self):
         await super().start()
-        self._commits_left, self._dies, self._dead = None, False, False
+        self._fuses, self._commits_left, self._dies, self._dead = {}, None, False, False
         self._write, self.database.write = self.database.write, self._write_or_fail
 
     async def failing(self, action, commit, dies):
@@ -48,8 +49,8 @@ class FailingDesk(Desk):
 
         If the desk `dies` there, it commits nothing more and another is started in its place.
         """
-        self._commits_left, self._dies = commit, dies
         acting = asyncio.create_task(action)
+        self._fuses, self._dies = {acting: commit}, dies
 
         async def is_over():
             return self._dead or (acting.done() and await self.is_idle())
@@ -69,7 +70,9 @@ class FailingDesk(Desk):
         if self._dead:
             raise Unavailable("This process is as good as dead.")
         result = await self._write(work, *args, **kwargs)
-        if self._commits_left is not None:
+        # The count starts at the action's own first commit, and leaves out a claim that found no turn.
+        self._commits_left = self._fuses.pop(asyncio.current_task(), self._commits_left)
+        if self._commits_left is not None and not (work is turns.claim and result is None):
             self._commits_left -= 1
             if self._commits_left == 0:
                 self._dead = self._dies

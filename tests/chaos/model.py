@@ -19,7 +19,8 @@ def feedback(marked):
 
 
 def problem(marked):
-    return f"I was charged twice, {marked}"
+    """Announced as another, or it would be added to a ticket that still waits."""
+    return f"Another problem: I was charged twice, {marked}"
 
 
 def booking(marked, room, start, end):
@@ -40,7 +41,7 @@ class Model(ScriptedProvider):
             return stall()
         if call.message.startswith("Book"):
             return reading(request("book_room"))
-        if call.message.startswith("I was charged"):
+        if call.message.startswith("Another problem"):
             return reading(request("support_request"))
         # Like a real model it may answer otherwise when asked again, which a replay must not be led by.
         sentiment = self._chance.choice(["positive", "neutral", "negative"])

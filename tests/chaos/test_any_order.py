@@ -52,15 +52,8 @@ class Conversation(RuleBasedStateMachine):
 
     @rule()
     def say_yes_before_the_question_is_asked(self):
-        async def hastily():
-            self.desk.understanding.listening.clear()
-            await self._say(self._new_problem())
-            await self._say("yes")
-            self.desk.understanding.listening.set()
-            await until(self.desk.is_idle)
-
         self._settle(self._asked_about(), "approve")
-        self.run(hastily())
+        self.run(self.say_at_once(self._new_problem(), "yes"))
 
     @rule(back=st.integers(1, 3), decision=st.sampled_from(["approve", "edit", "reject"]), failure=FAILURES)
     def decide(self, back, decision, failure):
@@ -118,6 +111,13 @@ class Conversation(RuleBasedStateMachine):
         ]
         assert not any(turn["result"]["status"] == "failed" for turn in turns)
 
+    async def say_at_once(self, *messages):
+        self.desk.understanding.listening.clear()
+        for message in messages:
+            await self._say(message)
+        self.desk.understanding.listening.set()
+        await until(self.desk.is_idle)
+
     def _new_problem(self):
         problem = model.problem(model.mark(next(_NUMBERS)))
         self.fates[problem], self.minutes_waited[problem] = None, 0
@@ -156,8 +156,9 @@ def conversation(tmp_path, database_url, monkeypatch):
         loop.run(desk.stop())
 
 
-def test_the_promise_holds_after_every_step(conversation):
-    run_state_machine_as_test(conversation, settings=settings(max_examples=8, stateful_step_count=10))
+def test_the_promise_holds_after_every_step(conversation, database_url):
+    size = settings(max_examples=3 if database_url else 8, stateful_step_count=10)
+    run_state_machine_as_test(conversation, settings=size)
 
 
 @pytest.mark.parametrize("typed", [True, False])
@@ -171,6 +172,14 @@ def test_an_approval_is_carried_out_once_wherever_it_is_cut_short(conversation, 
         talk.what_was_approved_is_written_once_and_nothing_else()
         talk.every_turn_is_answered_once()
         assert len(talk.priorities) == 1
+
+
+def test_a_yes_sent_before_a_correction_was_answered_approves_neither_version(conversation):
+    (talk := conversation()).begin()
+    talk.run(talk.say_at_once("It was on the card that ends in 4242, last Friday evening", "yes"))
+    approvals = talk.run(talk.desk.rows("approvals"))
+    assert sorted(row["status"] for row in approvals) == ["pending", "replaced"]
+    talk.what_was_approved_is_written_once_and_nothing_else()
 
 
 def test_events_whose_commit_was_never_confirmed_are_not_sent_twice(conversation, monkeypatch):

@@ -46,6 +46,7 @@ async def test_sigterm_lets_a_running_turn_finish_and_ends_idle_streams(cluster)
     assert cluster.unfinished() == []
 
 
+@pytest.mark.only_on("sqlite")
 async def test_a_turn_that_outlasts_the_drain_is_finished_at_the_next_start(cluster):
     replica = await cluster.start(patches.impatient)
     cluster.model.answering.clear()

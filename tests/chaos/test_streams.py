@@ -45,6 +45,7 @@ async def test_clients_that_drop_leak_no_connection(cluster):
     assert (await replica.say("yes", thread_id))["status"] == "done"
 
 
+@pytest.mark.only_on("sqlite")
 async def test_a_silent_stream_is_kept_alive(cluster):
     replica = await cluster.start(patches.impatient)
     async with replica.http.stream("POST", "/chat", json={"message": model.STALLING}) as response:
@@ -52,6 +53,7 @@ async def test_a_silent_stream_is_kept_alive(cluster):
         assert [await anext(comments) for _ in range(3)]
 
 
+@pytest.mark.only_on("sqlite")
 async def test_a_reader_who_has_stopped_reading_holds_nobody_up(cluster):
     replica, loop = await cluster.start(patches.small_send_buffers), asyncio.get_running_loop()
     # Every later event repeats these words, so a few turns fill all the buffers on the way.

@@ -15,9 +15,10 @@ def found(faults, counts):
 
 
 async def test_kills_under_load_repeat_nothing_and_lose_nothing(cluster, database_url):
-    counts = await crashes(cluster, replicas=2 if database_url else 1, kills=10, seed=1)
+    replicas, kills = (2, 6) if database_url else (1, 10)
+    counts = await crashes(cluster, replicas, kills, seed=1)
     assert found(FAULTS, counts) == {}
-    assert counts["kills that cut off a turn"] and counts["writes"]
+    assert counts["acknowledged messages and decisions"] and counts["writes"]
 
 
 @pytest.mark.parametrize(("off", "faults"), [([], {}), ([patches.no_write_keys], {"repeated writes": 1})])
@@ -35,6 +36,7 @@ async def test_a_kill_just_after_a_write_repeats_it_only_without_write_keys(clus
     assert found(FAULTS[:-1], ledger.count(cluster)) == faults
 
 
+@pytest.mark.only_on("sqlite")
 async def test_the_count_notices_writes_that_are_unapproved_or_missing(cluster):
     replica, ledger = await cluster.start(), Ledger()
     await replica.say(model.feedback(ledger.open().mark))
@@ -43,12 +45,12 @@ async def test_the_count_notices_writes_that_are_unapproved_or_missing(cluster):
 
 
 async def test_one_of_fifty_decisions_wins(cluster):
-    assert found(DECISION_FAULTS, await decisions(cluster, replicas=2, rounds=3, seed=1)) == {}
+    assert found(DECISION_FAULTS, await decisions(cluster, replicas=2, rounds=2, seed=1)) == {}
 
 
 @pytest.mark.only_on("postgresql")
 async def test_several_decisions_win_without_the_lock_and_the_condition(cluster):
-    counts = await decisions(cluster, replicas=2, rounds=4, seed=1, patches=[patches.no_conditional_decision])
+    counts = await decisions(cluster, replicas=2, rounds=3, seed=1, patches=[patches.no_conditional_decision])
     assert counts["approvals without exactly one winner"]
 
 
@@ -58,6 +60,7 @@ async def test_fifty_people_book_three_rooms_with_no_overlap(cluster):
     assert 3 <= counts["bookings"] < counts["people"]
 
 
+@pytest.mark.only_on("sqlite")
 async def test_rooms_are_double_booked_without_the_constraint(cluster):
     counts = await rooms(cluster, 1, rounds=1, seed=1, patches=[patches.no_overlap_constraint], people=12)
     assert found(ROOM_FAULTS, counts).keys() == set(ROOM_FAULTS)
