@@ -25,6 +25,15 @@ T = TypeVar("T")
 SILENT_SECONDS = 30
 """PostgreSQL drops a service that says nothing for this long while it holds a lock: it is frozen or gone."""
 
+TCP_LIMITS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": SILENT_SECONDS * 1000,
+}
+"""Without these, a database host that vanishes would hold a connection for hours."""
+
 _WORKERS = 4
 _to_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
@@ -69,7 +78,7 @@ class Database:
             raise SetupError("The database URL is not postgresql://user:password@host:port/name.") from None
         engine = sa.create_engine(
             address,
-            connect_args={"connect_timeout": 5},
+            connect_args=TCP_LIMITS,
             pool_size=2 * _WORKERS,
             pool_pre_ping=True,
             json_serializer=_to_json,

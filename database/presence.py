@@ -14,7 +14,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
-from database.engine import SILENT_SECONDS, Database
+from database.engine import SILENT_SECONDS, TCP_LIMITS, Database
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ async def _holding_connection(
         while True:
             try:
                 async with await psycopg.AsyncConnection.connect(
-                    **{"connect_timeout": 5, **options, "context": None}, autocommit=True
+                    **{**TCP_LIMITS, **options, "context": None}, autocommit=True
                 ) as connection:
                     await connection.execute(_KEEPALIVES)
                     await connection.execute(_DROP_IF_SILENT, [f"{SILENT_SECONDS}s"])

@@ -122,6 +122,8 @@ class BuiltIn:
             except Exception:
                 log.exception("%s.%s failed.", self.name, name)
                 return _error(f"{name} failed; the service's log has the cause.", {"code": "fault"})
+            if REFUSAL_KEY in result:
+                return _error(**result[REFUSAL_KEY])
             text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))
             return types.CallToolResult(content=[text], structuredContent=result)
 

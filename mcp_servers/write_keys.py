@@ -9,7 +9,8 @@ import sqlalchemy as sa
 
 from database.engine import lock
 from database.tables import write_keys
-from domain.errors import Conflict
+from domain.calls import REFUSAL_KEY
+from domain.errors import Conflict, Refusal
 from mcp_servers.work import Work
 
 
@@ -22,7 +23,13 @@ def once(work: Work, key: str, call: Any, write: Callable[[], dict[str, Any]]) -
         if earlier.digest != digest:
             raise Conflict("That write key was already used with other arguments.", "key_reused")
         return dict(earlier.result)
-    result = write()
+    try:
+        with work.connection.begin_nested():
+            result = write()
+    except Refusal as refusal:
+        # Kept too, or a replica that wakes late could do what the person was told had failed.
+        cause = {"code": refusal.code, "kind": type(refusal).__name__, **refusal.facts}
+        result = {REFUSAL_KEY: {"message": str(refusal), "cause": cause}}
     row = {"key": key, "digest": digest, "caller": work.caller.key, "result": result, "created_at": work.now}
     work.connection.execute(write_keys.insert(), row)
     return result

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -121,3 +122,25 @@ async def test_a_replica_that_freezes_holding_a_lock_is_taken_over_with_nobody_s
     frozen.signal(signal.SIGCONT)
     assert (await asking)["status"] == "done"
     assert len(cluster.rows("feedback", feedback=model.feedback("m1x"))) == len(replies(cluster)) == 1
+
+
+@pytest.mark.only_on("postgresql")
+async def test_a_frozen_replica_does_not_make_a_booking_that_was_refused_meanwhile(cluster):
+    start = datetime.now(UTC).replace(hour=9, minute=0) + timedelta(days=2)
+    wish = model.booking("m1x", 1, start, start + timedelta(hours=1))
+    frozen = await cluster.start(patches.freezes_before_a_write)
+    turn, rivals = await frozen.say(wish), await frozen.say(wish)
+    approving = asyncio.create_task(frozen.decide(turn, "approve"))
+    await until(frozen.is_frozen)
+    other = await cluster.start()
+    answer(await other.decide(rivals, "approve"))
+    cluster.query(f"SELECT pg_terminate_backend(pid) {cluster.OTHER_CONNECTIONS}")
+    await cluster.settled()
+    other.kill()
+    # The room comes free again before the frozen replica's write arrives.
+    cluster.query("UPDATE bookings SET status = 'cancelled' RETURNING id")
+
+    frozen.signal(signal.SIGCONT)
+    assert "was taken" in answer(await approving)["reply"]
+    await frozen.say("no", turn["thread_id"])
+    assert cluster.rows("bookings", status="confirmed") == []
