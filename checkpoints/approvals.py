@@ -94,7 +94,7 @@ def decide(
     decision: Decision,
     now: datetime,
 ) -> Receipt:
-    """Records the decision and queues the turn that carries it out. The same decision again finds that turn."""
+    """Records the decision, and queues the turn that carries it out. A repeat finds that turn."""
     thread = threads.find(connection, caller, thread_id, to_change=True)
     approval = to_decide(connection, caller, thread_id, approval_id)
     if approval.status == "pending" and approval.expires_at > now:

@@ -1,4 +1,4 @@
-"""Lets any number of readers follow threads. Each reads the database at its own pace, so none holds up a turn."""
+"""Lets readers follow threads. Each reads the database at its own pace, so none holds up a turn."""
 
 import asyncio
 from collections import defaultdict
