@@ -18,7 +18,8 @@ def update_customer(job: Job) -> Steps:
         return whose
     customer = yield from job.read(Customer, "customers.fetch_customer", customer_id=whose)
     settled = job.progress.with_slots(customer_id=whose)
-    if not slots.updates:
+    wanted = slots.updates or _new_contact(job, customer)
+    if not wanted:
         if slots.field == "other":
             words = settled.notes.get("said") or settled.text
             ticket = settled.turned_to("support_request").model_copy(update={"text": words})
@@ -28,9 +29,7 @@ def update_customer(job: Job) -> Steps:
                 say("accounts.ask_value", field=say.word("fields", slots.field)), slots.field, "", settled
             )
         return Ask(say("accounts.ask_field"), "field", "", settled)
-    updates = {
-        field: value for field, value in slots.updates.items() if getattr(customer, field, None) != value
-    }
+    updates = {field: value for field, value in wanted.items() if getattr(customer, field, None) != value}
     if not updates:
         return Finish(say("accounts.no_change"), {"customer_id": whose})
     who = {"name": customer.name, "customer_id": whose}
@@ -46,12 +45,27 @@ def update_customer(job: Job) -> Steps:
             raise
         named = {"field": say.word("fields", field)}
         rest = {other: value for other, value in updates.items() if other != field}
-        again = settled.with_slots(updates=rest or None, field=field)
+        again = settled.with_slots(updates=rest or None, field=field, email=None, phone=None)
         return Ask(say("accounts.ask_value", **named), field, say("accounts.bad_value", **named), again)
     # An approver may have edited the values, so the reply is made from the account as it now is.
     made = {field: getattr(changed, field) for field in job.progress.outcomes[-1].args["updates"]}
     text = say("accounts.changed", **who, changes=_changes(job, made))
-    return Finish(text, {"customer_id": whose}, settled.with_slots(updates=None, field=None))
+    return Finish(
+        text, {"customer_id": whose}, settled.with_slots(updates=None, field=None, email=None, phone=None)
+    )
+
+
+def _new_contact(job: Job, customer: Customer) -> dict[str, str]:
+    """In a request for a change, an address that the account does not have is the change."""
+    slots = job.slots
+    if job.caller.is_staff and not (slots.customer_id or slots.customer_name):
+        return {}  # It said whose account is meant.
+    given = {"email": slots.email, "phone": slots.phone}
+    return {
+        field: value
+        for field, value in given.items()
+        if value and slots.field in (None, field) and value != getattr(customer, field)
+    }
 
 
 def _changes(job: Job, updates: dict[str, str]) -> str:

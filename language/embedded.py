@@ -68,7 +68,10 @@ class EmbeddedUnderstanding:
         if situation.job and is_undecided(text, situation):
             unchanged = Request(intent=situation.job, text=text, continues=True)
             return Reading(language=language, requests=[unchanged])
-        if gives_up(text, situation):
+        # "The soup was cold, but never mind" is still the feedback that was asked for.
+        if gives_up(text, situation) and not (
+            situation.asking == "text" and self._opinions.read(text).topics
+        ):
             return Reading(language=language, answer="never_mind")
         if request := about_it(text, situation):
             return Reading(language=language, requests=[request])

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from language.dialogue.phrases import cue_pattern, has_cue, phrase_books, plain
+from language.dialogue.phrases import cue_pattern, has_cue, is_only, phrase_books, plain
 from language.understanding import Answer, Situation
 
 PROPOSALS = ("approval", "yes_no")
@@ -12,6 +12,7 @@ PROPOSALS = ("approval", "yes_no")
 Words = tuple[str, ...]
 
 _LONGEST = 120
+_LONGEST_AFTERTHOUGHT = 45
 _PAUSE = re.compile(r"[,.!;:~。、，！；：～\n—–]+|\s-+\s")
 _HESITATION = re.compile(r"\?|\.\.|。。")
 # Any other sign is a word of its own, and one that the grammar does not know spoils the answer.
@@ -53,11 +54,19 @@ def opening_answer(text: str, situation: Situation) -> tuple[Answer | None, str]
 
 def gives_up(text: str, situation: Situation) -> bool:
     """Whether it ends in "never mind", which takes back the rest: "the boss said no, forget it"."""
-    if situation.asking in (None, "text"):
+    if situation.asking is None:
         return False
-    last = [part for part in _PAUSE.split(text) if part.strip()][-1:]
+    if len(text) <= _LONGEST_AFTERTHOUGHT and has_cue(text, "gives_up"):
+        return is_only(cue_pattern("gives_up").split(plain(text))[-1], "points")
+    if situation.asking == "text":
+        return False
+    last = last_clause(text)
     # "Cancel that" may speak of what the message has just named, so it does not count here.
-    return any(read_answer(part, situation) == "never_mind" and not has_cue(part, "cancels") for part in last)
+    return read_answer(last, situation) == "never_mind" and not has_cue(last, "cancels")
+
+
+def last_clause(text: str) -> str:
+    return next((part for part in reversed(_PAUSE.split(text)) if part.strip()), "")
 
 
 def _senses(text: str, situation: Situation) -> set[str]:

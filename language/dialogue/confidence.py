@@ -28,12 +28,26 @@ def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role:
     # The opinion reader learns from other sentences, so a feeling about a topic is a second witness.
     is_review = (best.intent, best.kind) == ("give_feedback", "") and _has_verdict(slots)
     needed = _TO_WRITE if intents[best.intent].writes and not is_review else _TO_READ
+    if (
+        best.intent == "give_feedback"
+        and slots.same_customer
+        and slots.sentiment == "negative"
+        and not slots.topics
+    ):
+        return Candidate(
+            "support_request", "", best.probability
+        )  # Staff pass on "her" trouble, not a review.
     if best.probability >= needed and best.intent != "out_of_scope":
         return best
     # A look-up changes nothing, and it is why staff type a customer's name.
     if role == "staff" and slots.customer_name and not (slots.when or slots.updates):
         return Candidate("customer_lookup", "", best.probability)
-    return best if best.probability >= needed else None
+    if best.probability >= needed:
+        return best
+    # Nor does a look at a room that is named with a time, which ends in an offer to book.
+    if best.intent in _SUGGESTED_BY["room_id"] and slots.room_id and slots.start_time:
+        return Candidate("find_room", "", best.probability)
+    return None
 
 
 def best_guesses(ranking: Ranking, slots: Slots, role: Role) -> list[Candidate]:

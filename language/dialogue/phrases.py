@@ -21,6 +21,7 @@ Cue = Literal[
     "asks",
     "identifies",
     "narrates",
+    "gives_up",
     "cancels",
     "points",
     "prices",

@@ -1,13 +1,14 @@
 """Tells a reply to the job under way, or a correction of it, from a fresh request."""
 
 from domain.slots import Slots
-from language.dialogue.answers import PROPOSALS
+from language.dialogue.answers import PROPOSALS, last_clause
 from language.dialogue.phrases import has_cue, is_only, is_question, opens_with
 from language.intent_classifier import FRAGMENT, Candidate
 from language.understanding import Answer, Reading, Request, Situation
 
 _SURE = 0.8
 _UNSURE = 0.4
+_LONGEST_REASON = 30
 _ROOM = ("when", "room_id", "people", "location", "choice", "wishes")
 _CONTACT = ("customer_name", "email", "phone")
 _TAKES = {
@@ -45,7 +46,9 @@ def about_it(text: str, situation: Situation) -> Request | None:
     if situation.job in _ROOM_JOBS and has_cue(text, "prices") and is_only(text, "prices", "price_talk"):
         return Request(intent="general_question", kind="rooms", text=text)
     has_booking = situation.job in ("book_room", "list_bookings") and situation.asking is None
-    if has_booking and has_cue(text, "cancels") and is_only(text, "cancels", "points"):
+    # A few words of reason may come first.
+    words = last_clause(text) if len(text) <= _LONGEST_REASON else text
+    if has_booking and has_cue(words, "cancels") and is_only(words, "cancels", "points"):
         return Request(intent="cancel_booking", text=text)
     return None
 

@@ -14,6 +14,7 @@ _BREAK = re.compile(r"[。！？；，\n]+|[!?;,.]+(?=\s|[^\x00-\x7f])")
 _HEADING = re.compile(r"([^:：\d,，.。]{2,24})[:：](?!//)")
 _EDGES = " \t\r\n,;，；。、"
 _MOST_CLAUSES = 8
+_LIKELY = 0.6
 _SURE = 0.8
 _VERY_SURE = 0.95
 _NO_REQUEST = {FRAGMENT, "small_talk", "out_of_scope"}
@@ -108,8 +109,10 @@ def _heads(clauses: list[_Clause], whole: Candidate, asked: bool) -> list[_Claus
     """The clauses that each open a request."""
     first = clauses[0]
     heads = [first] if asked and first.heard.intent == FRAGMENT and first.heard.probability >= _SURE else []
-    for clause in clauses:
-        if not _is_request(clause, whole):
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
+        # "By the way" shows that what came before it was a matter of its own.
+        needed = _LIKELY if following and opens_with(following.text, "adds") else _SURE
+        if not _is_request(clause, whole, needed):
             continue
         if not heads or _is_new(clause, heads[-1]):
             heads.append(clause)
@@ -118,9 +121,10 @@ def _heads(clauses: list[_Clause], whole: Candidate, asked: bool) -> list[_Claus
     return heads
 
 
-def _is_request(clause: _Clause, whole: Candidate) -> bool:
+def _is_request(clause: _Clause, whole: Candidate, needed: float) -> bool:
     heard = clause.heard
-    if heard.intent in _NO_REQUEST or heard.probability < _SURE:
+    # Beside another request, "it's no use to me now" is its reason and no call for help.
+    if heard.intent in _NO_REQUEST or heard.kind == "vague" or heard.probability < needed:
         return False
     if is_only(clause.text, "identifies"):
         return False

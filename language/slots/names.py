@@ -37,6 +37,9 @@ def take_named(message: Message, cue: str, sure: bool) -> str | None:
 def _name(message: Message, find: Find, sure: bool) -> str | None:
     """The leading words of the find that can be a name."""
     words = message.as_written(find, "name").split(" ")
+    first = words[0].lower()
+    if "familiar" in find.groups and (first not in _listed("names.txt") or SLOTS.finds("no_name", first)):
+        return None
     kept: list[str] = []
     for word in words[:_LONGEST]:
         # Capitals say nothing in a message that is all capitals.

@@ -22,6 +22,7 @@ async def test_staff_find_customers_by_name_and_go_on_to_the_next(desk):
     assert listed(await desk.staff.say("Julia Rossi")) == [10]
     assert listed(await desk.staff.say("what about 3")) == [3]
     assert listed(await desk.staff.say("and Emma?")) == [5]
+    assert listed(await desk.staff.say("what details do we keep on Henry Dubois")) == [8]
     assert "wang.fang" in (await desk.staff.say("王芳的资料"))["reply"]
 
 
@@ -77,3 +78,8 @@ async def test_staff_change_a_customer_whom_they_name_or_pick(desk):
     assert listed(await desk.staff.say("the first one")) == [4]
     await desk.staff.approve(await desk.staff.say("reactivate him"))
     assert [row["id"] for row in await desk.rows("customers", account_status="disabled")] == [7, 8]
+
+
+async def test_a_new_address_in_a_request_for_a_change_is_the_change(desk):
+    turn = await desk.customer(2).say("From today please use bob@example.org as my e-mail")
+    assert turn["approvals"][0]["args"]["updates"] == {"email": "bob@example.org"}

@@ -54,3 +54,11 @@ async def test_a_rating_can_be_corrected(desk):
         await person.say(first)
         await person.say(correction)
     assert [entry["rating"] for entry in await desk.new_rows("feedback")] == [4, 4]
+
+
+async def test_second_thoughts_are_not_stored_as_the_feedback(desk):
+    for words in ("um, on reflection forget it", "呃 那没事了", "The soup was cold, but never mind"):
+        person = desk.visitor()
+        await person.say("I want to leave some feedback")
+        await person.say(words)
+    assert [entry["feedback"][:8] for entry in await desk.new_rows("feedback")] == ["The soup"]

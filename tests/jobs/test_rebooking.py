@@ -101,3 +101,8 @@ async def test_what_cannot_be_booked_is_said_at_once(desk):
         ("Move my booking to Friday", "Would you like to book a room?"),
     ):
         assert words in (await desk.visitor().say(message))["reply"]
+
+
+async def test_the_reason_for_cancelling_is_no_call_for_help(desk):
+    await book(desk, "tomorrow from 9 to 10")
+    assert (await desk.say("用不上了，帮我取消一下"))["intents"] == ["cancel_booking"]
