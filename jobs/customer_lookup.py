@@ -39,9 +39,10 @@ def list_customers(job: Job) -> Steps:
         "accounts.listed" if shown == found.total else "accounts.first", count=shown, total=found.total
     )
     listed = job.progress.with_notes(customers=[each.customer_id for each in found.customers])
-    return Finish(
-        say.bullets(heading, (customer_line(job, each) for each in found.customers)), progress=listed
-    )
+    # With several in view, "her" no longer means the last one shown alone.
+    only = found.customers[0].customer_id if shown == 1 else None
+    lines = (customer_line(job, each) for each in found.customers)
+    return Finish(say.bullets(heading, lines), {"customer_id": only}, listed)
 
 
 def _another(finished: Progress, request: Request) -> Progress:

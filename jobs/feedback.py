@@ -36,6 +36,11 @@ def give_feedback(job: Job) -> Steps:
 
 def _thanks(job: Job, entry: Feedback) -> str:
     say, feeling = job.say, entry.sentiment
+    if feeling == "positive" and (
+        entry.rating == 3 or "negative" in (job.slots.topic_sentiments or {}).values()
+    ):
+        # Delight would be a poor answer to praise that comes with a complaint.
+        feeling = "neutral"
     if entry.customer_name == _ANONYMOUS:
         opening = say(f"feedback.{feeling}")
     else:
