@@ -2,6 +2,7 @@
 PYTHON ?= python3
 DATABASE ?= sqlite
 BIN := .venv/bin
+export OPENBLAS_NUM_THREADS ?= 1
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: demo install reference-servers studio test lint eval chaos
@@ -17,7 +18,9 @@ reference-servers: .venv/reference/.installed
 studio: .venv/.extras
 	$(BIN)/langgraph dev $(ARGS)
 
+# The encoder is fetched and trained first, so that the workers do not each wait for it or do it again.
 test: .venv/.extras
+	@$(BIN)/python -c 'from domain.business import Business; from frontdesk.hearing import embedded; embedded(Business()).load()'
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --database $(DATABASE) $(ARGS)
 
 lint: .venv/.extras

@@ -12,6 +12,7 @@ from nodes.state import State, Update, new_turn
 from nodes.turn import Turn
 
 _LONGEST_PICK = 30
+_OPINION = {"sentiment", "topics", "topic_sentiments"}
 
 
 async def intent_router(state: State, turn: Turn) -> Update:
@@ -53,6 +54,14 @@ def _chosen_guess(guesses: list[Request], reading: Reading, text: str) -> Reques
     choice = reading.slots.choice
     if choice and abs(choice) <= len(guesses) and not reading.requests:
         return guesses[choice - 1 if choice > 0 else choice]
-    if len(text) <= _LONGEST_PICK and len(reading.requests) == 1:
-        return next((each for each in guesses if each.intent == reading.requests[0].intent), None)
-    return None
+    if len(text) > _LONGEST_PICK or len(reading.requests) != 1:
+        return None
+    # "Leave feedback" only names a guess. "The soup was cold" is as short, and is the thing itself.
+    said = reading.requests[0]
+    guess = next((each for each in guesses if each.intent == said.intent), None)
+    only_names_it = guess and not _details(said) and (said.kind or _details(guess))
+    return guess if only_names_it else None
+
+
+def _details(request: Request) -> bool:
+    return bool(request.slots.model_dump(exclude_none=True, exclude=_OPINION))
