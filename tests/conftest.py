@@ -26,6 +26,12 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """These never touch the suite's database, so the second pass would only repeat them."""
+    repeats = collection_path.name in ("language", "test_studio.py", "test_files.py")
+    return (repeats and config.getoption("--database") == "postgresql") or None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
