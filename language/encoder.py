@@ -3,6 +3,7 @@
 import os
 import re
 import sqlite3
+import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,7 @@ DIMENSIONS = 384
 _MAX_CHARACTERS = 2048
 """The tokenizer keeps the first 128 tokens, so there is no use in giving it more."""
 _BATCH = 32
+_WORTH_ANNOUNCING = 1000
 _WORKERS = min(os.cpu_count() or 1, 4)
 # SQLite and the tokenizer refuse NUL and half a surrogate pair, and JSON can carry both.
 _UNREADABLE = re.compile("[\x00\ud800-\udfff]")
@@ -84,6 +86,8 @@ class Encoder:
         texts = [_readable(text) for text in texts]
         known = self._recall(set(texts))
         if fresh := [text for text in dict.fromkeys(texts) if text not in known]:
+            if len(fresh) > _WORTH_ANNOUNCING:
+                print(f"Learning from {len(fresh):,} example sentences (only this once).", file=sys.stderr)
             found = {text: vector.tobytes() for text, vector in zip(fresh, self.encode(fresh), strict=True)}
             known |= found
             with suppress(sqlite3.Error), closing(self._connect()) as store, store:
