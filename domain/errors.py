@@ -17,6 +17,11 @@ class Refusal(FrontdeskError):
         self.code = code or type(self).__name__.lower()
         self.facts = facts
 
+    @property
+    def cause(self) -> dict[str, object]:
+        """As it travels in a tool's result."""
+        return {"code": self.code, "kind": type(self).__name__, **self.facts}
+
 
 class Invalid(Refusal):
     """The request makes no sense as it stands."""

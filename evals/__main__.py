@@ -15,7 +15,7 @@ from evals.scores import Score
 from evals.table import list_misses, table
 from frontdesk.hearing import hearing
 from frontdesk.settings import load_settings
-from language.chat.interpretation import without_model
+from language.dialogue.bare import without_model
 from language.understanding import Reading, Situation, Understanding
 
 PARTS = ("intents", "slots", "times", "opinions", "conversations", "documents")

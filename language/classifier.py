@@ -57,7 +57,7 @@ class Classifier:
             return cls(names, np.load(path))
         coefficients = _train(features, targets, shares, l2)
         with suppress(OSError):
-            _keep(path, coefficients)
+            keep_fit(path, coefficients)
         return cls(names, coefficients)
 
     def logits(self, features: Matrix) -> Matrix:
@@ -146,12 +146,12 @@ def _dot(left: Matrix, right: Matrix) -> float:
     return float((left * right).sum(dtype=np.float64))
 
 
-def _keep(path: Path, coefficients: Matrix) -> None:
+def keep_fit(path: Path, coefficients: Matrix, most: int = _KEPT_ON_DISK) -> None:
     """Writes atomically, and drops the oldest fits: every edit of the examples leaves some behind."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{uuid.uuid4().hex}.draft")
     with draft.open("wb") as file:
         np.save(file, coefficients)
     draft.replace(path)
-    for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT_ON_DISK]:
+    for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-most]:
         old.unlink()

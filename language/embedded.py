@@ -8,7 +8,8 @@ from dataclasses import replace
 from domain.business import Business
 from domain.slots import Opinion, Slots
 from language.detection import detect_language
-from language.dialogue.answers import gives_thanks, gives_up, is_undecided, opening_answer, read_answer
+from language.dialogue.answers import gives_up, opening_answer
+from language.dialogue.bare import without_model
 from language.dialogue.confidence import best_guesses, sure_of
 from language.dialogue.phrases import in_one_language
 from language.dialogue.replies import about_it, as_reply, is_pick, settle
@@ -57,17 +58,9 @@ class EmbeddedUnderstanding:
         return self._loaded().rank(self._generalise(texts))
 
     def _read(self, text: str, situation: Situation) -> Reading:
+        if reading := without_model(text, situation):
+            return reading
         language = detect_language(text, situation.language)
-        if not text:
-            return Reading(language=language)
-        if answer := read_answer(text, situation):
-            if situation.asking is None and gives_thanks(text, situation):
-                thanks = Request(intent="small_talk", kind="thanks", text=text)
-                return Reading(language=language, requests=[thanks])
-            return Reading(language=language, answer=answer)
-        if situation.job and is_undecided(text, situation):
-            unchanged = Request(intent=situation.job, text=text, continues=True)
-            return Reading(language=language, requests=[unchanged])
         # "The soup was cold, but never mind" is still the feedback that was asked for.
         if gives_up(text, situation) and not (
             situation.asking == "text" and self._opinions.read(text).topics

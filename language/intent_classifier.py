@@ -5,17 +5,15 @@ Each example votes by its likeness in meaning and in wording, so a single one al
 
 import hashlib
 import unicodedata
-import uuid
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from domain.errors import SetupError
-from language.classifier import Matrix, softmax
+from language.classifier import Matrix, keep_fit, softmax
 from language.dialogue.phrases import DATA
 from language.encoder import Encoder
 from language.ngrams import NgramIndex
@@ -73,7 +71,7 @@ class IntentClassifier:
         except (OSError, ValueError, EOFError):
             self._votes = self._train(examples)
             with suppress(OSError):
-                _keep(path, self._votes)
+                keep_fit(path, self._votes, _KEPT_ON_DISK)
 
     def rank(self, texts: Sequence[str]) -> list[Ranking]:
         texts = [self._speller.mend(_tidy(text)) for text in texts]
@@ -153,14 +151,3 @@ def _owners_examples(intents: Mapping[str, Intent], taught: Mapping[str, Sequenc
 def _tidy(text: str) -> str:
     """The encoder reads case and a closing full stop as meaning; to a front desk they are habit."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(".。!")
-
-
-def _keep(path: Path, votes: Matrix) -> None:
-    """Writes atomically, and drops the oldest: every edit of the examples leaves one behind."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
-    with draft.open("wb") as file:
-        np.save(file, votes)
-    draft.replace(path)
-    for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT_ON_DISK]:
-        old.unlink()

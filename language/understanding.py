@@ -61,6 +61,12 @@ class Request(BaseModel, frozen=True):
     continues: bool = False
     """True when it answers or corrects `Situation.job`, and does not start a job afresh."""
 
+    @property
+    def has_details(self) -> bool:
+        """Whether it fills any slot. An opinion does not count, since most words have one."""
+        opinion = {"sentiment", "topics", "topic_sentiments"}
+        return bool(self.slots.model_dump(exclude_none=True, exclude=opinion))
+
 
 class Usage(BaseModel, frozen=True):
     input_tokens: int = 0

@@ -113,9 +113,7 @@ class BuiltIn:
                     raise Missing(f'There is no tool "{name}"; the tools are {", ".join(tools)}.')
                 result = await _run(host, tools[name], storable(args), envelope(name, args))
             except Refusal as refusal:
-                return _error(
-                    str(refusal), {"code": refusal.code, "kind": type(refusal).__name__, **refusal.facts}
-                )
+                return _error(str(refusal), refusal.cause)
             except Unavailable as error:
                 log.warning("%s", error)
                 return _error("The database is not available just now.", {"code": "unavailable"})

@@ -28,8 +28,7 @@ def once(work: Work, key: str, call: Any, write: Callable[[], dict[str, Any]]) -
             result = write()
     except Refusal as refusal:
         # Kept too, or a replica that wakes late could do what the person was told had failed.
-        cause = {"code": refusal.code, "kind": type(refusal).__name__, **refusal.facts}
-        result = {REFUSAL_KEY: {"message": str(refusal), "cause": cause}}
+        result = {REFUSAL_KEY: {"message": str(refusal), "cause": refusal.cause}}
     row = {"key": key, "digest": digest, "caller": work.caller.key, "result": result, "created_at": work.now}
     work.connection.execute(write_keys.insert(), row)
     return result

@@ -14,7 +14,6 @@ _PROPOSALS = ("approval", "yes_no")
 _LONGEST_DOUBT = 30
 """So few words with no detail in them, such as "let me think", change nothing in a proposal."""
 _DETAILS = ("start", "end", "people", "location", "contact", "customer_id", "field", "name", "email", "phone")
-_FEELINGS = {"sentiment", "topics", "topic_sentiments"}
 
 
 async def extract(state: State, turn: Turn) -> Update:
@@ -69,7 +68,7 @@ class _Agenda:
         earlier = self._spoken_to(request)
         if earlier is None:
             return self._start(self._after_the_last(fresh))
-        if request.continues and _gives_nothing(request):
+        if request.continues and not request.has_details:
             if earlier.asking in _DETAILS:
                 return self._ask_again(earlier, "desk.still_needed")
             if earlier.asking in _PROPOSALS and self._is_doubt(earlier, request):
@@ -138,10 +137,6 @@ def _has_asked(state: State) -> bool:
     """Guesses would be a second question, and the answer to the first would then go astray."""
     job = in_focus(state.jobs)
     return bool(job and job.question and job.reminders)
-
-
-def _gives_nothing(request: Request) -> bool:
-    return not request.slots.model_dump(exclude_none=True, exclude=_FEELINGS)
 
 
 def _checked(slots: Slots, turn: Turn) -> Slots:

@@ -12,7 +12,6 @@ from nodes.state import State, Update, new_turn
 from nodes.turn import Turn
 
 _LONGEST_PICK = 30
-_OPINION = {"sentiment", "topics", "topic_sentiments"}
 
 
 async def intent_router(state: State, turn: Turn) -> Update:
@@ -59,9 +58,5 @@ def _chosen_guess(guesses: list[Request], reading: Reading, text: str) -> Reques
     # "Leave feedback" only names a guess. "The soup was cold" is as short, and is the thing itself.
     said = reading.requests[0]
     guess = next((each for each in guesses if each.intent == said.intent), None)
-    only_names_it = guess and not _details(said) and (said.kind or _details(guess))
+    only_names_it = guess and not said.has_details and (said.kind or guess.has_details)
     return guess if only_names_it else None
-
-
-def _details(request: Request) -> bool:
-    return bool(request.slots.model_dump(exclude_none=True, exclude=_OPINION))

@@ -17,9 +17,7 @@ _PLAIN_FACTS = (str, int, float)
 
 
 def refused(call: Call, refusal: Refusal) -> Outcome:
-    return Outcome.of(
-        call, "failed", {"error": str(refusal), "code": refusal.code, "kind": type(refusal).__name__}
-    )
+    return Outcome.of(call, "failed", {"error": str(refusal), **refusal.cause})
 
 
 def from_built_in(call: Call, answer: types.CallToolResult) -> Outcome:

@@ -8,7 +8,7 @@ from language.chat.forms import ReadingForm, RequestForm
 from language.chat.grounding import ground
 from language.chat.lexicon import lexicons
 from language.detection import detect_language
-from language.dialogue.answers import gives_thanks, is_undecided, opening_answer, read_answer
+from language.dialogue.answers import opening_answer
 from language.dialogue.replies import settle
 from language.dialogue.splitting import share_subject
 from language.slots import read_slots
@@ -16,20 +16,6 @@ from language.understanding import Reading, Request, Situation
 
 _FAMILIAR = 0.4
 """The share of ordinary words that shows a text's language, whatever the model says."""
-
-
-def without_model(text: str, situation: Situation) -> Reading | None:
-    """The reading of a bare yes or no. It costs nothing, and so an approval never waits on a provider."""
-    language = detect_language(text, situation.language)
-    if answer := read_answer(text, situation):
-        if situation.asking is None and gives_thanks(text, situation):
-            return Reading(
-                language=language, requests=[Request(intent="small_talk", kind="thanks", text=text)]
-            )
-        return Reading(language=language, answer=answer)
-    if situation.job and is_undecided(text, situation):
-        return Reading(language=language, requests=[Request(intent=situation.job, text=text, continues=True)])
-    return None if text else Reading(language=language)
 
 
 def interpret(form: ReadingForm, text: str, situation: Situation) -> Reading:

@@ -12,11 +12,12 @@ from domain.slots import Opinion, Slots
 from language.chat.completion import Budget
 from language.chat.forms import OpinionForm, ReadingForm, opinion_schema, reading_schema
 from language.chat.grounding import views
-from language.chat.interpretation import interpret, without_model
+from language.chat.interpretation import interpret
 from language.chat.lexicon import lexicons, other_languages
 from language.chat.prompt import to_judge, to_read
 from language.chat.provider import Provider
 from language.chat.questions import ask
+from language.dialogue.bare import without_model
 from language.dialogue.phrases import phrase_books
 from language.slots import read_slots
 from language.understanding import Intent, Reading, Situation, Understanding

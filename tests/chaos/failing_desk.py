@@ -9,7 +9,7 @@ from frontdesk.data_folder import DataFolder
 from frontdesk.hearing import Hearing
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings
-from language.chat.interpretation import without_model
+from language.dialogue.bare import without_model
 from language.understanding import Reading, Request
 from tests.chaos.cluster import until
 from tests.desk import STAFF_KEY, Clock, Desk

@@ -12,8 +12,9 @@ import frontdesk.commands.serve  # noqa: F401
 import tests.chaos.patches  # noqa: F401
 from domain.business import Business
 from language.chat.forms import ReadingForm
-from language.chat.interpretation import interpret, without_model
+from language.chat.interpretation import interpret
 from language.chat.provider import Provider
+from language.dialogue.bare import without_model
 from language.understanding import Situation
 from tests.chaos import model
 from tests.scripted_provider import reading, request

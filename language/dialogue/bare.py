@@ -1,0 +1,19 @@
+"""Messages that the grammar reads alone, for either understanding."""
+
+from language.detection import detect_language
+from language.dialogue.answers import gives_thanks, is_undecided, read_answer
+from language.understanding import Reading, Request, Situation
+
+
+def without_model(text: str, situation: Situation) -> Reading | None:
+    """The reading of a bare yes or no. It costs nothing, and so an approval never waits on a provider."""
+    language = detect_language(text, situation.language)
+    if answer := read_answer(text, situation):
+        if situation.asking is None and gives_thanks(text, situation):
+            return Reading(
+                language=language, requests=[Request(intent="small_talk", kind="thanks", text=text)]
+            )
+        return Reading(language=language, answer=answer)
+    if situation.job and is_undecided(text, situation):
+        return Reading(language=language, requests=[Request(intent=situation.job, text=text, continues=True)])
+    return None if text else Reading(language=language)
