@@ -38,7 +38,8 @@ chaos: .venv/.extras
 
 .venv/reference/.installed: | $(BIN)/python
 	npm install --prefix .venv/reference --no-audit --no-fund --no-package-lock \
-		@modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-everything@2026.8.31
+		@modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-everything@2026.8.31 \
+		@modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/conformance@0.1.13 axe-core@4.14.1
 	$(BIN)/python -m venv .venv/reference/python
 	.venv/reference/python/bin/pip install --quiet --disable-pip-version-check \
 		mcp-server-fetch==2026.10.24 mcp-server-git==2026.10.19

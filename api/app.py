@@ -3,7 +3,32 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from api import access, chat, oversight, pages, people, threads, unknown_writes
+from api import (
+    access,
+    alerts,
+    booking_links,
+    chat,
+    doors,
+    follow_ups,
+    front,
+    handover,
+    inbox,
+    knowledge,
+    oversight,
+    pages,
+    people,
+    reports,
+    setup,
+    sign_in,
+    threads,
+    tools,
+    traces,
+    transfers,
+    unknown_writes,
+    voice,
+    webhooks,
+    workflows,
+)
 from api.context import Service
 from api.limits import BodyLimits
 from api.problems import documented, handle_errors
@@ -14,6 +39,30 @@ Start with **POST /chat**. When a turn's status is `needs_approval`, send its `t
 open the sign-in link or press **Authorize**.
 """
 _SAMPLE = "\nThis desk serves a sample business: its customers, tickets and feedback are invented."
+_ROUTES = (
+    chat,
+    threads,
+    handover,
+    front,
+    voice,
+    sign_in,
+    booking_links,
+    access,
+    tools,
+    inbox,
+    alerts,
+    follow_ups,
+    workflows,
+    reports,
+    transfers,
+    knowledge,
+    setup,
+    webhooks,
+    people,
+    oversight,
+    traces,
+    unknown_writes,
+)
 
 
 def create_app(service: Service) -> FastAPI:
@@ -27,8 +76,10 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"persistAuthorization": True, "tryItOutEnabled": True},
     )
     app.state.service = service
-    app.add_middleware(BodyLimits, limits=business.limits)
+    app.add_middleware(BodyLimits)
     handle_errors(app)
-    for routes in (chat, threads, access, people, oversight, unknown_writes, pages):
+    for routes in _ROUTES:
         app.include_router(routes.router)
+    doors.install(app)
+    pages.install(app)
     return app

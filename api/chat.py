@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Header, Response
+from fastapi import APIRouter, Body, Response
 from fastapi.openapi.models import Example
 from pydantic import BaseModel, Field, StrictBool
 
 from api import streams
-from api.context import COUNTED, Anyone, Parts
+from api.context import COUNTED, Anyone, Parts, RetryKey
 from api.problems import documented
 from checkpoints.records import Receipt, TurnResult
 from graph.desk import Desk
@@ -57,10 +57,7 @@ async def chat(
     body: Annotated[Chat, Body(openapi_examples=_MESSAGES)],
     caller: Anyone,
     service: Parts,
-    idempotency_key: Annotated[
-        str | None,
-        Header(min_length=16, max_length=255, description="A retry with it returns the first turn."),
-    ] = None,
+    idempotency_key: RetryKey = None,
 ) -> Response:
     """Sends a message. It is stored before the answer begins, and is answered even if you disconnect."""
     receipt = await service.desk.say(caller, body.message, body.thread_id, idempotency_key)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Header, Query, Request
+from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from api.credentials import Credentials
@@ -13,7 +14,11 @@ from api.problems import Unauthenticated
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Forbidden
 from domain.people import Registry
+from domain.setup import Setup
+from domain.speech import Transcriber
+from domain.transfers import Transfers
 from graph.desk import Desk
+from workflows.engine import Engine
 
 BEARER = HTTPBearer(
     auto_error=False, scheme_name="bearer", description="A staff key or a token. Visitors need none."
@@ -25,12 +30,16 @@ class Service:
     desk: Desk
     credentials: Credentials
     people: Registry
+    workflows: Engine
+    transfers: Transfers
+    transcriber: Transcriber | None
+    setup: Setup
     rate_limit: RateLimit
     model: str | None
     model_problem: Callable[[], str | None]
 
 
-async def _service(request: Request) -> Service:
+async def _service(request: HTTPConnection) -> Service:
     service: Service = request.app.state.service
     return service
 
@@ -70,3 +79,7 @@ COUNTED = Depends(_count)
 
 After = Annotated[str | None, Query(max_length=500, description="The `next` of the page before.")]
 Limit = Annotated[int, Query(ge=1, le=200)]
+RetryKey = Annotated[
+    str | None,
+    Header(min_length=16, max_length=255, description="A retry with it is answered, not repeated."),
+]

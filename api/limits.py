@@ -16,16 +16,19 @@ from domain.business import Limits
 from domain.errors import Throttled
 
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
+_UPLOADS = ("/imports/", "/documents/", "/transcriptions")
 
 
 class BodyLimits:
-    def __init__(self, app: ASGIApp, limits: Limits) -> None:
-        self._app, self._limits = app, limits
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] in ("GET", "HEAD"):
             return await self._app(scope, receive, send)
-        most, body = self._limits.body_bytes, bytearray()
+        limits: Limits = scope["app"].state.service.desk.services.business.limits
+        is_upload = scope["path"].startswith(_UPLOADS)
+        most, body = limits.upload_bytes if is_upload else limits.body_bytes, bytearray()
         declared = Headers(scope=scope).get("content-length", "0")
         too_large, more = declared.isdecimal() and int(declared[:20]) > most, True
         while more and not too_large:
@@ -38,8 +41,8 @@ class BodyLimits:
             return await problem(413, f"The body is over the limit of {most} bytes.", "too_large")(
                 scope, receive, send
             )
-        if _depth(bytes(body)) > self._limits.nesting:
-            detail = f"The body is nested more than {self._limits.nesting} deep."
+        if not is_upload and _depth(bytes(body)) > limits.nesting:
+            detail = f"The body is nested more than {limits.nesting} deep."
             return await problem(422, detail, "too_deep")(scope, receive, send)
         unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 

@@ -12,7 +12,6 @@ from api.problems import documented
 from checkpoints import approvals, outside_writes
 from checkpoints.pages import Page
 from checkpoints.records import AuditEntry
-from toolbox.listing import ToolListing
 
 VERSION = version("frontdesk")
 
@@ -44,14 +43,6 @@ async def health(service: Parts) -> Health:
         model=service.model,
         version=VERSION,
     )
-
-
-@router.get("/tools", responses=documented(403))
-async def tools(staff: Staff, service: Parts) -> Page[ToolListing]:
-    """Staff: every tool, with who may use it and whose approval it needs."""
-    servers = service.desk.services.gate.servers
-    await servers.refresh()
-    return Page(items=list(servers.listings()), next=None)
 
 
 @router.get("/graph", response_class=PlainTextResponse, responses=documented(403))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fastapi import APIRouter
+from fastapi import APIRouter, FastAPI
 from fastapi.responses import FileResponse, RedirectResponse
 
 router = APIRouter(include_in_schema=False)
@@ -16,3 +16,7 @@ async def home() -> RedirectResponse:
 @router.get("/console")
 async def sign_in() -> FileResponse:
     return FileResponse(Path(__file__).parent / "sign_in.html")
+
+
+def install(app: FastAPI) -> None:
+    app.include_router(router)

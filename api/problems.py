@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from database.engine import Unavailable
+from domain.calls import Outcome
 from domain.errors import Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
 from domain.text import storable
 
@@ -43,6 +44,15 @@ def problem(
         title=title.phrase, status=status, detail=storable(detail), code=code or title.name.lower()
     )
     return JSONResponse(document.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def refusal_in(outcome: Outcome) -> Exception:
+    """Why a tool call failed, as the error that answers with the fitting status."""
+    message = str(outcome.result.get("error", "The call failed."))
+    if outcome.code == "unavailable":
+        return Unavailable(message, message)
+    kind = next((each for each in _STATUSES if each.__name__ == outcome.result.get("kind")), Invalid)
+    return kind(message, outcome.code)
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from checkpoints import threads, turns
 from checkpoints.pages import Page, page
 from checkpoints.records import Approval, ApprovalRow, AuditEntry, Decision, Receipt
-from database.tables import approvals, audit
+from database.tables.conversations import approvals, audit
 from domain.caller import Caller
 from domain.calls import Call
 from domain.errors import Conflict, Forbidden, Missing

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from database.engine import lock
-from database.tables import properties, staff_keys
+from database.tables.access import properties, staff_keys
 from domain.caller import OWNER
 from domain.errors import Conflict, Invalid, Missing
 

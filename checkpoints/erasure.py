@@ -9,9 +9,10 @@ import sqlalchemy as sa
 
 from checkpoints import approvals
 from checkpoints.records import Decision
-from database import tables
 from database.presence import announce
-from database.tables import audit, messages, metadata, properties, threads, turns
+from database.tables import conversations, metadata
+from database.tables.access import properties
+from database.tables.conversations import audit, messages, threads, turns
 from domain.caller import Caller
 from domain.errors import Conflict
 from domain.people import Traces
@@ -88,7 +89,7 @@ def hold_conversations(connection: sa.Connection, keys: Collection[str]) -> None
 
 def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: datetime) -> None:
     for thread_id in thread_ids:
-        pending = sa.select(tables.approvals.c.id).filter_by(thread_id=thread_id, status="pending")
+        pending = sa.select(conversations.approvals.c.id).filter_by(thread_id=thread_id, status="pending")
         for approval_id in connection.scalars(pending).all():
             approvals.settle(connection, approval_id, Decision(status="withdrawn"), "", now)
         connection.execute(

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from checkpoints.records import Event
 from database.presence import announce
-from database.tables import events, threads, turns
+from database.tables.conversations import events, threads, turns
 
 Happening = tuple[str, dict[str, Any]]
 """An event's kind and data, before it has an id."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from checkpoints import turns
 from checkpoints.turns import Claim
 from database.engine import Database
-from database.tables import steps
+from database.tables.conversations import steps
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from checkpoints.pages import Page, page
 from database.engine import lock
-from database.tables import outside_writes
+from database.tables.conversations import outside_writes
 from domain.caller import Caller
 from domain.calls import Call, Outcome
 from domain.errors import Missing

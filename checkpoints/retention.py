@@ -10,7 +10,9 @@ import sqlalchemy as sa
 
 from database.engine import Database, Unavailable
 from database.scrubbing import scrub
-from database.tables import approvals, threads, turns, unanswered_questions, write_keys
+from database.tables.access import write_keys
+from database.tables.conversations import approvals, threads, turns
+from database.tables.docs import unanswered_questions
 from domain.clock import Clock
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from checkpoints.pages import Page, page
 from checkpoints.records import Message, ThreadSummary
 from database.engine import lock
 from database.presence import announce
-from database.tables import approvals, messages, threads, turns
+from database.tables.conversations import approvals, messages, threads, turns
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Missing
 

@@ -12,10 +12,10 @@ import sqlalchemy as sa
 from checkpoints import events, threads
 from checkpoints.events import Happening
 from checkpoints.records import Receipt, TurnResult
-from database import tables
 from database.engine import lock
 from database.presence import is_alive
-from database.tables import checkpoints, messages, steps, turns
+from database.tables import conversations
+from database.tables.conversations import checkpoints, messages, steps, turns
 from domain.caller import Caller
 from domain.errors import Invalid, Throttled
 
@@ -26,7 +26,7 @@ _HEAD = _QUEUE.limit(1)
 _QUEUE_LENGTH = sa.select(sa.func.count()).where(turns.c.thread_id == _THREAD, _UNFINISHED)
 _ONE = sa.select(turns).where(turns.c.id == sa.bindparam("turn"))
 _CHANGE_TURN = turns.update().where(turns.c.id == sa.bindparam("turn"))
-_CHANGE_THREAD = tables.threads.update().where(tables.threads.c.id == _THREAD)
+_CHANGE_THREAD = conversations.threads.update().where(conversations.threads.c.id == _THREAD)
 _SAID = sa.select(messages.c.content).where(
     messages.c.thread_id == _THREAD,
     messages.c.turn_number == sa.bindparam("number"),

@@ -5,7 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.tables import metadata, properties, rooms
+from database.tables import metadata
+from database.tables.access import properties
+from database.tables.rooms import rooms
 from domain.errors import SetupError
 
 _BATCH = 500

@@ -5,19 +5,17 @@ from decimal import Decimal
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from domain.hours import USUAL_HOURS, Hours
+from domain.section import Section
+from domain.workflows import Alerts, Workflows
 
 Policy = Literal["none", "requester", "staff", "never"]
 """Whose approval a tool needs. `never` switches the tool off."""
 
 Identifier = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
-
-
-class Section(BaseModel):
-    # A misspelt key is a mistake to report, not a setting to ignore.
-    model_config = ConfigDict(extra="forbid", frozen=True)
+Origin = Annotated[str, Field(pattern=r"^https?://[A-Za-z0-9.-]+(:[0-9]{1,5})?$")]
 
 
 class Named(Section):
@@ -59,6 +57,7 @@ class Bookings(Section):
 
 class Limits(Section):
     body_bytes: PositiveInt = 65_536
+    upload_bytes: PositiveInt = 25_000_000
     message_characters: PositiveInt = 4_000
     nesting: PositiveInt = 16
     queued_turns: PositiveInt = 64
@@ -88,6 +87,14 @@ class Business(Section):
     name: str = Field("Frontdesk", min_length=1)
     sample: bool = False
     """Marks the business as invented wherever it is shown."""
+    language: Literal["en", "zh"] = "en"
+    """Of alerts and reports. Chat answers each person in their own."""
+    greeting: dict[str, str] = {}
+    """What the chat page opens with, by language code."""
+    allowed_sites: tuple[Origin, ...] = ()
+    """Where the widget may be shown."""
+    handover_minutes: PositiveFloat = Field(3, le=1440)
+    """How long someone waits for staff before the desk takes a message."""
     timezone: ZoneInfo = ZoneInfo("UTC")
     currency: str = "$"
     retention_days: PositiveInt | None = Field(None, le=36_500)
@@ -98,6 +105,10 @@ class Business(Section):
     bookings: Bookings = Bookings()
     approvals: Approvals = Approvals()
     limits: Limits = Limits()
+    workflows: Workflows = Workflows()
+    alerts: Alerts = Alerts()
+    replies: dict[str, dict[str, str]] = {}
+    """Templates of the drafted answer to a complaint, by language code, then by topic or `default`."""
     policies: dict[str, dict[str, Policy]] = {}
     """By server, then by tool."""
     servers: dict[str, Trust] = {}

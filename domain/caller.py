@@ -1,3 +1,4 @@
+import hashlib
 from typing import Literal, Self
 
 from pydantic import BaseModel
@@ -20,6 +21,10 @@ class Caller(BaseModel, frozen=True):
     def key(self) -> str:
         """How tables record the caller, such as `customer:2`."""
         return f"{self.role}:{self.id}"
+
+    def scoped(self, retry_key: str) -> str:
+        """A write's key, made from one that the caller chose. No other caller can arrive at it."""
+        return hashlib.sha256(f"{self.key}\n{retry_key}".encode(errors="replace")).hexdigest()[:32]
 
     @property
     def is_staff(self) -> bool:

@@ -29,6 +29,8 @@ class Envelope(BaseModel, frozen=True):
     caller: Caller
     key: str | None = None
     """A write that is sent again with this key is answered, not repeated."""
+    thread_id: str | None = None
+    """The conversation that the call comes from, if any."""
     rehearsal: bool = False
     """Check the call in full, and keep nothing."""
 

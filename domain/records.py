@@ -1,10 +1,8 @@
 """What the built-in tools return. Fields are named as the tools' arguments are."""
 
-from datetime import date
-
 from pydantic import BaseModel
 
-from domain.slots import AccountStatus, Day, Priority, Sentiment
+from domain.slots import AccountStatus, Priority
 
 
 class Customer(BaseModel):
@@ -40,54 +38,6 @@ class Tickets(BaseModel):
 class History(BaseModel):
     customer: Customer
     tickets: list[Ticket]
-
-
-class Feedback(BaseModel):
-    feedback_id: int
-    customer_name: str
-    customer_id: int | None
-    feedback: str
-    rating: int | None
-    sentiment: Sentiment
-    topics: list[str]
-    location: str | None
-    status: str
-    created_at: str
-
-
-class FeedbackList(BaseModel):
-    feedback: list[Feedback]
-
-
-class Tally(BaseModel):
-    count: int = 0
-    positive: int = 0
-    neutral: int = 0
-    negative: int = 0
-
-
-class Theme(Tally):
-    topic: str
-    praise: str | None = None
-    complaint: str | None = None
-
-
-class Span(Tally):
-    first_day: Day
-    last_day: Day
-    people: int = 0
-    rated: int = 0
-    average_rating: float | None = None
-
-
-class Figures(BaseModel):
-    """Feedback over some days, beside the same number of days before."""
-
-    current: Span
-    previous: Span
-    themes: list[Theme]
-    location: str | None
-    all_time: int
 
 
 class Room(BaseModel):
@@ -141,25 +91,3 @@ class Source(BaseModel):
 
     file: str
     text: str
-
-
-class Memory(BaseModel):
-    memory_id: int
-    fact: str
-    created_at: str
-
-
-class Memories(BaseModel):
-    memories: list[Memory]
-
-
-class Task(BaseModel):
-    task_id: int
-    title: str
-    due_date: date | None
-    status: str
-    created_at: str
-
-
-class Tasks(BaseModel):
-    tasks: list[Task]

@@ -4,7 +4,6 @@ import asyncio
 import io
 import os
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -12,13 +11,17 @@ import typer
 from domain.errors import FrontdeskError
 from frontdesk.options import Data, Verbose, before_command
 from frontdesk.options import open_folder as _folder
+from frontdesk.transfer_cli import transfers
 from frontdesk.upkeep_cli import upkeep
+from frontdesk.workflow_cli import workflows
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 mcp = typer.Typer(no_args_is_help=True, help="Work with MCP servers.")
 key = typer.Typer(no_args_is_help=True, help="Make, list and revoke named staff keys.")
+app.add_typer(transfers)
+app.add_typer(workflows)
 app.add_typer(upkeep)
 app.add_typer(mcp, name="mcp")
 app.add_typer(key, name="key")
@@ -107,20 +110,6 @@ def token(
     from frontdesk.commands.records import print_token
 
     print_token(_folder(data, verbose), customer, days)
-
-
-@app.command()
-def export(
-    kind: Literal["feedback", "customers", "tickets", "rooms", "bookings"],
-    format: Literal["jsonl"] = "jsonl",
-    output: Annotated[Path | None, typer.Option(help="A file to write, in place of standard output.")] = None,
-    data: Data = None,
-    verbose: Verbose = False,
-) -> None:
-    """Write one kind of record as JSON lines."""
-    from frontdesk.commands.records import export_records
-
-    export_records(_folder(data, verbose), kind, output)
 
 
 @mcp.command("serve")

@@ -32,6 +32,15 @@ class Settings(BaseSettings):
     caller_secret: SecretStr | None = None
     """For `mcp serve`: with it, the server takes only calls that a desk has signed."""
 
+    alert_urls: SecretStr | None = None
+    """Apprise URLs, separated by spaces."""
+    mail_url: SecretStr | None = None
+    """An Apprise `mailto://` URL, through which customers are written to."""
+
+    transcription_model: str | None = None
+    """At the provider. Unset: Whisper on this machine, if the `voice` extra is installed."""
+    whisper_model: str = "openai/whisper-small"
+
     model: str | None = None
     model_timeout: float = Field(30, gt=0)
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
@@ -39,9 +48,12 @@ class Settings(BaseSettings):
 
     @property
     def secrets(self) -> Secrets:
-        passwords = [_password(url) for url in (revealed(self.database_url), self.openai_base_url)]
-        keys = (self.staff_key, self.openai_api_key, self.caller_secret)
-        return Secrets([*map(revealed, keys), *passwords])
+        passwords = [
+            _password(url)
+            for url in (*map(revealed, (self.database_url, self.mail_url)), self.openai_base_url)
+        ]
+        keys = (self.staff_key, self.openai_api_key, self.caller_secret, self.mail_url)
+        return Secrets([*map(revealed, keys), *passwords, *(revealed(self.alert_urls) or "").split()])
 
 
 def revealed(secret: SecretStr | None) -> str | None:

@@ -79,7 +79,7 @@ class _Studio:
 
     async def _services(self) -> Services:
         async def open_for_good() -> Services:
-            services, _ = await self._open.enter_async_context(open_services(self._folder, system_clock))
+            services, *_ = await self._open.enter_async_context(open_services(self._folder, system_clock))
             return services
 
         if self._opening is None or (self._opening.done() and self._opening.exception()):

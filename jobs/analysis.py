@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from domain.business import Business
-from domain.records import Figures, Span, Theme
+from domain.figures import Figures, Span, Theme
 from jobs.continuation import continued
 from jobs.job import Analyze, Job, JobType, Steps
 from language.phrasebook import Phrasebook

@@ -1,6 +1,6 @@
 """Takes a piece of feedback."""
 
-from domain.records import Feedback
+from domain.feedback import Feedback
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool, call_to
 from language.understanding import Request
 

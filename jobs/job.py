@@ -15,7 +15,8 @@ from pydantic import BaseModel
 from domain.business import Business
 from domain.caller import Caller
 from domain.calls import Call, Outcome
-from domain.records import Figures, Source
+from domain.figures import Figures
+from domain.records import Source
 from domain.slots import Slots
 from language.phrasebook import Phrasebook, load_phrases
 from language.understanding import Request
@@ -146,6 +147,9 @@ class Job:
     today: date
     """For wording only. Times are read against `progress.now`."""
     servers: Sequence[str] = ()
+    location: str | None = None
+    """Where the thread was started, as by that location's QR code."""
+    public_url: str = ""
 
     @property
     def slots(self) -> Slots:

@@ -1,6 +1,7 @@
 """Remembers what a person asks, across threads; lists it; forgets it; and lets it shape a proposal."""
 
-from domain.records import IdleRooms, Memories, Memory
+from domain.notes import Memories, Memory
+from domain.records import IdleRooms
 from jobs.job import Ask, Finish, Job, JobType, Steps, ToolFailed, UseTool, Using, call_to
 from jobs.recall import clues, meant
 from language.slots import read_slots

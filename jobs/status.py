@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from domain.records import Feedback, FeedbackList, Tickets
+from domain.feedback import Feedback, FeedbackList
+from domain.records import Tickets
 from jobs.accounts import ticket_lines
 from jobs.customer_lookup import look_up
 from jobs.job import Finish, Job, JobType, Steps

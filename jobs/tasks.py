@@ -2,7 +2,7 @@
 
 import re
 
-from domain.records import Task, Tasks
+from domain.notes import Task, Tasks
 from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, call_to
 from jobs.recall import clues, meant
 

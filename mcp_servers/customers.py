@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
 from database.engine import lock
-from database.tables import customers, tickets
+from database.tables.customers import customers, tickets
 from domain.errors import Conflict, Forbidden, Invalid, Missing
 from domain.records import Customer, Customers, History, Ticket, Tickets
 from domain.slots import AccountStatus, Priority

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.tables import unanswered_questions as unanswered
+from database.tables.docs import unanswered_questions as unanswered
 from domain.caller import Caller
 from domain.documents import (
     DocumentList,

@@ -6,9 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from database.tables import feedback, rooms, tickets
+from database.tables.customers import tickets
+from database.tables.feedback import feedback
+from database.tables.rooms import rooms
 from mcp_servers.customers import CUSTOMERS, as_customer, as_ticket
-from mcp_servers.feedback import as_feedback
+from mcp_servers.feedback.entries import as_feedback
 from mcp_servers.rooms import BOOKINGS, as_booking, as_room
 from mcp_servers.work import Work
 

@@ -6,9 +6,9 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from database.engine import lock
-from database.tables import memories, tasks
+from database.tables.notes import memories, tasks
 from domain.errors import Conflict, Missing
-from domain.records import Memories, Memory, Task, Tasks
+from domain.notes import Memories, Memory, Task, Tasks
 from mcp_servers.arguments import Count, Day, Number
 from mcp_servers.customers import fetch_customer
 from mcp_servers.server import BuiltIn, Tool

@@ -9,7 +9,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.tables import bookings, customers, feedback, metadata, tickets
+from database.tables import metadata
+from database.tables.customers import customers, tickets
+from database.tables.feedback import feedback
+from database.tables.rooms import bookings
 from domain.caller import Caller
 from domain.people import Match, Traces
 from mcp_servers.exports import export

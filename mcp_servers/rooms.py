@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from database.engine import lock
-from database.tables import bookings, rooms
+from database.tables.rooms import bookings, rooms
 from domain.errors import Conflict, Invalid, Missing
 from domain.records import Booking, BookingList, IdleRoom, IdleRooms, Room, Rooms
 from mcp_servers.arguments import Count, Day, Email, Name, Number, Phone, check_location

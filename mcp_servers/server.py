@@ -166,7 +166,7 @@ async def _run(host: Host, tool: Tool, args: dict[str, Any], envelope: Envelope)
         parsed |= await tool.prepare(host, parsed | {"caller": envelope.caller})
 
     def transaction(connection: Connection) -> dict[str, Any]:
-        work = host.work(connection, envelope.caller)
+        work = host.work(connection, envelope.caller, envelope.thread_id)
 
         def act() -> dict[str, Any]:
             return tool.function(work, **parsed).model_dump(mode="json")

@@ -21,6 +21,7 @@ class Work:
     caller: Caller
     business: Business
     now: datetime
+    thread_id: str | None = None
 
     @property
     def today(self) -> date:
@@ -54,5 +55,5 @@ class Host:
     opinion: Callable[[str], Awaitable[Opinion]]
     library: Library | None = None
 
-    def work(self, connection: sa.Connection, caller: Caller) -> Work:
-        return Work(connection, caller, self.business, self.clock())
+    def work(self, connection: sa.Connection, caller: Caller, thread_id: str | None = None) -> Work:
+        return Work(connection, caller, self.business, self.clock(), thread_id)

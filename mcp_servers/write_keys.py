@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from database.engine import lock
-from database.tables import write_keys
+from database.tables.access import write_keys
 from domain.calls import REFUSAL_KEY
 from domain.errors import Conflict, Refusal
 from mcp_servers.work import Work

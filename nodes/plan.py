@@ -21,7 +21,10 @@ async def plan(state: State, turn: Turn) -> Update:
             progress = progress.model_copy(update={"known": state.known})
         state.intents = list(dict.fromkeys([*state.intents, progress.intent]))
         today = services.business.local(services.clock()).date()
-        job = Job(progress, turn.caller, services.business, say, today, list(services.gate.servers.outside))
+        servers = list(services.gate.servers.outside)
+        job = Job(
+            progress, turn.caller, services.business, say, today, servers, turn.location, services.public_url
+        )
         step = next_step(services.jobs[progress.intent], job)
         if isinstance(step, Choose):
             step = await chosen(state, turn, progress, step)

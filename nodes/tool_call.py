@@ -32,9 +32,9 @@ async def tool_call(state: State, turn: Turn) -> Update:
 
     async def send() -> Outcome:
         if not gate.writes(call):
-            return await gate.call(call, turn.caller, None, exposure)
+            return await gate.call(call, turn.caller, None, exposure, turn.thread_id)
         await turn.journal.save()
-        return await gate.call(call, turn.caller, turn.key(state.steps_taken), exposure)
+        return await gate.call(call, turn.caller, turn.key(state.steps_taken), exposure, turn.thread_id)
 
     return taken | await _run(state, turn, call, send)
 

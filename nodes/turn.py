@@ -31,6 +31,8 @@ class Services:
     writer: Writer | None
     chooser: Chooser | None
     secrets: Secrets
+    public_url: str
+    """Where people reach the service, with no slash at the end."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Turn:
     """The approval whose decision this turn carries out, when it has no message."""
     journal: Journal
     emit: Callable[[str, dict[str, Any]], None]
+    location: str | None = None
 
     @property
     def local_time(self) -> datetime:

@@ -28,7 +28,7 @@ def pytest_addoption(parser):
 
 def pytest_ignore_collect(collection_path, config):
     """These never touch the suite's database, so the second pass would only repeat them."""
-    repeats = collection_path.name in ("language", "test_studio.py", "test_files.py")
+    repeats = collection_path.name in ("browser", "language", "test_studio.py", "test_files.py")
     return (repeats and config.getoption("--database") == "postgresql") or None
 
 

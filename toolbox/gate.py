@@ -1,6 +1,7 @@
 """The one way to a tool. It checks role and approval itself, whatever path led here."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -69,7 +70,12 @@ class Gate:
         )
 
     async def call(
-        self, call: Call, caller: Caller, key: str | None = None, exposure: Exposure | None = None
+        self,
+        call: Call,
+        caller: Caller,
+        key: str | None = None,
+        exposure: Exposure | None = None,
+        thread_id: str | None = None,
     ) -> Outcome:
         """Runs a call that needs no approval."""
         if key is not None and (earlier := await self._sent_before(call, key)):
@@ -79,7 +85,7 @@ class Gate:
                 raise Forbidden(f"{call.name} needs approval.", "unapproved")
         except Refusal as refusal:
             return refused(call, refusal)
-        return await self._send(call, Envelope(caller=caller, key=key))
+        return await self._send(call, Envelope(caller=caller, key=key, thread_id=thread_id))
 
     async def rehearse(self, call: Call, caller: Caller) -> Outcome:
         """Checks a call and keeps nothing, so that nobody is asked to approve what must fail."""
@@ -120,7 +126,9 @@ class Gate:
                 raise Forbidden(f"{call.name} now needs staff's approval.", "unapproved")
         except Refusal as refusal:
             return refused(call, refusal)
-        return await self._send(call, Envelope(caller=requester, key=approval.id))
+        return await self._send(
+            call, Envelope(caller=requester, key=approval.id, thread_id=approval.thread_id)
+        )
 
     async def direct(self, call: Call, staff: Caller, key: str, now: datetime) -> Outcome:
         """A write that staff make outside any conversation. It is its own approval, and is audited."""
@@ -132,6 +140,14 @@ class Gate:
             return refused(call, refusal)
         await self.database.write(approvals.audit_direct, call, staff, key, now)
         return await self._send(call, Envelope(caller=staff, key=key))
+
+    async def for_staff(self, call: Call, staff: Caller, key: str, now: datetime) -> Outcome:
+        """Any call that staff make outside a conversation. All but plain reads are audited."""
+        await self.servers.refresh(call.server)
+        with suppress(Refusal):
+            if staff.is_staff and not self.writes(call) and self.approver(call, staff) is None:
+                return await self.call(call, staff)
+        return await self.direct(call, staff, key, now)
 
     async def _sent_before(self, call: Call, key: str) -> Outcome | None:
         """Asked first: a replay must not say "not available" of a write that its first attempt sent."""

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from domain.business import Business, Policy, Trust
 from domain.caller import Role
 from toolbox.definitions import Definition
-from toolbox.rules import NEEDS_NO_CALLER, RULES, UNLISTED
+from toolbox.rules import NEEDS_NO_CALLER, RULES, UNLISTED_READ, UNLISTED_WRITE
 
 _WRITING_VERBS = ("add", "write", "edit", "create", "delete")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -34,13 +34,14 @@ def standard(
     server: str, tool: str, built_in: Definition, business: Business, *, knows_callers: bool
 ) -> ToolListing:
     """A built-in tool, or the tool that replaces it."""
-    rule = RULES.get(f"{server}.{tool}", UNLISTED)
+    read_only = built_in.annotations.get("readOnlyHint") is True
+    rule = RULES.get(f"{server}.{tool}", UNLISTED_READ if read_only else UNLISTED_WRITE)
     return ToolListing(
         server=server,
         tool=tool,
         description=built_in.description,
         input_schema=built_in.input_schema,
-        read_only=built_in.annotations.get("readOnlyHint") is True,
+        read_only=read_only,
         roles=rule.roles if knows_callers or f"{server}.{tool}" in NEEDS_NO_CALLER else ("staff",),
         policy=business.policies.get(server, {}).get(tool, rule.policy),
     )

@@ -16,8 +16,8 @@ class Rule:
     policy: Policy = "none"
 
 
-UNLISTED = Rule(_STAFF, "staff")
-"""A tool that is not named below is never more open than this."""
+UNLISTED_READ, UNLISTED_WRITE = Rule(_STAFF), Rule(_STAFF, "staff")
+"""A built-in tool that is not named below is never more open than this."""
 
 RULES = {
     "feedback.collect_feedback": Rule(_EVERYONE),

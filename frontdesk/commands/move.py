@@ -15,7 +15,7 @@ from database.copying import copy, holds_data
 from database.engine import Database
 from database.exclusion import alone_with, refuse_if_served
 from database.schema import migrate
-from database.tables import properties
+from database.tables.access import properties
 from domain.errors import SetupError
 from frontdesk.data_folder import DataFolder
 from frontdesk.settings import revealed

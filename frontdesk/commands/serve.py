@@ -30,11 +30,11 @@ async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None
             log.warning(
                 "The staff key is short enough to guess. Use %d characters or more.", _SHORTEST_GOOD_KEY
             )
+        settings.public_url = address = (settings.public_url or address_of(claimed)).rstrip("/")
         async with open_service(folder, system_clock) as service:
             listener = Listener(
                 create_app(service), claimed, settings.trusted_proxies, service.desk.runner.drain
             )
-            address = (settings.public_url or address_of(claimed)).rstrip("/")
             print(_welcome(folder, service.desk.services.business, address, first_start), flush=True)
             await listener.until_stopped()
 

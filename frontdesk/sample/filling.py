@@ -9,8 +9,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database import tables
 from database.engine import lock
+from database.tables.access import properties
+from database.tables.conversations import threads
+from database.tables.customers import customers, tickets
+from database.tables.feedback import feedback, feedback_topics
+from database.tables.rooms import rooms
 from domain.business import Business
 from domain.errors import SetupError
 from frontdesk.data_folder import DataFolder
@@ -19,7 +23,7 @@ from frontdesk.settings import Settings
 _HERE = Path(__file__).parent
 DOCS = _HERE / "docs"
 _DAYS = 8 * 7
-_FILLED = tables.properties.c.name == "sample"
+_FILLED = properties.c.name == "sample"
 
 
 def fill_with_sample(folder: DataFolder, now: datetime) -> bool:
@@ -41,7 +45,7 @@ def fill_with_sample(folder: DataFolder, now: datetime) -> bool:
                 shutil.copytree(DOCS, folder.docs, copy_function=shutil.copyfile)
             _add_accounts(connection, records, now)
             _add_feedback(connection, records, folder.business(), now)
-            connection.execute(tables.properties.insert(), {"name": "sample", "value": "filled"})
+            connection.execute(properties.insert(), {"name": "sample", "value": "filled"})
     return True
 
 
@@ -53,7 +57,7 @@ def throw_away_sample(settings: Settings, scratch: Path, now: datetime) -> DataF
 
 
 def _has_data(connection: sa.Connection) -> bool:
-    kept = (tables.customers, tables.feedback, tables.tickets, tables.rooms, tables.threads)
+    kept = (customers, feedback, tickets, rooms, threads)
     return any(connection.scalar(sa.select(sa.exists().select_from(table))) for table in kept)
 
 
@@ -67,11 +71,11 @@ def _add_accounts(connection: sa.Connection, records: dict[str, Any], now: datet
             "account_status": status,
         }
         row = {**details, "external_id": f"web-{1000 + number}", "created_at": joined, "updated_at": joined}
-        connection.execute(tables.customers.insert(), row)
+        connection.execute(customers.insert(), row)
     for customer_id, days_ago, status, priority, description in records["tickets"]:
         row = {"issue_description": description, "priority_level": priority, "status": status}
         made = {"made_by": f"customer:{customer_id}", "created_at": now - timedelta(days=days_ago)}
-        connection.execute(tables.tickets.insert(), {**row, **made, "customer_id": customer_id})
+        connection.execute(tickets.insert(), {**row, **made, "customer_id": customer_id})
 
 
 def _add_feedback(
@@ -85,7 +89,7 @@ def _add_feedback(
         for hour, (rating, topics, words) in zip(
             hours, chance.choices(records["feedback"], weights, k=4), strict=False
         ):
-            entry = tables.feedback.insert().values(
+            entry = feedback.insert().values(
                 customer_name=chance.choice(records["names"]),
                 feedback=words,
                 rating=rating,
@@ -97,8 +101,8 @@ def _add_feedback(
                 made_by=f"visitor:sample {days_ago}.{hour}",
                 created_at=datetime.combine(today - timedelta(days=days_ago), time(hour), business.timezone),
             )
-            feedback_id = connection.execute(entry.returning(tables.feedback.c.id)).scalar_one()
+            feedback_id = connection.execute(entry.returning(feedback.c.id)).scalar_one()
             rows = [
                 {"feedback_id": feedback_id, "topic": name, "sentiment": how} for name, how in topics.items()
             ]
-            connection.execute(tables.feedback_topics.insert(), rows)
+            connection.execute(feedback_topics.insert(), rows)

@@ -3,7 +3,11 @@ import json
 
 import pytest
 
-from database.tables import bookings, feedback, memories, outside_writes, unanswered_questions
+from database.tables.conversations import outside_writes
+from database.tables.docs import unanswered_questions
+from database.tables.feedback import feedback
+from database.tables.notes import memories
+from database.tables.rooms import bookings
 from domain.caller import OWNER, Caller
 from domain.people import Traces
 from tests.desk import MONDAY_MORNING as NOW

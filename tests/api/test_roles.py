@@ -5,6 +5,7 @@ The table is made from the OpenAPI document and the list of tools, so a new rout
 
 import itertools
 import json
+from collections import defaultdict
 
 import jwt
 
@@ -98,7 +99,7 @@ async def test_no_route_gives_anyone_anothers_things(desk):
     ]
     before = await held(desk)
     for (method, path), (who, (person, refusals)) in itertools.product(routes, callers.items()):
-        url = path.format(**theirs, name="owner", write_id="any")
+        url = path.format_map(defaultdict(lambda: "1", theirs, name="owner"))
         response = await person.request(
             method, url, json=body, params={"contact": "alice.johnson@example.com", "follow": False}
         )

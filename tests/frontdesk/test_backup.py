@@ -8,7 +8,8 @@ import pytest
 import sqlalchemy as sa
 
 from database import copying
-from database.tables import customers, feedback, tickets
+from database.tables.customers import customers, tickets
+from database.tables.feedback import feedback
 from domain.errors import SetupError
 from frontdesk import archive
 from frontdesk.commands.backup import backup

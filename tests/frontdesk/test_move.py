@@ -1,6 +1,6 @@
 import pytest
 
-from database.tables import rooms
+from database.tables.rooms import rooms
 from domain.errors import SetupError
 from frontdesk.commands import move as moving
 from frontdesk.commands.backup import backup

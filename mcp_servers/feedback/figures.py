@@ -5,10 +5,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.tables import feedback, feedback_topics
+from database.tables.feedback import feedback, feedback_topics
 from domain.errors import Invalid
-from domain.records import Figures, Span, Theme
+from domain.figures import Figures, Span, Theme
 from mcp_servers.arguments import Day, Name, check_location
+from mcp_servers.server import Resource, Tool
 from mcp_servers.work import Work
 
 _DAY = timedelta(days=1)
@@ -35,6 +36,11 @@ def summarize_feedback(
         location=location,
         all_time=work.connection.execute(everything).scalar_one(),
     )
+
+
+def summary(work: Work) -> Figures:
+    """Figures and themes for the last four weeks."""
+    return summarize_feedback(work)
 
 
 def _during(work: Work, first: date, last: date) -> sa.ColumnElement[bool]:
@@ -83,3 +89,7 @@ def _themes(work: Work, wanted: sa.ColumnElement[bool]) -> list[Theme]:
         )
         for row in work.connection.execute(query.order_by(sa.func.count().desc(), topic)).all()
     ]
+
+
+TOOLS = [Tool(summarize_feedback)]
+RESOURCES = [Resource("feedback://summary", summary)]

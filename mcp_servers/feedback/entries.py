@@ -1,4 +1,4 @@
-"""The `feedback` server."""
+"""Stores feedback, and gives it back to whoever gave it."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -6,15 +6,14 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.tables import feedback as entries
-from database.tables import feedback_topics
+from database.tables.feedback import feedback as entries
+from database.tables.feedback import feedback_topics
 from domain.errors import Missing
-from domain.records import Feedback, FeedbackList, Figures
+from domain.feedback import Feedback, FeedbackList
 from domain.slots import Opinion, Sentiment
 from mcp_servers.arguments import Count, Name, Number, Words, check_location
 from mcp_servers.customers import fetch_customer
-from mcp_servers.feedback_figures import summarize_feedback
-from mcp_servers.server import BuiltIn, Resource, Tool
+from mcp_servers.server import Resource, Tool
 from mcp_servers.work import Host, Work
 
 ANONYMOUS = "Anonymous"
@@ -83,11 +82,6 @@ def recent(work: Work) -> FeedbackList:
     return _newest(work, sa.true(), 20)
 
 
-def summary(work: Work) -> Figures:
-    """Figures and themes for the last four weeks."""
-    return summarize_feedback(work)
-
-
 def as_feedback(work: Work, rows: Sequence[sa.Row[Any]]) -> list[Feedback]:
     topics: dict[int, list[str]] = {row.id: [] for row in rows}
     query = sa.select(feedback_topics).where(feedback_topics.c.feedback_id.in_(topics))
@@ -124,14 +118,10 @@ async def _read_opinion(host: Host, args: dict[str, Any]) -> dict[str, Any]:
     return {"opinion": await host.opinion(args.get("feedback") or args["text"])}
 
 
-SERVER = BuiltIn(
-    "feedback",
-    [
-        Tool(collect_feedback, writes=True, prepare=_read_opinion),
-        Tool(rate_feedback, writes=True),
-        Tool(analyze_sentiment, prepare=_read_opinion),
-        Tool(list_feedback),
-        Tool(summarize_feedback),
-    ],
-    [Resource("feedback://recent", recent), Resource("feedback://summary", summary)],
-)
+TOOLS = [
+    Tool(collect_feedback, writes=True, prepare=_read_opinion),
+    Tool(rate_feedback, writes=True),
+    Tool(analyze_sentiment, prepare=_read_opinion),
+    Tool(list_feedback),
+]
+RESOURCES = [Resource("feedback://recent", recent)]

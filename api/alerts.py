@@ -1,0 +1,5 @@
+"""The routes for alerts."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Alerts"])

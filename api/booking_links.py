@@ -1,0 +1,5 @@
+"""The routes for a booking's private link."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Booking links"])

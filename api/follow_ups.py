@@ -1,0 +1,5 @@
+"""The routes for answering a complaint."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Follow ups"])

@@ -1,0 +1,5 @@
+"""The routes for staff taking a conversation over."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Handover"])

@@ -1,0 +1,5 @@
+"""The routes for documents, and what the desk could not answer."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Knowledge"])

@@ -1,0 +1,5 @@
+"""The routes for reports."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Reports"])

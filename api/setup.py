@@ -1,0 +1,5 @@
+"""The routes for setting the business up."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Setup"])

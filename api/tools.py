@@ -1,0 +1,42 @@
+"""The routes that list tools, and let staff call one outside any conversation."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+from api.context import Parts, RetryKey, Staff
+from api.problems import documented, refusal_in
+from checkpoints.pages import Page
+from checkpoints.threads import new_id
+from domain.calls import Call, Outcome
+from domain.text import storable
+from toolbox.listing import ToolListing
+
+router = APIRouter(tags=["Tools"])
+
+
+@router.get("/tools", responses=documented(403))
+async def tools(staff: Staff, service: Parts) -> Page[ToolListing]:
+    """Staff: every tool, with who may use it and whose approval it needs."""
+    servers = service.desk.services.gate.servers
+    await servers.refresh()
+    return Page(items=list(servers.listings()), next=None)
+
+
+@router.post("/tools/{server}/{tool}", responses=documented(400, 403, 404, 409, 413))
+async def call_tool(
+    server: str,
+    tool: str,
+    args: Annotated[dict[str, Any], Body(description="The tool's arguments.")],
+    staff: Staff,
+    service: Parts,
+    idempotency_key: RetryKey = None,
+) -> Outcome:
+    """Staff: calls a tool. A write is its own approval, and is audited. A refused call is a problem."""
+    services = service.desk.services
+    call = Call(server=storable(server), tool=storable(tool), args=storable(args))
+    key = staff.scoped(idempotency_key) if idempotency_key else new_id()
+    outcome = await services.gate.for_staff(call, staff, key, services.clock())
+    if outcome.status == "failed":
+        raise refusal_in(outcome)
+    return outcome

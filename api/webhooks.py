@@ -1,0 +1,5 @@
+"""The routes for webhooks."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Webhooks"])

@@ -1,0 +1,5 @@
+"""The routes for workflows and their runs."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Workflows"])

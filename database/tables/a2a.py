@@ -1,0 +1,1 @@
+"""The tables of tasks that other agents have started."""

@@ -1,0 +1,28 @@
+"""The tables of keys and secrets."""
+
+from sqlalchemy import JSON, Column, Index, Table
+
+from database.columns import Moment, Text
+from database.tables.parts import metadata, required
+
+write_keys = Table(
+    "write_keys",
+    metadata,
+    Column("key", Text, primary_key=True),
+    required("digest", Text),
+    required("caller", Text),
+    required("result", JSON),
+    required("created_at", Moment),
+    Index("write_keys_by_age", "created_at"),
+)
+
+staff_keys = Table(
+    "staff_keys",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    required("name", Text),
+    required("created_at", Moment),
+    Column("revoked_at", Moment),
+)
+
+properties = Table("properties", metadata, Column("name", Text, primary_key=True), required("value", Text))

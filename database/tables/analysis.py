@@ -1,0 +1,1 @@
+"""What analysis keeps beside the feedback itself."""

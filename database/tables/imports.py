@@ -1,0 +1,1 @@
+"""What imports keep, so that a file is loaded once."""

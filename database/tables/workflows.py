@@ -1,0 +1,1 @@
+"""The tables of workflow runs, alerts and all else that waits to be sent."""

@@ -1,0 +1,27 @@
+"""Memories and tasks, as the tools return them."""
+
+from datetime import date
+
+from pydantic import BaseModel
+
+
+class Memory(BaseModel):
+    memory_id: int
+    fact: str
+    created_at: str
+
+
+class Memories(BaseModel):
+    memories: list[Memory]
+
+
+class Task(BaseModel):
+    task_id: int
+    title: str
+    due_date: date | None
+    status: str
+    created_at: str
+
+
+class Tasks(BaseModel):
+    tasks: list[Task]

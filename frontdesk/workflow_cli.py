@@ -1,0 +1,5 @@
+"""`frontdesk report`."""
+
+import typer
+
+workflows = typer.Typer()

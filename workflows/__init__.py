@@ -1,0 +1,1 @@
+"""Work that nobody asks for in chat: scheduled, or set off by what happens."""

@@ -1,0 +1,5 @@
+"""Runs each workflow once."""
+
+
+class Engine:
+    can_mail = False
