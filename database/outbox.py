@@ -1,0 +1,120 @@
+"""Queues what a write sets off, in the write's own transaction: both happen, or neither does.
+
+`workflows/` sends it afterwards.
+"""
+
+import secrets
+from datetime import datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from database.tables.conversations import threads
+from database.tables.workflows import alerts, mails, runs, webhook_deliveries, webhooks
+from domain.text import storable
+from domain.workflows import AlertKind
+
+EventType = Literal["approval.requested", "approval.decided", "turn.finished", "staff.replied"]
+
+_RECORDS = ("feedback_id", "ticket_id", "booking_id")
+
+
+def alert_staff(
+    connection: sa.Connection,
+    kind: AlertKind,
+    *,
+    made_by: str,
+    now: datetime,
+    location: str | None = None,
+    thread_id: str | None = None,
+    once: str | None = None,
+    **facts: Any,
+) -> None:
+    """The facts are JSON values. The alert is erased with `made_by`, its thread or the record that it names.
+
+    A second alert with the same `once` is dropped.
+    """
+    named = {"thread_id": thread_id} | {name: facts.get(name) for name in _RECORDS}
+    links = {name: _if_stored(alerts.c[name], value) for name, value in named.items() if value is not None}
+    of_thread = sa.select(threads.c.location).where(threads.c.id == thread_id).scalar_subquery()
+    row = {
+        "kind": kind,
+        "facts": storable(facts),
+        "location": of_thread if thread_id and not location else location,
+        "once": once,
+        "made_by": made_by,
+        "created_at": now,
+    }
+    connection.execute(insert_new(connection, alerts).values(row | links))
+
+
+def queue_mail(
+    connection: sa.Connection,
+    to: str,
+    subject: str,
+    body: str,
+    *,
+    made_by: str,
+    now: datetime,
+    feedback_id: int | None = None,
+) -> None:
+    """Plain text to one address. Anything else in `to` fails when it is due, and never fails the write."""
+    row = {"email": to, "subject": subject, "body": body, "feedback_id": feedback_id, "made_by": made_by}
+    connection.execute(mails.insert(), row | waiting(now))
+
+
+def queue_run(
+    connection: sa.Connection,
+    workflow: str,
+    subject: str,
+    *,
+    now: datetime,
+    started_by: str | None = None,
+    **args: Any,
+) -> None:
+    """A workflow runs once for each subject."""
+    row = {"workflow": workflow, "subject": subject, "args": args, "started_by": started_by}
+    connection.execute(insert_new(connection, runs), row | waiting(now))
+
+
+def publish(
+    connection: sa.Connection, type: EventType, data: dict[str, Any], *, thread_id: str | None, now: datetime
+) -> None:
+    """Queues the event for each webhook that wants it. With none, this is one read of an empty table."""
+    wanting = [row.id for row in connection.execute(_LISTENING) if type in row.events.split()]
+    if wanting:
+        event = {"event_id": new_event_id(), "type": type, "data": storable(data), "thread_id": thread_id}
+        rows = [event | waiting(now) | {"webhook_id": each} for each in wanting]
+        connection.execute(webhook_deliveries.insert(), rows)
+
+
+def new_event_id() -> str:
+    return f"msg_{secrets.token_hex(16)}"
+
+
+def waiting(now: datetime) -> dict[str, Any]:
+    """The columns of a row that has just joined a queue."""
+    return {"status": "waiting", "attempts": 0, "created_at": now, "due_at": now}
+
+
+def insert_new(connection: sa.Connection, table: sa.Table) -> sa.Insert:
+    """An insert that passes over a row which a unique index already has."""
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table).on_conflict_do_nothing()
+    return postgresql.insert(table).on_conflict_do_nothing()
+
+
+def _if_stored(link: sa.Column[Any], value: Any) -> sa.ScalarSelect[Any]:
+    """A server that runs alone is told of threads that its own database does not hold."""
+    (key,) = link.foreign_keys
+    found = sa.select(key.column).where(key.column == value)
+    return found.with_for_update(read=True, key_share=True).scalar_subquery()
+
+
+# The lock keeps an endpoint from being deleted between this read and the insert.
+_LISTENING = (
+    sa.select(webhooks.c.id, webhooks.c.events)
+    .where(webhooks.c.disabled_at.is_(None))
+    .with_for_update(read=True, key_share=True)
+)
