@@ -1,22 +1,87 @@
-"""The pages that a browser opens."""
+"""The pages that a browser opens, and their scripts, styles and strings."""
 
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI
-from fastapi.responses import FileResponse, RedirectResponse
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
+
+from api.context import Parts
 
 router = APIRouter(include_in_schema=False)
 
+_WEB = Path(__file__).parent / "web"
+# Named here, since the system's own table can be wrong, and a browser refuses a module of the wrong type.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+)
+_METHODS = ["GET", "HEAD"]
 
-@router.get("/")
-async def home() -> RedirectResponse:
-    return RedirectResponse("docs")
+
+@router.api_route("/", methods=_METHODS)
+async def chat(request: Request, service: Parts) -> Response:
+    sites = service.desk.services.business.allowed_sites
+    return _file(request, _WEB / "chat" / "index.html", framed_by=["'self'", *sites])
 
 
-@router.get("/console")
-async def sign_in() -> FileResponse:
-    return FileResponse(Path(__file__).parent / "sign_in.html")
+@router.api_route("/console", methods=_METHODS)
+async def console(request: Request) -> Response:
+    return _file(request, _WEB / "console" / "index.html")
+
+
+@router.api_route("/booking", methods=_METHODS)
+async def booking(request: Request) -> Response:
+    return _file(request, _WEB / "booking" / "index.html")
+
+
+@router.api_route("/qr", methods=_METHODS)
+async def qr_codes(request: Request) -> Response:
+    return _file(request, _WEB / "qr" / "index.html")
+
+
+@router.api_route("/widget.js", methods=_METHODS)
+async def widget(request: Request) -> Response:
+    return _file(request, _WEB / "widget" / "widget.js")
+
+
+@router.api_route("/assets/{name:path}", methods=_METHODS)
+async def asset(request: Request, name: str) -> Response:
+    # Looked up, never joined to a folder, so that no spelling of a path leads out of it.
+    if (path := _assets().get(name)) is None:
+        raise HTTPException(404, "There is no such file.")
+    return _file(request, path)
 
 
 def install(app: FastAPI) -> None:
     app.include_router(router)
+
+
+@lru_cache(1)
+def _assets() -> dict[str, Path]:
+    files = (path for path in _WEB.rglob("*") if path.suffix in _MEDIA_TYPES and path.suffix != ".html")
+    return {path.relative_to(_WEB).as_posix(): path for path in files}
+
+
+def _file(request: Request, path: Path, framed_by: Sequence[str] = ("'none'",)) -> Response:
+    """A browser asks again each time, so an upgrade never mixes old modules with new ones."""
+    content, policy = path.read_bytes(), f"{_POLICY}; frame-ancestors {' '.join(framed_by)}"
+    tag = f'"{hashlib.sha256(content + policy.encode()).hexdigest()[:20]}"'
+    headers = {
+        "Cache-Control": "no-cache",
+        "Content-Security-Policy": policy,
+        "ETag": tag,
+        "Referrer-Policy": "no-referrer",
+        "X-Content-Type-Options": "nosniff",
+    }
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[path.suffix])

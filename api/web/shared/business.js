@@ -1,0 +1,33 @@
+// What anyone may know of the business: its name, zone, locations and rooms.
+
+import { createApi } from "./api.js";
+import { formatNumber, nameOf } from "./strings.js";
+import { setClock } from "./time.js";
+
+export let business = { name: "", currency: "", greeting: {}, locations: [], rooms: [] };
+
+export async function loadBusiness() {
+  business = await createApi().get("front");
+  setClock(business.timezone, business.now);
+  return business;
+}
+
+export function locationName(id) {
+  return nameIn(business.locations, id);
+}
+
+export function roomName(id) {
+  return nameIn(business.rooms, id);
+}
+
+export function formatMoney(amount) {
+  const digits = Number.isInteger(Number(amount)) ? 0 : 2;
+  return (
+    business.currency + formatNumber(amount, { minimumFractionDigits: digits, maximumFractionDigits: digits })
+  );
+}
+
+function nameIn(list, id) {
+  const found = list.find((each) => each.id === id);
+  return found ? nameOf(found) : (id ?? "");
+}

@@ -1,0 +1,61 @@
+// Modal dialogs. The browser's own element keeps the focus inside, and gives it back.
+
+import { fill, h, uid } from "./dom.js";
+import { button, whileBusy } from "./fields.js";
+import { notice } from "./states.js";
+import { t } from "./strings.js";
+import { messageOf, rescueToasts } from "./toasts.js";
+
+export function openDialog({ title, body, actions, wide }) {
+  const heading = h("h2", { id: uid() }, title);
+  const close = button(t("close"), {
+    icon: "close",
+    iconOnly: true,
+    kind: "quiet",
+    onclick: () => dialog.close(),
+  });
+  const dialog = h(
+    "dialog.dialog",
+    { class: wide && "wide", "aria-labelledby": heading.id },
+    h("div.dialog-head", heading, close),
+    h("div.dialog-body", [body]),
+    actions && h("div.dialog-actions", actions),
+  );
+  dialog.addEventListener("close", () => {
+    rescueToasts(dialog);
+    dialog.remove();
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  dialog.querySelector("[autofocus], input:enabled, select:enabled, textarea:enabled")?.focus();
+  return dialog;
+}
+
+/** Resolves to what `submit` returns, or to undefined if dismissed. An error keeps it open, with its input. */
+export function formDialog({ title, body, submitLabel = t("save"), danger, wide, submit }) {
+  return new Promise((resolve) => {
+    const trouble = h("div.trouble");
+    const form = h("form.stack", { id: uid(), onsubmit }, [body], trouble);
+    const go = button(submitLabel, { kind: danger ? "danger" : "primary", type: "submit", form: form.id });
+    const cancel = button(t("cancel"), { onclick: () => dialog.close() });
+    const dialog = openDialog({ title, body: form, actions: [cancel, go], wide });
+    dialog.addEventListener("close", () => resolve(undefined));
+
+    function onsubmit(event) {
+      event.preventDefault();
+      whileBusy(go, async () => {
+        try {
+          resolve(await submit());
+          dialog.close();
+        } catch (error) {
+          fill(trouble, notice(messageOf(error), "bad")).scrollIntoView({ block: "nearest" });
+        }
+      });
+    }
+  });
+}
+
+export async function confirmDialog({ title, text, confirmLabel = t("yes"), danger }) {
+  const body = text && h("p", text);
+  return Boolean(await formDialog({ title, body, submitLabel: confirmLabel, danger, submit: () => true }));
+}

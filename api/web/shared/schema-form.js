@@ -1,0 +1,93 @@
+// The fields of a form, made from a tool's JSON schema.
+
+import { labelOf, showValue } from "./arguments.js";
+import { h } from "./dom.js";
+import { field } from "./fields.js";
+import { controlFor } from "./schema-controls.js";
+import { t } from "./strings.js";
+
+export { labelOf, showValue };
+
+const DEEPEST = 4;
+
+/**
+ * `element` goes inside a form. `values()` is all that it holds; `changes()` is what differs from `given`,
+ * by top-level name, with null for what was cleared. `fixed` names are shown, and cannot be changed.
+ */
+export function schemaForm(schema, given = {}, { fixed = [], omit = [] } = {}) {
+  const hidden = [...omit, ...fixed.filter((name) => (given[name] ?? null) === null)];
+  const { nodes, read } = group(schema, schema, given, { fixed, hidden, depth: 0, isNeeded: true });
+  function changes() {
+    const now = read();
+    const differs = (name) => JSON.stringify(now[name] ?? null) !== JSON.stringify(given[name] ?? null);
+    const names = Object.keys({ ...given, ...now }).filter(differs);
+    return Object.fromEntries(names.map((name) => [name, now[name] ?? null]));
+  }
+  return { element: h("div.form-grid", nodes), values: read, changes };
+}
+
+function group(root, schema, given, { fixed = [], hidden = [], depth, isNeeded }) {
+  const parts = Object.entries(schema.properties ?? {})
+    .filter(([name]) => !hidden.includes(name))
+    .map(([name, declared]) => {
+      const own = resolved(root, declared);
+      const value = Object.hasOwn(given, name) ? (given[name] ?? undefined) : undefined;
+      const required = Boolean(isNeeded && schema.required?.includes(name) && !own.nullable);
+      if (fixed.includes(name)) return { name, ...fixedPart(name, own, value) };
+      const make = own.properties && depth < DEEPEST ? nestedPart : plainPart;
+      return { name, ...make(name, own, value, required, root, depth) };
+    });
+  function read() {
+    const values = { ...given };
+    for (const part of parts) {
+      const value = part.read();
+      if (value !== undefined) values[part.name] = value;
+      else if (values[part.name] !== null) delete values[part.name];
+    }
+    return values;
+  }
+  return { nodes: parts.map((part) => part.node), read };
+}
+
+function fixedPart(name, schema, value) {
+  const node = field(labelOf(name, schema), h("input", { readonly: true, value: showValue(name, value) }));
+  return { node, read: () => value };
+}
+
+function nestedPart(name, schema, value, required, root, depth) {
+  const { nodes, read } = group(root, schema, value ?? {}, { depth: depth + 1, isNeeded: required });
+  return {
+    node: h("fieldset", h("legend", labelOf(name, schema)), h("div.form-grid", nodes)),
+    read: () => (required || value || Object.keys(read()).length ? read() : undefined),
+  };
+}
+
+function plainPart(name, schema, value, required) {
+  const { control, read } = controlFor(name, schema, value, required);
+  const hint = t.has(`arguments.${name}`) ? null : schema.description;
+  // A control may round what it is given, so one that was not touched answers with the original.
+  const untouched = control.value;
+  return {
+    node: field(labelOf(name, schema), control, { hint }),
+    read: () => (control.value === untouched ? value : read()),
+  };
+}
+
+/** Follows `$ref`, and reads "this or null" as this. */
+function resolved(root, schema, hops = 0) {
+  const { $ref, anyOf, oneOf, allOf, ...own } = schema;
+  if (hops > DEEPEST) return own;
+  if ($ref) {
+    const target = $ref
+      .split("/")
+      .slice(1)
+      .reduce((within, name) => within?.[name], root);
+    return { ...resolved(root, target ?? {}, hops + 1), title: undefined, ...own };
+  }
+  const kinds =
+    anyOf ?? oneOf ?? allOf ?? (Array.isArray(own.type) ? own.type.map((type) => ({ type })) : null);
+  if (!kinds) return own;
+  const real = kinds.filter((kind) => kind.type !== "null");
+  const only = real.length === 1 ? resolved(root, real[0], hops + 1) : {};
+  return { ...only, ...own, type: only.type, nullable: real.length < kinds.length };
+}
