@@ -1,29 +1,30 @@
 """Puts the parts together."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 
 from api.context import Service
 from api.credentials import Credentials
-from api.limits import RateLimit
 from checkpoints.credentials import signing_secret
 from checkpoints.retention import forgetting
+from domain.business import Business
 from domain.caller import OWNER
 from domain.clock import Clock
 from frontdesk.automation import open_workflows
-from frontdesk.connecting import connected, entries_of, secrets_of
+from frontdesk.connecting import connected
 from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import Hearing, hearing, shared_encoder
-from frontdesk.library import library_of
+from frontdesk.hearing import Hearing, shared_encoder
+from frontdesk.knowledge.taught import TaughtUnderstanding
+from frontdesk.knowledge.teaching import Teacher
+from frontdesk.knowledge.uploads import Uploads
+from frontdesk.lasting import Lasting, open_lasting
 from frontdesk.people import People
-from frontdesk.setup import setup_of
-from frontdesk.speech import transcriber_of
+from frontdesk.setup import FolderSetup, Reloads
 from frontdesk.transfers import transfers_of
 from graph.desk import Desk
-from jobs.catalog import JOBS
 from language.chat.chooser import Chooser
 from language.chat.writer import Writer
+from language.subjects.reader import SubjectReader
 from mcp_servers.rooms import set_rooms
 from mcp_servers.work import Host
 from nodes.turn import Services
@@ -38,51 +39,83 @@ async def open_services(
     folder: DataFolder, clock: Clock, heard: Hearing | None = None
 ) -> AsyncIterator[tuple[Services, Hearing, Host]]:
     """All that the graph needs. `heard` stands in for the understanding that the settings name."""
-    async with AsyncExitStack() as stack:
-        business = await asyncio.to_thread(folder.business)
-        entries = await asyncio.to_thread(entries_of, folder)
-        database = await asyncio.to_thread(stack.enter_context, folder.database())
-        heard = heard or await stack.enter_async_context(hearing(folder.settings, business))
-        library = await stack.enter_async_context(library_of(folder).watching())
-        host = Host(database, business, clock, heard.understanding.opinion, library)
-        await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
-        servers = await stack.enter_async_context(connected(folder, business, entries, host))
-        secrets, provider = secrets_of(folder, entries), heard.provider
-        services = Services(
-            business=business,
-            clock=clock,
-            database=database,
-            gate=Gate(servers, Courier(database, clock, secrets, business.limits), database),
-            jobs=JOBS,
-            understanding=heard.understanding,
-            writer=Writer(provider) if provider else None,
-            chooser=Chooser(provider, shared_encoder()) if provider else None,
-            secrets=secrets,
-            public_url=(folder.settings.public_url or _USUAL_ADDRESS).rstrip("/"),
-        )
-        yield services, heard, host
+    async with (
+        open_lasting(folder, clock, heard) as lasting,
+        _services_on(lasting, lasting.business, lasting.heard) as (services, host),
+    ):
+        yield services, lasting.heard, host
 
 
 @asynccontextmanager
 async def open_service(
     folder: DataFolder, clock: Clock, heard: Hearing | None = None
 ) -> AsyncIterator[Service]:
-    """A desk that is running turns, with what its doors need."""
-    settings = folder.settings
-    async with open_services(folder, clock, heard) as (services, heard, host):
-        desk, provider = Desk(services), heard.provider
-        secret = await services.database.write(signing_secret)
-        retention = forgetting(services.database, services.business.retention_days, clock)
+    """A desk that is running turns, with what its doors need. It reads the settings once."""
+    async with (
+        open_lasting(folder, clock, heard) as lasting,
+        service_on(lasting, lasting.business, lasting.heard, None) as service,
+    ):
+        yield service
+
+
+@asynccontextmanager
+async def service_on(
+    lasting: Lasting, business: Business, heard: Hearing, reloads: Reloads | None
+) -> AsyncIterator[Service]:
+    """All that follows from one reading of the settings."""
+    folder, database, clock, provider = lasting.folder, lasting.database, lasting.clock, heard.provider
+    async with _services_on(lasting, business, heard) as (services, host):
+        desk = Desk(services, lasting.observers)
+        secret = await database.write(signing_secret)
+        retention = forgetting(database, business.retention_days, clock)
+        uploads = Uploads(folder.docs, lasting.library)
+        teacher = Teacher(host, lasting.lessons, services.intents)
         async with desk.runner.running(), retention, open_workflows(folder, desk) as workflows:
             yield Service(
                 desk=desk,
-                credentials=Credentials(services.database, clock, secret, folder.staff_key()),
-                people=People(services.database, services.business, clock),
+                credentials=Credentials(database, clock, secret, folder.staff_key()),
+                people=People(database, business, clock),
                 workflows=workflows,
                 transfers=transfers_of(folder, host),
-                transcriber=transcriber_of(folder, host),
-                setup=setup_of(folder, host),
-                rate_limit=RateLimit(settings.rate_limit),
+                transcriber=lasting.transcriber,
+                setup=FolderSetup(folder, host, uploads, teacher, reloads),
+                rate_limit=lasting.rate_limit,
                 model=provider.model if provider else None,
                 model_problem=lambda: provider.problem if provider else None,
             )
+
+
+@asynccontextmanager
+async def _services_on(
+    lasting: Lasting, business: Business, heard: Hearing
+) -> AsyncIterator[tuple[Services, Host]]:
+    folder, database, clock, secrets = lasting.folder, lasting.database, lasting.clock, lasting.secrets
+    catalog, provider = lasting.catalog, heard.provider
+    public_url = (folder.settings.public_url or _USUAL_ADDRESS).rstrip("/")
+    host = Host(
+        database,
+        business,
+        clock,
+        heard.understanding.opinion,
+        lasting.library,
+        subjects=SubjectReader(shared_encoder(), business),
+        public_url=public_url,
+        can_mail=bool(folder.settings.mail_url),
+    )
+    async with connected(folder, business, lasting.entries, host, lasting.outside) as servers:
+        await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
+        taught = TaughtUnderstanding(heard.understanding, lasting.lessons, shared_encoder(), catalog.intents)
+        services = Services(
+            business=business,
+            clock=clock,
+            database=database,
+            gate=Gate(servers, Courier(database, clock, secrets, business.limits), database),
+            jobs=catalog.jobs,
+            intents=catalog.intents,
+            understanding=taught,
+            writer=Writer(provider) if provider else None,
+            chooser=Chooser(provider, shared_encoder()) if provider else None,
+            secrets=secrets,
+            public_url=public_url,
+        )
+        yield services, host

@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -16,23 +17,33 @@ from frontdesk.text_files import read_pasted
 from jobs.intents import built_in_intents
 
 
-def read_business(file: Path | None, timezone: ZoneInfo | None) -> Business:
+def read_business(
+    file: Path | None, timezone: ZoneInfo | None, own_intents: Collection[str] = ()
+) -> Business:
     """With no file, a business with the usual hours and nothing else."""
     try:
         written = tomllib.loads(read_pasted(file)) if file else {}
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{file} is not valid TOML: {error}.") from None
-    written["timezone"] = timezone or written.get("timezone") or _machine_zone()
     try:
-        business = Business.model_validate(written)
+        return business_in(written, timezone, own_intents)
+    except SetupError as error:
+        raise SetupError(f"{file}: {error}" if file else str(error)) from None
+
+
+def business_in(
+    written: dict[str, Any], timezone: ZoneInfo | None, own_intents: Collection[str] = ()
+) -> Business:
+    zone = timezone or written.get("timezone") or _machine_zone()
+    try:
+        business = Business.model_validate(written | {"timezone": zone})
     except ValidationError as error:
         # A misspelt key also makes the right one missing; the misspelling is the better clue.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raise SetupError(f"{file}: {_mistake(first)}") from None
-    if unknown := next(
-        (name for name in business.examples if name.partition(".")[0] not in built_in_intents()), None
-    ):
-        raise SetupError(f'{file}: examples: "{unknown}" is no intent; use {", ".join(built_in_intents())}.')
+        raise SetupError(_mistake(first)) from None
+    intents = dict.fromkeys([*built_in_intents(), *own_intents]) if business.examples else {}
+    if unknown := next((name for name in business.examples if name.partition(".")[0] not in intents), None):
+        raise SetupError(f'examples: "{unknown}" is no intent; use {", ".join(intents)}.')
     return business
 
 

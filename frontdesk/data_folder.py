@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from checkpoints.credentials import new_key
 from database.engine import Database
 from database.schema import migrate
 from domain.business import Business
 from domain.errors import SetupError
-from frontdesk.business_file import read_business
+from frontdesk.business_file import business_in, read_business
 from frontdesk.settings import Settings, revealed
 from frontdesk.text_files import read_text, write_new
 
@@ -73,7 +74,19 @@ class DataFolder:
 
     def business(self) -> Business:
         self.require_business()
-        return read_business(self.business_file, self.settings.timezone)
+        return read_business(self.business_file, self.settings.timezone, self._own_intents())
+
+    def business_from(self, written: dict[str, Any]) -> Business:
+        """The business that the file would describe if it held these values."""
+        return business_in(written, self.settings.timezone, self._own_intents())
+
+    def _own_intents(self) -> list[str]:
+        if not self.settings.jobs:
+            return []
+        # Most commands need no job, and should not wait for them all to be imported.
+        from frontdesk.custom_jobs import catalog_of
+
+        return list(catalog_of(self.settings).intents)
 
     def staff_key(self) -> str:
         if given := revealed(self.settings.staff_key):

@@ -1,7 +1,7 @@
 """Chooses the understanding: a chat model if one is set, with the embedded one behind it."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -13,13 +13,24 @@ from language.chat.provider import Provider
 from language.chat.understanding import ChatUnderstanding
 from language.embedded import EmbeddedUnderstanding
 from language.encoder import Encoder
-from language.understanding import Understanding
+from language.understanding import Intent, Understanding
 
 
 @dataclass(frozen=True)
 class Hearing:
     understanding: Understanding
     provider: Provider | None = None
+    fallback: EmbeddedUnderstanding | None = None
+    """The one behind the chat model."""
+
+    def following(self, business: Business, intents: Mapping[str, Intent]) -> "Hearing":
+        """For new settings. It blocks only if they give it something to learn."""
+        if isinstance(self.understanding, EmbeddedUnderstanding):
+            return Hearing(self.understanding.following(business))
+        if self.provider is None or self.fallback is None:
+            return self
+        own = self.fallback.following(business)
+        return Hearing(ChatUnderstanding(self.provider, intents, business, own), self.provider, own)
 
 
 @cache
@@ -27,15 +38,17 @@ def shared_encoder() -> Encoder:
     return Encoder()
 
 
-def embedded(business: Business) -> EmbeddedUnderstanding:
+def embedded(business: Business, intents: Mapping[str, Intent] | None = None) -> EmbeddedUnderstanding:
     """It loads when it is first used."""
-    return EmbeddedUnderstanding(shared_encoder(), built_in_intents(), business)
+    return EmbeddedUnderstanding(shared_encoder(), intents or built_in_intents(), business)
 
 
 @asynccontextmanager
-async def hearing(settings: Settings, business: Business) -> AsyncIterator[Hearing]:
+async def hearing(
+    settings: Settings, business: Business, intents: Mapping[str, Intent] | None = None
+) -> AsyncIterator[Hearing]:
     """Ready for use on entry."""
-    own = await asyncio.to_thread(embedded, business)
+    own = await asyncio.to_thread(embedded, business, intents)
     if settings.model is None:
         await asyncio.to_thread(own.load)
         yield Hearing(own)
@@ -46,8 +59,8 @@ async def hearing(settings: Settings, business: Business) -> AsyncIterator[Heari
         await provider.check()
         if provider.problem:
             await asyncio.to_thread(own.load)
-        by_model = ChatUnderstanding(provider, built_in_intents(), business, own)
+        by_model = ChatUnderstanding(provider, intents or built_in_intents(), business, own)
         await asyncio.to_thread(by_model.load)
-        yield Hearing(by_model, provider)
+        yield Hearing(by_model, provider, own)
     finally:
         await provider.aclose()

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from domain.errors import SetupError
 
 _LAST_REQUEST_SECONDS = 25
+_LARGEST_FRAME_BYTES = 1_048_576
 
 
 def claim_port(host: str, port: int) -> socket.socket:
@@ -48,6 +49,7 @@ class Listener(uvicorn.Server):
             access_log=False,
             lifespan="off",
             forwarded_allow_ips=trusted_proxies,
+            ws_max_size=_LARGEST_FRAME_BYTES,
             timeout_graceful_shutdown=_LAST_REQUEST_SECONDS,
         )
         super().__init__(config)

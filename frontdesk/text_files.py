@@ -3,14 +3,19 @@
 import codecs
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from domain.decoding import decode
-from domain.errors import SetupError
+from domain.errors import Conflict, SetupError
+
+_LOCK_SECONDS = 20
 
 
 def read_text(file: Path) -> str:
@@ -39,12 +44,7 @@ def input_lines() -> Iterator[str]:
 
 def write_new(file: Path, text: str) -> None:
     """Only its owner can read it. If the file exists, or another process gets there first, that one stays."""
-    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    try:
-        with os.fdopen(handle, "w", encoding="utf-8") as writing:
-            writing.write(text)
-            writing.flush()
-            os.fsync(handle)
+    with _draft(file, text.encode()) as draft:
         try:
             os.link(draft, file)
         except FileExistsError:
@@ -52,7 +52,38 @@ def write_new(file: Path, text: str) -> None:
         except OSError:
             # Some mounted folders have no hard links.
             if not file.exists():
-                Path(draft).rename(file)
+                draft.rename(file)
+
+
+def write_over(file: Path, content: bytes) -> None:
+    """A reader sees the old file or the new one. A link stays a link, and the permissions stay."""
+    target = file.resolve()
+    with _draft(target, content) as draft:
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+@contextmanager
+def editing(file: Path) -> Iterator[None]:
+    """Keeps other editors of ours off the file or folder, in any process, and words a failure to write."""
+    try:
+        with FileLock(file.with_name(f".{file.name}.lock"), timeout=_LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise Conflict(f"Another change to {file.name} is under way. Try again.", "busy") from None
+    except OSError as error:
+        raise Conflict(f"{file.name} cannot be written: {error.strerror}.", "not_writable") from None
+
+
+@contextmanager
+def _draft(file: Path, content: bytes) -> Iterator[Path]:
+    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".draft-")
+    try:
+        with os.fdopen(handle, "wb") as writing:
+            writing.write(content)
+            writing.flush()
+            os.fsync(handle)
+        yield Path(draft)
     finally:
-        with suppress(FileNotFoundError):
-            Path(draft).unlink()
+        Path(draft).unlink(missing_ok=True)

@@ -11,6 +11,9 @@ from domain.records import Source
 from jobs.job import REPLIES, Finish, Job, Progress, Retelling, Steps, ToolFailed, UseTool, call_to
 from jobs.pleasantries import out_of_scope
 
+TAUGHT = "taught"
+"""The kind of a question to which staff have written the answer."""
+
 _ANSWER = (Path(__file__).parent / "prompts" / "answer.md").read_text(encoding="utf-8")
 
 
@@ -72,6 +75,8 @@ def _answer(job: Job, passage: FoundPassage) -> Finish:
     if is_about_allergies(question) or _ALLERGY.search("\n".join([*passage.headings, passage.text])):
         text = say.sentences(_headed(job, passage, passage.text), citation)
         return Finish(text, progress=_ticket(job), offer=say("questions.offer_on_allergy"), sources=sources)
+    if passage.is_written_answer:
+        return Finish(passage.text, sources=sources)
     # The question is in the brief, since whatever is in the facts would pass the check.
     retell = Retelling(
         brief=_ANSWER.format(question=say.quote(question, 1000)),

@@ -1,6 +1,7 @@
 """The `docs` server."""
 
 import asyncio
+from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import quote, unquote
 
@@ -9,15 +10,20 @@ from pydantic import Field
 
 from database.tables.docs import unanswered_questions as unanswered
 from domain.caller import Caller
+from domain.decoding import decode
 from domain.documents import (
     DocumentList,
+    FoundPassage,
     ListedDocument,
     SearchResult,
     SkippedFile,
     UnansweredQuestion,
     UnansweredQuestions,
+    answer_file,
+    answer_in,
 )
 from domain.errors import Missing
+from domain.text import storable
 from mcp_servers.arguments import Count, Words
 from mcp_servers.documents.blocks import as_markdown
 from mcp_servers.documents.index import Query
@@ -108,6 +114,8 @@ async def _find(host: Host, args: dict[str, Any]) -> dict[str, Any]:
     shelf = await _shelf(host, args["caller"])
 
     def find() -> SearchResult:
+        if written := _written_answer(shelf, args["query"]):
+            return SearchResult(passages=[written], complete=shelf.complete)
         if shelf.index is None:
             return SearchResult(passages=[], complete=shelf.complete)
         query = Query.of(args["query"], _library(host).encode)
@@ -115,6 +123,15 @@ async def _find(host: Host, args: dict[str, Any]) -> dict[str, Any]:
         return SearchResult(passages=passages, complete=shelf.complete)
 
     return {"found": await asyncio.to_thread(find)}
+
+
+def _written_answer(shelf: Shelf, question: str) -> FoundPassage | None:
+    name = answer_file(question)
+    for file in (each.file for each in shelf.documents if each.file.name == name and not each.problem):
+        with suppress(OSError):
+            if text := storable(answer_in(decode(file.path.read_bytes()))):
+                return FoundPassage(file=name, text=text, excerpt=text, match="clear", is_written_answer=True)
+    return None
 
 
 async def _names(host: Host, caller: Caller) -> dict[str, str]:

@@ -10,6 +10,7 @@ from language.understanding import Reading, Request, Situation
 from nodes.open_jobs import in_focus
 from nodes.state import State, Update, new_turn
 from nodes.turn import Turn
+from nodes.unclear import keep_if_unclear
 
 _LONGEST_PICK = 30
 
@@ -24,6 +25,7 @@ async def intent_router(state: State, turn: Turn) -> Update:
         reading = await turn.journal.once("reading", Reading, lambda: understanding.read(text, situation))
     if guess := _chosen_guess(state.guesses, reading, text):
         reading = reading.model_copy(update={"requests": [guess], "guesses": []})
+    await keep_if_unclear(reading, text, turn)
     known = [request for request in reading.requests if request.intent in turn.services.jobs]
     return new_turn(turn.id) | {
         "reading": reading.model_copy(update={"requests": known}),
@@ -35,7 +37,8 @@ async def intent_router(state: State, turn: Turn) -> Update:
 def situation_of(state: State, turn: Turn) -> Situation:
     job = None if state.guesses else in_focus(state.jobs)
     history: list[tuple[Literal["user", "assistant"], str]] = [
-        ("user" if message.type == "human" else "assistant", message.text) for message in state.messages[:-1]
+        ("user" if message.type == "human" else "assistant", turn.services.secrets.hide(message.text))
+        for message in state.messages[:-1]
     ]
     return Situation(
         now=turn.local_time,
@@ -44,6 +47,8 @@ def situation_of(state: State, turn: Turn) -> Situation:
         language=state.language,
         job=job.intent if job else None,
         asking="choice" if state.guesses else job.asking if job else None,
+        kind=job.kind if job else "",
+        ticket_id=state.known.ticket_id,
         history=history,
     )
 

@@ -8,9 +8,8 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import sqlalchemy as sa
 
-from api.app import create_app
 from database.tables import metadata
-from frontdesk.assembly import open_service
+from frontdesk.reloading import open_app
 
 STAFF_KEY = "a-staff-key-for-the-tests"
 MONDAY_MORNING = datetime(2027, 1, 4, 8, 30, tzinfo=UTC)
@@ -81,6 +80,11 @@ class Desk(Person):
         self.folder, self.clock, self._heard = folder, clock, heard
         self.staff = Person(self, STAFF_KEY)
 
+    @property
+    def service(self):
+        """A change of settings brings a new one."""
+        return self.app.state.service
+
     async def start(self):
         ready, self._stop = asyncio.Event(), asyncio.Event()
         self._serving = asyncio.create_task(self._serve(ready))
@@ -131,8 +135,8 @@ class Desk(Person):
         return [row for row in await self.rows(table) if row["created_at"] >= MONDAY_MORNING]
 
     async def _serve(self, ready):
-        async with open_service(self.folder, self.clock, self._heard) as self.service:
-            self.database, self.app = self.service.desk.services.database, create_app(self.service)
+        async with open_app(self.folder, self.clock, self._heard) as live:
+            self.database, self.app = live.service.desk.services.database, live.app
             transport = httpx.ASGITransport(self.app)
             async with httpx.AsyncClient(transport=transport, base_url="http://desk") as self.http:
                 ready.set()

@@ -1,9 +1,9 @@
-"""The table of the `docs` server."""
+"""The tables of what the desk could not answer, or not understand."""
 
-from sqlalchemy import Index
+from sqlalchemy import Column, Index, Table
 
 from database.columns import Moment, Text
-from database.tables.parts import numbered, required
+from database.tables.parts import metadata, numbered, required, thread_column
 
 unanswered_questions = numbered(
     "unanswered_questions",
@@ -11,4 +11,13 @@ unanswered_questions = numbered(
     required("made_by", Text),
     required("created_at", Moment),
     Index("unanswered_questions_by_maker", "made_by"),
+)
+
+unclear_messages = Table(
+    "unclear_messages",
+    metadata,
+    thread_column(primary_key=True),
+    Column("turn_id", Text, primary_key=True),
+    required("message", Text),
+    required("created_at", Moment),
 )

@@ -4,13 +4,12 @@ import logging
 import sys
 from contextlib import closing
 
-from api.app import create_app
 from domain.business import Business
 from domain.clock import system_clock
-from frontdesk.assembly import open_service
 from frontdesk.commands.folder import start_if_new
 from frontdesk.data_folder import DataFolder
 from frontdesk.listening import Listener, address_of, claim_port
+from frontdesk.reloading import open_app
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import revealed
 
@@ -31,11 +30,9 @@ async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None
                 "The staff key is short enough to guess. Use %d characters or more.", _SHORTEST_GOOD_KEY
             )
         settings.public_url = address = (settings.public_url or address_of(claimed)).rstrip("/")
-        async with open_service(folder, system_clock) as service:
-            listener = Listener(
-                create_app(service), claimed, settings.trusted_proxies, service.desk.runner.drain
-            )
-            print(_welcome(folder, service.desk.services.business, address, first_start), flush=True)
+        async with open_app(folder, system_clock) as live:
+            listener = Listener(live.app, claimed, settings.trusted_proxies, live.drain)
+            print(_welcome(folder, live.business, address, first_start), flush=True)
             await listener.until_stopped()
 
 
@@ -51,8 +48,9 @@ def _welcome(folder: DataFolder, business: Business, address: str, first_start: 
     name = f"{business.name} (an invented sample business)" if business.sample else business.name
     return (
         f"\n{name} is open at {address}\n\n"
-        f"  API pages:     {address}/docs\n"
-        f"  Staff sign-in: {sign_in}\n\n"
+        f"  Chat:          {address}/\n"
+        f"  Staff sign-in: {sign_in}\n"
+        f"  API pages:     {address}/docs\n\n"
         f"Try it:\n  curl {address}/chat -H 'Content-Type: application/json' "
         f"""-d '{{"message": "{message}", "stream": false}}'\n"""
     )

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from domain.decoding import decode
 from mcp_servers.documents.formats import READERS
 
-_STAFF = "staff"
+STAFF = "staff"
 _MOST_BYTES = 50_000_000
 _LITTER = re.compile(
     r"[.~].*|#.*#|.*(?:~|\.(?:tmp|swp|bak|part|crdownload))|thumbs\.db|desktop\.ini|__macosx",
@@ -30,6 +30,17 @@ class File:
     size: int = 0
     version: tuple[int, ...] = ()
     problem: str = ""
+    link: Path | None = None
+    """The link that led to `path`."""
+
+    @property
+    def entry(self) -> Path:
+        """What stands in the folder under its name."""
+        return self.link or self.path
+
+    @property
+    def is_plain_file(self) -> bool:
+        return bool(self.version) and self.path.is_file()
 
     @property
     def suffix(self) -> str:
@@ -46,8 +57,8 @@ class _Walk:
     def __init__(self, root: Path) -> None:
         self._root = root
         # `staff` may itself be a link, to a folder of another name.
-        self._staff = Path(os.path.realpath(root / _STAFF))
-        self._staff_is_linked = self._staff != root / _STAFF and self._staff.is_relative_to(root)
+        self._staff = Path(os.path.realpath(root / STAFF))
+        self._staff_is_linked = self._staff != root / STAFF and self._staff.is_relative_to(root)
 
     def files(self, folder: Path, prefix: str) -> Iterator[File]:
         staff_only = self._is_for_staff(folder)
@@ -59,10 +70,11 @@ class _Walk:
         # A browser saves a page's pictures and scripts in a folder beside it.
         of_pages = {f"{name.rpartition('.')[0]}_files" for name in names if name.endswith((".html", ".htm"))}
         for name in names:
-            if not _LITTER.fullmatch(name) and name not in of_pages:
+            if not is_litter(name) and name not in of_pages:
                 yield from self._entry(folder / name, prefix + _legible(name), staff_only)
 
     def _entry(self, path: Path, name: str, staff_only: bool) -> Iterator[File]:
+        link = None
         try:
             status = path.lstat()
             if stat.S_ISDIR(status.st_mode):
@@ -73,33 +85,37 @@ class _Walk:
                 if problem := self._refusal(target, staff_only):
                     yield File(name, path, staff_only or self._is_for_staff(path), problem=problem)
                     return
-                path, status = target, target.stat()
+                link, path, status = path, target, target.stat()
         except OSError as error:
             yield File(name, path, staff_only, problem=f"it cannot be opened: {error.strerror}")
             return
         version = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
-        yield File(name, path, staff_only, status.st_size, version, _problem(name, status))
+        is_ordinary = stat.S_ISREG(status.st_mode)
+        problem = why_unread(name, status.st_size) if is_ordinary else "it is not an ordinary file"
+        yield File(name, path, staff_only, status.st_size, version, problem, link)
 
     def _refusal(self, target: Path, staff_only: bool) -> str:
         if not target.is_relative_to(self._root):
             return "it is a link that leads out of the folder; copy the file in instead"
         if self._is_for_staff(target.parent) and not staff_only:
-            return f"it is a link from a public folder into {_STAFF}/"
-        if any(_LITTER.fullmatch(part) for part in target.relative_to(self._root).parts):
+            return f"it is a link from a public folder into {STAFF}/"
+        if any(is_litter(part) for part in target.relative_to(self._root).parts):
             return "it is a link to a hidden file"
         return "it is a link to a folder, which is read under its own name" if target.is_dir() else ""
 
     def _is_for_staff(self, folder: Path) -> bool:
-        named = _STAFF in (part.casefold() for part in folder.parts[len(self._root.parts) :])
+        named = STAFF in (part.casefold() for part in folder.parts[len(self._root.parts) :])
         return named or (self._staff_is_linked and folder.is_relative_to(self._staff))
 
 
-def _problem(name: str, status: os.stat_result) -> str:
-    if not stat.S_ISREG(status.st_mode):
-        return "it is not an ordinary file"
+def is_litter(name: str) -> bool:
+    return bool(_LITTER.fullmatch(name))
+
+
+def why_unread(name: str, size: int) -> str:
     if PurePath(name).suffix.lower() not in READERS:
         return f"only {', '.join(READERS)} files are read; save it as one of those"
-    return f"it is over {_MOST_BYTES // 10**6} MB; split it" if status.st_size > _MOST_BYTES else ""
+    return f"it is over {_MOST_BYTES // 10**6} MB; split it" if size > _MOST_BYTES else ""
 
 
 def _legible(name: str) -> str:

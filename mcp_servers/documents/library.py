@@ -54,10 +54,10 @@ class Library:
 
     async def shelf(self, *, staff: bool) -> Shelf:
         """The folder as it is now. The public's is indexed apart, so staff's files cannot sway a score."""
-        files = await self._files()
+        files = await self.files()
         if not self._tidy or set(files) != set(self._read):
             await self._wait_for_reading()
-            files = await self._files()
+            files = await self.files()
         read = dict(self._read)
         allowed = sorted((file for file in files if staff or not file.staff_only), key=lambda file: file.name)
         documents = [read[file] for file in allowed if file in read]
@@ -65,6 +65,15 @@ class Library:
         if shelf != self._shelves.get(staff):
             self._shelves[staff] = shelf
         return self._shelves[staff]
+
+    async def files(self) -> list[File]:
+        return await asyncio.to_thread(files_in, self._folder)
+
+    def as_read(self, file: File) -> Document | None:
+        """None if it has not been read yet, and then the reading starts. This does not wait for it."""
+        if (document := self._read.get(file)) is None:
+            self._look()
+        return document
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[Self]:
@@ -88,9 +97,6 @@ class Library:
         done, _ = await asyncio.wait([self._look()], timeout=max(0, PATIENCE_SECONDS - spent))
         if done and (error := done.pop().result()):
             raise error
-
-    async def _files(self) -> list[File]:
-        return await asyncio.to_thread(files_in, self._folder)
 
     def _look(self) -> asyncio.Task[Exception | None]:
         """One that has not begun, and so will see every change made before now. All who wait share it."""

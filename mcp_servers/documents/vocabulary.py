@@ -18,6 +18,7 @@ class Language:
     evidence: float
     question_mark: str
     page_number: str
+    negation: str
     synonyms: Sequence[str] = ()
     abbreviations: str = ""
     stemmer: str = ""
@@ -47,6 +48,10 @@ def words_in(text: str) -> list[str]:
     for unspaced, word in _RUN.findall(_SHORT_PREFIX.sub(r"\1", plain)):
         words += _segments(unspaced) if unspaced else [word]
     return [word for word in words if word not in _EMPTY]
+
+
+def is_negated(text: str) -> bool:
+    return any(re.search(language.negation, text, re.IGNORECASE) for language in LANGUAGES)
 
 
 @lru_cache(maxsize=100_000)

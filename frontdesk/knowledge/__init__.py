@@ -1,0 +1,1 @@
+"""What the owner teaches the desk: documents, answers and intents."""

@@ -1,0 +1,25 @@
+"""Keeps a message in which the desk found no intent, or none of its business, so that staff can teach it."""
+
+import sqlalchemy as sa
+
+from database.tables.conversations import threads
+from database.tables.docs import unclear_messages
+from language.understanding import Reading
+from nodes.turn import Turn
+
+
+async def keep_if_unclear(reading: Reading, text: str, turn: Turn) -> None:
+    is_understood = any(request.intent != "out_of_scope" for request in reading.requests)
+    if is_understood or reading.answer or reading.slots.choice or not any(map(str.isalpha, text)):
+        return
+    if turn.services.business.policies.get("docs", {}).get("keep_question") == "never":
+        return
+    row = {"thread_id": turn.thread_id, "turn_id": turn.id}
+
+    def keep(connection: sa.Connection) -> None:
+        # A replay finds its row there, and Studio's threads are not stored.
+        is_stored = sa.exists().where(threads.c.id == turn.thread_id)
+        if connection.scalar(sa.select(is_stored & ~sa.select(unclear_messages).filter_by(**row).exists())):
+            connection.execute(unclear_messages.insert(), row | {"message": text, "created_at": turn.sent_at})
+
+    await turn.journal.commit(keep)
