@@ -28,16 +28,34 @@ class Ticket(BaseModel):
     priority_level: Priority
     status: str
     contact: str | None
+    location: str | None = None
+    assignee: str | None = None
+    """Shown only to staff."""
     created_at: str
 
 
+class Comment(BaseModel):
+    author: str
+    comment: str
+    created_at: str
+
+
+class WholeTicket(Ticket):
+    customer_name: str | None = None
+    comments: list[Comment] = []
+    """Oldest first. Shown only to staff."""
+
+
 class Tickets(BaseModel):
-    tickets: list[Ticket]
+    tickets: list[WholeTicket]
+    total: int = 0
+    next: int | None = None
+    """Send it as `before` for the next page."""
 
 
 class History(BaseModel):
     customer: Customer
-    tickets: list[Ticket]
+    tickets: list[WholeTicket]
 
 
 class Room(BaseModel):
@@ -81,9 +99,45 @@ class Booking(BaseModel):
     phone: str | None = None
 
 
+class NewBooking(Booking):
+    link_key: str | None = None
+    """Opens the booking's private link, if it is on no account. Given only now."""
+    link_mailed: bool = False
+
+
+class LinkedBooking(BaseModel):
+    booking: Booking
+    holder: str
+    """Who made it. Whoever has the link acts as them, on this booking alone."""
+
+
 class BookingList(BaseModel):
     bookings: list[Booking]
     total: int
+
+
+class Block(BaseModel):
+    block_id: str
+    room_id: str
+    start_time: str
+    end_time: str
+    reason: str
+
+
+class Opening(BaseModel):
+    start_time: str
+    end_time: str
+
+
+class RoomOnDay(Room):
+    open: list[Opening]
+
+
+class RoomDay(BaseModel):
+    day: str
+    rooms: list[RoomOnDay]
+    bookings: list[Booking]
+    blocks: list[Block]
 
 
 class Source(BaseModel):

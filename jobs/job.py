@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from domain.business import Business
-from domain.caller import Caller
+from domain.caller import Caller, Role
 from domain.calls import Call, Outcome
 from domain.figures import Figures
 from domain.records import Source
@@ -34,6 +34,12 @@ class Known(BaseModel, frozen=True):
     phone: str | None = None
     customer_id: int | None = None
     booking_id: str | None = None
+    ticket_id: int | None = None
+    listed_tickets: list[int] = []
+    contact_asked: bool = False
+    own_complaints: list[int] = []
+    own_tickets: list[int] = []
+    """A visitor's latest, to which a way to reach them is added when they give one."""
 
 
 class Progress(BaseModel, frozen=True):
@@ -50,6 +56,8 @@ class Progress(BaseModel, frozen=True):
     known: Known = Known()
     """As it was when the person last spoke to it, so that running it again takes the same steps."""
     now: datetime
+    role: Role | None = None
+    """The person's, at that time. A visitor may sign in while an approval waits."""
     asking: str | None = None
     question: str = ""
     approval_id: str | None = None
@@ -74,6 +82,8 @@ class UseTool(BaseModel, frozen=True):
     """Said before the question, if the call needs approval."""
     question: str = ""
     chosen_by_model: bool = False
+    known: dict[str, Any] = {}
+    """What asking the question settles."""
 
 
 class Analyze(BaseModel, frozen=True):
@@ -110,6 +120,8 @@ class Finish:
     sources: Sequence[Source] = ()
     retell: Retelling | None = None
     """Takes the place of `text`, unless the model fails."""
+    hand_over: bool = False
+    """Asks staff to join the thread."""
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,18 @@ class EmbeddedUnderstanding:
         """Blocks while it trains, on a first start, or reads what it learnt before."""
         self._loaded()
 
+    def following(self, business: Business) -> "EmbeddedUnderstanding":
+        """For new settings. It shares all that they leave as it was, and blocks while it learns the rest."""
+        new = EmbeddedUnderstanding(self._encoder, self._intents, business)
+        if business.topics == self._business.topics:
+            new._opinions = self._opinions
+        if new._taught() == self._taught():
+            new._classifier = self._classifier
+        if self._classifier is not None:
+            new._opinions.load()
+            new.load()
+        return new
+
     async def read(self, text: str, situation: Situation) -> Reading:
         return await asyncio.to_thread(self._read, text.strip(), situation)
 
@@ -47,9 +59,11 @@ class EmbeddedUnderstanding:
             if self._classifier is None:
                 self._encoder.load()
                 self._opinions.load()
-                taught = {name: self._generalise(each) for name, each in self._business.examples.items()}
-                self._classifier = IntentClassifier(self._encoder, self._intents, taught)
+                self._classifier = IntentClassifier(self._encoder, self._intents, self._taught())
             return self._classifier
+
+    def _taught(self) -> dict[str, list[str]]:
+        return {name: self._generalise(each) for name, each in self._business.examples.items()}
 
     def _generalise(self, texts: Sequence[str]) -> list[str]:
         return [in_one_language(self._room_names.generalise(text)) for text in texts]

@@ -48,6 +48,10 @@ class Situation:
     """
     history: Sequence[tuple[Literal["user", "assistant"], str]] = ()
     """The latest messages before this one, oldest first."""
+    kind: str = ""
+    """That of `job`."""
+    ticket_id: int | None = None
+    """The ticket that "it" would mean."""
 
 
 class Request(BaseModel, frozen=True):

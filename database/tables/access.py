@@ -25,4 +25,17 @@ staff_keys = Table(
     Column("revoked_at", Moment),
 )
 
+sign_in_links = Table(
+    "sign_in_links",
+    metadata,
+    # The digest of the link's key.
+    Column("id", Text, primary_key=True),
+    required("email", Text),
+    Column("asked_by", Text),
+    Column("asked_in", Text),
+    required("made_by", Text),
+    required("expires_at", Moment),
+    Index("sign_in_links_by_email", "email"),
+)
+
 properties = Table("properties", metadata, Column("name", Text, primary_key=True), required("value", Text))

@@ -24,8 +24,19 @@ tickets = numbered(
     required("priority_level", Text),
     required("status", Text),
     Column("contact", Text),
+    Column("location", Text),
+    Column("assignee", Text),
     required("made_by", Text),
     required("created_at", Moment),
     Index("tickets_by_customer", "customer_id", "status"),
     Index("tickets_by_maker", "made_by"),
+)
+
+ticket_comments = numbered(
+    "ticket_comments",
+    required("ticket_id", Integer, ForeignKey("tickets.id", ondelete="CASCADE")),
+    required("comment", Text),
+    required("made_by", Text),
+    required("created_at", Moment),
+    Index("ticket_comments_by_ticket", "ticket_id"),
 )

@@ -18,6 +18,7 @@ rooms = Table(
 )
 
 # The first migration adds the constraint that refuses overlapping bookings.
+# A block is a row with a `block_reason`, so the constraint holds for blocks too.
 bookings = Table(
     "bookings",
     metadata,
@@ -32,9 +33,12 @@ bookings = Table(
     Column("customer_name", Text),
     Column("email", Text),
     Column("phone", Text),
+    Column("block_reason", Text),
+    Column("link_digest", Text),
     required("made_by", Text),
     required("created_at", Moment),
     Index("bookings_by_room", "room_id", "ends_at"),
     Index("bookings_by_end", "ends_at"),
     Index("bookings_by_maker", "made_by"),
+    Index("bookings_by_link", "link_digest"),
 )

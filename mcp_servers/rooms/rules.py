@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import sqlalchemy as sa
+from pydantic import Field
 
 from domain.business import Location
 from domain.errors import Invalid
 from mcp_servers.work import Work
+
+Time = Annotated[str, Field(max_length=40, description="YYYY-MM-DD HH:mm:ss, in the business's zone")]
 
 # "Now" is already past by the time that the person confirms it.
 _GRACE = timedelta(minutes=10)
@@ -23,9 +26,7 @@ class Stay:
 
     @classmethod
     def parse(cls, work: Work, start_time: str, end_time: str) -> Self:
-        start, end = _moment(work, "start_time", start_time), _moment(work, "end_time", end_time)
-        if end <= start:
-            raise Invalid(f"The end ({end_time}) must be after the start ({start_time}).", "end_before_start")
+        start, end = span(work, start_time, end_time)
         if has_passed(work, start):
             raise Invalid(f"{start_time} has already passed.", "past")
         days = work.business.bookings.days_ahead
@@ -42,6 +43,13 @@ class Stay:
     def cents(self, room: sa.Row[Any]) -> int | None:
         rate: int | None = room.cents_per_hour
         return None if rate is None else round(rate * ((self.end - self.start) / timedelta(hours=1)))
+
+
+def span(work: Work, start_time: str, end_time: str) -> tuple[datetime, datetime]:
+    start, end = _moment(work, "start_time", start_time), _moment(work, "end_time", end_time)
+    if end <= start:
+        raise Invalid(f"The end ({end_time}) must be after the start ({start_time}).", "end_before_start")
+    return start, end
 
 
 def has_passed(work: Work, start: datetime) -> bool:

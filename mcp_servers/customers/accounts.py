@@ -1,6 +1,6 @@
-"""The `customers` server: accounts and their tickets."""
+"""Customers' accounts."""
 
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict
 from database.engine import lock
 from database.tables.customers import customers, tickets
 from domain.errors import Conflict, Forbidden, Invalid, Missing
-from domain.records import Customer, Customers, History, Ticket, Tickets
-from domain.slots import AccountStatus, Priority
-from mcp_servers.arguments import Count, Email, Name, Number, Phone, Words
-from mcp_servers.server import BuiltIn, Tool
+from domain.records import Customer, Customers
+from domain.slots import AccountStatus
+from mcp_servers.arguments import Count, Email, Name, Number, Phone
+from mcp_servers.server import Tool
 from mcp_servers.work import Work
 
 _UNRESOLVED = tickets.c.status != "resolved"
@@ -48,8 +48,12 @@ def list_customers(
     with_open_tickets: bool | None = None,
     search: Name | None = None,
     external_id: Name | None = None,
+    after: Number | None = None,
 ) -> Customers:
-    """Customers in order of id. `search` matches part of a name, e-mail address or phone number."""
+    """Customers in order of id. `search` matches part of a name, e-mail address or phone number.
+
+    For the next page, send the last `customer_id` as `after`.
+    """
     work.require_staff()
     wanted = []
     if account_status:
@@ -62,7 +66,7 @@ def list_customers(
     if external_id:
         wanted.append(customers.c.external_id == external_id)
     total = work.connection.execute(sa.select(sa.func.count()).select_from(customers).where(*wanted))
-    rows = work.connection.execute(CUSTOMERS.where(*wanted).limit(max_results))
+    rows = work.connection.execute(CUSTOMERS.where(*wanted, customers.c.id > (after or 0)).limit(max_results))
     return Customers(total=total.scalar_one(), customers=[as_customer(work, row) for row in rows])
 
 
@@ -85,6 +89,17 @@ def add_customer(
     return fetch_customer(work, work.connection.execute(insert.returning(customers.c.id)).scalar_one())
 
 
+def account_for_email(work: Work, email: Email) -> Customer:
+    """The account of someone who has shown that the address is theirs. Opens one if there is none."""
+    work.require_staff()
+    lock(work.connection, f"address {email.lower()}")
+    query = CUSTOMERS.where(sa.func.lower(customers.c.email) == email.lower()).limit(2)
+    found = work.connection.execute(query).all()
+    if len(found) > 1:
+        raise Conflict("Several accounts have that address. Please ask our staff.", "shared_address")
+    return as_customer(work, found[0]) if found else add_customer(work, email.partition("@")[0], email)
+
+
 def modify_customer(work: Work, customer_id: Number, updates: Updates) -> Customer:
     """Changes a customer's name, e-mail address, phone number or account status."""
     fetch_customer(work, customer_id)
@@ -98,74 +113,16 @@ def modify_customer(work: Work, customer_id: Number, updates: Updates) -> Custom
     return fetch_customer(work, customer_id)
 
 
-def create_ticket(
-    work: Work,
-    customer_id: Number | None,
-    issue_description: Words,
-    priority_level: Priority,
-    contact: Name | None = None,
-) -> Ticket:
-    """Opens a support ticket. A visitor's has a null `customer_id`; `contact` says how to reach them."""
-    customer_id = customer_id or work.caller.customer_id
-    if customer_id is not None:
-        fetch_customer(work, customer_id)
-    insert = tickets.insert().values(
-        customer_id=customer_id,
-        issue_description=issue_description,
-        priority_level=priority_level,
-        contact=contact,
-        status="open",
-        made_by=work.caller.key,
-        created_at=work.now,
-    )
-    return as_ticket(work, work.connection.execute(insert.returning(tickets)).one())
-
-
-def list_tickets(
-    work: Work,
-    status: Literal["open", "resolved"] | None = None,
-    ticket_id: Number | None = None,
-    max_results: Count = 20,
-) -> Tickets:
-    """The caller's own tickets, newest first; for staff, everyone's. `open` includes those in progress."""
-    query = sa.select(tickets).where(work.visible(tickets)).order_by(tickets.c.id.desc()).limit(max_results)
-    if status:
-        query = query.where(_UNRESOLVED if status == "open" else ~_UNRESOLVED)
-    if ticket_id:
-        query = query.where(tickets.c.id == ticket_id)
-    return Tickets(tickets=[as_ticket(work, row) for row in work.connection.execute(query)])
-
-
-def get_complete_history(work: Work, customer_id: Number) -> History:
-    """A customer's details and all their tickets, newest first."""
-    customer = fetch_customer(work, customer_id)
-    query = sa.select(tickets).where(tickets.c.customer_id == customer_id).order_by(tickets.c.id.desc())
-    return History(
-        customer=customer, tickets=[as_ticket(work, row) for row in work.connection.execute(query)]
-    )
-
-
 def as_customer(work: Work, row: sa.Row[Any]) -> Customer:
     return Customer.model_validate(
         {**row._mapping, "customer_id": row.id, "created_at": work.written(row.created_at)}
     )
 
 
-def as_ticket(work: Work, row: sa.Row[Any]) -> Ticket:
-    return Ticket.model_validate(
-        {**row._mapping, "ticket_id": row.id, "created_at": work.written(row.created_at)}
-    )
-
-
-SERVER = BuiltIn(
-    "customers",
-    [
-        Tool(fetch_customer),
-        Tool(list_customers),
-        Tool(add_customer, writes=True),
-        Tool(modify_customer, writes=True),
-        Tool(create_ticket, writes=True),
-        Tool(list_tickets),
-        Tool(get_complete_history),
-    ],
-)
+TOOLS = [
+    Tool(fetch_customer),
+    Tool(list_customers),
+    Tool(add_customer, writes=True),
+    Tool(modify_customer, writes=True),
+    Tool(account_for_email, writes=True),
+]

@@ -1,0 +1,60 @@
+"""Asks a visitor, once in a thread and with no need to answer, how staff can reach them."""
+
+from typing import Any
+
+from domain.feedback import Feedback
+from domain.records import Ticket
+from jobs.job import Finish, Job, Steps, UseTool, call_to
+
+KIND = "contact"
+"""The kind of a request that only says how to reach the person."""
+
+_LONGEST = 200
+_MOST_MATTERS = 3
+
+
+def details(job: Job) -> str | None:
+    """Their name, address and number as one text; None while there is no way to reach them."""
+    slots, known = job.slots, job.known
+    ways = list(filter(None, [slots.email or known.email, slots.phone or known.phone]))
+    named = ", ".join(filter(None, [slots.customer_name or known.customer_name, *ways]))
+    return (named if len(named) <= _LONGEST else ", ".join(ways)[:_LONGEST]) if ways else None
+
+
+def address(job: Job) -> str | None:
+    """The one best way to reach a visitor. A customer's is on their account."""
+    slots, known = job.slots, job.known
+    return (
+        (slots.email or known.email or slots.phone or known.phone) if job.caller.role == "visitor" else None
+    )
+
+
+def invite(job: Job, phrase: str = "contact.invite") -> tuple[str, dict[str, Any]]:
+    """The sentence, if it is due, and what the thread then knows."""
+    if job.caller.role != "visitor" or job.known.contact_asked or details(job):
+        return "", {}
+    return job.say(phrase), {"contact_asked": True}
+
+
+def with_latest(earlier: list[int], latest: int) -> list[int]:
+    return [*earlier, latest][-_MOST_MATTERS:]
+
+
+def attach(job: Job) -> Steps:
+    """Adds the details to the complaints and tickets that this thread made."""
+    say, known, matters = job.say, job.known, []
+    if not (job.slots.email or job.slots.phone):
+        return Finish(say("contact.not_valid" if "@" in job.progress.text else "contact.go_ahead"))
+    summary = say("contact.add", contact=details(job))
+    for feedback_id in known.own_complaints:
+        call = call_to("feedback.add_contact", feedback_id=feedback_id, contact=address(job))
+        yield from job.use(Feedback, UseTool(call=call, summary=summary))
+        matters = [say("contact.feedback")]
+    for ticket_id in known.own_tickets:
+        call = call_to("customers.add_ticket_contact", ticket_id=ticket_id, contact=details(job))
+        yield from job.use(Ticket, UseTool(call=call, summary=summary))
+        matters.append(say("contact.ticket", ticket_id=ticket_id))
+    if not matters:
+        return Finish(say("contact.noted", contact=details(job)))
+    kept = details(job) if known.own_tickets else address(job)
+    return Finish(say("contact.added", contact=kept, matters=say.series(matters)))

@@ -1,0 +1,170 @@
+"""Opens tickets, and shows each caller what they may see of them."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from database.outbox import alert_staff
+from database.tables.customers import customers, ticket_comments, tickets
+from domain.errors import Missing
+from domain.records import Comment, History, Ticket, Tickets, WholeTicket
+from domain.safety import mentions_harm
+from domain.slots import Priority
+from mcp_servers.arguments import Count, Name, Number, Words, check_location
+from mcp_servers.customers.accounts import fetch_customer
+from mcp_servers.server import Tool
+from mcp_servers.work import Work
+
+_TICKETS = (
+    sa.select(tickets, customers.c.name.label("customer_name"))
+    .outerjoin_from(tickets, customers)
+    .order_by(tickets.c.id.desc())
+)
+
+
+def create_ticket(
+    work: Work,
+    customer_id: Number | None,
+    issue_description: Words,
+    priority_level: Priority,
+    contact: Name | None = None,
+    location: Name | None = None,
+) -> WholeTicket:
+    """Opens a support ticket. A visitor's has a null `customer_id`; `contact` says how to reach them.
+
+    One with high priority, or that reports illness or injury, alerts the location's staff.
+    """
+    check_location(work, location)
+    customer_id = customer_id or work.caller.customer_id
+    if customer_id is not None:
+        fetch_customer(work, customer_id)
+    insert = tickets.insert().values(
+        customer_id=customer_id,
+        issue_description=issue_description,
+        priority_level=priority_level,
+        contact=contact,
+        location=location,
+        status="open",
+        made_by=work.caller.key,
+        created_at=work.now,
+    )
+    ticket = whole_ticket(work, work.connection.execute(insert.returning(tickets.c.id)).scalar_one())
+    if mentions_harm(issue_description):
+        alert(work, "safety", ticket)
+    elif priority_level == "high":
+        alert(work, "urgent_ticket", ticket)
+    return ticket
+
+
+def add_ticket_contact(work: Work, ticket_id: Number, contact: Name) -> WholeTicket:
+    """Says how to reach the person about a ticket of the caller's own, in place of what it said before."""
+    change = tickets.update().where(tickets.c.id == ticket_id, work.visible(tickets))
+    work.connection.execute(change.values(contact=contact))
+    return whole_ticket(work, ticket_id)
+
+
+def list_tickets(
+    work: Work,
+    status: Literal["open", "in_progress", "resolved"] | None = None,
+    ticket_id: Number | None = None,
+    max_results: Count = 20,
+    priority_level: Priority | None = None,
+    assignee: Name | None = None,
+    mine: bool = False,
+    unassigned: bool = False,
+    customer_id: Number | None = None,
+    location: Name | None = None,
+    search: Name | None = None,
+    before: Number | None = None,
+) -> Tickets:
+    """The caller's own tickets, newest first; for staff, everyone's, with assignees and comments.
+
+    `open` includes those in progress. `mine` means assigned to the caller. `search` matches part of the
+    description, the contact or the customer's name. For the next page, send `next` as `before`.
+    """
+    equal = {
+        "id": ticket_id,
+        "priority_level": priority_level,
+        "customer_id": customer_id,
+        "location": location,
+    }
+    wanted = [work.visible(tickets), *(tickets.c[name] == value for name, value in equal.items() if value)]
+    if status:
+        wanted.append(tickets.c.status != "resolved" if status == "open" else tickets.c.status == status)
+    if assignee or mine or unassigned:
+        # Or the answer would tell a customer who has their ticket.
+        work.require_staff()
+    if name := work.caller.id if mine else assignee:
+        wanted.append(sa.func.lower(tickets.c.assignee) == sa.func.lower(name))
+    if unassigned:
+        wanted.append(tickets.c.assignee.is_(None))
+    if search:
+        columns = (tickets.c.issue_description, tickets.c.contact, customers.c.name)
+        wanted.append(sa.or_(*(column.icontains(search, autoescape=True) for column in columns)))
+    counted = sa.select(sa.func.count()).select_from(tickets.outerjoin(customers)).where(*wanted)
+    if before:
+        wanted.append(tickets.c.id < before)
+    rows = work.connection.execute(_TICKETS.where(*wanted).limit(max_results + 1)).all()
+    return Tickets(
+        tickets=_whole(work, rows[:max_results]),
+        total=work.connection.execute(counted).scalar_one(),
+        next=rows[max_results - 1].id if len(rows) > max_results else None,
+    )
+
+
+def get_complete_history(work: Work, customer_id: Number) -> History:
+    """A customer's details and all their tickets, newest first."""
+    customer = fetch_customer(work, customer_id)
+    rows = work.connection.execute(_TICKETS.where(tickets.c.customer_id == customer_id)).all()
+    return History(customer=customer, tickets=_whole(work, rows))
+
+
+def whole_ticket(work: Work, ticket_id: int) -> WholeTicket:
+    rows = work.connection.execute(_TICKETS.where(tickets.c.id == ticket_id, work.visible(tickets))).all()
+    if not rows:
+        raise Missing(
+            f"There is no ticket {ticket_id} that you may see.", "unknown_ticket", ticket_id=ticket_id
+        )
+    return _whole(work, rows)[0]
+
+
+def alert(work: Work, kind: Literal["safety", "urgent_ticket"], ticket: Ticket) -> None:
+    alert_staff(
+        work.connection,
+        kind,
+        made_by=work.caller.key,
+        now=work.now,
+        location=ticket.location,
+        thread_id=work.thread_id,
+        ticket_id=ticket.ticket_id,
+        words=ticket.issue_description,
+    )
+
+
+def as_ticket(work: Work, row: sa.Row[Any]) -> Ticket:
+    shown = {"assignee": row.assignee if work.caller.is_staff else None}
+    return Ticket.model_validate(
+        {**row._mapping, **shown, "ticket_id": row.id, "created_at": work.written(row.created_at)}
+    )
+
+
+def _whole(work: Work, rows: Sequence[sa.Row[Any]]) -> list[WholeTicket]:
+    comments: dict[int, list[Comment]] = {row.id: [] for row in rows}
+    if rows and work.caller.is_staff:
+        query = sa.select(ticket_comments).where(ticket_comments.c.ticket_id.in_(comments))
+        for each in work.connection.execute(query.order_by(ticket_comments.c.id)):
+            author, written = each.made_by.partition(":")[2], work.written(each.created_at)
+            comments[each.ticket_id].append(Comment(author=author, comment=each.comment, created_at=written))
+    return [
+        WholeTicket(**dict(as_ticket(work, row)), customer_name=row.customer_name, comments=comments[row.id])
+        for row in rows
+    ]
+
+
+TOOLS = [
+    Tool(create_ticket, writes=True),
+    Tool(add_ticket_contact, writes=True),
+    Tool(list_tickets),
+    Tool(get_complete_history),
+]

@@ -1,0 +1,48 @@
+"""Tells staff of a booking, and sends a guest its private link."""
+
+from typing import Any, Literal
+
+from database.outbox import alert_staff, queue_mail
+from domain.letters import letter
+from domain.links import booking_link
+from domain.records import Booking
+from mcp_servers.work import Host, Work
+
+
+def alert(
+    work: Work, kind: Literal["booking_made", "booking_moved", "booking_cancelled"], booking: Booking
+) -> None:
+    alert_staff(
+        work.connection,
+        kind,
+        made_by=work.caller.key,
+        now=work.now,
+        location=booking.room.location,
+        thread_id=work.thread_id,
+        booking_id=booking.booking_id,
+        room=booking.room.names.get(work.business.language, booking.room.name),
+        start_time=booking.start_time,
+        end_time=booking.end_time,
+        name=booking.customer_name,
+    )
+
+
+async def mailing(host: Host, args: dict[str, Any]) -> dict[str, Any]:
+    """Where a mailed link leads. It is no argument, since a caller could then have any address mailed."""
+    return {"mail_links_to": host.public_url if host.can_mail else None}
+
+
+def mail_link(work: Work, to: str, booking: Booking, public_url: str, key: str, language: str) -> None:
+    place = work.business.location(booking.room.location)
+    subject, body = letter(
+        "booking",
+        language,
+        business=work.business.name,
+        reference=booking.booking_id,
+        room=booking.room.names.get(language, booking.room.name),
+        place=place.name_in(language) if place else booking.room.location,
+        start=booking.start_time.removesuffix(":00"),
+        end=booking.end_time.removesuffix(":00"),
+        link=booking_link(public_url, key),
+    )
+    queue_mail(work.connection, to, subject, body, made_by=work.caller.key, now=work.now)

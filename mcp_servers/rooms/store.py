@@ -1,0 +1,87 @@
+"""The rows of rooms, bookings and blocks."""
+
+import secrets
+from typing import Any
+
+import sqlalchemy as sa
+
+from database.engine import lock
+from database.tables.rooms import bookings, rooms
+from domain.errors import Conflict, Missing
+from domain.records import Booking, Room
+from mcp_servers.work import Work
+
+# No 0, O, 1 or I: a reference gets read aloud.
+_REFERENCE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+CONFIRMED = bookings.c.status == "confirmed"
+ROOMS = sa.select(rooms).where(rooms.c.bookable).order_by(rooms.c.seats, rooms.c.id)
+BOOKINGS = (
+    sa.select(bookings, *(column for column in rooms.c if column is not rooms.c.id))
+    .join_from(bookings, rooms)
+    .where(bookings.c.block_reason.is_(None))
+    .order_by(bookings.c.starts_at, bookings.c.room_id)
+)
+
+
+def set_rooms(work: Work) -> None:
+    """Makes the table match the settings. A room that has left them keeps its bookings but takes no more."""
+    lock(work.connection, "rooms")
+    stored = set(work.connection.scalars(sa.select(rooms.c.id)))
+    work.connection.execute(rooms.update().values(bookable=False))
+    for room in work.business.rooms:
+        cents = None if room.price_per_hour is None else int(room.price_per_hour * 100)
+        row = {**room.model_dump(exclude={"price_per_hour"}), "cents_per_hour": cents, "bookable": True}
+        change = rooms.update().where(rooms.c.id == room.id) if room.id in stored else rooms.insert()
+        work.connection.execute(change.values(row))
+
+
+def as_room(row: sa.Row[Any], room_id: str) -> Room:
+    return Room.model_validate(
+        {**row._mapping, "room_id": room_id, "price_per_hour": price_of(row.cents_per_hour)}
+    )
+
+
+def as_booking(work: Work, row: sa.Row[Any]) -> Booking:
+    times = {"start_time": work.written(row.starts_at), "end_time": work.written(row.ends_at)}
+    named = {"booking_id": row.id, "room": as_room(row, row.room_id), "price": price_of(row.cents)}
+    return Booking.model_validate({**row._mapping, **times, **named})
+
+
+def price_of(cents: int | None) -> float | None:
+    return None if cents is None else cents / 100
+
+
+def held_room(work: Work, room_id: str) -> sa.Row[Any]:
+    # Without this queue, PostgreSQL settles two overlapping writes by finding a deadlock.
+    lock(work.connection, "rooms")
+    room = work.connection.execute(ROOMS.where(rooms.c.id == room_id)).first()
+    if room is None:
+        raise Missing(f'There is no room "{room_id}".', "unknown_room")
+    return room
+
+
+def store(work: Work, change: sa.Executable, room_id: str) -> None:
+    try:
+        work.connection.execute(change)
+    except sa.exc.IntegrityError as error:
+        if "bookings_overlap" in str(error.orig):
+            raise Conflict(
+                f"{room_id} is already booked or blocked for part of that time.", "room_taken"
+            ) from None
+        raise
+
+
+def new_reference(work: Work, prefix: str) -> str:
+    while True:
+        reference = prefix + "".join(secrets.choice(_REFERENCE_LETTERS) for _ in range(6))
+        if work.connection.scalar(sa.select(bookings.c.id).where(bookings.c.id == reference)) is None:
+            return reference
+
+
+def find_booking(work: Work, reference: str) -> sa.Row[Any]:
+    row = work.connection.execute(
+        BOOKINGS.where(bookings.c.id == reference.upper(), work.visible(bookings))
+    ).first()
+    if row is None:
+        raise Missing(f'You have no booking "{reference}".', "unknown_booking")
+    return row
