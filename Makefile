@@ -1,11 +1,12 @@
 # Each target makes its own environment in .venv. ARGS passes options on: make demo ARGS="--port 9000".
 PYTHON ?= python3
+AEGRA_PYTHON ?= $(PYTHON)
 DATABASE ?= sqlite
 BIN := .venv/bin
 export OPENBLAS_NUM_THREADS ?= 1
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install reference-servers studio test lint eval chaos
+.PHONY: demo install reference-servers studio test lint eval chaos bench
 
 demo: .venv/.product
 	$(BIN)/frontdesk serve --demo $(ARGS)
@@ -36,6 +37,20 @@ eval: .venv/.product
 chaos: .venv/.extras
 	$(BIN)/python -m tests.chaos $(ARGS)
 
+bench: .venv/.extras .venv/peers/.installed .venv/aegra/.installed
+	$(BIN)/python -m benchmarks.service $(ARGS)
+
+.venv/peers/.installed: benchmarks/peers/requirements.txt | $(BIN)/python
+	$(BIN)/python -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt --requirement $<
+	@touch $@
+
+.venv/aegra/.installed: benchmarks/peers/aegra.txt
+	@$(AEGRA_PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 12) and "Aegra needs Python 3.12 or newer. Name one: make bench AEGRA_PYTHON=python3.13")'
+	$(AEGRA_PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
 .venv/reference/.installed: | $(BIN)/python
 	npm install --prefix .venv/reference --no-audit --no-fund --no-package-lock \
 		@modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-everything@2026.8.31 \
@@ -56,5 +71,5 @@ $(BIN)/python:
 
 .venv/.extras: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Frontdesk with its development and Studio extras into .venv."
-	@$(PIP) --editable '.[dev,studio]'
+	@$(PIP) --editable '.[dev,studio,voice]'
 	@touch $@ .venv/.product

@@ -20,6 +20,9 @@ Stream = Annotated[StrictBool, Field(description="Server-Sent Events; or, if fal
 class Chat(BaseModel):
     message: str = Field(description="Up to 4,000 characters, unless the owner set another limit.")
     thread_id: str | None = Field(None, description="Leave it out to start a thread.")
+    location: str | None = Field(
+        None, max_length=64, description="The id of the location that the person is at."
+    )
     stream: Stream = True
 
 
@@ -60,7 +63,7 @@ async def chat(
     idempotency_key: RetryKey = None,
 ) -> Response:
     """Sends a message. It is stored before the answer begins, and is answered even if you disconnect."""
-    receipt = await service.desk.say(caller, body.message, body.thread_id, idempotency_key)
+    receipt = await service.desk.say(caller, body.message, body.thread_id, idempotency_key, body.location)
     return await _answer(service.desk, receipt, body.stream)
 
 

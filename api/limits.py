@@ -41,7 +41,7 @@ class BodyLimits:
             return await problem(413, f"The body is over the limit of {most} bytes.", "too_large")(
                 scope, receive, send
             )
-        if not is_upload and _depth(bytes(body)) > limits.nesting:
+        if not is_upload and depth(bytes(body)) > limits.nesting:
             detail = f"The body is nested more than {limits.nesting} deep."
             return await problem(422, detail, "too_deep")(scope, receive, send)
         unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
@@ -67,11 +67,11 @@ class RateLimit:
         raise Throttled(detail, "rate_limited", retry_after=wait)
 
 
-def _depth(body: bytes) -> int:
-    depth = deepest = 0
+def depth(body: bytes) -> int:
+    level = deepest = 0
     for found in _STRING_OR_BRACKET.findall(body):
-        depth += (found in (b"[", b"{")) - (found in (b"]", b"}"))
-        deepest = max(deepest, depth)
+        level += (found in (b"[", b"{")) - (found in (b"]", b"}"))
+        deepest = max(deepest, level)
     return deepest
 
 

@@ -3,15 +3,16 @@
 from importlib.metadata import version
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
-from api.context import After, Limit, Parts, Staff
+from api.context import After, Anyone, Limit, Parts, Staff
 from api.problems import documented
 from checkpoints import approvals, outside_writes
 from checkpoints.pages import Page
 from checkpoints.records import AuditEntry
+from domain.caller import Caller
 
 VERSION = version("frontdesk")
 
@@ -27,6 +28,17 @@ class Health(BaseModel):
     version: str
 
 
+class Edge(BaseModel):
+    source: str
+    target: str
+    conditional: bool
+
+
+class Diagram(BaseModel):
+    nodes: list[str]
+    edges: list[Edge]
+
+
 @router.get("/health")
 async def health(service: Parts) -> Health:
     """200 while turns can be served; 503 while the database is away."""
@@ -34,7 +46,12 @@ async def health(service: Parts) -> Health:
     seconds = services.business.limits.tool_seconds
     unknown = await services.database.read(outside_writes.count_unknown, services.clock(), seconds)
     in_doubt = f"Writes with an unknown outcome: {unknown}. See GET /unknown-writes." if unknown else None
-    problems = list(filter(None, [service.model_problem(), *services.gate.servers.problems(), in_doubt]))
+    problems = list(
+        filter(
+            None,
+            [service.model_problem(), service.setup.problem, *services.gate.servers.problems(), in_doubt],
+        )
+    )
     return Health(
         status="degraded" if problems else "ok",
         problems=problems,
@@ -45,10 +62,26 @@ async def health(service: Parts) -> Health:
     )
 
 
-@router.get("/graph", response_class=PlainTextResponse, responses=documented(403))
-async def graph(staff: Staff, service: Parts) -> str:
-    """Staff: the graph, as Mermaid."""
-    return service.desk.runner.graph.get_graph().draw_mermaid()
+@router.get("/me")
+async def me(caller: Anyone) -> Caller:
+    """Who the credential says that you are. A visitor with no token has an empty id."""
+    return caller
+
+
+@router.get(
+    "/graph", response_model=Diagram, responses=documented(403) | {200: {"content": {"text/plain": {}}}}
+)
+async def graph(
+    staff: Staff, service: Parts, format: Literal["mermaid", "json"] = "mermaid"
+) -> Response | Diagram:
+    """Staff: the graph, as Mermaid or as its nodes and edges."""
+    drawn = service.desk.runner.graph.get_graph()
+    if format == "mermaid":
+        return PlainTextResponse(drawn.draw_mermaid())
+    edges = [
+        Edge(source=each.source, target=each.target, conditional=each.conditional) for each in drawn.edges
+    ]
+    return Diagram(nodes=list(drawn.nodes), edges=edges)
 
 
 @router.get("/audit", responses=documented(403))

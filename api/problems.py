@@ -25,7 +25,7 @@ class Unauthenticated(Refusal):
     """The credential is missing, wrong, expired or revoked."""
 
 
-_STATUSES = {Unauthenticated: 401, Forbidden: 403, Missing: 404, Conflict: 409, Invalid: 422, Throttled: 429}
+STATUSES = {Unauthenticated: 401, Forbidden: 403, Missing: 404, Conflict: 409, Invalid: 422, Throttled: 429}
 
 
 class Problem(BaseModel):
@@ -51,7 +51,7 @@ def refusal_in(outcome: Outcome) -> Exception:
     message = str(outcome.result.get("error", "The call failed."))
     if outcome.code == "unavailable":
         return Unavailable(message, message)
-    kind = next((each for each in _STATUSES if each.__name__ == outcome.result.get("kind")), Invalid)
+    kind = next((each for each in STATUSES if each.__name__ == outcome.result.get("kind")), Invalid)
     return kind(message, outcome.code)
 
 
@@ -66,7 +66,7 @@ def handle_errors(app: FastAPI) -> None:
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, Unauthenticated) else {}
         if "retry_after" in refusal.facts:
             headers["Retry-After"] = str(refusal.facts["retry_after"])
-        return problem(_STATUSES[type(refusal)], str(refusal), refusal.code, headers)
+        return problem(STATUSES[type(refusal)], str(refusal), refusal.code, headers)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:

@@ -9,18 +9,25 @@ from api.context import After, Anyone, Limit, Parts
 from api.problems import documented
 from checkpoints import approvals, threads
 from checkpoints.pages import Page
-from checkpoints.records import Approval, Thread, ThreadSummary
+from checkpoints.records import Approval, Approver, Thread, ThreadSummary
+from toolbox.preview import Preview, preview
 
 router = APIRouter(tags=["Threads"])
 
 
 @router.get("/threads")
 async def list_threads(
-    caller: Anyone, service: Parts, after: After = None, limit: Limit = 50
+    caller: Anyone,
+    service: Parts,
+    search: Annotated[str, Query(max_length=200, description="Words in a message, an id or an owner.")] = "",
+    with_staff: Annotated[bool, Query(description="Only those that staff have, or are wanted in.")] = False,
+    mine: Annotated[bool, Query(description="For staff: only their own.")] = False,
+    after: After = None,
+    limit: Limit = 50,
 ) -> Page[ThreadSummary]:
     """Your threads, newest first; for staff, everyone's."""
-    services = service.desk.services
-    return await services.database.read(threads.listed, caller, services.clock(), after, limit)
+    services, wanted = service.desk.services, threads.Wanted(search, with_staff, mine)
+    return await services.database.read(threads.listed, caller, wanted, services.clock(), after, limit)
 
 
 @router.get("/threads/{thread_id}", responses=documented(404))
@@ -50,10 +57,18 @@ async def thread_events(
     return streams.stream(service.desk.feed.of_thread(thread_id, last_event_id, follow=follow))
 
 
+@router.get("/threads/{thread_id}/approvals/{approval_id}", responses=documented(404))
+async def get_approval(thread_id: str, approval_id: str, caller: Anyone, service: Parts) -> Preview:
+    """An approval, decided or not, with its tool's schema and the record that it would change."""
+    services = service.desk.services
+    approval = await services.database.read(approvals.find, caller, thread_id, approval_id)
+    return await preview(services.gate, approval.public)
+
+
 @router.get("/approvals")
 async def list_approvals(
-    caller: Anyone, service: Parts, after: After = None, limit: Limit = 50
+    caller: Anyone, service: Parts, approver: Approver | None = None, after: After = None, limit: Limit = 50
 ) -> Page[Approval]:
     """The pending approvals that you asked for, newest first; for staff, everyone's."""
     services = service.desk.services
-    return await services.database.read(approvals.listed, caller, services.clock(), after, limit)
+    return await services.database.read(approvals.listed, caller, approver, services.clock(), after, limit)

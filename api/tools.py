@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
+from pydantic import BaseModel
 
 from api.context import Parts, RetryKey, Staff
 from api.problems import documented, refusal_in
@@ -15,12 +16,37 @@ from toolbox.listing import ToolListing
 router = APIRouter(tags=["Tools"])
 
 
+class Server(BaseModel):
+    name: str
+    built_in: bool
+    problem: str | None
+    tools: list[ToolListing]
+
+
 @router.get("/tools", responses=documented(403))
 async def tools(staff: Staff, service: Parts) -> Page[ToolListing]:
     """Staff: every tool, with who may use it and whose approval it needs."""
     servers = service.desk.services.gate.servers
     await servers.refresh()
     return Page(items=list(servers.listings()), next=None)
+
+
+@router.get("/servers", responses=documented(403))
+async def servers(staff: Staff, service: Parts) -> Page[Server]:
+    """Staff: every MCP server, and whether it answers."""
+    known = service.desk.services.gate.servers
+    await known.refresh()
+    tools = list(known.listings())
+    items = [
+        Server(
+            name=name,
+            built_in=name in known.built_in,
+            problem=None if name in known.built_in else known.trouble_with(name),
+            tools=[each for each in tools if each.server == name],
+        )
+        for name in [*known.built_in, *known.outside]
+    ]
+    return Page(items=items, next=None)
 
 
 @router.post("/tools/{server}/{tool}", responses=documented(400, 403, 404, 409, 413))

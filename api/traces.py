@@ -1,5 +1,66 @@
-"""The routes for what ran in a turn."""
+"""The routes that show what ran, in one thread and over all of them."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-router = APIRouter(tags=["Traces"])
+import sqlalchemy as sa
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from pydantic import BaseModel
+
+from api.context import Parts, Staff
+from api.problems import documented
+from checkpoints import outside_writes, traces
+from checkpoints.pages import Page
+from checkpoints.traces import DayOfTurns
+from checkpoints.waiting import waiting
+from graph import metrics
+from graph.parts import Part, registry
+from graph.trace import Trace
+
+router = APIRouter(tags=["Oversight"], responses=documented(403))
+
+
+class Stats(BaseModel):
+    days: list[DayOfTurns]
+
+
+@router.get("/threads/{thread_id}/trace", responses=documented(404))
+async def trace(
+    thread_id: str,
+    staff: Staff,
+    service: Parts,
+    turns: Annotated[int, Query(ge=1, le=1000, description="How many of the newest turns.")] = 100,
+) -> Trace:
+    """Staff: every hand-off between the parts, the path through the graph, and counts and times."""
+    return await service.desk.trace(staff, thread_id, turns)
+
+
+@router.get("/parts")
+async def parts(staff: Staff, service: Parts) -> Page[Part]:
+    """Staff: the parts that a trace names, and what each can do."""
+    return Page(items=registry(service.desk.services), next=None)
+
+
+@router.get("/stats")
+async def stats(staff: Staff, service: Parts, days: Annotated[int, Query(ge=1, le=90)] = 7) -> Stats:
+    """Staff: turns, their latency and their tokens, for each day up to today."""
+    services = service.desk.services
+    zone = services.business.timezone
+    return Stats(days=await services.database.read(traces.by_day, days, zone, services.clock()))
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+async def prometheus(staff: Staff, service: Parts) -> Response:
+    """Staff: this process's metrics, for Prometheus."""
+    services = service.desk.services
+
+    def count(connection: sa.Connection) -> dict[str, int]:
+        now, seconds = services.clock(), services.business.limits.tool_seconds
+        return waiting(connection, now) | {
+            "unknown_writes": outside_writes.count_unknown(connection, now, seconds)
+        }
+
+    for kind, number in (await services.database.read(count)).items():
+        metrics.WAITING.labels(kind).set(number)
+    return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_PLAIN_0_0_4)

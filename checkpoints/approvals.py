@@ -7,7 +7,10 @@ import sqlalchemy as sa
 
 from checkpoints import threads, turns
 from checkpoints.pages import Page, page
-from checkpoints.records import Approval, ApprovalRow, AuditEntry, Decision, Receipt
+from checkpoints.records import Approval, ApprovalRow, Approver, AuditEntry, Decision, Receipt
+from database.dismissal import dismiss_alerts
+from database.engine import lock
+from database.outbox import alert_staff, publish
 from database.tables.conversations import approvals, audit
 from domain.caller import Caller
 from domain.calls import Call
@@ -48,6 +51,7 @@ def add(connection: sa.Connection, approval: ApprovalRow, turn_id: str) -> Appro
         if (other.server, other.tool, other.args) == (approval.server, approval.tool, approval.args):
             settle(connection, other.id, Decision(status="replaced"), turn_id, approval.created_at)
     connection.execute(approvals.insert(), {**approval.model_dump(), "turn_id": turn_id})
+    _tell_of(connection, approval)
     return approval
 
 
@@ -73,14 +77,24 @@ def settle(
     )
     if decision.status == "approved":
         turns.carry(connection, turn_id, approval_id)
-    return _as_row(row)
+    if row.approver == "staff":
+        dismiss_alerts(connection, now, once=f"approval {row.id}")
+    decided = _as_row(row)
+    told = decided.model_dump(mode="json", exclude={"job", "decided_in"})
+    publish(connection, "approval.decided", told, thread_id=row.thread_id, now=now)
+    return decided
 
 
-def to_decide(connection: sa.Connection, caller: Caller, thread_id: str, approval_id: str) -> ApprovalRow:
+def find(connection: sa.Connection, caller: Caller, thread_id: str, approval_id: str) -> ApprovalRow:
     threads.find(connection, caller, thread_id)
     approval = get(connection, approval_id)
     if approval is None or approval.thread_id != thread_id:
         raise Missing("This thread has no such approval.", "unknown_approval")
+    return approval
+
+
+def to_decide(connection: sa.Connection, caller: Caller, thread_id: str, approval_id: str) -> ApprovalRow:
+    approval = find(connection, caller, thread_id, approval_id)
     if not approval.may_be_decided_by(threads.acting_as(caller, thread_id)):
         raise Forbidden("Only staff may decide this approval.", "staff_approval")
     return approval
@@ -134,14 +148,25 @@ def withdraw_opened_in(connection: sa.Connection, thread_id: str, turn_id: str, 
 
 
 def listed(
-    connection: sa.Connection, caller: Caller, now: datetime, after: str | None, limit: int
+    connection: sa.Connection,
+    caller: Caller,
+    approver: Approver | None,
+    now: datetime,
+    after: str | None,
+    limit: int,
 ) -> Page[Approval]:
     own = sa.true() if caller.is_staff else approvals.c.requester == caller.key
     query = sa.select(approvals).where(own, _IS_PENDING, approvals.c.expires_at > now)
+    query = query.where(approvals.c.approver == approver) if approver else query
     return page(connection, query, (approvals.c.created_at, approvals.c.id), _as_approval, after, limit)
 
 
 def audit_direct(connection: sa.Connection, call: Call, staff: Caller, key: str, now: datetime) -> None:
+    """A retry with the same key is the same decision."""
+    lock(connection, f"audit {key}")
+    earlier = audit.c.approval_id == key, audit.c.server == call.server, audit.c.tool == call.tool
+    if connection.scalar(sa.select(sa.exists().where(*earlier))):
+        return
     entry = {
         "approval_id": key,
         "thread_id": "",
@@ -159,6 +184,20 @@ def audit_log(connection: sa.Connection, after: str | None, limit: int) -> Page[
         return AuditEntry.model_validate(row._asdict())
 
     return page(connection, sa.select(audit), (audit.c.decided_at, audit.c.id), as_entry, after, limit)
+
+
+def _tell_of(connection: sa.Connection, approval: ApprovalRow) -> None:
+    thread_id, now = approval.thread_id, approval.created_at
+    publish(
+        connection,
+        "approval.requested",
+        approval.public.model_dump(mode="json"),
+        thread_id=thread_id,
+        now=now,
+    )
+    if not approval.may_be_decided_by(Caller.from_key(approval.requester)):
+        facts = {"approval_id": approval.id, "summary": approval.summary, "once": f"approval {approval.id}"}
+        alert_staff(connection, "approval", made_by=approval.requester, now=now, thread_id=thread_id, **facts)
 
 
 def _as_row(row: sa.Row[Any]) -> ApprovalRow:

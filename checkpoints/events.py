@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from checkpoints.records import Event
 from database.presence import announce
-from database.tables.conversations import events, threads, turns
+from database.tables.conversations import events, messages, threads, turns
 
 Happening = tuple[str, dict[str, Any]]
 """An event's kind and data, before it has an id."""
@@ -28,9 +28,16 @@ _ITS_TURN = sa.and_(
     turns.c.thread_id == events.c.thread_id,
     turns.c.number == events.c.turn_number,
 )
+_ITS_MESSAGE = sa.and_(
+    events.c.kind == "turn",
+    messages.c.thread_id == events.c.thread_id,
+    messages.c.turn_number == events.c.turn_number,
+    messages.c.role == "user",
+)
 _AFTER = (
-    sa.select(events.c.id, events.c.kind, events.c.data, turns.c.result)
+    sa.select(events.c.id, events.c.kind, events.c.data, turns.c.result, messages.c.content)
     .outerjoin_from(events, turns, _ITS_TURN)
+    .outerjoin(messages, _ITS_MESSAGE)
     .where(events.c.thread_id == sa.bindparam("thread"), events.c.id > sa.bindparam("after"))
     .order_by(events.c.id)
     .limit(BATCH)
@@ -54,7 +61,7 @@ def append(connection: sa.Connection, thread_id: str, turn_number: int, new: Seq
 def after(connection: sa.Connection, thread_id: str, last_seen: int, turn_number: int | None) -> list[Event]:
     query = _AFTER if turn_number is None else _OF_ONE_TURN
     rows = connection.execute(query, {"thread": thread_id, "after": last_seen, "number": turn_number})
-    return [Event(id=row.id, kind=row.kind, data=row.result or row.data) for row in rows]
+    return [Event(id=row.id, kind=row.kind, data=_data(row)) for row in rows]
 
 
 def newest(connection: sa.Connection, thread_ids: Collection[str]) -> dict[str, int]:
@@ -66,3 +73,8 @@ def newest(connection: sa.Connection, thread_ids: Collection[str]) -> dict[str, 
         )
         found.update({row.id: row.last_event for row in connection.execute(query)})
     return found
+
+
+def _data(row: sa.Row[Any]) -> dict[str, Any]:
+    data: dict[str, Any] = row.result or row.data
+    return {**data, "message": row.content} if row.kind == "turn" else data

@@ -20,7 +20,7 @@ class Feed:
         self._database = database
         self._readers: dict[str, set[asyncio.Event]] = defaultdict(set)
         self._newest: dict[str, int] = {}
-        self._closed = False
+        self.closed = False
 
     def wake(self, thread_id: str) -> None:
         for reader in self._readers.get(thread_id, ()):
@@ -37,7 +37,7 @@ class Feed:
 
     def close(self) -> None:
         """Ends every stream once it has sent what is stored."""
-        self._closed = True
+        self.closed = True
         for thread_id in self._readers:
             self.wake(thread_id)
 
@@ -45,7 +45,7 @@ class Feed:
         with self._watching(receipt.thread_id) as news:
             while True:
                 news.clear()
-                last_look = self._closed
+                last_look = self.closed
                 try:
                     exists, result = await self._database.read(turns.result, receipt.turn_id)
                 except Unavailable:
@@ -81,7 +81,7 @@ class Feed:
         with self._watching(thread_id) as news:
             while True:
                 news.clear()
-                last_look = self._closed
+                last_look = self.closed
                 try:
                     found, more_to_come = await self._database.read(look)
                 except Unavailable:

@@ -7,7 +7,9 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from checkpoints.pages import Page, page
+from database.dismissal import dismiss_alerts
 from database.engine import lock
+from database.outbox import alert_staff
 from database.tables.conversations import outside_writes
 from domain.caller import Caller
 from domain.calls import Call, Outcome
@@ -50,7 +52,11 @@ def start(connection: sa.Connection, key: str, call: Call, caller: Caller, now: 
 
 def finish(connection: sa.Connection, key: str, outcome: Outcome) -> None:
     ended = {"status": outcome.status, "result": outcome.result}
-    connection.execute(outside_writes.update().where(outside_writes.c.key == key), ended)
+    change = outside_writes.update().where(outside_writes.c.key == key)
+    row = connection.execute(change.returning(outside_writes), ended).first()
+    if row is not None and outcome.status == "unknown":
+        facts = {"write_id": key, "tool": outcome.name, "once": f"write {key}"}
+        alert_staff(connection, "unknown_write", made_by=row.caller, now=row.created_at, **facts)
 
 
 def unknown(
@@ -59,14 +65,14 @@ def unknown(
     def as_write(row: sa.Row[Any]) -> UnknownWrite:
         return UnknownWrite.model_validate(row._asdict())
 
-    query = sa.select(outside_writes).where(_unsettled(now, seconds))
+    query = sa.select(outside_writes).where(unsettled(now, seconds))
     return page(
         connection, query, (outside_writes.c.created_at, outside_writes.c.key), as_write, after, limit
     )
 
 
 def count_unknown(connection: sa.Connection, now: datetime, seconds: float) -> int:
-    return connection.execute(sa.select(sa.func.count()).where(_unsettled(now, seconds))).scalar_one()
+    return connection.execute(sa.select(sa.func.count()).where(unsettled(now, seconds))).scalar_one()
 
 
 def settle(
@@ -83,12 +89,13 @@ def settle(
         if found == "done"
         else {"error": "Staff found that it did not happen."}
     )
-    change = outside_writes.update().where(outside_writes.c.key == key, _unsettled(now, seconds))
+    change = outside_writes.update().where(outside_writes.c.key == key, unsettled(now, seconds))
     if not connection.execute(change, {"status": found, "result": result, "settled_by": staff.key}).rowcount:
         raise Missing("No write with that id has an unknown outcome.", "unknown_write")
+    dismiss_alerts(connection, now, once=f"write {key}")
 
 
-def _unsettled(now: datetime, seconds: float) -> sa.ColumnElement[bool]:
+def unsettled(now: datetime, seconds: float) -> sa.ColumnElement[bool]:
     """Also one whose turn was cancelled or erased while it was under way, and so never came back to it."""
     long_ago = outside_writes.c.created_at < now - timedelta(seconds=2 * seconds)
     return sa.or_(

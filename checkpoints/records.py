@@ -103,9 +103,12 @@ class TurnResult(BaseModel):
 
 
 class Message(BaseModel):
-    role: Literal["user", "assistant"]
+    role: Literal["user", "assistant", "staff"]
     content: str
     created_at: datetime
+    author: str | None = Field(None, description="For staff: the name of their key.")
+    turn_id: str | None = None
+    sources: list[Source] = []
 
 
 class ThreadSummary(BaseModel):
@@ -113,6 +116,10 @@ class ThreadSummary(BaseModel):
     status: Status | Literal["running"]
     title: str
     owner: str
+    location: str | None
+    taken_by: str | None = Field(description="Who of staff has the thread. The desk is silent meanwhile.")
+    wants_staff: bool = Field(description="Whether the person is waiting for staff to write.")
+    last_event: int = Field(description="Send it as Last-Event-ID to hear only what comes next.")
     created_at: datetime
     updated_at: datetime
 

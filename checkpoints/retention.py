@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from database.engine import Database, Unavailable
 from database.scrubbing import scrub
-from database.tables.access import write_keys
+from database.tables.access import sign_in_links, write_keys
 from database.tables.conversations import approvals, threads, turns
 from database.tables.docs import unanswered_questions
 from domain.clock import Clock
@@ -47,6 +47,7 @@ async def forgetting(database: Database, days: int | None, clock: Clock) -> Asyn
 
 async def forget_old(database: Database, days: int | None, now: datetime) -> None:
     due = {write_keys: _spent_keys(now - timedelta(days=min(days or _WRITE_KEY_DAYS, _WRITE_KEY_DAYS)))}
+    due[sign_in_links] = sign_in_links.c.expires_at < now
     if days is not None:
         before = now - timedelta(days=days)
         due[threads] = _idle_threads(before)

@@ -4,7 +4,8 @@ Every change to a conversation locks its thread's row first. That puts them in o
 """
 
 import secrets
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -16,10 +17,19 @@ from database.presence import announce
 from database.tables.conversations import approvals, messages, threads, turns
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Missing
+from domain.text import storable
 
 _TITLE_CHARACTERS = 80
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
 _LOCKED = _ONE.with_for_update()
+
+
+@dataclass(frozen=True)
+class Wanted:
+    search: str
+    with_staff: bool
+    mine: bool
 
 
 def new_id() -> str:
@@ -31,12 +41,20 @@ def acting_as(caller: Caller, thread_id: str) -> Caller:
     return Caller(role="visitor", id=thread_id) if caller == ANONYMOUS else caller
 
 
-def create(connection: sa.Connection, thread_id: str, owner: Caller, title: str, now: datetime) -> None:
+def create(
+    connection: sa.Connection,
+    thread_id: str,
+    owner: Caller,
+    title: str,
+    now: datetime,
+    location: str | None = None,
+) -> None:
     row = {
         "id": thread_id,
         "owner": acting_as(owner, thread_id).key,
         "title": title[:_TITLE_CHARACTERS],
         "status": "done",
+        "location": location,
         "last_turn": 0,
         "last_event": 0,
         "created_at": now,
@@ -72,16 +90,30 @@ def summary(connection: sa.Connection, caller: Caller, thread_id: str, now: date
 
 
 def listed(
-    connection: sa.Connection, caller: Caller, now: datetime, after: str | None, limit: int
+    connection: sa.Connection, caller: Caller, wanted: Wanted, now: datetime, after: str | None, limit: int
 ) -> Page[ThreadSummary]:
-    query = _summaries(now).where(sa.true() if caller.is_staff else threads.c.owner == caller.key)
+    query = _summaries(now)
+    if wanted.mine or not caller.is_staff:
+        query = query.where(threads.c.owner == caller.key)
+    if wanted.with_staff:
+        # Ranges, which both databases answer from an index.
+        query = query.where(sa.or_(threads.c.taken_by > "", threads.c.staff_wanted_until > _LONG_AGO))
+    if words := storable(wanted.search).strip():
+        said = messages.c.thread_id == threads.c.id, messages.c.content.icontains(words, autoescape=True)
+        query = query.where(sa.or_(threads.c.id == words, threads.c.owner == words, sa.exists().where(*said)))
     return page(connection, query, (threads.c.created_at, threads.c.id), _as_summary, after, limit)
 
 
 def transcript(connection: sa.Connection, thread_id: str) -> list[Message]:
-    query = sa.select(messages).where(messages.c.thread_id == thread_id)
-    rows = connection.execute(query.order_by(messages.c.turn_number, messages.c.id))
-    return [Message.model_validate(row._asdict()) for row in rows]
+    its_turn = sa.and_(
+        turns.c.thread_id == thread_id, turns.c.number == messages.c.turn_number, messages.c.role != "staff"
+    )
+    query = sa.select(messages, turns.c.id.label("turn_id"), turns.c.result["sources"].label("cited"))
+    query = query.outerjoin_from(messages, turns, its_turn).where(messages.c.thread_id == thread_id)
+    return [
+        Message.model_validate({**row._mapping, "sources": row.cited if row.role == "assistant" else []})
+        for row in connection.execute(query.order_by(messages.c.turn_number, messages.c.id))
+    ]
 
 
 def last_said(connection: sa.Connection, thread_id: str) -> str:
@@ -90,10 +122,16 @@ def last_said(connection: sa.Connection, thread_id: str) -> str:
 
 
 def add_message(
-    connection: sa.Connection, thread_id: str, turn_number: int, role: str, content: str, now: datetime
+    connection: sa.Connection,
+    thread_id: str,
+    turn_number: int,
+    role: str,
+    content: str,
+    now: datetime,
+    author: str | None = None,
 ) -> None:
     row = {"thread_id": thread_id, "turn_number": turn_number, "role": role, "content": content}
-    connection.execute(messages.insert(), {**row, "created_at": now})
+    connection.execute(messages.insert(), {**row, "author": author, "created_at": now})
 
 
 def delete(connection: sa.Connection, thread_id: str) -> None:
@@ -113,6 +151,14 @@ def _summaries(now: datetime) -> sa.Select[Any]:
 
 
 def _as_summary(row: sa.Row[Any]) -> ThreadSummary:
-    settled = "done" if row.status == "needs_approval" else row.status
-    status = "running" if row.running else "needs_approval" if row.waiting else settled
-    return ThreadSummary.model_validate({**row._mapping, "thread_id": row.id, "status": status})
+    wants_staff = row.staff_wanted_until is not None
+    if row.running:
+        status = "running"
+    elif wants_staff or row.taken_by:
+        status = "with_staff"
+    elif row.waiting:
+        status = "needs_approval"
+    else:
+        status = "done" if row.status in ("needs_approval", "with_staff") else row.status
+    found = {"thread_id": row.id, "status": status, "wants_staff": wants_staff}
+    return ThreadSummary.model_validate({**row._mapping, **found})

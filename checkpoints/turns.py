@@ -13,6 +13,7 @@ from checkpoints import events, threads
 from checkpoints.events import Happening
 from checkpoints.records import Receipt, TurnResult
 from database.engine import lock
+from database.outbox import publish
 from database.presence import is_alive
 from database.tables import conversations
 from database.tables.conversations import checkpoints, messages, steps, turns
@@ -54,12 +55,15 @@ class Claim:
     owner: Caller
     sender: Caller
     message: str | None
-    """None when the turn carries out a decision."""
+    """None when the turn carries out a decision; with no `approval_id` either, when staff did not come."""
     approval_id: str | None
     showing: str | None
     accepted_at: datetime
     steps: dict[str, Any]
     checkpoint: bytes | None
+    location: str | None
+    taken_by: str | None
+    wants_staff: bool
 
 
 def accept(
@@ -70,6 +74,7 @@ def accept(
     retry_key: str | None,
     max_queued: int,
     now: datetime,
+    location: str | None = None,
 ) -> Receipt:
     retry = {}
     if retry_key is not None:
@@ -78,12 +83,14 @@ def accept(
             return earlier
     if thread_id is None:
         thread_id = threads.new_id()
-        threads.create(connection, thread_id, caller, message, now)
+        threads.create(connection, thread_id, caller, message, now, location)
     thread = threads.find(connection, caller, thread_id, to_change=True)
     if connection.execute(_QUEUE_LENGTH, {"thread": thread_id}).scalar_one() >= max_queued:
         raise Throttled(
             f"This thread already has {max_queued} messages waiting.", "queue_full", retry_after=1
         )
+    if location not in (None, thread.location):
+        connection.execute(_CHANGE_THREAD, {"thread": thread_id, "location": location})
     sender = threads.acting_as(caller, thread_id)
     receipt = enqueue(connection, thread, sender, now, showing=thread.showing, **retry)
     threads.add_message(connection, thread_id, receipt.number, "user", message, now)
@@ -157,15 +164,19 @@ def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | Non
         accepted_at=turn.accepted_at,
         steps=recorded,
         checkpoint=connection.scalar(_CHECKPOINT, where),
+        location=thread.location,
+        taken_by=thread.taken_by,
+        wants_staff=thread.staff_wanted_until is not None,
     )
 
 
-def hold(connection: sa.Connection, claim: Claim) -> None:
+def hold(connection: sa.Connection, claim: Claim) -> sa.Row[Any]:
     """Locks the thread, and lets the transaction go on only if this attempt is still the turn's own."""
-    threads.locked(connection, claim.thread_id)
+    thread = threads.locked(connection, claim.thread_id)
     turn = connection.execute(_ONE, {"turn": claim.turn_id}).first()
-    if turn is None or turn.finished_at is not None or turn.attempt != claim.attempt:
+    if thread is None or turn is None or turn.finished_at is not None or turn.attempt != claim.attempt:
         raise Superseded
+    return thread
 
 
 def carry(connection: sa.Connection, turn_id: str, approval_id: str) -> None:
@@ -180,15 +191,19 @@ def finish(
     last_events: Sequence[Happening],
     checkpoint: bytes | None,
     now: datetime,
+    trace: list[Any] | None = None,
 ) -> None:
     """The reply, the result, the events and the checkpoint are stored together or not at all."""
     where = {"thread": outcome.thread_id, "turn": outcome.turn_id}
-    ended = {"turn": outcome.turn_id, "result": outcome.model_dump(mode="json"), "finished_at": now}
+    written = outcome.model_dump(mode="json")
+    ended = {"turn": outcome.turn_id, "result": written, "trace": trace, "finished_at": now}
     connection.execute(_CHANGE_TURN, ended)
     state = {"status": outcome.status, "showing": outcome.showing, "updated_at": now}
     connection.execute(_CHANGE_THREAD, {"thread": outcome.thread_id, **state})
     connection.execute(_DROP_STEPS, where)
-    threads.add_message(connection, outcome.thread_id, number, "assistant", outcome.reply, now)
+    if outcome.reply:
+        threads.add_message(connection, outcome.thread_id, number, "assistant", outcome.reply, now)
+    publish(connection, "turn.finished", written, thread_id=outcome.thread_id, now=now)
     last: Happening = ("error" if outcome.status == "failed" else "done", {})
     events.append(connection, outcome.thread_id, number, [*last_events, last])
     if checkpoint is not None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from domain.text import each_string
 
-_OUR_OWN = r"\bfd_[\w-]{43}|\beyJ[\w-]{10,500}\.eyJ[\w-]{10,2000}\.[\w-]{20,}"
+_LINK_KEY = r"(?:(?<=#key=)|(?<=#sign-in=))[a-z]{32}\b"
+_OUR_OWN = _LINK_KEY + r"|\bfd_[\w-]{43}|\beyJ[\w-]{10,500}\.eyJ[\w-]{10,2000}\.[\w-]{20,}"
 # A shorter value, such as the key "none" of a local model, is more likely a word than a secret.
 _SHORTEST = 8
 

@@ -64,6 +64,7 @@ def chat(
         str | None,
         typer.Option(envvar="FRONTDESK_TOKEN", help="For --url: a staff key or a customer's token."),
     ] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Show the hand-offs inside each turn.")] = False,
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
@@ -71,7 +72,11 @@ def chat(
     folder = _folder(data, verbose)
     from frontdesk.commands.chat import chat_in_process, chat_over_http
 
-    asyncio.run(chat_over_http(url, token, thread) if url else chat_in_process(folder, thread))
+    asyncio.run(
+        chat_over_http(url, token, thread, trace=trace)
+        if url
+        else chat_in_process(folder, thread, trace=trace)
+    )
 
 
 @app.command()
@@ -116,14 +121,18 @@ def token(
 def mcp_serve(
     name: Annotated[str, typer.Argument(help="A built-in server, such as rooms.")],
     transport: Literal["stdio", "sse", "http"] = "stdio",
+    host: Annotated[str, typer.Option(help="Beyond loopback, it needs FRONTDESK_STAFF_KEY.")] = "127.0.0.1",
     port: Port = 8001,
+    require_key: Annotated[
+        bool, typer.Option("--require-key", help="Ask for a staff key on loopback too, as behind a proxy.")
+    ] = False,
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
     """Run one built-in MCP server alone."""
     from frontdesk.commands.mcp_serve import serve_alone
 
-    asyncio.run(serve_alone(_folder(data, verbose), name, transport, port))
+    asyncio.run(serve_alone(_folder(data, verbose), name, transport, port, host, require_key))
 
 
 @mcp.command("list")

@@ -18,7 +18,7 @@ from toolbox.outside import OutsideServer
 from toolbox.pins import Pins
 from toolbox.servers import Servers
 
-_START_SECONDS = 15
+START_SECONDS = 15
 """How long a start waits for a slow server. It goes on connecting afterwards."""
 
 
@@ -34,13 +34,25 @@ def secrets_of(folder: DataFolder, entries: Mapping[str, Entry]) -> Secrets:
 
 @asynccontextmanager
 async def connected(
-    folder: DataFolder, business: Business, entries: Mapping[str, Entry], host: Host | None
+    folder: DataFolder,
+    business: Business,
+    entries: Mapping[str, Entry],
+    host: Host | None,
+    kept: Mapping[str, OutsideServer] | None = None,
 ) -> AsyncIterator[Servers]:
-    """With no host, only the servers of `mcp.json`, and it waits for them as long as for a call."""
+    """With no host, only the servers of `mcp.json`, and it waits for them as long as for a call.
+
+    `kept` are connections that outlive these settings, which their holder opens and closes.
+    """
     pins, secrets = Pins(folder.path / "mcp.lock"), secrets_of(folder, entries)
     await asyncio.to_thread(pins.reload)
     seconds = business.limits.tool_seconds
-    outside = {name: OutsideServer(name, entry, seconds, secrets) for name, entry in entries.items()}
+    own = (
+        {}
+        if kept
+        else {name: OutsideServer(name, entry, seconds, secrets) for name, entry in entries.items()}
+    )
+    outside = kept or own
     built_in = {
         name: BuiltInServer(name, each.server(host, inside_desk=True))
         for name, each in SERVERS.items()
@@ -50,14 +62,16 @@ async def connected(
         built_in, outside, {name: definitions_of(name) for name in SERVERS if name in outside}, pins, business
     )
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(lambda: asyncio.gather(*(each.close() for each in outside.values())))
+        stack.push_async_callback(lambda: asyncio.gather(*(each.close() for each in own.values())))
         for server in built_in.values():
             stack.push_async_callback(server.close)
             await server.open()
         if host is not None:
             servers.check_settings()
-        wait = min(seconds, _START_SECONDS) if host else seconds + 1
-        await asyncio.gather(*(each.connect(wait) for each in outside.values()))
+        for each in outside.values():
+            each.seconds = seconds
+        wait = min(seconds, START_SECONDS) if host else seconds + 1
+        await asyncio.gather(*(each.connect(wait) for each in own.values()))
         yield servers
 
 

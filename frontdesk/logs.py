@@ -2,8 +2,11 @@
 
 import logging
 import sys
+from datetime import UTC, datetime
 
 from domain.secrets import Secrets
+from domain.spans import current_recording
+from domain.text import json_line
 
 _OURS = (
     "api",
@@ -15,6 +18,7 @@ _OURS = (
     "mcp_servers",
     "nodes",
     "toolbox",
+    "workflows",
 )
 
 
@@ -27,12 +31,33 @@ class _Hiding(logging.Formatter):
         return self._secrets.hide(super().format(record))
 
 
-def start_logging(secrets: Secrets, *, verbose: bool) -> None:
+class _Json(logging.Formatter):
+    def __init__(self, secrets: Secrets) -> None:
+        super().__init__()
+        self._secrets = secrets
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": self._secrets.hide(record.getMessage()),
+        }
+        if about := record if hasattr(record, "turn_id") else current_recording():
+            line |= {name: getattr(about, name) for name in ("thread_id", "turn_id")}
+        if record.exc_info:
+            line["exception"] = self._secrets.hide(self.formatException(record.exc_info))
+        return json_line(line)
+
+
+def start_logging(secrets: Secrets, *, verbose: bool, as_json: bool = False) -> None:
     """Other libraries stay quiet even when verbose: theirs would print headers and people's words."""
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Hiding(secrets))
+    handler.setFormatter(_Json(secrets) if as_json else _Hiding(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     # It logs a traceback for each line of noise from a server. What matters of that is logged by `toolbox`.
     logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
     for name in _OURS:
         logging.getLogger(name).setLevel(logging.DEBUG if verbose else logging.INFO)
+    # A line for each turn is noise in a terminal, and is what a log collector is for.
+    logging.getLogger("graph.attempt").setLevel(logging.DEBUG if verbose or as_json else logging.INFO)

@@ -23,5 +23,7 @@ def open_folder(data: Path | None, verbose: bool) -> "DataFolder":
     from frontdesk.settings import load_settings
 
     settings = load_settings(data)
-    start_logging(settings.secrets, verbose=verbose or before_command["verbose"])
+    start_logging(
+        settings.secrets, verbose=verbose or before_command["verbose"], as_json=settings.log_format == "json"
+    )
     return DataFolder(settings)

@@ -1,14 +1,16 @@
 """Deployment settings and secrets, from the environment and `.env`."""
 
 import io
+import re
 from pathlib import Path
+from typing import Annotated, Any, Literal
 from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 from dotenv import load_dotenv
 from dotenv.parser import parse_stream
-from pydantic import Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from domain.errors import SetupError
 from domain.secrets import Secrets
@@ -46,6 +48,25 @@ class Settings(BaseSettings):
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
 
+    jobs: Annotated[tuple[Any, ...], NoDecode] = ()
+    """Files and modules that define further jobs; from Python, the jobs themselves."""
+
+    log_format: Literal["text", "json"] = "text"
+    telemetry_text: bool = False
+    """Whether spans carry messages, and tools' arguments and results."""
+    otlp_endpoint: str | None = Field(None, validation_alias="OTEL_EXPORTER_OTLP_ENDPOINT")
+    otlp_traces_endpoint: str | None = Field(None, validation_alias="OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+
+    @field_validator("jobs", mode="before")
+    @classmethod
+    def _split(cls, jobs: Any) -> Any:
+        return [each.strip() for each in jobs.split(",") if each.strip()] if isinstance(jobs, str) else jobs
+
+    @property
+    def traces_endpoint(self) -> str | None:
+        general = self.otlp_endpoint and f"{self.otlp_endpoint.rstrip('/')}/v1/traces"
+        return self.otlp_traces_endpoint or general
+
     @property
     def secrets(self) -> Secrets:
         passwords = [
@@ -53,7 +74,9 @@ class Settings(BaseSettings):
             for url in (*map(revealed, (self.database_url, self.mail_url)), self.openai_base_url)
         ]
         keys = (self.staff_key, self.openai_api_key, self.caller_secret, self.mail_url)
-        return Secrets([*map(revealed, keys), *passwords, *(revealed(self.alert_urls) or "").split()])
+        # A target may have a location before it: `riverside=slack://…`.
+        targets = [re.sub(r"^[\w,-]+=", "", each) for each in (revealed(self.alert_urls) or "").split()]
+        return Secrets([*map(revealed, keys), *passwords, *targets])
 
 
 def revealed(secret: SecretStr | None) -> str | None:

@@ -1,8 +1,10 @@
 """One attempt at one turn: runs the graph, stores its events as they come, and stores how it ended."""
 
 import asyncio
+import logging
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -10,7 +12,7 @@ from langchain_core.messages import AnyMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import Runtime
 
-from checkpoints import approvals, events, threads, turns
+from checkpoints import approvals, events, handover, threads, traces, turns
 from checkpoints.events import Happening
 from checkpoints.feed import Feed
 from checkpoints.journal import Journal
@@ -19,10 +21,14 @@ from checkpoints.saver import TurnSaver
 from checkpoints.turns import Claim, Superseded
 from database.engine import Unavailable
 from domain.calls import Outcome
+from domain.spans import recording
+from graph.observing import Observed, Observer
 from graph.wiring import Graph
 from language.detection import detect_language
 from nodes.state import Input, State
 from nodes.turn import Services, Turn, phrasebook
+
+log = logging.getLogger(__name__)
 
 _GATHER_SECONDS = 0.05
 """Events wait this long for company, so a quick turn stores them all with its result."""
@@ -38,11 +44,41 @@ class Attempt:
         self._unsent: list[Happening] = []
         self._news, self._over = asyncio.Event(), asyncio.Event()
 
-    async def run(self, graph: Graph, saver: TurnSaver) -> None:
+    async def run(self, graph: Graph, saver: TurnSaver, observers: Sequence[Observer]) -> None:
+        claim, started_at = self._claim, self._services.clock()
+        waited, result, error = max(started_at - claim.accepted_at, timedelta()), None, None
+        with recording(claim.thread_id, claim.turn_id) as record:
+            try:
+                state, checkpoint = (
+                    (None, None) if self._is_for_staff else await self._run_graph(graph, saver)
+                )
+                trace = traces.packed(waited, record.spans)
+                result = await self._services.database.write(self._finish, state, checkpoint, trace)
+                log.debug("Turn %s: %s", claim.turn_id, result.status)
+            except BaseException as raised:
+                error = type(raised).__name__
+                raise
+            finally:
+                seen = Observed(
+                    record, claim.message, started_at, waited.total_seconds(), record.seconds, result, error
+                )
+                for observer in observers:
+                    observer(seen)
+
+    @property
+    def _is_for_staff(self) -> bool:
+        """A turn that was begun before they took over may have acted, so its replay must say so."""
+        claim = self._claim
+        return bool(
+            claim.taken_by and claim.message is not None and not claim.steps and not claim.approval_id
+        )
+
+    async def _run_graph(self, graph: Graph, saver: TurnSaver) -> tuple[State, bytes]:
         claim, services = self._claim, self._services
         said: list[AnyMessage] = [] if claim.message is None else [HumanMessage(claim.message)]
         config: RunnableConfig = {
             "configurable": {"thread_id": claim.thread_id},
+            "metadata": {"thread_id": claim.thread_id, "turn_id": claim.turn_id},
             "recursion_limit": 4 * services.business.limits.steps + 40,
         }
         sending = asyncio.create_task(self._send_events())
@@ -58,7 +94,7 @@ class Attempt:
         if trouble is not None:
             # Its last events may be stored after all. A replay starts with `reset`, so it doubles none.
             raise trouble
-        await services.database.write(self._finish, State.model_validate(values), slot.dump())
+        return State.model_validate(values), slot.dump()
 
     def _turn(self) -> Turn:
         claim = self._claim
@@ -73,6 +109,9 @@ class Attempt:
             decided=claim.approval_id if claim.message is None else None,
             journal=Journal(self._services.database, claim),
             emit=self._emit,
+            location=claim.location,
+            wants_staff=claim.wants_staff,
+            nobody_came=claim.message is None and claim.approval_id is None,
         )
 
     def _emit(self, kind: str, data: dict[str, Any]) -> None:
@@ -99,22 +138,29 @@ class Attempt:
         turns.hold(connection, self._claim)
         events.append(connection, self._claim.thread_id, self._claim.number, batch)
 
-    def _finish(self, connection: sa.Connection, state: State, checkpoint: bytes) -> None:
+    def _finish(
+        self, connection: sa.Connection, state: State | None, checkpoint: bytes | None, trace: list[Any]
+    ) -> TurnResult:
+        """With no state, the message was for staff, and the desk says nothing."""
         claim, now = self._claim, self._services.clock()
-        turns.hold(connection, claim)
+        thread = turns.hold(connection, claim)
+        pending = approvals.pending(connection, claim.thread_id, now)
         result = TurnResult(
-            thread_id=claim.thread_id,
-            turn_id=claim.turn_id,
-            status=state.status,
-            reply=state.messages[-1].text,
-            intents=state.intents,
-            tool_calls=state.tool_calls,
-            approvals=approvals.pending(connection, claim.thread_id, now),
-            showing=state.showing.id if state.showing else None,
-            sources=state.sources,
-            usage=state.usage,
+            thread_id=claim.thread_id, turn_id=claim.turn_id, status="with_staff", reply="", approvals=pending
         )
-        turns.finish(connection, claim.number, result, self._unsent, checkpoint, now)
+        if state is not None:
+            said = {
+                name: getattr(state, name) for name in ("status", "intents", "tool_calls", "sources", "usage")
+            }
+            showing = state.showing.id if state.showing and not thread.taken_by else None
+            result = result.model_copy(update={**said, "reply": state.messages[-1].text, "showing": showing})
+        if state.wants_staff if state else thread.taken_by:
+            wait = timedelta(minutes=self._services.business.handover_minutes)
+            handover.ask_for_staff(connection, claim.thread_id, wait, now)
+        elif state and state.wants_staff is False:
+            handover.stop_waiting(connection, claim.thread_id)
+        turns.finish(connection, claim.number, result, self._unsent, checkpoint, now, trace)
+        return result
 
 
 def abandon(

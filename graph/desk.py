@@ -1,47 +1,56 @@
-"""What every door to the desk calls: say something, decide an approval, cancel, read or erase a thread."""
+"""What every door to the desk calls: say something, decide, cancel; read, take over or erase a thread."""
 
 import asyncio
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from checkpoints import approvals, threads, turns
+from checkpoints import approvals, handover, threads, traces, turns
 from checkpoints.feed import Feed
-from checkpoints.records import Decision, Receipt, Thread, TurnResult
+from checkpoints.records import Decision, Message, Receipt, Thread, ThreadSummary, TurnResult
 from database.presence import announce
 from database.scrubbing import scrub
 from domain.caller import Caller
 from domain.errors import Conflict, Invalid
 from domain.text import storable
 from graph.attempt import abandon
+from graph.observing import Observer
 from graph.runner import CANCELLED, Runner
+from graph.trace import Trace, trace_of
 from nodes.turn import Services
+
+Also = Callable[[sa.Connection, Receipt], None]
+"""A door's own change, made in the transaction that stores the turn."""
 
 
 class Desk:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, observers: Sequence[Observer] = ()) -> None:
         self.services, self._secrets = services, services.secrets
         self.feed = Feed(services.database)
-        self.runner = Runner(services, self.feed)
+        self.runner = Runner(services, self.feed, observers)
         self._database, self._clock = services.database, services.clock
 
     async def say(
-        self, caller: Caller, message: str, thread_id: str | None = None, retry_key: str | None = None
+        self,
+        caller: Caller,
+        message: str,
+        thread_id: str | None = None,
+        retry_key: str | None = None,
+        location: str | None = None,
+        *,
+        also: Also | None = None,
     ) -> Receipt:
         """Returns once the message is stored. From then on it will be answered, whatever happens."""
-        limits, message = self.services.business.limits, self._secrets.hide(storable(message)).strip()
-        if not message:
-            raise Invalid("The message is empty.", "empty_message")
-        if len(message) > limits.message_characters:
-            raise Invalid(
-                f"The message has {len(message)} characters; the limit is {limits.message_characters}.",
-                "message_too_long",
-            )
-        receipt = await self._database.write(
-            turns.accept, caller, thread_id, message, retry_key, limits.queued_turns, self._clock()
+        business, message = self.services.business, self._checked(message)
+        if location is not None and business.location(location) is None:
+            known = ", ".join(place.id for place in business.locations)
+            raise Invalid(f'There is no location "{location}"; there are {known}.', "unknown_location")
+        most = business.limits.queued_turns
+        return await self._queue(
+            lambda db: turns.accept(db, caller, thread_id, message, retry_key, most, self._clock(), location),
+            also,
         )
-        self.runner.kick(receipt.thread_id)
-        return receipt
 
     async def decide(
         self,
@@ -51,6 +60,8 @@ class Desk:
         decision: Literal["approve", "edit", "reject"],
         args: dict[str, Any] | None = None,
         reason: str | None = None,
+        *,
+        also: Also | None = None,
     ) -> Receipt:
         edits = storable(args) or None
         approval = await self._database.read(approvals.to_decide, caller, thread_id, approval_id)
@@ -63,11 +74,9 @@ class Desk:
             edits=edits,
             reason=self._secrets.hide(storable(reason or "")) or None,
         )
-        receipt = await self._database.write(
-            approvals.decide, caller, thread_id, approval_id, made, self._clock()
+        return await self._queue(
+            lambda db: approvals.decide(db, caller, thread_id, approval_id, made, self._clock()), also
         )
-        self.runner.kick(thread_id)
-        return receipt
 
     async def cancel(self, caller: Caller, thread_id: str) -> TurnResult:
         def cancel(connection: sa.Connection) -> TurnResult:
@@ -95,6 +104,24 @@ class Desk:
 
         return await self._database.read(whole)
 
+    async def trace(self, staff: Caller, thread_id: str, last: int) -> Trace:
+        await self._database.read(threads.find, staff, thread_id)
+        return trace_of(thread_id, await self._database.read(traces.runs, thread_id, last))
+
+    async def take_over(self, staff: Caller, thread_id: str) -> ThreadSummary:
+        await self._database.write(handover.take_over, staff, thread_id, self._clock())
+        return await self._changed(staff, thread_id)
+
+    async def hand_back(self, staff: Caller, thread_id: str) -> ThreadSummary:
+        await self._database.write(handover.hand_back, staff, thread_id, self._clock())
+        return await self._changed(staff, thread_id)
+
+    async def reply(self, staff: Caller, thread_id: str, text: str, retry_key: str | None = None) -> Message:
+        text = self._checked(text)
+        message = await self._database.write(handover.reply, staff, thread_id, text, retry_key, self._clock())
+        self.feed.wake(thread_id)
+        return message
+
     async def erase(self, caller: Caller, thread_id: str) -> None:
         def erase(connection: sa.Connection) -> None:
             threads.find(connection, caller, thread_id, to_change=True)
@@ -106,3 +133,31 @@ class Desk:
         await self._database.write(erase)
         self.feed.wake(thread_id)
         await asyncio.to_thread(scrub, self._database, rewrite=False)
+
+    async def _queue(self, store: Callable[[sa.Connection], Receipt], also: Also | None) -> Receipt:
+        def both(connection: sa.Connection) -> Receipt:
+            receipt = store(connection)
+            if also is not None:
+                also(connection, receipt)
+            return receipt
+
+        receipt = await self._database.write(both)
+        self.runner.kick(receipt.thread_id)
+        return receipt
+
+    async def _changed(self, caller: Caller, thread_id: str) -> ThreadSummary:
+        self.feed.wake(thread_id)
+        return await self._database.read(threads.summary, caller, thread_id, self._clock())
+
+    def _checked(self, message: str) -> str:
+        most, message = (
+            self.services.business.limits.message_characters,
+            self._secrets.hide(storable(message)).strip(),
+        )
+        if not message:
+            raise Invalid("The message is empty.", "empty_message")
+        if len(message) > most:
+            raise Invalid(
+                f"The message has {len(message)} characters; the limit is {most}.", "message_too_long"
+            )
+        return message

@@ -2,18 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 import sqlalchemy as sa
 
-from checkpoints import approvals, turns
+from checkpoints import approvals, handover, turns
 from checkpoints.feed import Feed
 from checkpoints.saver import TurnSaver
 from checkpoints.turns import Claim, Superseded
 from database.engine import Unavailable
 from database.presence import new_process_id, present
 from graph.attempt import Attempt, abandon, turn_in_context
+from graph.observing import Observer
 from graph.wiring import build_graph
 from nodes.turn import Services, Turn
 
@@ -29,11 +30,11 @@ _DRAIN_SECONDS = 20
 
 
 class Runner:
-    def __init__(self, services: Services, feed: Feed) -> None:
+    def __init__(self, services: Services, feed: Feed, observers: Sequence[Observer]) -> None:
         self._services, self._database, self._feed = services, services.database, feed
-        self._saver = TurnSaver()
+        self._saver, self._observers = TurnSaver(), observers
         self.graph = build_graph(turn_in_context, Turn, self._saver)
-        self._id = new_process_id()
+        self.process_id = new_process_id()
         self._workers: dict[str, asyncio.Task[None]] = {}
         self._kicked: set[str] = set()
         self._attempts: dict[str, asyncio.Task[None]] = {}
@@ -41,7 +42,7 @@ class Runner:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with present(self._database, self._id, self.hear):
+        async with present(self._database, self.process_id, self.hear):
             sweeping = asyncio.create_task(self._keep_sweeping())
             try:
                 yield
@@ -49,6 +50,12 @@ class Runner:
                 await self.drain()
                 sweeping.cancel()
                 await asyncio.wait([sweeping])
+
+    async def step_back(self) -> None:
+        """Leaves waiting turns to other runners from now on, and returns once it has none in hand."""
+        self._draining = True
+        while self._workers:
+            await asyncio.wait(self._workers.values())
 
     async def drain(self) -> None:
         """Finishes the turns in hand, for a while. Any that are left stay stored, for the next process."""
@@ -75,10 +82,12 @@ class Runner:
             attempt.cancel()
 
     async def sweep(self) -> None:
-        """Expires approvals, and takes up the turns that a dead process left."""
+        """Expires approvals and waits for staff, and takes up the turns that a dead process left."""
         now = self._services.clock()
         for thread_id, approval_id in await self._database.read(approvals.overdue, now):
             await self._database.write(approvals.expire, thread_id, approval_id, now)
+        for thread_id in await self._database.read(handover.overdue, now):
+            await self._database.write(handover.give_up, thread_id, now)
         attempts = dict(self._attempts)
         unfinished = await self._database.read(turns.unfinished)
         # No notice tells of a turn that was erased, or cancelled by another process on SQLite.
@@ -109,7 +118,7 @@ class Runner:
             while thread_id in self._kicked:
                 self._kicked.discard(thread_id)
                 try:
-                    claim = await self._database.write(turns.claim, thread_id, self._id)
+                    claim = await self._database.write(turns.claim, thread_id, self.process_id)
                     if claim is None:
                         continue
                     self._kicked.add(thread_id)
@@ -129,7 +138,9 @@ class Runner:
 
     async def _attempt(self, claim: Claim) -> bool:
         """False if it met a fault that is not the database's."""
-        attempt = asyncio.create_task(Attempt(claim, self._services, self._feed).run(self.graph, self._saver))
+        attempt = asyncio.create_task(
+            Attempt(claim, self._services, self._feed).run(self.graph, self._saver, self._observers)
+        )
         self._attempts[claim.turn_id] = attempt
         try:
             await attempt
@@ -139,7 +150,8 @@ class Runner:
         except (Superseded, Unavailable):
             raise
         except Exception:
-            log.exception("Turn %s failed on attempt %d.", claim.turn_id, claim.attempt)
+            about = {"thread_id": claim.thread_id, "turn_id": claim.turn_id}
+            log.exception("Turn %s failed on attempt %d.", claim.turn_id, claim.attempt, extra=about)
             return False
         finally:
             del self._attempts[claim.turn_id]

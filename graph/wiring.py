@@ -5,13 +5,16 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
+from domain.spans import timed
 from jobs.job import Analyze
 from nodes.analyze import analyze
 from nodes.extract import extract
+from nodes.facts import facts_in
 from nodes.human_interrupt import human_interrupt
 from nodes.intent_router import intent_router
 from nodes.plan import plan
@@ -47,7 +50,9 @@ def build_graph(
 async def _message_or_decision(
     state: Input, runtime: Runtime[Any]
 ) -> Literal["intent_router", "human_interrupt"]:
-    return "human_interrupt" if getattr(runtime.context, "decided", None) else "intent_router"
+    turn = runtime.context
+    has_no_message = isinstance(turn, Turn) and (turn.decided or turn.nobody_came)
+    return "human_interrupt" if has_no_message else "intent_router"
 
 
 async def _next_step(state: State) -> Literal["human_interrupt", "tool_call", "analyze", "respond"]:
@@ -71,6 +76,13 @@ def _bound(node: Callable[[State, Turn], Awaitable[Update]], turn_of: TurnOf) ->
         turn = await turn_of(state, runtime)
         log.debug("Turn %s: %s", turn.id, node.__name__)
         turn.emit("step", {"node": node.__name__})
-        return await node(state, turn)
+        with timed("node", node.__name__) as span:
+            try:
+                update = await node(state, turn)
+            except GraphInterrupt:
+                span.facts["paused"] = True
+                raise
+            span.facts |= facts_in(node.__name__, update)
+        return update
 
     return run

@@ -1,4 +1,4 @@
-"""Pauses for a person, and takes up their decision however it arrives."""
+"""Pauses for a person, and takes up their decision however it arrives, or their absence."""
 
 from typing import Any
 
@@ -22,6 +22,9 @@ _HOW = 'Resume with "approve", "reject", or {"decision": "edit", "args": {…}}.
 async def human_interrupt(state: State, turn: Turn) -> Update:
     if state.verdict is not None:
         return {"verdict": None} | _go_on(state, turn, await _record(turn, state.verdict))
+    if turn.nobody_came and state.turn_id != turn.id:
+        unanswered = Progress(intent="human_handoff", kind="unanswered", text="", now=turn.local_time)
+        return {**new_turn(turn.id), "guesses": [], "agenda": [unanswered]}
     if turn.decided is not None and state.turn_id != turn.id:
         approval = await turn.services.database.read(approvals.get, turn.decided)
     else:

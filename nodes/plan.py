@@ -7,7 +7,7 @@ from nodes.open_jobs import REMINDERS, added, asked
 from nodes.state import State, Update
 from nodes.turn import Turn, phrasebook
 
-_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents", "sources", "usage")
+_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents", "sources", "usage", "wants_staff")
 
 
 async def plan(state: State, turn: Turn) -> Update:
@@ -55,6 +55,7 @@ def _ask(state: State, progress: Progress, ask: Ask) -> None:
 def _finish(state: State, turn: Turn, progress: Progress, finish: Finish) -> None:
     state.known = state.known.model_copy(update=finish.known)
     state.draft = state.draft.saying(finish.text, finish.retell)
+    state.wants_staff = finish.hand_over or state.wants_staff
     state.sources = [*state.sources, *finish.sources]
     if finish.offer and state.draft.asker is None:
         offer = progress.model_copy(update={"asking": "yes_no", "question": finish.offer, "reminders": 0})

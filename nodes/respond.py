@@ -13,7 +13,10 @@ from nodes.turn import Turn, phrasebook
 
 
 async def respond(state: State, turn: Turn) -> Update:
-    say, draft = phrasebook(state.language), state.draft
+    say = phrasebook(state.language)
+    if turn.wants_staff:
+        state = _while_waiting(state, say)
+    draft = state.draft
     pending = await _pending(state, turn)
     # An offer, or a question that was ignored too often, lapses. An approval waits until it is decided.
     jobs = [
@@ -23,9 +26,9 @@ async def respond(state: State, turn: Turn) -> Update:
         draft = Draft(parts=draft.parts).saying(say("desk.not_waiting"))
     draft = _with_news(state, draft, pending, say)
     if len(state.guesses) == 2:
-        first, second = (say(f"guesses.{guess.intent}") for guess in state.guesses)
+        first, second = (_guess(guess.intent, say) for guess in state.guesses)
         draft = draft.model_copy(update={"question": say("desk.guesses", first=first, second=second)})
-    elif draft.asker is None or draft.is_offer:
+    elif (draft.asker is None or draft.is_offer) and not state.wants_staff:
         jobs, draft = _remind(jobs, draft, say)
     if draft.asker is not None:
         jobs = added(jobs, draft.asker)
@@ -36,15 +39,34 @@ async def respond(state: State, turn: Turn) -> Update:
         await reply.add_part(part, own_line=number > 0)
     reply.add(draft.question or ("" if reply.text else say("desk.unsure")))
     shown = draft.asker.approval_id if draft.asker else None if draft.question else draft.sent_to_staff
+    status, waits = (
+        _status(draft, pending),
+        turn.wants_staff if state.wants_staff is None else state.wants_staff,
+    )
     return {
         "messages": [AIMessage(reply.text)],
         "jobs": jobs,
         "showing": pending.get(shown or ""),
-        "status": _status(draft, pending),
+        "status": "with_staff" if waits and status == "done" else status,
+        "wants_staff": state.wants_staff,
         "usage": reply.usage,
         "reading": None,
         "draft": Draft(),
     }
+
+
+def _while_waiting(state: State, say: Phrasebook) -> State:
+    """Words that the desk has no use for were meant for the person who is to come."""
+    reading = state.reading
+    if reading is None or state.tool_calls or any(job.question for job in state.jobs):
+        return state
+    if reading.answer == "never_mind":
+        called_off = Draft().saying(say("handoff.called_off"))
+        return state.model_copy(update={"wants_staff": False, "draft": called_off})
+    if set(state.intents) <= {"out_of_scope"} and not reading.answer:
+        passed_on = Draft().saying(say("handoff.passed_on"))
+        return state.model_copy(update={"wants_staff": True, "draft": passed_on, "guesses": []})
+    return state
 
 
 async def _pending(state: State, turn: Turn) -> dict[str, Approval]:
@@ -55,6 +77,11 @@ async def _pending(state: State, turn: Turn) -> dict[str, Approval]:
         each.id: each
         for each in await services.database.read(approvals.pending, turn.thread_id, services.clock())
     }
+
+
+def _guess(intent: str, say: Phrasebook) -> str:
+    """A job from outside the package has no phrase of ours."""
+    return say(f"guesses.{intent}") if say.has(f"guesses.{intent}") else intent.replace("_", " ")
 
 
 def _still_open(job: Progress) -> bool:

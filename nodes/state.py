@@ -73,6 +73,8 @@ class Work(BaseModel):
     sources: list[Source] = []
     usage: TokenUse = TokenUse()
     status: Status = "done"
+    wants_staff: bool | None = None
+    """Set when this turn begins or ends a wait for staff."""
 
 
 class State(Input, Work):

@@ -93,4 +93,4 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     jobs, draft = asked(state.jobs, state.draft, waiting, say.sentences(step.lead, step.question or confirm))
     if draft.asker is not waiting:
         draft = draft.saying(say("desk.also_waiting", summary=approval.summary))
-    return {"agenda": rest, "jobs": jobs, "draft": draft}
+    return {"agenda": rest, "jobs": jobs, "draft": draft, "known": state.known.model_copy(update=step.known)}

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -12,11 +12,12 @@ from domain.business import Business
 from domain.caller import Caller
 from domain.clock import Clock
 from domain.secrets import Secrets
+from jobs.intents import built_in_intents
 from jobs.job import REPLIES, JobType
 from language.chat.chooser import Chooser
 from language.chat.writer import Writer
 from language.phrasebook import FALLBACK, Phrasebook
-from language.understanding import Understanding
+from language.understanding import Intent, Understanding
 from toolbox.gate import Gate
 
 
@@ -33,6 +34,7 @@ class Services:
     secrets: Secrets
     public_url: str
     """Where people reach the service, with no slash at the end."""
+    intents: Mapping[str, Intent] = field(default_factory=built_in_intents)
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Turn:
     journal: Journal
     emit: Callable[[str, dict[str, Any]], None]
     location: str | None = None
+    wants_staff: bool = False
+    """Whether the person was waiting for staff when the turn began."""
+    nobody_came: bool = False
+    """The turn has no message: the wait for staff is over."""
 
     @property
     def local_time(self) -> datetime:

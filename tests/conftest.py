@@ -14,6 +14,7 @@ from jobs.intents import built_in_intents
 from language.chat.provider import Provider
 from language.chat.understanding import ChatUnderstanding
 from tests.desk import STAFF_KEY, Clock, Desk, running
+from tests.mailbox import endpoint, mailbox  # noqa: F401
 from tests.postgres import Postgres, programs
 from tests.processes import Shell
 
@@ -28,7 +29,14 @@ def pytest_addoption(parser):
 
 def pytest_ignore_collect(collection_path, config):
     """These never touch the suite's database, so the second pass would only repeat them."""
-    repeats = collection_path.name in ("browser", "language", "test_studio.py", "test_files.py")
+    repeats = collection_path.name in (
+        "browser",
+        "examples",
+        "test_telemetry.py",
+        "language",
+        "test_studio.py",
+        "test_files.py",
+    )
     return (repeats and config.getoption("--database") == "postgresql") or None
 
 
@@ -44,7 +52,7 @@ def pytest_runtest_makereport(item):
 def no_live_settings(monkeypatch):
     """So that no test reaches the developer's own model or database."""
     for name in list(os.environ):
-        if name.startswith(("FRONTDESK_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
+        if name.startswith(("FRONTDESK_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_", "OTEL_")):
             monkeypatch.delenv(name)
 
 

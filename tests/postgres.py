@@ -24,7 +24,9 @@ def programs():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, *, durable=False):
+        """The tests kill processes, never the machine, so nothing is lost without fsync."""
+        self._fsync = "on" if durable else "off"
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="frontdesk-postgres-"))
         # The server refuses to run as root.
@@ -42,8 +44,7 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def start(self):
-        # The tests kill processes, never the machine, so nothing is lost without fsync.
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--wait", "--options", options, "--log", self.folder / "log")
 
     def stop(self):

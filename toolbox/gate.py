@@ -12,6 +12,7 @@ from database.engine import Database
 from domain.caller import Caller
 from domain.calls import Call, Envelope, Outcome
 from domain.errors import Forbidden, Invalid, Missing, Refusal
+from domain.spans import timed
 from toolbox.answers import from_built_in, refused
 from toolbox.courier import Courier
 from toolbox.exposure import Exposure, names_an_address
@@ -141,6 +142,16 @@ class Gate:
         await self.database.write(approvals.audit_direct, call, staff, key, now)
         return await self._send(call, Envelope(caller=staff, key=key))
 
+    async def by_link(self, call: Call, holder: Caller, key: str, now: datetime) -> Outcome:
+        """A write made on a private link's page. Pressing its button is the requester's approval."""
+        try:
+            if self.approver(call, holder) == "staff":
+                raise Forbidden("That needs staff's approval. Please ask our staff.", "needs_staff")
+        except Refusal as refusal:
+            return refused(call, refusal)
+        await self.database.write(approvals.audit_direct, call, holder, key, now)
+        return await self._send(call, Envelope(caller=holder, key=key))
+
     async def for_staff(self, call: Call, staff: Caller, key: str, now: datetime) -> Outcome:
         """Any call that staff make outside a conversation. All but plain reads are audited."""
         await self.servers.refresh(call.server)
@@ -156,13 +167,22 @@ class Gate:
         return await self.database.write(outside_writes.earlier, key, call)
 
     async def _send(self, call: Call, envelope: Envelope) -> Outcome:
-        if built_in := self.servers.built_in.get(call.server):
-            outcome = from_built_in(call, await built_in.call(call.tool, call.args, envelope))
-        else:
-            listing = self.servers.listing(call.server, call.tool)
-            outcome = await self.courier.deliver(self.servers.outside[call.server], listing, call, envelope)
+        if call.server not in self.servers.built_in and envelope.rehearsal:
+            # Only its arguments are checked, here: nothing goes to the server, so no span says that it did.
+            return await self._deliver(call, envelope)
+        with timed("tool", call.name, **({"rehearsal": True} if envelope.rehearsal else {})) as span:
+            outcome = await self._deliver(call, envelope)
+            span.facts["status"], span.texts = outcome.status, {"args": call.args, "result": outcome.result}
+            if outcome.status != "done":
+                span.facts["error"] = outcome.code or outcome.status
         log.debug("%s%s: %s", call.name, " (rehearsal)" * envelope.rehearsal, outcome.status)
         return outcome
+
+    async def _deliver(self, call: Call, envelope: Envelope) -> Outcome:
+        if built_in := self.servers.built_in.get(call.server):
+            return from_built_in(call, await built_in.call(call.tool, call.args, envelope))
+        listing = self.servers.listing(call.server, call.tool)
+        return await self.courier.deliver(self.servers.outside[call.server], listing, call, envelope)
 
 
 def _needs_a_second_look(listing: ToolListing, call: Call, exposure: Exposure) -> bool:

@@ -54,7 +54,7 @@ class OutsideServer:
         self.definitions: dict[str, Definition] = {}
         """As it last listed them. They stay while it is away, since the next call may bring it back."""
         self.problem: str | None = "it has not answered yet"
-        self._seconds, self._secrets, self._errors = seconds, secrets, ChildErrors()
+        self.seconds, self._secrets, self._errors = seconds, secrets, ChildErrors()
         self._link: _Link | None = None
         self._holder: asyncio.Task[None] | None = None
         self._holders: set[asyncio.Task[None]] = set()
@@ -69,7 +69,7 @@ class OutsideServer:
             self._holders.add(self._holder)
             self._holder.add_done_callback(self._holders.discard)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._settled.wait(), seconds or self._seconds)
+            await asyncio.wait_for(self._settled.wait(), seconds or self.seconds)
         return self._link is not None
 
     async def check(self) -> None:
@@ -96,7 +96,7 @@ class OutsideServer:
         else:
             raise Unreachable(f"it no longer has the tool {tool}")
         try:
-            return await self._answer_to(asked, self._seconds)
+            return await self._answer_to(asked, self.seconds)
         except McpError as error:
             return types.CallToolResult(
                 content=[types.TextContent(type="text", text=str(error))], isError=True
@@ -165,7 +165,7 @@ class OutsideServer:
         changed = self._changed = asyncio.Event()
         # Nothing is raised out of here, since a child process that is left by an error is not waited for.
         try:
-            async with asyncio.timeout(max(self._seconds, _PING_SECONDS)):
+            async with asyncio.timeout(max(self.seconds, _PING_SECONDS)):
                 offered = (await session.initialize()).capabilities
                 link = _Link(session, await self._listed(session, offered))
         except Exception as error:
@@ -183,7 +183,7 @@ class OutsideServer:
             changed.clear()
             try:
                 if self._link is link and relist:
-                    link.tools = await self._answer_to(self._listed(session, offered), self._seconds)
+                    link.tools = await self._answer_to(self._listed(session, offered), self.seconds)
                 elif self._link is link:
                     await self._heartbeat(session, changed)
             except (NoAnswer, Unreachable) as error:

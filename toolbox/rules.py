@@ -22,6 +22,7 @@ UNLISTED_READ, UNLISTED_WRITE = Rule(_STAFF), Rule(_STAFF, "staff")
 RULES = {
     "feedback.collect_feedback": Rule(_EVERYONE),
     "feedback.rate_feedback": Rule(_EVERYONE),
+    "feedback.add_contact": Rule(_EVERYONE),
     "feedback.analyze_sentiment": Rule(_EVERYONE),
     "feedback.list_feedback": Rule(_EVERYONE),
     "feedback.summarize_feedback": Rule(_STAFF),
@@ -32,6 +33,12 @@ RULES = {
     "customers.modify_customer": Rule(_SIGNED_IN, "staff"),
     "customers.create_ticket": Rule(_EVERYONE, "requester"),
     "customers.list_tickets": Rule(_EVERYONE),
+    "customers.add_ticket_contact": Rule(_EVERYONE),
+    "customers.assign_ticket": Rule(_STAFF, "requester"),
+    "customers.comment_on_ticket": Rule(_STAFF, "requester"),
+    "customers.set_ticket_priority": Rule(_STAFF, "requester"),
+    "customers.close_ticket": Rule(_STAFF, "requester"),
+    "customers.reopen_ticket": Rule(_STAFF, "requester"),
     "docs.search_docs": Rule(_EVERYONE),
     "docs.list_docs": Rule(_EVERYONE),
     "docs.keep_question": Rule(_EVERYONE),
@@ -76,5 +83,5 @@ ESSENTIAL = {
 }
 """The tools that a server must have to replace the built-in one of its name."""
 
-WHOSE_RECORD = ("customer_id", "booking_id", "ticket_id", "feedback_id", "memory_id", "task_id")
+WHOSE_RECORD = ("customer_id", "booking_id", "block_id", "ticket_id", "feedback_id", "memory_id", "task_id")
 """Arguments that say whose record a call touches. An edit cannot change them."""

@@ -68,13 +68,16 @@ class Servers:
         return self.outside[server].problem or self._mismatch(self.outside[server])
 
     def problems(self) -> Iterator[str]:
-        for name, server in self.outside.items():
-            if problem := self.problem(name):
-                yield f"MCP server {name} is not available: {problem}."
-            elif withheld := self.withheld(name):
-                yield f"MCP server {name} has changed since it was locked. Tools withheld: {len(withheld)}."
-            elif unknown := set(self.business.policies.get(name, ())) - set(server.definitions):
-                yield f"frontdesk.toml has a policy for {name}.{min(unknown)}, which is no tool."
+        return filter(None, map(self.trouble_with, self.outside))
+
+    def trouble_with(self, name: str) -> str | None:
+        if problem := self.problem(name):
+            return f"MCP server {name} is not available: {problem}."
+        if withheld := self.withheld(name):
+            return f"MCP server {name} has changed since it was locked. Tools withheld: {len(withheld)}."
+        if unknown := set(self.business.policies.get(name, ())) - set(self.outside[name].definitions):
+            return f"frontdesk.toml has a policy for {name}.{min(unknown)}, which is no tool."
+        return None
 
     def check_settings(self) -> None:
         """A policy under a misspelt name would silently leave its tool as open as it was."""

@@ -131,6 +131,8 @@ audit = numbered(
     Column("reason", Text),
     Index("audit_by_requester", "requester"),
     Index("audit_by_thread", "thread_id"),
+    Index("audit_by_approval", "approval_id"),
+    Index("audit_by_age", "decided_at", "id"),
 )
 
 outside_writes = Table(

@@ -21,15 +21,15 @@ _CHOICES: dict[str, Choice] = {"a": "approve", "allow": "approve", "d": "reject"
 _LEAVE = ("/quit", "/exit", "quit", "exit")
 
 
-async def chat_in_process(folder: DataFolder, thread_id: str | None) -> None:
+async def chat_in_process(folder: DataFolder, thread_id: str | None, *, trace: bool) -> None:
     from frontdesk.assembly import open_service
 
     start_if_new(folder)
     async with open_service(folder, system_clock) as service:
-        await _Chat(InProcess(service.desk, OWNER), thread_id).run()
+        await _Chat(InProcess(service.desk, OWNER), thread_id, trace=trace).run()
 
 
-async def chat_over_http(url: str, credential: str | None, thread_id: str | None) -> None:
+async def chat_over_http(url: str, credential: str | None, thread_id: str | None, *, trace: bool) -> None:
     headers = {b"Authorization": f"Bearer {credential.strip()}".encode()} if credential else {}
     try:
         http = httpx.AsyncClient(
@@ -40,12 +40,14 @@ async def chat_over_http(url: str, credential: str | None, thread_id: str | None
     async with http:
         client = OverHttp(http)
         await client.connect()
-        await _Chat(client, thread_id).run()
+        if trace and not client.is_staff:
+            raise SetupError("Only staff may read a trace. Give a staff key with --token.")
+        await _Chat(client, thread_id, trace=trace).run()
 
 
 class _Chat:
-    def __init__(self, client: Client, thread_id: str | None) -> None:
-        self._client, self._thread_id = client, thread_id
+    def __init__(self, client: Client, thread_id: str | None, *, trace: bool) -> None:
+        self._client, self._thread_id, self._with_trace = client, thread_id, trace
         self._terminal, self._lines = Terminal(), input_lines()
         self._approval: dict[str, Any] | None = None
 
@@ -75,6 +77,10 @@ class _Chat:
             events = self._client.say(line, self._thread_id)
         result = await self._terminal.show(events)
         self._thread_id = result["thread_id"]
+        if result["status"] == "with_staff" and not result["reply"]:
+            self._terminal.line("  · staff have this thread, so the desk is silent", "dim")
+        if self._with_trace:
+            self._terminal.show_trace(await self._client.trace(result["thread_id"]))
         self._ask_about([each for each in result["approvals"] if each["id"] == result["showing"]])
 
     def _ask_about(self, approvals: list[dict[str, Any]]) -> None:

@@ -26,6 +26,9 @@ class Client(Protocol):
 
     async def thread(self, thread_id: str) -> dict[str, Any]: ...
 
+    async def trace(self, thread_id: str) -> dict[str, Any]:
+        """Of the newest turn."""
+
 
 class InProcess:
     def __init__(self, desk: "Desk", caller: Caller) -> None:
@@ -42,6 +45,9 @@ class InProcess:
 
     async def thread(self, thread_id: str) -> dict[str, Any]:
         return (await self._desk.thread(self._caller, thread_id)).model_dump(mode="json")
+
+    async def trace(self, thread_id: str) -> dict[str, Any]:
+        return (await self._desk.trace(self._caller, thread_id, 1)).model_dump(mode="json")
 
 
 class OverHttp:
@@ -70,7 +76,13 @@ class OverHttp:
         )
 
     async def thread(self, thread_id: str) -> dict[str, Any]:
-        response = await self._http.get(f"/threads/{quote(thread_id, safe='')}")
+        return await self._get(f"/threads/{quote(thread_id, safe='')}")
+
+    async def trace(self, thread_id: str) -> dict[str, Any]:
+        return await self._get(f"/threads/{thread_id}/trace?turns=1")
+
+    async def _get(self, path: str) -> dict[str, Any]:
+        response = await self._http.get(path)
         if response.is_error:
             raise _refusal(response)
         return dict(response.json())

@@ -34,9 +34,7 @@ class Terminal:
             if kind == "step":
                 self.line(f" → {data['node']}" if open_line == kind else f"  · {data['node']}", "dim", end="")
             elif kind == "tool_call":
-                args = json_line(data["args"])
-                shown = args if len(args) <= _LONGEST_ARGS else f"{args[:_LONGEST_ARGS]}…"
-                self.line(f"  · {data['server']}.{data['tool']} {shown}", "cyan", end="")
+                self.line(f"  · {data['server']}.{data['tool']} {_short(data['args'])}", "cyan", end="")
             elif kind == "tool_result":
                 self.line(f": {data['status']}", "cyan", end="")
             elif kind == "token":
@@ -50,3 +48,22 @@ class Terminal:
                 return data
             open_line = kind if kind in ("step", "tool_call", "tool_result", "token") else None
         raise FrontdeskError("The desk stopped before it answered. Go on with --thread once it is back.")
+
+    def show_trace(self, trace: dict[str, Any]) -> None:
+        for each in trace["messages"]:
+            took = "" if each["duration_ms"] is None else f" ({each['duration_ms']:.1f} ms)"
+            between = f"{each['sender']} → {each['receiver']}"
+            self.line(f"  {each['msg_type']:<8} {between:<36} {_short(each['content'])}{took}", "magenta")
+        for turn in trace["path"]:
+            self.line(f"  path: {' → '.join(turn['nodes'])}", "magenta")
+        for grouping in ("by_sender", "by_type"):
+            tallies = trace["statistics"][grouping].items()
+            listed = ", ".join(
+                f"{name} {each['count']} ({each['total_ms']:.1f} ms)" for name, each in tallies
+            )
+            self.line(f"  {grouping.replace('_', ' ')}: {listed}", "magenta")
+
+
+def _short(facts: dict[str, Any]) -> str:
+    written = json_line(facts)
+    return written if len(written) <= _LONGEST_ARGS else f"{written[:_LONGEST_ARGS]}…"

@@ -17,7 +17,11 @@ async def test_a_stream_has_the_contracts_events_in_order(desk):
     assert kinds == ["turn", "step", "tool_call", "tool_result", "approval", "token", "done"]
     assert [each["id"] for each in events] == list(range(1, len(events) + 1))
     result = events[-1]["data"]
-    assert events[0]["data"] == {"thread_id": result["thread_id"], "turn_id": result["turn_id"]}
+    assert events[0]["data"] == {
+        "thread_id": result["thread_id"],
+        "turn_id": result["turn_id"],
+        "message": "Book a room tomorrow from 9 to 10",
+    }
     assert "".join(each["data"]["text"] for each in events if each["event"] == "token") == result["reply"]
 
     path = f"/threads/{result['thread_id']}/events?follow=false"

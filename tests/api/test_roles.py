@@ -14,7 +14,18 @@ from domain.calls import Call, Envelope
 from tests.desk import Person
 
 MARK = "zanzibar"
-OPEN_TO_ALL = {"GET /health", "POST /visitors", "GET /threads", "GET /approvals"}
+OPEN_TO_ALL = {
+    "GET /front",
+    "GET /memories",
+    "POST /transcriptions",
+    "POST /sign-in",
+    "POST /sign-in/redeem",
+    "GET /health",
+    "GET /me",
+    "POST /visitors",
+    "GET /threads",
+    "GET /approvals",
+}
 BUSINESS = (
     "customers",
     "tickets",

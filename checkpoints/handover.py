@@ -1,0 +1,118 @@
+"""People in a conversation: asking for staff, their taking it over, their replies, and handing it back."""
+
+import hashlib
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from checkpoints import events, threads, turns
+from checkpoints.records import Message
+from database.dismissal import dismiss_alerts
+from database.outbox import alert_staff, publish
+from database.tables import conversations
+from database.tables.access import write_keys
+from domain.caller import Caller
+from domain.errors import Conflict, Forbidden, Invalid
+
+FORGOTTEN_AFTER = timedelta(minutes=30)
+"""Staff who leave a message unanswered for this long have left, and the desk takes the thread back."""
+
+_THREADS = conversations.threads
+_NO_TURN = 0
+
+
+def ask_for_staff(connection: sa.Connection, thread_id: str, wait: timedelta, now: datetime) -> None:
+    """Asking again neither alerts again nor lengthens the wait."""
+    thread = threads.locked(connection, thread_id)
+    if thread is None or thread.staff_wanted_until is not None:
+        return
+    _change(connection, thread_id, staff_wanted_until=now + (FORGOTTEN_AFTER if thread.taken_by else wait))
+    if thread.taken_by is None:
+        words = threads.last_said(connection, thread_id)
+        alert_staff(connection, "handover", made_by=thread.owner, now=now, thread_id=thread_id, words=words)
+
+
+def stop_waiting(connection: sa.Connection, thread_id: str) -> None:
+    _change(connection, thread_id, staff_wanted_until=None)
+
+
+def take_over(connection: sa.Connection, staff: Caller, thread_id: str, now: datetime) -> None:
+    """It may be taken from a colleague, who may have gone home."""
+    _give_to(connection, _for_staff(connection, staff, thread_id), staff.id, now)
+
+
+def hand_back(connection: sa.Connection, staff: Caller, thread_id: str, now: datetime) -> None:
+    _give_to(connection, _for_staff(connection, staff, thread_id), None, now)
+
+
+def reply(
+    connection: sa.Connection, staff: Caller, thread_id: str, text: str, retry_key: str | None, now: datetime
+) -> Message:
+    """To answer someone who waits for staff is to take their thread over."""
+    thread = _for_staff(connection, staff, thread_id)
+    if retry_key is not None and (
+        sent_at := _sent_before(connection, staff, retry_key, thread_id, text, now)
+    ):
+        return Message(role="staff", author=staff.id, content=text, created_at=sent_at)
+    if thread.staff_wanted_until is not None:
+        _give_to(connection, thread, thread.taken_by or staff.id, now)
+    # From here on a typed "yes" answers the person, and no longer the desk's last question.
+    _change(connection, thread_id, showing=None, updated_at=now)
+    threads.add_message(connection, thread_id, thread.last_turn, "staff", text, now, author=staff.id)
+    message = Message(role="staff", author=staff.id, content=text, created_at=now)
+    said = message.model_dump(mode="json", exclude={"turn_id", "sources"})
+    events.append(connection, thread_id, _NO_TURN, [("message", said)])
+    publish(connection, "staff.replied", {"thread_id": thread_id, **said}, thread_id=thread_id, now=now)
+    return message
+
+
+def overdue(connection: sa.Connection, now: datetime) -> list[str]:
+    query = sa.select(_THREADS.c.id).where(_THREADS.c.staff_wanted_until <= now)
+    return list(connection.scalars(query.limit(100)))
+
+
+def give_up(connection: sa.Connection, thread_id: str, now: datetime) -> None:
+    """Nobody came. Queues the turn in which the desk offers to take a message."""
+    thread = threads.locked(connection, thread_id)
+    if thread is not None and thread.staff_wanted_until is not None and thread.staff_wanted_until <= now:
+        _give_to(connection, thread, None, now)
+        turns.enqueue(connection, thread, Caller.from_key(thread.owner), now)
+
+
+def _for_staff(connection: sa.Connection, staff: Caller, thread_id: str) -> sa.Row[Any]:
+    thread = threads.find(connection, staff, thread_id, to_change=True)
+    if not staff.is_staff:
+        raise Forbidden("Only staff may do that.")
+    if thread.owner == staff.key:
+        raise Conflict("This is your own thread. Write in it through /chat.", "own_thread")
+    return thread
+
+
+def _give_to(connection: sa.Connection, thread: sa.Row[Any], name: str | None, now: datetime) -> None:
+    stop_waiting(connection, thread.id)
+    if name is not None:
+        dismiss_alerts(connection, now, thread_id=thread.id, kind="handover")
+    if thread.taken_by != name:
+        _change(connection, thread.id, taken_by=name, showing=None, updated_at=now)
+        events.append(connection, thread.id, _NO_TURN, [("handover", {"taken_by": name})])
+
+
+def _sent_before(
+    connection: sa.Connection, staff: Caller, retry_key: str, thread_id: str, text: str, now: datetime
+) -> datetime | None:
+    key, digest = (
+        staff.scoped(f"reply {retry_key}"),
+        hashlib.sha256(f"{thread_id} {text}".encode()).hexdigest(),
+    )
+    row = connection.execute(sa.select(write_keys).where(write_keys.c.key == key)).first()
+    if row is None:
+        kept = {"key": key, "digest": digest, "caller": staff.key, "result": {}, "created_at": now}
+        connection.execute(write_keys.insert(), kept)
+    elif row.digest != digest:
+        raise Invalid("That Idempotency-Key was already used for another message.", "key_reused")
+    return None if row is None else row.created_at
+
+
+def _change(connection: sa.Connection, thread_id: str, **values: Any) -> None:
+    connection.execute(_THREADS.update().where(_THREADS.c.id == thread_id), values)

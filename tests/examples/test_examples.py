@@ -1,0 +1,120 @@
+"""The programs in examples/, run as their first lines say."""
+
+import asyncio
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
+from streamlit.testing.v1 import AppTest
+
+import frontdesk
+from domain.errors import SetupError
+from frontdesk.custom_jobs import catalog_of
+from frontdesk.settings import Settings
+from tests.desk import STAFF_KEY
+from tests.processes import Shell
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+pytestmark = pytest.mark.xdist_group("examples")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    shell = Shell(tmp_path_factory.mktemp("examples"))
+    shell.environment["FRONTDESK_JOBS"] = str(EXAMPLES / "lost_property.py")
+    with shell.serve("--demo") as running:
+        yield running
+
+
+def booked_hours(server):
+    staff = {"Authorization": f"Bearer {STAFF_KEY}"}
+    listed = httpx.post(f"{server.url}/tools/rooms/list_bookings", json={}, headers=staff).json()
+    return [each["start_time"][11:16] for each in listed["result"]["bookings"]]
+
+
+@pytest.mark.parametrize(("hour", "typed"), [("09:00", "y"), ("11:00", "n")])
+def test_the_streaming_client_books_only_what_is_allowed(server, hour, typed):
+    command = [
+        sys.executable,
+        EXAMPLES / "streaming_client.py",
+        server.url,
+        f"Book a room tomorrow at {hour} for 1 hour",
+    ]
+    shown = subprocess.run(command, input=typed, capture_output=True, text=True, check=True).stdout
+    assert "Allow? [y/N]" in shown
+    assert (hour in booked_hours(server)) == (typed == "y")
+
+
+def test_the_streamlit_page_allows_denies_and_forgets(server, monkeypatch):
+    monkeypatch.setenv("FRONTDESK_URL", server.url)
+    page = AppTest.from_file(EXAMPLES / "streamlit_page.py", default_timeout=60).run()
+
+    def press(label):
+        next(each for each in page.button if each.label == label).click().run()
+
+    for hour, label in (("14:00", "Allow"), ("16:00", "Deny")):
+        page.chat_input[0].set_value(f"Book a room tomorrow at {hour} for 1 hour").run()
+        press(label)
+    assert {"14:00", "16:00"} & set(booked_hours(server)) == {"14:00"}
+    page.chat_input[0].set_value("Remember that I take oat milk").run()
+    assert ["oat milk" in each.value for each in page.sidebar.text] == [True]
+    press("Forget")
+    assert not page.sidebar.text and not page.exception
+
+
+async def test_a_custom_job_is_served_with_no_model(server):
+    async with server.client() as http:
+        body = {"message": "I forgot my jacket at your café last night", "stream": False}
+        asked = (await http.post("/chat", json=body)).json()
+        assert asked["intents"] == ["lost_property"]
+        body |= {"message": "upstairs, near the window", "thread_id": asked["thread_id"]}
+        [approval] = (await http.post("/chat", json=body)).json()["approvals"]
+    assert "jacket" in approval["args"]["issue_description"]
+
+
+async def test_a_custom_server_needs_only_its_entry(open_desk, tmp_path):
+    orders = tmp_path / "orders.txt"
+    entry = {"command": sys.executable, "args": [str(EXAMPLES / "bakery_server.py"), str(orders)]}
+    desk = await open_desk(servers={"bakery": entry})
+    proposed = await desk.staff.say('/call bakery.order_cake {"flavour": "lemon", "day": "2027-01-09"}')
+    assert not orders.exists()
+    await desk.staff.approve(proposed)
+    assert "2027-01-09 lemon" in (await desk.staff.say("/call bakery.list_cake_orders"))["reply"]
+
+
+def test_the_graph_runs_by_itself_with_any_saver():
+    async def book():
+        graph = frontdesk.build_graph(checkpointer=InMemorySaver())
+        thread = {"configurable": {"thread_id": "one"}}
+        for hours in ("9 to 10", "11 to 12"):
+            paused = await graph.ainvoke(
+                {"messages": [("user", f"Book a room tomorrow from {hours}")]}, thread
+            )
+            assert paused["__interrupt__"][0].value["tool"] == "book_meeting_room"
+            await graph.ainvoke(Command(resume="approve"), thread)
+        return await graph.ainvoke({"messages": [("user", "What are my bookings?")]}, thread)
+
+    assert asyncio.run(book())["tool_calls"][0].result["total"] == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "named"),
+    [
+        (None, "does not exist"),
+        ("import nothing_by_this_name", "ModuleNotFoundError"),
+        ("x = 1", "defines no job"),
+        ("@define_job(examples=list('abcde'))\ndef cake(job): ...", "needs a docstring"),
+        ("@define_job(examples=['a'])\ndef cake(job): 'Cake.'", "5 example sentences"),
+        ("@define_job(examples=list('abcde'))\ndef book_room(job): 'Mine.'", "already a job named book_room"),
+    ],
+)
+def test_a_job_that_cannot_be_loaded_says_why(tmp_path, source, named):
+    if source:
+        (tmp_path / "job.py").write_text(f"from frontdesk import define_job\n{source}\n")
+    with pytest.raises(SetupError, match=named):
+        catalog_of(Settings(jobs=str(tmp_path / "job.py")))
