@@ -1,6 +1,7 @@
 """The pages that a browser opens, and their scripts, styles and strings."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -25,6 +26,7 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
 )
 _METHODS = ["GET", "HEAD"]
+_NOBODY = ("'none'",)
 
 
 @router.api_route("/", methods=_METHODS)
@@ -49,8 +51,9 @@ async def qr_codes(request: Request) -> Response:
 
 
 @router.api_route("/widget.js", methods=_METHODS)
-async def widget(request: Request) -> Response:
-    return _file(request, _WEB / "widget" / "widget.js")
+async def widget(request: Request, service: Parts) -> Response:
+    """All that the launcher needs comes in this one file, so a site's own policy need allow nothing more."""
+    return _answer(request, _launcher(service.desk.services.business.allowed_sites), _MEDIA_TYPES[".js"])
 
 
 @router.api_route("/assets/{name:path}", methods=_METHODS)
@@ -71,9 +74,25 @@ def _assets() -> dict[str, Path]:
     return {path.relative_to(_WEB).as_posix(): path for path in files}
 
 
-def _file(request: Request, path: Path, framed_by: Sequence[str] = ("'none'",)) -> Response:
+def _launcher(sites: Sequence[str]) -> bytes:
+    folder = _WEB / "widget"
+    strings = {
+        path.name.split(".")[1]: json.loads(path.read_bytes()) for path in folder.glob("strings.*.json")
+    }
+    settings = {"sites": sites, "strings": strings, "styles": (folder / "widget.css").read_text("utf-8")}
+    filled = json.dumps(settings, sort_keys=True).encode()
+    return (folder / "widget.js").read_bytes().replace(b"FRONTDESK_SETTINGS", filled)
+
+
+def _file(request: Request, path: Path, framed_by: Sequence[str] = _NOBODY) -> Response:
+    return _answer(request, path.read_bytes(), _MEDIA_TYPES[path.suffix], framed_by)
+
+
+def _answer(
+    request: Request, content: bytes, media_type: str, framed_by: Sequence[str] = _NOBODY
+) -> Response:
     """A browser asks again each time, so an upgrade never mixes old modules with new ones."""
-    content, policy = path.read_bytes(), f"{_POLICY}; frame-ancestors {' '.join(framed_by)}"
+    policy = f"{_POLICY}; frame-ancestors {' '.join(framed_by)}"
     tag = f'"{hashlib.sha256(content + policy.encode()).hexdigest()[:20]}"'
     headers = {
         "Cache-Control": "no-cache",
@@ -84,4 +103,4 @@ def _file(request: Request, path: Path, framed_by: Sequence[str] = ("'none'",)) 
     }
     if tag in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
+    return Response(content, headers=headers, media_type=media_type)

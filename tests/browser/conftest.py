@@ -14,7 +14,7 @@ import uvicorn
 from playwright.async_api import async_playwright, expect
 
 AXE = Path(__file__).parents[2] / ".venv/reference/node_modules/axe-core/axe.min.js"
-PATIENCE_MS = 30_000
+PATIENCE_MS = 20_000
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _FLAGS = (
     "--headless",

@@ -4,7 +4,7 @@ import { fill, h, uid } from "./dom.js";
 import { button, whileBusy } from "./fields.js";
 import { notice } from "./states.js";
 import { t } from "./strings.js";
-import { messageOf, rescueToasts } from "./toasts.js";
+import { messageOf } from "./toasts.js";
 
 export function openDialog({ title, body, actions, wide }) {
   const heading = h("h2", { id: uid() }, title);
@@ -21,10 +21,7 @@ export function openDialog({ title, body, actions, wide }) {
     h("div.dialog-body", [body]),
     actions && h("div.dialog-actions", actions),
   );
-  dialog.addEventListener("close", () => {
-    rescueToasts(dialog);
-    dialog.remove();
-  });
+  dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
   dialog.querySelector("[autofocus], input:enabled, select:enabled, textarea:enabled")?.focus();
@@ -32,12 +29,20 @@ export function openDialog({ title, body, actions, wide }) {
 }
 
 /** Resolves to what `submit` returns, or to undefined if dismissed. An error keeps it open, with its input. */
-export function formDialog({ title, body, submitLabel = t("save"), danger, wide, submit }) {
+export function formDialog({
+  title,
+  body,
+  submitLabel = t("save"),
+  cancelLabel = t("cancel"),
+  danger,
+  wide,
+  submit,
+}) {
   return new Promise((resolve) => {
     const trouble = h("div.trouble");
     const form = h("form.stack", { id: uid(), onsubmit }, [body], trouble);
     const go = button(submitLabel, { kind: danger ? "danger" : "primary", type: "submit", form: form.id });
-    const cancel = button(t("cancel"), { onclick: () => dialog.close() });
+    const cancel = button(cancelLabel, { onclick: () => dialog.close() });
     const dialog = openDialog({ title, body: form, actions: [cancel, go], wide });
     dialog.addEventListener("close", () => resolve(undefined));
 

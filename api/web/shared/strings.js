@@ -33,7 +33,7 @@ export function setLanguage(code) {
   local.set("language", code);
   const here = new URL(location.href);
   // The address carries the choice where storage cannot.
-  if (here.searchParams.has("lang")) here.searchParams.set("lang", code);
+  if (here.searchParams.has("lang") || window !== window.top) here.searchParams.set("lang", code);
   history.replaceState(history.state, "", here);
   location.reload();
 }

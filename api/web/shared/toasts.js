@@ -17,19 +17,17 @@ export function toast(text, tone = "good") {
     h("span", text),
   );
   // A modal dialog covers everything outside itself.
-  const parent = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
-  if (tray.parentNode !== parent) parent.append(tray);
+  const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
+  if (dialog && !dialog.contains(tray)) {
+    dialog.append(tray);
+    dialog.addEventListener("close", () => document.body.append(tray), { once: true });
+  }
   tray.append(node);
   setTimeout(() => node.remove(), isTrouble ? 9000 : 4000);
 }
 
 export function toastError(error) {
   if (error?.name !== "AbortError") toast(messageOf(error), "bad");
-}
-
-/** Keeps the toasts of a dialog that is closing. */
-export function rescueToasts(dialog) {
-  if (dialog.contains(tray)) document.body.append(tray);
 }
 
 /** The words for an error. One that is a fault in the page goes to the browser's console instead. */

@@ -1,0 +1,77 @@
+// Picks another time, and one of the rooms that are free then.
+
+import { formatMoney, locationName } from "../shared/business.js";
+import { formDialog } from "../shared/dialogs.js";
+import { h } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
+import { load, notice } from "../shared/states.js";
+import { nameOf } from "../shared/strings.js";
+import { addDays, formatDateTime, today } from "../shared/time.js";
+import { link, t } from "./link.js";
+
+const TYPING_MS = 250;
+const MIDNIGHT = "00:00";
+
+/** Resolves to the booking as it then is, or to undefined. */
+export function moveDialog(booking) {
+  const input = (type, value, more) => h("input", { type, value, required: true, oninput, ...more });
+  const day = input("date", booking.start_time.slice(0, 10), { min: today() });
+  const [start, end] = [booking.start_time, booking.end_time].map((time) =>
+    input("time", time.slice(11, 16)),
+  );
+  const rooms = h("div.free-rooms", { "aria-live": "polite" });
+  const endsNextDay = booking.end_time.slice(0, 10) > booking.start_time.slice(0, 10);
+  let roomId = booking.room_id;
+  let timer = null;
+
+  function times() {
+    const isOvernight = end.value === MIDNIGHT || (endsNextDay && end.value <= start.value);
+    const lastDay = isOvernight ? addDays(day.value, 1) : day.value;
+    return { start_time: `${day.value} ${start.value}:00`, end_time: `${lastDay} ${end.value}:00` };
+  }
+
+  function oninput() {
+    clearTimeout(timer);
+    timer = setTimeout(() => load(rooms, freeRooms), TYPING_MS);
+  }
+
+  async function freeRooms() {
+    if (![day, start, end].every(({ value }) => value)) return notice(t("move.incomplete"));
+    try {
+      const { rooms: free, nearest_start: nearest } = await link.idleRooms(times());
+      if (free.length) return h("fieldset", h("legend", t("move.free")), free.map(option));
+      return notice(nearest ? t("move.nearest", { when: formatDateTime(nearest) }) : t("move.none"), "warn");
+    } catch (problem) {
+      if (problem.isPassing) throw problem;
+      return notice(problem.message, "warn");
+    }
+  }
+
+  /** Another room is never chosen for the person: they must pick it. */
+  function option(room) {
+    const onchange = () => (roomId = room.room_id);
+    return h(
+      "label.row",
+      h("input", { type: "radio", name: "room", required: true, checked: room.room_id === roomId, onchange }),
+      h(
+        "span.grow",
+        t("room", { room: nameOf(room), count: room.seats }),
+        h("span.muted", ` · ${locationName(room.location)}`),
+      ),
+      room.price > 0 && h("span", formatMoney(room.price)),
+    );
+  }
+
+  load(rooms, freeRooms);
+  return formDialog({
+    title: t("move.open"),
+    body: [
+      field(t("move.day"), day),
+      h("div.times", field(t("arguments.start_time"), start), field(t("arguments.end_time"), end)),
+      rooms,
+      h("p.hint", t("move.safe")),
+    ],
+    submitLabel: t("move.submit"),
+    submit: () => link.move({ ...times(), room_id: roomId }),
+  });
+}

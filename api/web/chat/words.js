@@ -1,0 +1,3 @@
+import { loadStrings } from "../shared/strings.js";
+
+export const t = await loadStrings("chat/strings");
