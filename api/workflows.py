@@ -1,5 +1,42 @@
 """The routes for workflows and their runs."""
 
-from fastapi import APIRouter
+from datetime import date
 
-router = APIRouter(tags=["Workflows"])
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from api.context import After, Limit, Parts, Staff
+from api.problems import documented
+from checkpoints.pages import Page
+from workflows import history
+from workflows.history import Run, Workflow, WorkflowName
+
+router = APIRouter(tags=["Workflows"], responses=documented(403))
+
+
+class Subject(BaseModel, extra="forbid"):
+    day: date | None = Field(None, description="The last day that a report covers. Yesterday by default.")
+    feedback_id: int | None = Field(None, ge=1, lt=2**31, description="For `negative_feedback_alert`.")
+
+
+@router.get("/workflows")
+async def list_workflows(staff: Staff, service: Parts) -> Page[Workflow]:
+    """Staff: each workflow, with its schedule and its newest runs."""
+    services = service.desk.services
+    listed = await services.database.read(history.workflows, services.business, services.clock())
+    return Page(items=listed, next=None)
+
+
+@router.get("/workflows/{name}/runs")
+async def list_runs(
+    name: WorkflowName, staff: Staff, service: Parts, after: After = None, limit: Limit = 50
+) -> Page[Run]:
+    """Staff: a workflow's runs, newest first."""
+    return await service.desk.services.database.read(history.past_runs, name, after, limit)
+
+
+@router.post("/workflows/{name}/runs", responses=documented(400))
+async def run_workflow(name: WorkflowName, staff: Staff, service: Parts, body: Subject | None = None) -> Run:
+    """Staff: runs a workflow now, and answers after the first attempt. Its schedule is not affected."""
+    subject = body or Subject(day=None, feedback_id=None)
+    return await service.workflows.run_by_hand(name, staff, subject.day, subject.feedback_id)

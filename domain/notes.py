@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Memory(BaseModel):
@@ -20,6 +20,8 @@ class Task(BaseModel):
     title: str
     due_date: date | None
     status: str
+    feedback_id: int | None = Field(None, description="The complaint that it follows up, if any.")
+    about: str | None = Field(None, description="How that complaint begins.")
     created_at: str
 
 

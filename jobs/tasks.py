@@ -55,7 +55,7 @@ def _task_meant(job: Job, listed: list[Task]) -> Task | None:
         return by_id.get(int(number))
     if not found and not job.slots.choice and len(listed) == 1:
         return listed[0]
-    return by_id.get(meant(job, {key: each.title for key, each in by_id.items()}) or 0)
+    return by_id.get(meant(job, {key: _title(job, each) for key, each in by_id.items()}) or 0)
 
 
 def _line(job: Job, task: Task) -> str:
@@ -63,9 +63,12 @@ def _line(job: Job, task: Task) -> str:
     late = (
         job.say("tasks.late") if task.due_date and task.due_date < job.today and task.status == "open" else ""
     )
-    return job.say(
-        "tasks.line", task_id=task.task_id, title=job.say.quote(task.title, 300), due=due, late=late
-    )
+    return job.say("tasks.line", task_id=task.task_id, title=_title(job, task), due=due, late=late)
+
+
+def _title(job: Job, task: Task) -> str:
+    """A follow-up is known by what the customer said."""
+    return f"{task.title} {job.say.quote(task.about, 100)}" if task.about else job.say.quote(task.title, 300)
 
 
 JOB = JobType(manage_tasks)

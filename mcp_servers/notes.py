@@ -6,17 +6,24 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from database.engine import lock
+from database.tables.feedback import feedback, follow_ups
 from database.tables.notes import memories, tasks
 from domain.errors import Conflict, Missing
 from domain.notes import Memories, Memory, Task, Tasks
 from mcp_servers.arguments import Count, Day, Number
 from mcp_servers.customers import fetch_customer
+from mcp_servers.feedback.follow_ups import resolve_feedback
 from mcp_servers.server import BuiltIn, Tool
 from mcp_servers.work import Work
 
 Note = Annotated[str, Field(min_length=1, max_length=1000)]
 
 _MOST_MEMORIES = 50
+_TASKS = (
+    sa.select(tasks, follow_ups.c.feedback_id, sa.func.substr(feedback.c.feedback, 1, 300).label("about"))
+    .outerjoin_from(tasks, follow_ups)
+    .outerjoin(feedback)
+)
 
 
 def remember(work: Work, fact: Note) -> Memory:
@@ -74,20 +81,21 @@ def add_task(work: Work, title: Note, due_date: Day | None = None) -> Task:
 def list_tasks(work: Work, max_results: Count = 100) -> Tasks:
     """The open tasks, the soonest due first."""
     work.require_staff()
-    query = (
-        sa.select(tasks).where(tasks.c.status == "open").order_by(tasks.c.due_date.nulls_last(), tasks.c.id)
-    )
+    query = _TASKS.where(tasks.c.status == "open").order_by(tasks.c.due_date.nulls_last(), tasks.c.id)
     return Tasks(tasks=[_as_task(work, row) for row in work.connection.execute(query.limit(max_results))])
 
 
 def complete_task(work: Work, task_id: Number) -> Task:
-    """Marks a task as done."""
+    """Marks a task as done. If it follows up a complaint, that is resolved."""
     work.require_staff()
-    change = tasks.update().where(tasks.c.id == task_id, tasks.c.status == "open").values(status="done")
-    row = work.connection.execute(change.returning(tasks)).first()
+    lock(work.connection, f"task {task_id}")
+    row = work.connection.execute(_TASKS.where(tasks.c.id == task_id, tasks.c.status == "open")).first()
     if row is None:
         raise Missing(f"There is no open task {task_id}.", "unknown_task")
-    return _as_task(work, row)
+    if row.feedback_id is not None:
+        resolve_feedback(work, row.feedback_id)
+    work.connection.execute(tasks.update().where(tasks.c.id == task_id).values(status="done"))
+    return _as_task(work, row).model_copy(update={"status": "done"})
 
 
 def _as_memory(work: Work, row: sa.Row[Any]) -> Memory:

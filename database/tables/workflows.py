@@ -56,6 +56,7 @@ alerts = numbered(
     Index("alerts_once", "once", unique=True),
     Index("alerts_by_age", "created_at", "id"),
     Index("alerts_by_routing", "routed_at"),
+    Index("alerts_showing", "dismissed_at", "created_at", "id"),
 )
 
 alert_deliveries = _queue(

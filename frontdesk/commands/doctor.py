@@ -1,5 +1,6 @@
 """`frontdesk doctor`: looks at each part of the set-up, and changes nothing."""
 
+import asyncio
 import os
 import shutil
 import sqlite3
@@ -19,6 +20,10 @@ from frontdesk.text_files import read_text
 from language import encoder_files
 from language.chat.provider import Provider
 from language.encoder import Encoder
+from workflows import notifier
+from workflows.complaints import check_templates
+from workflows.queues import Failure
+from workflows.targets import NO_MAIL, check_alert_urls, check_mail_url, read_targets
 
 Check = Callable[[DataFolder], Awaitable[str]]
 """Says what it found, or raises an error that names the fix."""
@@ -60,6 +65,7 @@ async def _settings(folder: DataFolder) -> str:
 
 async def _business(folder: DataFolder) -> str:
     business = folder.business()
+    check_templates(business)
     kept = f"for {business.retention_days} days" if business.retention_days else "for ever"
     return f"{business.name}, in {business.timezone}; idle threads are kept {kept}."
 
@@ -136,6 +142,38 @@ async def _mcp_servers(folder: DataFolder) -> str:
     return f"Each answers: {', '.join(entries)}."
 
 
+async def _alerts(folder: DataFolder) -> str:
+    written = revealed(folder.settings.alert_urls)
+    if not (targets := read_targets(written)):
+        return "FRONTDESK_ALERT_URLS is not set, so alerts wait in the console."
+    check_alert_urls(written, folder.business())
+    findings, sound = [], True
+    for target in targets:
+        try:
+            answers = await asyncio.to_thread(notifier.probe, target.url)
+            findings.append(f"{target.name} {'answers' if answers else 'is well formed'}.")
+        except Failure as failure:
+            findings.append(f"{target.name}: {failure}")
+            sound = False
+    if not sound:
+        raise SetupError(f"In FRONTDESK_ALERT_URLS, {' '.join(findings)}")
+    links = (
+        "" if folder.settings.public_url else " Set FRONTDESK_PUBLIC_URL, or links work only on this machine."
+    )
+    return f"Nothing was sent: {' '.join(findings)}{links}"
+
+
+async def _mail(folder: DataFolder) -> str:
+    if not (url := revealed(folder.settings.mail_url)):
+        return NO_MAIL
+    check_mail_url(url)
+    try:
+        await asyncio.to_thread(notifier.probe, url)
+    except Failure as failure:
+        raise SetupError(f"FRONTDESK_MAIL_URL: {failure}") from None
+    return "The mail server answers, and accepts the login if there is one."
+
+
 CHECKS: dict[str, Check] = {
     "settings": _settings,
     "frontdesk.toml": _business,
@@ -144,6 +182,8 @@ CHECKS: dict[str, Check] = {
     "encoder": _encoder,
     "chat model": _chat_model,
     "MCP servers": _mcp_servers,
+    "alerts": _alerts,
+    "mail": _mail,
 }
 
 

@@ -1,6 +1,8 @@
 """The `feedback` server."""
 
-from mcp_servers.feedback import entries, figures
+from mcp_servers.feedback import entries, figures, follow_ups
 from mcp_servers.server import BuiltIn
 
-SERVER = BuiltIn("feedback", [*entries.TOOLS, *figures.TOOLS], [*entries.RESOURCES, *figures.RESOURCES])
+SERVER = BuiltIn(
+    "feedback", [*entries.TOOLS, *follow_ups.TOOLS, *figures.TOOLS], [*entries.RESOURCES, *figures.RESOURCES]
+)

@@ -6,18 +6,25 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 from pydantic import Field
 
+from database.outbox import alert_staff, queue_run
 from database.tables.feedback import feedback as entries
 from database.tables.feedback import feedback_topics
 from domain.errors import Missing
-from domain.feedback import Feedback, FeedbackList
+from domain.feedback import NEGATIVE_FEEDBACK_ALERT, Feedback, FeedbackList
+from domain.safety import mentions_harm
 from domain.slots import Opinion, Sentiment
 from mcp_servers.arguments import Count, Name, Number, Words, check_location
 from mcp_servers.customers import fetch_customer
+from mcp_servers.feedback.replies import mail_reply
 from mcp_servers.server import Resource, Tool
 from mcp_servers.work import Host, Work
 
 ANONYMOUS = "Anonymous"
 Rating = Annotated[int, Field(ge=1, le=5)]
+Contact = Annotated[str, Field(min_length=1, max_length=500)]
+
+QUOTED = 4000
+"""How many characters of a piece of feedback an alert keeps."""
 
 
 def collect_feedback(
@@ -28,10 +35,14 @@ def collect_feedback(
     location: Name | None = None,
     sentiment: Sentiment | None = None,
     topics: dict[Name, Sentiment] | None = None,
+    contact: Contact | None = None,
     *,
     opinion: Opinion,
 ) -> Feedback:
-    """Stores a piece of feedback. Its sentiment and topics are read from the text unless they are given."""
+    """Stores a piece of feedback. Its sentiment and topics are read from the text unless they are given.
+
+    Staff are alerted to a complaint, and can answer it at `contact`, an e-mail address or phone number.
+    """
     check_location(work, location)
     customer_id = work.caller.customer_id
     if customer_id is not None:
@@ -45,6 +56,9 @@ def collect_feedback(
         sentiment=_weighed(sentiment or opinion.sentiment, rating),
         location=location,
         status="received",
+        contact=contact,
+        # Staff pass on what others said, so a reply does not belong in their thread.
+        thread_id=None if work.caller.is_staff else work.thread_id,
         made_by=work.caller.key,
         created_at=work.now,
     )
@@ -53,6 +67,11 @@ def collect_feedback(
         work.connection.execute(
             feedback_topics.insert().values(feedback_id=row.id, topic=topic, sentiment=feeling)
         )
+    if harm := mentions_harm(feedback):
+        about = {"location": location, "feedback_id": row.id, "words": feedback[:QUOTED]}
+        alert_staff(work.connection, "safety", made_by=row.made_by, now=work.now, **about)
+    if harm or row.sentiment == "negative":
+        _follow_up(work, row.id)
     return as_feedback(work, [row])[0]
 
 
@@ -63,7 +82,23 @@ def rate_feedback(work: Work, feedback_id: Number, rating: Rating) -> Feedback:
     if sentiment is None:
         raise Missing(f"You gave no feedback numbered {feedback_id}.")
     change = entries.update().where(own).values(rating=rating, sentiment=_weighed(sentiment, rating))
-    return as_feedback(work, work.connection.execute(change.returning(entries)).all())[0]
+    row = work.connection.execute(change.returning(entries)).one()
+    if row.sentiment == "negative" and sentiment != "negative":
+        _follow_up(work, row.id)
+    return as_feedback(work, [row])[0]
+
+
+def add_contact(work: Work, feedback_id: Number, contact: Contact) -> Feedback:
+    """Says how to reach whoever gave the feedback: an e-mail address, a phone number, or both.
+
+    It must be the caller's own, unless the caller is staff. A reply that staff have sent is now mailed.
+    """
+    change = entries.update().where(entries.c.id == feedback_id, work.visible(entries))
+    row = work.connection.execute(change.values(contact=contact).returning(entries)).first()
+    if row is None:
+        raise Missing(f"You gave no feedback numbered {feedback_id}.")
+    mail_reply(work, feedback_id)
+    return as_feedback(work, [row])[0]
 
 
 def analyze_sentiment(work: Work, text: Words, *, opinion: Opinion) -> Opinion:
@@ -105,6 +140,13 @@ def _newest(work: Work, wanted: sa.ColumnElement[bool], count: int) -> FeedbackL
     return FeedbackList(feedback=as_feedback(work, work.connection.execute(query.limit(count)).all()))
 
 
+def _follow_up(work: Work, feedback_id: int) -> None:
+    if work.business.workflows.negative_feedback_alert.enabled:
+        queue_run(
+            work.connection, NEGATIVE_FEEDBACK_ALERT, str(feedback_id), now=work.now, feedback_id=feedback_id
+        )
+
+
 def _weighed(sentiment: Sentiment, rating: int | None) -> Sentiment:
     """The person's own stars outweigh a reading of their words."""
     if rating is None or rating == 3:
@@ -121,6 +163,7 @@ async def _read_opinion(host: Host, args: dict[str, Any]) -> dict[str, Any]:
 TOOLS = [
     Tool(collect_feedback, writes=True, prepare=_read_opinion),
     Tool(rate_feedback, writes=True),
+    Tool(add_contact, writes=True),
     Tool(analyze_sentiment, prepare=_read_opinion),
     Tool(list_feedback),
 ]

@@ -1,4 +1,5 @@
 import shutil
+import socket
 from contextlib import suppress
 
 import pytest
@@ -67,3 +68,23 @@ async def test_bad_settings_and_a_missing_or_ruined_database(failures, tmp_path,
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FRONTDESK_TIMEZONE", "Mars")
     assert list(await failures(lambda: DataFolder(load_settings()))) == ["settings"]
+
+
+async def test_alert_targets_and_mail_are_tried_and_sent_nothing(failures, tmp_path, mailbox, endpoint):
+    path, hook = sample_at(tmp_path / "data").path, f"json://127.0.0.1:{endpoint.port}/hook"
+    sound = {"alert_urls": f"{hook} riverside={mailbox.url}", "mail_url": mailbox.url}
+    assert await failures(lambda: folder_at(path, **sound)) == {}
+    assert not mailbox.mails and not endpoint.posts
+
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        dead = f"127.0.0.1:{silent.getsockname()[1]}"
+        faulty = {"alert_urls": f"{hook} json://{dead}/hush", "mail_url": f"mailto://{dead}?from=a@b.example"}
+        failed = await failures(lambda: folder_at(path, **faulty))
+    assert "target 2 (json): Nothing answers" in failed["alerts"] and "hush" not in failed["alerts"]
+    assert "Nothing answers" in failed["mail"]
+
+    failed = await failures(lambda: folder_at(path, alert_urls="hush://hush-hush", mail_url=hook))
+    assert "cannot read" in failed["alerts"] and "hush-hush" not in failed["alerts"]
+    assert "mailtos://" in failed["mail"]
+    assert "riverside" in (await failures(lambda: folder_at(path, alert_urls=f"riversde={hook}")))["alerts"]

@@ -1,0 +1,186 @@
+"""Tracks a complaint from its action plan, through staff's reply, to its resolution."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from database.outbox import alert_staff, queue_run
+from database.tables.feedback import feedback, feedback_topics, follow_ups
+from database.tables.notes import tasks
+from database.tables.workflows import alerts, mails
+from domain.errors import Conflict, Missing
+from domain.feedback import SEND_REPLY, FeedbackDetail, FollowUp, FollowUps, Plan, Severity
+from mcp_servers.arguments import Count, Day, Number
+from mcp_servers.feedback.entries import ANONYMOUS, QUOTED, as_feedback
+from mcp_servers.feedback.replies import WITH_ACCOUNTS, address_of, mail_reply
+from mcp_servers.server import Tool
+from mcp_servers.work import Work
+
+Reply = Annotated[str, Field(min_length=1, max_length=10_000)]
+Line = Annotated[str, Field(min_length=1, max_length=1000)]
+
+_OWN = ("severity", "plan", "draft", "task_id", "replied_by", "resolved_by")
+_FOLLOW_UPS = WITH_ACCOUNTS.add_columns(*(follow_ups.c[name] for name in _OWN), tasks.c.due_date).outerjoin(
+    tasks, tasks.c.id == follow_ups.c.task_id
+)
+
+
+def fetch_feedback(work: Work, feedback_id: Number) -> FeedbackDetail:
+    """One piece of feedback, with the topics that it speaks ill of."""
+    work.require_staff()
+    (entry,) = as_feedback(work, [_entry(work, feedback_id)])
+    faulted = sa.select(feedback_topics.c.topic).filter_by(feedback_id=feedback_id, sentiment="negative")
+    return FeedbackDetail(**dict(entry), faulted=sorted(work.connection.scalars(faulted)))
+
+
+def open_follow_up(
+    work: Work,
+    feedback_id: Number,
+    severity: Severity,
+    plan: Plan,
+    draft: Reply,
+    mail_subject: Line,
+    task: Line,
+    due_date: Day,
+) -> FollowUp:
+    """Gives a complaint its action plan, a drafted reply and a task, and alerts staff.
+
+    The desk does this by itself for new negative feedback. A complaint that has a follow-up keeps it.
+    """
+    work.require_staff()
+    entry = _entry(work, feedback_id, hold=True)
+    if found := _find(work, feedback.c.id == feedback_id, 1):
+        return found[0]
+    # The task is about whoever complained, and is erased with them.
+    new_task = tasks.insert().values(
+        title=task, due_date=due_date, status="open", made_by=entry.made_by, created_at=work.now
+    )
+    row = {
+        "feedback_id": feedback_id,
+        "severity": severity,
+        "plan": plan.model_dump(),
+        "draft": draft,
+        "mail_subject": mail_subject,
+        "task_id": work.connection.scalar(new_task.returning(tasks.c.id)),
+        "created_at": work.now,
+    }
+    work.connection.execute(follow_ups.insert(), row)
+    _change(work, feedback_id, status="following_up")
+    alert_staff(
+        work.connection,
+        "negative_feedback",
+        made_by=entry.made_by,
+        now=work.now,
+        location=entry.location,
+        feedback_id=feedback_id,
+        words=entry.feedback[:QUOTED],
+        name=None if entry.customer_name == ANONYMOUS else entry.customer_name,
+        rating=entry.rating,
+        severity=severity,
+        plan=plan.model_dump(),
+    )
+    return fetch_follow_up(work, feedback_id)
+
+
+def list_follow_ups(
+    work: Work, resolved: bool = False, before: Number | None = None, max_results: Count = 50
+) -> FollowUps:
+    """The complaints that are being followed up, or those resolved, newest first.
+
+    For the next page, give the last one's `feedback_id` as `before`.
+    """
+    work.require_staff()
+    wanted: sa.ColumnElement[bool] = follow_ups.c.resolved_at.is_(None)
+    wanted = ~wanted if resolved else wanted
+    if before is not None:
+        wanted &= follow_ups.c.feedback_id < before
+    return FollowUps(follow_ups=_find(work, wanted, max_results))
+
+
+def fetch_follow_up(work: Work, feedback_id: Number) -> FollowUp:
+    """A complaint with its action plan, drafted reply and task."""
+    work.require_staff()
+    if found := _find(work, feedback.c.id == feedback_id, 1):
+        return found[0]
+    raise Missing(f"Feedback {feedback_id} has no follow-up.", "unknown_follow_up")
+
+
+def reply_to_feedback(work: Work, feedback_id: Number, reply: Reply) -> FollowUp:
+    """Sends the one reply to a complaint: to its thread, and by e-mail now or when an address is given."""
+    work.require_staff()
+    entry = _entry(work, feedback_id, hold=True)
+    follow_up = fetch_follow_up(work, feedback_id)
+    if follow_up.replied_by is not None:
+        if follow_up.reply == reply:
+            return follow_up
+        raise Conflict(f"{follow_up.replied_by} has already replied. Nothing was sent.", "already_replied")
+    _change(work, feedback_id, reply=reply, status="resolved" if follow_up.resolved_by else "replied")
+    _mark(work, feedback_id, replied_by=work.caller.id, replied_at=work.now)
+    mail_reply(work, feedback_id)
+    if entry.thread_id is not None:
+        queue_run(work.connection, SEND_REPLY, str(feedback_id), now=work.now, feedback_id=feedback_id)
+    return fetch_follow_up(work, feedback_id)
+
+
+def resolve_feedback(work: Work, feedback_id: Number) -> FollowUp:
+    """Marks a complaint as resolved, completes its task and dismisses its alerts."""
+    work.require_staff()
+    _entry(work, feedback_id, hold=True)
+    follow_up = fetch_follow_up(work, feedback_id)
+    if follow_up.resolved_by is not None:
+        return follow_up
+    _change(work, feedback_id, status="resolved")
+    _mark(work, feedback_id, resolved_by=work.caller.id, resolved_at=work.now)
+    work.connection.execute(tasks.update().where(tasks.c.id == follow_up.task_id).values(status="done"))
+    showing = alerts.update().filter_by(feedback_id=feedback_id, dismissed_at=None)
+    work.connection.execute(showing.values(dismissed_at=work.now))
+    return fetch_follow_up(work, feedback_id)
+
+
+def _entry(work: Work, feedback_id: int, *, hold: bool = False) -> sa.Row[Any]:
+    query = sa.select(feedback).where(feedback.c.id == feedback_id)
+    row = work.connection.execute(query.with_for_update(key_share=True) if hold else query).first()
+    if row is None:
+        raise Missing(f"There is no feedback numbered {feedback_id}.", "unknown_feedback")
+    return row
+
+
+def _change(work: Work, feedback_id: int, **values: Any) -> None:
+    work.connection.execute(feedback.update().where(feedback.c.id == feedback_id).values(values))
+
+
+def _mark(work: Work, feedback_id: int, **values: Any) -> None:
+    work.connection.execute(follow_ups.update().filter_by(feedback_id=feedback_id).values(values))
+
+
+def _find(work: Work, wanted: sa.ColumnElement[bool], count: int) -> list[FollowUp]:
+    query = _FOLLOW_UPS.where(wanted).order_by(follow_ups.c.feedback_id.desc()).limit(count)
+    rows = work.connection.execute(query).all()
+    mailed = _newest_mails(work, [row.id for row in rows])
+    return [
+        FollowUp.model_validate(
+            {**row._mapping, **dict(entry), "email": address_of(row), "mail": None, "mail_problem": None}
+            | mailed.get(row.id, {})
+        )
+        for row, entry in zip(rows, as_feedback(work, rows), strict=True)
+    ]
+
+
+def _newest_mails(work: Work, feedback_ids: Sequence[int]) -> dict[int, dict[str, Any]]:
+    query = sa.select(mails).where(mails.c.feedback_id.in_(feedback_ids)).order_by(mails.c.id)
+    return {
+        row.feedback_id: {"mail": row.status, "mail_problem": row.problem}
+        for row in work.connection.execute(query)
+    }
+
+
+TOOLS = [
+    Tool(fetch_feedback),
+    Tool(open_follow_up, writes=True),
+    Tool(list_follow_ups),
+    Tool(fetch_follow_up),
+    Tool(reply_to_feedback, writes=True),
+    Tool(resolve_feedback, writes=True),
+]
