@@ -1,0 +1,65 @@
+// What people wrote, newest first.
+
+import { locationName } from "../../shared/business.js";
+import { fill, h } from "../../shared/dom.js";
+import { badge, stars } from "../../shared/fields.js";
+import { emptyState } from "../../shared/states.js";
+import { formatNumber, loadStrings } from "../../shared/strings.js";
+import { formatDateTime } from "../../shared/time.js";
+import { pagedList } from "../layout.js";
+import { link } from "../routes.js";
+import { api } from "../session.js";
+import { toolArguments } from "./filters.js";
+import { topicName } from "./topics.js";
+
+const t = await loadStrings("console/strings/feedback");
+const TONES = { positive: "good", negative: "bad" };
+
+/** `ids` narrows it to one `group` of recurring complaints. */
+export function words(filters, { text, ids, group }, signal) {
+  const feedback_ids = ids?.split(" ").map(Number);
+  const args = { ...toolArguments(filters), text, feedback_ids, limit: 30 };
+  const total = h("p.muted", { role: "status" });
+  const list = pagedList({
+    async fetchPage(after) {
+      const page = await api.tool("feedback", "search_feedback", { ...args, after }, { signal });
+      const found = t("found", { count: page.count, number: formatNumber(page.count) });
+      fill(total, page.count > 0 && found, group && [" ", badge(group, "bad")]);
+      return page;
+    },
+    row: entry,
+    empty: () => emptyState({ icon: "search", title: t("empty.filtered"), text: t("empty.widen") }),
+  });
+  return [total, h("div.card.entries", list.element)];
+}
+
+export function entry(item) {
+  const name = item.customer_name || t("anonymous");
+  const isFollowed = item.status && item.status !== "received";
+  return h(
+    "article.entry",
+    h(
+      "div.row.wrap",
+      h("strong", item.customer_id ? h("a", { href: link("customers", item.customer_id) }, name) : name),
+      item.rating && stars(item.rating),
+      h(
+        "span.list-row-end.entry-when",
+        [item.location && locationName(item.location), formatDateTime(item.created_at)]
+          .filter(Boolean)
+          .join(" · "),
+      ),
+    ),
+    h("p.words", item.feedback),
+    h(
+      "div.row.wrap",
+      badge(t(`sentiments.${item.sentiment}`), TONES[item.sentiment]),
+      item.topics.map((topic) => badge(topicName(topic))),
+      isFollowed &&
+        h(
+          "a.small-text",
+          { href: link("inbox", "complaint", item.feedback_id) },
+          t(`statuses.${item.status}`),
+        ),
+    ),
+  );
+}

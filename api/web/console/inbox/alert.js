@@ -1,0 +1,77 @@
+// An alert that nobody has dismissed.
+
+import { locationName } from "../../shared/business.js";
+import { confirmDialog } from "../../shared/dialogs.js";
+import { fill, h } from "../../shared/dom.js";
+import { badge, button } from "../../shared/fields.js";
+import { notice } from "../../shared/states.js";
+import { loadStrings } from "../../shared/strings.js";
+import { ago, detailHeader } from "../layout.js";
+import { api } from "../session.js";
+import { post } from "../writes.js";
+import { keyHints } from "./shortcuts.js";
+
+const t = await loadStrings("console/strings/inbox");
+
+const REPEATS = ["approval", "unknown_write", "negative_feedback"];
+const GRAVE = ["safety", "urgent_ticket", "negative_share", "workflow_failed", "mail_failed"];
+
+const titleOf = ({ kind, title }) => (t.has(`alert.kinds.${kind}`) ? t(`alert.kinds.${kind}`) : title);
+
+export const alert = {
+  name: "alert",
+  topic: "alerts",
+  fetch: (after) => api.get("alerts", { after, limit: 100 }),
+  idOf: ({ id }) => id,
+  /** Whether the inbox has an entry for the same thing. */
+  repeats: ({ kind, thread_id }, queueOf) =>
+    REPEATS.includes(kind) || (kind === "handover" && Boolean(queueOf("waiting").find(thread_id))),
+  row: (item) => ({
+    icon: item.kind.startsWith("booking") ? "calendar" : "bell",
+    tone: GRAVE.includes(item.kind) && "bad",
+    title: titleOf(item),
+    text: item.text,
+    at: item.created_at,
+    tags: [item.problem && badge(t("alert.undelivered"), "bad")],
+  }),
+  groupAction: (refresh) =>
+    button(t("alert.dismiss_all"), { kind: "quiet", small: true, onclick: () => dismissAll(refresh) }),
+  show,
+};
+
+async function dismissAll(refresh) {
+  const words = { title: t("alert.dismiss_all"), text: t("alert.dismiss_all_text") };
+  if (!(await confirmDialog({ ...words, confirmLabel: t("alert.dismiss_all") }))) return;
+  await post("alerts/dismiss");
+  await refresh();
+}
+
+function show({ pane, item, back, settled, refresh }) {
+  if (!item) return settled();
+  const dismiss = button(t("alert.dismiss"), {
+    icon: "check",
+    onclick: async () => {
+      await post(`alerts/${item.id}/dismiss`);
+      settled(t("alert.dismissed"), "");
+      refresh();
+    },
+  });
+  const subject = item.link?.startsWith("#/") && h("a.button.primary", { href: item.link }, t("alert.open"));
+  fill(
+    pane,
+    detailHeader({
+      back,
+      title: titleOf(item),
+      note: [item.location && locationName(item.location), ago(item.created_at)],
+    }),
+    h(
+      "div.detail-body",
+      h("div.card.stack", h("p.words", item.text), h("div.row.wrap", subject, dismiss)),
+      item.problem
+        ? notice(t("alert.problem", item), "warn")
+        : h("p.muted.small-text", t(`alert.delivery.${item.delivery}`)),
+      keyHints("finish"),
+    ),
+  );
+  return { keys: { finish: () => dismiss.click() }, update: (latest) => latest || settled() };
+}

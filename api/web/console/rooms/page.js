@@ -1,0 +1,124 @@
+// Rooms: one day's bookings, at #/rooms/YYYY-MM-DD.
+
+import { business } from "../../shared/business.js";
+import { addStyles, fill, h } from "../../shared/dom.js";
+import { button } from "../../shared/fields.js";
+import { emptyState, errorState, loadingState, notice } from "../../shared/states.js";
+import { loadStrings } from "../../shared/strings.js";
+import { today, wallTime } from "../../shared/time.js";
+import { messageOf, toast } from "../../shared/toasts.js";
+import { pageHeader } from "../layout.js";
+import { oneAtATime } from "../lists.js";
+import { onChange } from "../live.js";
+import { go, link } from "../routes.js";
+import { api } from "../session.js";
+import { exportMenu } from "../transfer.js";
+import { dayBar } from "./day-bar.js";
+import { enableDragging } from "./dragging.js";
+import * as forms from "./forms.js";
+import { minutesInto, timesOf } from "./minutes.js";
+import { hoursShown, timeline } from "./timeline.js";
+
+const [t] = await Promise.all([loadStrings("console/strings/rooms"), addStyles("console/rooms/rooms.css")]);
+const TICK_MS = 60_000;
+
+export function open({ root, signal, ...route }) {
+  if (!business.rooms.length) {
+    const action = h("a.button", { href: link("settings", "rooms") }, t("empty.action"));
+    const nothing = emptyState({ icon: "calendar", title: t("empty.title"), text: t("empty.text"), action });
+    return void fill(root, pageHeader(t("title")), nothing);
+  }
+  let [place, plan, drawn, isDragging] = [null, null, null, false];
+  const [bar, trouble] = [dayBar(), h("div.trouble")];
+  const board = h("div.timeline-scroll", { tabindex: "0", role: "region", "aria-label": t("timeline") });
+  const rooms = business.rooms.map((room) => ({ ...room, room_id: room.id }));
+
+  const refresh = oneAtATime(async () => {
+    const asked = place;
+    try {
+      const answer = await api.tool("rooms", "list_day", asked, { signal });
+      if (asked === place) plan = answer;
+      draw();
+    } catch (error) {
+      if (asked === place && !plan) fill(board, errorState(error, refresh));
+    }
+  });
+
+  function draw() {
+    const state = JSON.stringify([plan, wallTime().slice(0, 16)]);
+    // A dialog gives the focus back to what opened it, so that must still be there.
+    if (!plan || state === drawn || isDragging || document.querySelector("dialog[open]")) return;
+    drawn = state;
+    const focused = document.activeElement.dataset.id;
+    const day = timeline(plan, {
+      onBooking,
+      onBlock: (block) => finish(forms.unblockRoom(block), "unblocked"),
+    });
+    enableDragging(day, plan, { onNew, onMove, onDrag });
+    fill(board, day);
+    if (focused)
+      ([...day.querySelectorAll(".stay")].find(({ dataset }) => dataset.id === focused) ?? board).focus();
+  }
+
+  /** Tells what a dialog or a drag did, and goes to the day where it is. */
+  async function finish(doing, what) {
+    fill(trouble);
+    const record = await doing;
+    if (record) toast(t(`done.${what}`, { place: forms.whereAndWhen(record) }), "good");
+    const day = record && ["booked", "moved"].includes(what) && record.start_time.slice(0, 10);
+    if (day && day !== place.day && !signal.aborted) go(link("rooms", day, { location: place.location }));
+    await refresh();
+  }
+
+  const onNew = (at) => finish(forms.makeBooking(rooms, at), "booked");
+  const onMove = (booking, to) =>
+    finish(forms.move(booking, to), "moved").catch((error) => fill(trouble, notice(messageOf(error), "bad")));
+  const onBooking = (booking) =>
+    forms.showBooking(booking, {
+      onMove: () => finish(forms.moveBooking(rooms, booking), "moved"),
+      onCancel: () => finish(forms.cancelBooking(booking), "cancelled"),
+    });
+
+  function onDrag(isUnderWay) {
+    isDragging = isUnderWay;
+    // After the click that follows the release.
+    setTimeout(draw);
+  }
+
+  /** The next whole hour that is still to come. */
+  function suggested() {
+    const start = Math.max(
+      plan ? hoursShown(plan).start : 0,
+      Math.ceil(minutesInto(place.day, wallTime()) / 60) * 60,
+    );
+    return {
+      room_id: (plan?.rooms[0] ?? rooms[0]).room_id,
+      ...timesOf(place.day, { start, end: start + 60 }),
+    };
+  }
+
+  function show({ path: [day], query }) {
+    const isDay = /^\d{4}-\d\d-\d\d$/.test(day) && !Number.isNaN(Date.parse(day));
+    place = { day: isDay ? day : today(), location: query.get("location") || undefined };
+    [plan, drawn] = [null, null];
+    bar.show(place);
+    fill(trouble);
+    fill(board, loadingState());
+    refresh();
+  }
+
+  const block = () => void finish(forms.blockRoom(rooms, suggested()), "blocked");
+  const header = pageHeader(
+    t("title"),
+    exportMenu("bookings"),
+    button(t("block.block"), { icon: "lock", onclick: block }),
+    button(t("booking.new"), { icon: "plus", kind: "primary", onclick: () => void onNew(suggested()) }),
+  );
+  fill(root, header, bar.element, board, trouble, h("p.muted.small-text.drag-hint", t("drag_hint")));
+  onChange(["records"], refresh, signal);
+  document.addEventListener("close", draw, { capture: true, signal });
+  const ticking = setInterval(draw, TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(ticking));
+  show(route);
+  return show;
+}
