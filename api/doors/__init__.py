@@ -2,6 +2,9 @@
 
 from fastapi import FastAPI
 
+from api.doors import a2a, mcp, websocket
+
 
 def install(app: FastAPI) -> None:
-    pass
+    for door in (a2a, mcp, websocket):
+        app.include_router(door.router)

@@ -1,85 +1,82 @@
-"""`frontdesk mcp serve`: one built-in server alone. It serves whoever reaches it as staff."""
+"""`frontdesk mcp serve`: one built-in server alone. It serves whoever it lets in as staff."""
 
 import sys
 from contextlib import AsyncExitStack, closing
 
-from mcp.server.lowlevel import Server
-from mcp.server.sse import SseServerTransport
 from mcp.server.stdio import stdio_server
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from mcp.server.transport_security import TransportSecuritySettings
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
 
+from checkpoints.approvals import audit_direct
+from checkpoints.credentials import signing_secret
 from database.presence import new_process_id, present
 from domain.caller import OWNER
 from domain.clock import system_clock
 from domain.errors import SetupError
+from domain.origins import is_loopback
 from frontdesk.commands.folder import start_if_new
 from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import embedded
+from frontdesk.hearing import embedded, shared_encoder
 from frontdesk.library import library_of
 from frontdesk.listening import Listener, address_of, claim_port
 from frontdesk.settings import revealed
+from language.subjects.reader import SubjectReader
 from mcp_servers.catalog import SERVERS
 from mcp_servers.rooms import set_rooms
+from mcp_servers.serving import Serving
 from mcp_servers.work import Host
 
-# A web page must not be able to reach it through the owner's browser.
-_THIS_MACHINE_ONLY = TransportSecuritySettings(
-    allowed_hosts=["127.0.0.1:*", "localhost:*"], allowed_origins=["http://127.0.0.1:*", "http://localhost:*"]
-)
 
-
-async def serve_alone(folder: DataFolder, name: str, transport: str, port: int) -> None:
+async def serve_alone(
+    folder: DataFolder,
+    name: str,
+    transport: str,
+    port: int,
+    address: str = "127.0.0.1",
+    require_key: bool = False,
+) -> None:
     if name not in SERVERS:
         raise SetupError(f'There is no built-in server "{name}"; they are {", ".join(SERVERS)}.')
+    reaches_out = not is_loopback(address)
+    if transport == "stdio" and (reaches_out or require_key):
+        raise SetupError("--host and --require-key are for a port. Add --transport http.")
+    if reaches_out and not revealed(folder.settings.staff_key):
+        raise SetupError(
+            f"Anyone who can reach {address} could read and change the business's data. "
+            "Set FRONTDESK_STAFF_KEY to the key that clients must send, or leave out --host."
+        )
     start_if_new(folder)
-    business = folder.business()
+    business, secret = folder.business(), revealed(folder.settings.caller_secret)
     async with AsyncExitStack() as stack:
         database = stack.enter_context(folder.database())
         # So that a restore or a move knows that the database is in use.
         await stack.enter_async_context(present(database, new_process_id(), lambda notice: None))
         library = await stack.enter_async_context(library_of(folder).watching()) if name == "docs" else None
-        host = Host(database, business, system_clock, embedded(business).opinion, library)
-        await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
-        server = SERVERS[name].server(
-            host, inside_desk=False, caller_secret=revealed(folder.settings.caller_secret)
+        host = Host(
+            database,
+            business,
+            system_clock,
+            embedded(business).opinion,
+            library,
+            subjects=SubjectReader(shared_encoder(), business),
+            public_url=(folder.settings.public_url or "http://127.0.0.1:8000").rstrip("/"),
+            can_mail=bool(folder.settings.mail_url),
         )
+        await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
+        # A desk that signs its calls has audited them itself.
+        serving = Serving(SERVERS[name], host, False, secret, None if secret else audit_direct)
         if transport == "stdio":
             async with stdio_server() as (incoming, outgoing):
-                await server.run(incoming, outgoing, server.create_initialization_options())
-        elif transport == "sse":
-            await _listen(_over_sse(server), port, "/sse")
-        else:
-            sessions = StreamableHTTPSessionManager(
-                server, stateless=True, security_settings=_THIS_MACHINE_ONLY
-            )
-            async with sessions.run():
-                await _listen(_routed({"/mcp": sessions.handle_request}), port, "/mcp")
+                await serving.server.run(incoming, outgoing, serving.server.create_initialization_options())
+            return
+        # Only now, so that a client that starts this as its child waits for no web framework.
+        from api.credentials import Credentials
+        from frontdesk.commands.mcp_alone import PATHS, Alone
 
-
-async def _listen(app: ASGIApp, port: int, path: str) -> None:
-    with closing(claim_port("127.0.0.1", port)) as claimed:
-        listener = Listener(app, claimed)
-        print(f"Serving MCP at {address_of(claimed)}{path}", file=sys.stderr, flush=True)
+        identify = None
+        if reaches_out or require_key:
+            signs = await database.write(signing_secret)
+            identify = Credentials(database, system_clock, signs, folder.staff_key()).caller
+        claimed = stack.enter_context(closing(claim_port(address, port)))
+        listener = Listener(Alone(serving, host, transport, identify), claimed)
+        note = ", to clients with a staff key" if identify else ""
+        print(f"Serving MCP at {address_of(claimed)}{PATHS[transport]}{note}", file=sys.stderr, flush=True)
         await listener.until_stopped()
-
-
-def _over_sse(server: Server) -> ASGIApp:
-    transport = SseServerTransport("/messages/", _THIS_MACHINE_ONLY)
-
-    async def connect(scope: Scope, receive: Receive, send: Send) -> None:
-        async with transport.connect_sse(scope, receive, send) as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
-    return _routed({"/sse": connect, "/messages": transport.handle_post_message})
-
-
-def _routed(routes: dict[str, ASGIApp]) -> ASGIApp:
-    not_found = PlainTextResponse(f"MCP is served at {next(iter(routes))}.", 404)
-
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        await routes.get(scope["path"].rstrip("/"), not_found)(scope, receive, send)
-
-    return app

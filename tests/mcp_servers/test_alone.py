@@ -2,9 +2,10 @@
 
 import json
 import sys
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, date, datetime, timedelta
 
+import httpx
 import pytest
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.sse import sse_client
@@ -12,9 +13,13 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from domain.calls import META_KEY
+from domain.errors import SetupError
+from frontdesk.commands.mcp_serve import serve_alone
 from frontdesk.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings
+from tests.desk import STAFF_KEY
+from tests.holdings import everything, folder_at
 from tests.processes import COMMAND, Server
 
 
@@ -23,9 +28,10 @@ def alone(shell, database_url):
     fill_with_sample(DataFolder(Settings(data=shell.data, database_url=database_url)), datetime.now(UTC))
 
     @asynccontextmanager
-    async def session(name, transport):
-        args = [*COMMAND[1:], "mcp", "serve", name, "--transport", transport]
-        with ExitStack() as stack:
+    async def session(name, transport, *options, key=None):
+        args = [*COMMAND[1:], "mcp", "serve", name, "--transport", transport, *options]
+        async with AsyncExitStack() as stack:
+            url = None
             if transport == "stdio":
                 child = StdioServerParameters(
                     command=sys.executable, args=args, env=shell.environment, cwd=shell.folder
@@ -33,11 +39,13 @@ def alone(shell, database_url):
                 streams = stdio_client(child, sys.__stderr__)
             else:
                 url = stack.enter_context(Server(shell, [sys.executable, *args], ready_at="/")).url
-                streams = (
-                    sse_client(f"{url}/sse") if transport == "sse" else streamable_http_client(f"{url}/mcp")
-                )
+                headers = {"Authorization": f"Bearer {key}"} if key else {}
+                http = await stack.enter_async_context(httpx.AsyncClient(headers=headers, timeout=60))
+                over_http = streamable_http_client(f"{url}/mcp", http_client=http)
+                streams = sse_client(f"{url}/sse") if transport == "sse" else over_http
             async with streams as (incoming, outgoing, *_), ClientSession(incoming, outgoing) as client:
                 await client.initialize()
+                client.url = url
                 yield client
 
     return session
@@ -66,18 +74,41 @@ async def test_customers_over_sse(alone):
         claimed = {META_KEY: {"caller": {"role": "customer", "id": "2"}}}
         assert (await client.call_tool("fetch_customer", {"customer_id": 2}, meta=claimed)).isError
 
+        assert httpx.get(f"{client.url}/health").json()["status"] == "ok"
+        listed = httpx.get(f"{client.url}/tools").json()["tools"]
+        assert listed[0]["name"] == "fetch_customer" and "name" in listed[0]["outputSchema"]["properties"]
+        from_a_page = ({"Origin": "https://other.example"}, {"Host": "rebound.example"})
+        assert [httpx.get(f"{client.url}/tools", headers=each).status_code for each in from_a_page] == [
+            403,
+            421,
+        ]
 
-async def test_rooms_over_streamable_http_refuse_an_overlap(alone):
+
+async def test_rooms_over_streamable_http_need_the_key_and_refuse_an_overlap(alone, shell, database_url):
     day = date.today() + timedelta(days=3)
 
     async def book(start, end):
         args = {"room_id": "room-1", "start_time": f"{day} {start}:00", "end_time": f"{day} {end}:00"}
         return not (await client.call_tool("book_meeting_room", args)).isError
 
-    async with alone("rooms", "http") as client:
+    async with alone("rooms", "http", "--require-key", key=STAFF_KEY) as client:
         assert [await book("09:00", "10:00"), await book("09:30", "11:00"), await book("10:00", "11:00")] == [
             True,
             False,
             True,
         ]
         assert (await client.call_tool("list_bookings", {})).structuredContent["total"] == 2
+        paths = ("health", "tools", "mcp")
+        for headers in ({}, {"Authorization": "Bearer wrong"}):
+            assert [httpx.get(f"{client.url}/{path}", headers=headers).status_code for path in paths] == [
+                200,
+                401,
+                401,
+            ]
+    audit = everything(folder_at(shell.data, database_url))["audit"]
+    assert [(row["tool"], row["decided_by"]) for row in audit] == [("book_meeting_room", "staff:owner")] * 2
+
+
+async def test_it_does_not_listen_beyond_loopback_without_a_key(tmp_path):
+    with pytest.raises(SetupError, match="FRONTDESK_STAFF_KEY"):
+        await serve_alone(folder_at(tmp_path, staff_key=None), "rooms", "http", 0, "0.0.0.0")

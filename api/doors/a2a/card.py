@@ -1,0 +1,82 @@
+"""The agent card. Its skills are the jobs that this service can really do."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from a2a import types
+from a2a.server.routes import create_agent_card_routes
+from fastapi import Request, Response
+
+from api.doors.a2a.shapes import JSON, TEXT
+from api.oversight import VERSION
+from domain.mcp_serving import title_of
+from domain.origins import is_loopback
+from nodes.turn import Services
+
+_BEARER = types.SecurityRequirement(schemes={"bearer": types.StringList()})
+
+
+async def answer(request: Request, services: Services) -> Response:
+    url = services.public_url
+    if is_loopback(urlsplit(url).hostname or ""):
+        # No public address is set, so the one by which this client came is the best there is.
+        url = str(request.base_url).rstrip("/")
+    (route,) = create_agent_card_routes(_card(services, url), cache_control="private, max-age=300")
+    response: Response = await route.endpoint(request)
+    return response
+
+
+def _card(services: Services, url: str) -> types.AgentCard:
+    business = services.business
+    words = _written()[business.language]
+    bearer = types.HTTPAuthSecurityScheme(scheme="Bearer", description=words["bearer"])
+    return types.AgentCard(
+        name=business.name,
+        description=words["description"].format(business=business.name) + words["sample"] * business.sample,
+        version=VERSION,
+        provider=types.AgentProvider(organization=business.name, url=url),
+        supported_interfaces=[
+            types.AgentInterface(url=f"{url}/a2a", protocol_binding="JSONRPC", protocol_version=version)
+            for version in ("1.0", "0.3")
+        ],
+        capabilities=types.AgentCapabilities(streaming=True, push_notifications=False),
+        security_schemes={"bearer": types.SecurityScheme(http_auth_security_scheme=bearer)},
+        # Either will do, and the second asks for nothing.
+        security_requirements=[_BEARER, types.SecurityRequirement()],
+        default_input_modes=[TEXT, JSON],
+        default_output_modes=[TEXT, JSON],
+        skills=[_skill(services, name) for name in services.jobs if _is_on_offer(services, name)],
+    )
+
+
+def _is_on_offer(services: Services, job: str) -> bool:
+    facts, servers = _written()["skills"].get(job, {}), services.gate.servers
+    if facts.get("tag") == "rooms":
+        return bool(services.business.rooms) or "rooms" in servers.replaced
+    if facts.get("tag") == "tools":
+        return bool(servers.outside.keys() - servers.replaced.keys())
+    return bool(facts.get("listed", True))
+
+
+def _skill(services: Services, job: str) -> types.AgentSkill:
+    language, intent = services.business.language, services.intents.get(job)
+    facts = _written()["skills"].get(job, {})
+    name, description = facts.get(language, (title_of(job), intent.description if intent else title_of(job)))
+    sentences = intent.examples.get("", ()) if intent else ()
+    english = [each for each in sentences if each.isascii()]
+    return types.AgentSkill(
+        id=job,
+        name=name,
+        description=description + _written()[language]["needs"].get(facts.get("needs"), ""),
+        tags=[facts.get("tag", job)],
+        examples=english[:2] + [each for each in sentences if max(each, default="") >= "\u4e00"][:1],
+        security_requirements=[_BEARER] if "needs" in facts else [],
+    )
+
+
+@cache
+def _written() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("card.toml").read_text(encoding="utf-8"))

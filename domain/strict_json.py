@@ -1,0 +1,21 @@
+"""Reads the JSON of a protocol's message so that it can be stored, and written out again."""
+
+import json
+import math
+from typing import Any
+
+from domain.text import storable
+
+
+def parsed(text: str | bytes) -> Any:
+    """Raises ValueError, also for the NaN and infinities that Python's own reader lets in."""
+    try:
+        return storable(json.loads(text, parse_float=_finite, parse_constant=_finite))
+    except RecursionError:
+        raise ValueError("it is nested too deep") from None
+
+
+def _finite(written: str) -> float:
+    if not math.isfinite(number := float(written)):
+        raise ValueError(f"{written[:20]} is not a finite number")
+    return number
