@@ -1,6 +1,6 @@
 """The details that a message gives about a request."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, PlainSerializer
@@ -52,6 +52,16 @@ class Period(BaseModel, frozen=True):
     first: Day
     last: Day
 
+    def before(self) -> "Period":
+        """As many calendar months, if it is whole ones; the weekend before a weekend; else as many days."""
+        first, end, day = self.first, self.last + timedelta(days=1), timedelta(days=1)
+        if first.day == end.day == 1:
+            months = (end.year - first.year) * 12 + end.month - first.month
+            year, month = divmod(first.year * 12 + first.month - 1 - months, 12)
+            return Period(first=date(max(year, 1), month + 1, 1), last=first - day)
+        back = 7 * day if (first.weekday(), end - first) == (5, 2 * day) else end - first
+        return Period(first=first - back, last=self.last - back)
+
 
 class Slots(BaseModel, frozen=True):
     """Each is None where the text does not give it."""
@@ -66,6 +76,8 @@ class Slots(BaseModel, frozen=True):
     topics: list[str] | None = None
     topic_sentiments: dict[str, Sentiment] | None = None
     period: Period | None = None
+    subject: str | None = None
+    """What an analysis is to be about, if a chat model names it."""
 
     customer_id: int | None = None
     updates: dict[str, str] | None = None
@@ -79,6 +91,10 @@ class Slots(BaseModel, frozen=True):
     max_results: int | None = None
     ticket_id: int | None = None
     priority_level: Priority | None = None
+    assignee: str | None = None
+    """Who is to have a ticket: a name, or `me` or `nobody`."""
+    comment: str | None = None
+    ticket_status: Literal["open", "in_progress", "resolved", "any"] | None = None
 
     when: When | None = None
     start_time: str | None = None

@@ -12,6 +12,7 @@ from domain.caller import Caller
 from domain.clock import Clock
 from domain.errors import Forbidden
 from domain.slots import TIME_FORMAT, Opinion
+from domain.subjects import Subjects
 from mcp_servers.documents.library import Library
 
 
@@ -22,6 +23,7 @@ class Work:
     business: Business
     now: datetime
     thread_id: str | None = None
+    subjects: Subjects | None = None
 
     @property
     def today(self) -> date:
@@ -54,6 +56,9 @@ class Host:
     clock: Clock
     opinion: Callable[[str], Awaitable[Opinion]]
     library: Library | None = None
+    public_url: str = ""
+    can_mail: bool = False
+    subjects: Subjects | None = None
 
     def work(self, connection: sa.Connection, caller: Caller, thread_id: str | None = None) -> Work:
-        return Work(connection, caller, self.business, self.clock(), thread_id)
+        return Work(connection, caller, self.business, self.clock(), thread_id, self.subjects)

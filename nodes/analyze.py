@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from jobs.analysis import Findings
+from jobs.analysis.findings import Findings
+from jobs.analysis.steps import inquiry_of, remembering
+from jobs.analysis.wording import Wording
 from jobs.job import Analyze, Retelling
 from nodes.open_jobs import added
 from nodes.state import State, Update
@@ -12,11 +14,13 @@ _SUM_UP = (Path(__file__).parent / "prompts" / "sum_up.md").read_text(encoding="
 
 
 async def analyze(state: State, turn: Turn) -> Update:
-    step = state.step
+    step, business = state.step, turn.services.business
     assert isinstance(step, Analyze)
     progress, *rest = state.agenda
-    text = Findings(step.figures, turn.services.business, phrasebook(state.language)).worded(progress.kind)
-    worth_summing_up = step.figures.current.count and not progress.kind
+    inquiry = inquiry_of(progress, business)
+    words = Wording(business, phrasebook(state.language), turn.local_time.date())
+    text = Findings(step.figures, words).worded(inquiry)
+    worth_summing_up = step.figures.current.count and not inquiry.view
     summary = Retelling(brief=_SUM_UP, facts={"findings": text}, opening=text) if worth_summing_up else None
     draft = state.draft.saying(text, summary)
-    return {"agenda": rest, "draft": draft, "jobs": added(state.jobs, progress)}
+    return {"agenda": rest, "draft": draft, "jobs": added(state.jobs, remembering(progress, inquiry))}

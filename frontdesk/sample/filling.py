@@ -50,8 +50,9 @@ def fill_with_sample(folder: DataFolder, now: datetime) -> bool:
 
 
 def throw_away_sample(settings: Settings, scratch: Path, now: datetime) -> DataFolder:
-    """It never uses the database that the settings name."""
-    folder = DataFolder(settings.model_copy(update={"data": scratch, "database_url": None}))
+    """It never uses the database that the settings name, and alerts nobody."""
+    unset = dict.fromkeys(["database_url", "alert_urls", "mail_url"])
+    folder = DataFolder(settings.model_copy(update={"data": scratch, **unset}))
     fill_with_sample(folder, now)
     return folder
 
@@ -82,27 +83,34 @@ def _add_feedback(
     connection: sa.Connection, records: dict[str, Any], business: Business, now: datetime
 ) -> None:
     chance, today = random.Random(7), business.local(now).date()
+    first, last = business.locations[0].id, business.locations[-1].id
+    entries, opinions = [], []
     for days_ago in range(_DAYS, 0, -1):
         # Waiting grows worse in the last weeks, so that an analysis has something to find.
-        weights = [3 if days_ago < 21 and "waiting" in topics else 1 for _, topics, _ in records["feedback"]]
-        hours = sorted(chance.sample(range(8, 21), chance.randint(2, 4)))
-        for hour, (rating, topics, words) in zip(
-            hours, chance.choices(records["feedback"], weights, k=4), strict=False
-        ):
-            entry = feedback.insert().values(
-                customer_name=chance.choice(records["names"]),
-                feedback=words,
-                rating=rating,
-                sentiment="positive" if rating > 3 else "negative" if rating < 3 else "neutral",
-                location=business.locations[0].id
-                if "rooms" in topics
-                else chance.choice(business.locations).id,
-                status="received",
-                made_by=f"visitor:sample {days_ago}.{hour}",
-                created_at=datetime.combine(today - timedelta(days=days_ago), time(hour), business.timezone),
-            )
-            feedback_id = connection.execute(entry.returning(feedback.c.id)).scalar_one()
-            rows = [
-                {"feedback_id": feedback_id, "topic": name, "sentiment": how} for name, how in topics.items()
-            ]
-            connection.execute(feedback_topics.insert(), rows)
+        slow = 4 if days_ago <= 7 else 2.5 if days_ago <= 21 else 0.3
+        weights = [slow if each[1].get("waiting") == "negative" else 1 for each in records["feedback"]]
+        said = chance.choices(records["feedback"], weights, k=chance.randint(3, 6))
+        said += [[rating, {}, words] for day, rating, words in records["unlisted"] if day == days_ago]
+        hours = sorted(chance.sample(range(8, 21), len(said)))
+        for hour, (rating, topics, words) in zip(hours, said, strict=True):
+            day = today - timedelta(days=days_ago)
+            entry = {
+                "customer_name": chance.choice(records["names"]),
+                "feedback": words,
+                "rating": rating,
+                "sentiment": "positive" if rating > 3 else "negative" if rating < 3 else "neutral",
+                "location": first if "rooms" in topics else chance.choice([first, last]) if topics else last,
+                "status": "received",
+                "made_by": f"visitor:sample {days_ago}.{hour}",
+                "created_at": datetime.combine(day, time(hour), business.timezone),
+            }
+            entries.append(entry)
+            opinions.append(topics)
+    connection.execute(feedback.insert(), entries)
+    numbers = connection.scalars(sa.select(feedback.c.id).order_by(feedback.c.id)).all()
+    rows = [
+        {"feedback_id": number, "topic": name, "sentiment": how}
+        for number, topics in zip(numbers, opinions, strict=True)
+        for name, how in topics.items()
+    ]
+    connection.execute(feedback_topics.insert(), rows)

@@ -18,7 +18,7 @@ TOPICS = ("food", "service", "waiting", "price", "ambience", "cleanliness", "del
 SLOTS = (
     "customer_name", "email", "phone", "rating", "sentiment", "topic",
     "day", "start", "end", "minutes", "part_of_day", "impossible", "people", "room_id", "location",
-    "booking_id", "ticket_id", "customer_id", "choice", "first_day", "last_day",
+    "booking_id", "ticket_id", "customer_id", "choice", "first_day", "last_day", "subject",
     "new_name", "new_email", "new_phone", "new_account_status", "field",
     "account_status", "with_open_tickets", "max_results", "priority_level",
 )  # fmt: skip

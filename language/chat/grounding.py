@@ -67,7 +67,7 @@ def _details(given: dict[str, str], evidence: Evidence, situation: Situation) ->
         "customer_name": evidence.name, "new_name": evidence.name,
         "email": evidence.email, "new_email": evidence.email,
         "phone": evidence.phone, "new_phone": evidence.phone,
-        "booking_id": evidence.reference,
+        "booking_id": evidence.reference, "subject": evidence.quote,
         "room_id": lambda value: evidence.thing(value, business.rooms),
         "location": lambda value: evidence.thing(value, business.locations),
     }  # fmt: skip

@@ -11,6 +11,7 @@ from language.detection import detect_language
 from language.dialogue.answers import opening_answer
 from language.dialogue.replies import settle
 from language.dialogue.splitting import share_subject
+from language.inquiries import refines
 from language.slots import read_slots
 from language.understanding import Reading, Request, Situation
 
@@ -50,7 +51,9 @@ def _distinct(form: ReadingForm, text: str) -> list[tuple[RequestForm, str]]:
 def _request(form: RequestForm, words: str, text: str, situation: Situation, *, foreign: bool) -> Request:
     # While a job waits for a detail, more of the same is its answer, though a weak model may not say so.
     continues = form.intent == situation.job and (
-        form.continues or situation.asking not in (None, "approval")
+        form.continues
+        or situation.asking not in (None, "approval")
+        or (form.intent == "analyze_feedback" and refines(words, situation.business, situation.now.date()))
     )
     kind = form.kind
     if not continues:

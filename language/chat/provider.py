@@ -10,6 +10,7 @@ from contextlib import aclosing, suppress
 from urllib.parse import SplitResult, urlsplit
 
 from domain.errors import SetupError
+from domain.spans import timed
 from language.chat.completion import Budget, Completion, Message, estimate_tokens
 from language.chat.dialect import Dialect, Schema
 from language.chat.faults import ABOUT_ONE_REQUEST, LINES, Cause, ProviderError, cause_of, retry_after
@@ -80,6 +81,21 @@ class Provider:
         self, messages: Sequence[Message], budget: Budget, schema: Schema | None = None
     ) -> AsyncGenerator[Completion]:
         """The answer so far, each time that it grows and once more when it has ended."""
+        before = budget.usage
+        with timed("model", self.model) as span:
+            span.texts["prompt"] = [(message.role, message.content) for message in messages]
+            try:
+                async with aclosing(self._stream(messages, budget, schema)) as answer:
+                    async for completion in answer:
+                        span.facts["finish"], span.texts["answer"] = completion.finish, completion.written
+                        yield completion
+            finally:
+                span.facts["input_tokens"] = budget.usage.input_tokens - before.input_tokens
+                span.facts["output_tokens"] = budget.usage.output_tokens - before.output_tokens
+
+    async def _stream(
+        self, messages: Sequence[Message], budget: Budget, schema: Schema | None
+    ) -> AsyncGenerator[Completion]:
         loop = asyncio.get_running_loop()
         budget.deadline = budget.deadline or loop.time() + self._timeout
         asked = estimate_tokens("".join(message.reasoning + message.content for message in messages))

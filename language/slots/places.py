@@ -21,6 +21,11 @@ def take_location(message: Message, business: Business, asking: str | None) -> s
     return chosen.groups["id"] if chosen else None
 
 
+def take_locations(message: Message, business: Business) -> list[Find]:
+    """Every one that is named, in order."""
+    return sorted(_take_listed(message, business.locations, "location", False), key=lambda find: find.start)
+
+
 def take_room(message: Message, business: Business, location: str | None, asking: str | None) -> str | None:
     # Two locations may each have a "Room 1".
     rooms = sorted(business.rooms, key=lambda room: room.location != location)

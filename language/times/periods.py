@@ -17,29 +17,42 @@ def read_period(text: str, now: datetime) -> Period | None:
 
 
 def take_period(message: Message, today: date) -> Period | None:
+    return next((period for _, period in take_periods(message, today)), None)
+
+
+def take_periods(message: Message, today: date, *, apart: bool = False) -> list[tuple[Find, Period]]:
+    """Each with its first words. With `apart`, just two are compared, though "to" or "and" links them."""
     message.take(TIMES, "address")
     message.take(TIMES, "no_time")
     finds = message.take(TIMES, "date", "DAY") + message.take(TIMES, "period", "DAY")
     finds.sort(key=lambda find: find.start)
-    if not finds or not (days := _days(finds[0], today)):
-        return None
-    first, last = days
-    one = finds[0]
-    if len(finds) > 1 and TIMES.finds("period_link", message.rest[: finds[1].start]):
-        if (until := _days(finds[1], today)) and until[1] < first:
-            until = _days(finds[1], first + 6 * _DAY if "weekday" in finds[1].groups else today, ahead=True)
-        last = max(first, until[1]) if until else last
-    elif TIMES.finds("since", message.rest[max(0, one.start - 20) : one.end + 20]):
-        last = max(first, today)
-    return Period(first=first, last=last)
+    may_link = not (apart and len(finds) == 2)
+    periods = []
+    while finds and (days := _days(one := finds.pop(0), today)):
+        first, last = days
+        if finds and may_link and TIMES.finds("period_link", message.rest[: finds[0].start]):
+            end = finds.pop(0)
+            if (until := _days(end, today)) and until[1] < first:
+                until = _days(end, first + 6 * _DAY if "weekday" in end.groups else today, ahead=True)
+            last = max(first, until[1]) if until else last
+        elif TIMES.finds("since", message.rest[max(0, one.start - 20) : one.end + 20]):
+            last = max(first, today)
+        periods.append((one, Period(first=first, last=last)))
+    return periods
 
 
 def _days(find: Find, today: date, ahead: bool = False) -> tuple[date, date] | None:
     groups = find.groups
+    if "weekend" in groups:
+        return calendar_span("weekend", 0 if today.weekday() >= 5 else -1, today)
+    if "quarter" in groups:
+        month = 3 * whole(groups["quarter"]) - 2
+        year = whole(groups["year"]) if "year" in groups else today.year - (month > today.month)
+        return calendar_span("quarter", 0, date(year, month, 1))
     if "span" in groups:
         span = TIMES.meaning("span", groups["span"])
         if "shift" in groups:
-            return _calendar(span, TIMES.meaning("shift", groups["shift"]), today)
+            return calendar_span(span, TIMES.meaning("shift", groups["shift"]), today)
         return _rolling(span, groups, today)
     if groups.keys() - {"it"} == {"year"}:
         year = max(whole(groups["year"]), 1)
@@ -67,7 +80,7 @@ def _looking_back(groups: dict[str, str], today: date) -> date:
     return today - 6 * _DAY
 
 
-def _calendar(span: str, shift: int, today: date) -> tuple[date, date]:
+def calendar_span(span: str, shift: int, today: date) -> tuple[date, date]:
     if span in _MONTHS:
         months = _MONTHS[span]
         first = first_of_month(today, shift * months - (today.month - 1) % months)

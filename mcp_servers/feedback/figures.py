@@ -1,95 +1,137 @@
 """Counts feedback in SQL, so that no figure ever comes from a model."""
 
-from datetime import date, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from database.tables.feedback import feedback, feedback_topics
-from domain.errors import Invalid
-from domain.figures import Figures, Span, Theme
-from mcp_servers.arguments import Day, Name, check_location
+from domain.figures import Figures, Filters, Place, Span, Theme
+from domain.slots import Period, Sentiment
+from domain.trends import trend
+from mcp_servers.arguments import Day, Name
+from mcp_servers.feedback import periods, quotes
+from mcp_servers.feedback.entries import Rating
+from mcp_servers.feedback.meaning import Scope, scoped
+from mcp_servers.feedback.search import search_feedback
+from mcp_servers.feedback.selection import PERSON, About, Selection, Topic, day_of_entry, ratings, tally
+from mcp_servers.feedback.series import feedback_over_time
 from mcp_servers.server import Resource, Tool
 from mcp_servers.work import Work
 
-_DAY = timedelta(days=1)
-_USUAL_DAYS = 28
+_TOPIC, _FEELING = feedback_topics.c.topic, feedback_topics.c.sentiment
 
 
 def summarize_feedback(
-    work: Work, first_day: Day | None = None, last_day: Day | None = None, location: Name | None = None
+    work: Work,
+    first_day: Day | None = None,
+    last_day: Day | None = None,
+    location: Name | None = None,
+    topic: Topic | None = None,
+    about: About | None = None,
+    sentiment: Sentiment | None = None,
+    min_rating: Rating | None = None,
+    max_rating: Rating | None = None,
+    against_first_day: Day | None = None,
+    against_last_day: Day | None = None,
+    all_time: bool = False,
+    find_recurring: bool = True,
+    *,
+    scope: Scope,
 ) -> Figures:
-    """Counts, ratings and themes for those days (the last 28 unless given), beside as many days before."""
-    work.require_staff()
-    check_location(work, location)
-    last_day = last_day or work.today
-    first_day = first_day or last_day - (_USUAL_DAYS - 1) * _DAY
-    if first_day > last_day:
-        raise Invalid(f"first_day {first_day} is after last_day {last_day}.", field="first_day")
-    length = last_day - first_day + _DAY
-    here = feedback.c.location == location if location else sa.true()
-    everything = sa.select(sa.func.count()).select_from(feedback).where(here)
-    return Figures(
-        current=_span(work, first_day, last_day, here),
-        previous=_span(work, first_day - length, first_day - _DAY, here),
-        themes=_themes(work, sa.and_(here, _during(work, first_day, last_day))),
-        location=location,
-        all_time=work.connection.execute(everything).scalar_one(),
+    """Counts, ratings, themes with quotations, locations, and recurring complaints that fit no topic.
+
+    It covers the last 28 days unless others are given, and sets them against the period before, or against
+    the `against_` days. `trend` is `better` or `worse` only when chance does not explain the change.
+    """
+    selection, (days, against) = scope.selection, scope.periods
+    filters = selection.filters
+    now, before = _span(work, selection, days), _span(work, selection, against)
+    figures = Figures(
+        filters=filters,
+        current=now,
+        previous=before,
+        trend=trend(filters.share(now), filters.share(before), more_is_better=filters.wants_praise),
+        partly_read=selection.partly_read,
     )
+    if not now.count:
+        return figures.model_copy(update={"latest_day": day_of_entry(work, newest=True)})
+    recurring = [quotes.recurring(work, selection, group) for group in scope.groups.found]
+    details = {
+        "themes": _themes(work, scope, now, before),
+        "locations": _places(work, selection, days),
+        "recurring": [each for each in recurring if each.quotes],
+        "complaints": quotes.overall(work, selection, days, "negative"),
+        "praise": quotes.overall(work, selection, days, "positive"),
+    }
+    return figures.model_copy(update=details)
 
 
 def summary(work: Work) -> Figures:
     """Figures and themes for the last four weeks."""
-    return summarize_feedback(work)
+    work.require_staff()
+    assert work.subjects is not None
+    unset = dict.fromkeys(["first_day", "last_day", "against_first_day", "against_last_day"])
+    scope = Scope(Selection(Filters(), work.subjects), periods.compared(work, unset))
+    return summarize_feedback(work, scope=scope)
 
 
-def _during(work: Work, first: date, last: date) -> sa.ColumnElement[bool]:
-    return sa.and_(
-        feedback.c.created_at >= work.midnight(first), feedback.c.created_at < work.midnight(last + _DAY)
-    )
+def _span(work: Work, selection: Selection, days: Period) -> Span:
+    stars = [sa.func.count().filter(feedback.c.rating == each) for each in range(1, 6)]
+    people = sa.func.count(sa.distinct(PERSON)).label("people")
+    query = selection.matching(work, days, *stars, people, *tally(selection.feeling), *ratings())
+    row = work.connection.execute(query).one()
+    out_of = work.connection.execute(selection.everything(work, days, sa.func.count())).scalar_one()
+    return Span(first_day=days.first, last_day=days.last, stars=list(row[:5]), out_of=out_of, **row._asdict())
 
 
-def _tally(sentiment: sa.Column[str]) -> list[sa.Label[Any]]:
-    by_feeling = [
-        sa.func.count().filter(sentiment == each).label(each) for each in ("positive", "neutral", "negative")
-    ]
-    return [sa.func.count().label("count"), *by_feeling]
+def _with_topics(work: Work, selection: Selection, days: Period, *columns: Any) -> sa.Select[Any]:
+    query = selection.matching(work, days, *columns)
+    query = query.join(feedback_topics, feedback_topics.c.feedback_id == feedback.c.id)
+    return query.where(selection.filters.topic == _TOPIC) if selection.filters.topic else query
 
 
-def _span(work: Work, first: date, last: date, here: sa.ColumnElement[bool]) -> Span:
-    query = sa.select(
-        *_tally(feedback.c.sentiment),
-        # Staff enter feedback for many people, so the name tells those apart.
-        sa.func.count(sa.distinct(feedback.c.made_by + " " + feedback.c.customer_name)).label("people"),
-        sa.func.count(feedback.c.rating).label("rated"),
-        sa.func.round(sa.func.avg(feedback.c.rating), 2).label("average_rating"),
-    ).where(here, _during(work, first, last))
-    return Span(first_day=first, last_day=last, **work.connection.execute(query).one()._asdict())
+def _themes(work: Work, scope: Scope, now: Span, before: Span) -> list[Theme]:
+    def counted(days: Period) -> list[sa.Row[Any]]:
+        query = _with_topics(work, scope.selection, days, _TOPIC, *tally(_FEELING)).group_by(_TOPIC)
+        return list(work.connection.execute(query.order_by(sa.func.count().desc(), _TOPIC)))
 
-
-def _themes(work: Work, wanted: sa.ColumnElement[bool]) -> list[Theme]:
-    topic, feeling = feedback_topics.c.topic, feedback_topics.c.sentiment
-    mentions = feedback.join(feedback_topics)
-
-    def newest_words(about: str, sentiment: str) -> str | None:
-        query = (
-            sa.select(feedback.c.feedback)
-            .select_from(mentions)
-            .where(wanted, topic == about, feeling == sentiment)
-        )
-        words: str | None = work.connection.scalar(query.order_by(feedback.c.created_at.desc()).limit(1))
-        return words
-
-    query = sa.select(topic, *_tally(feeling)).select_from(mentions).where(wanted).group_by(topic)
+    rows, earlier = map(counted, scope.periods)
+    complaints = {row.topic: row.negative for row in earlier}
+    said = quotes.by_topic(work, scope.selection, scope.periods[0])
+    tests = len({row.topic for row in [*rows, *earlier] if row.negative})
     return [
         Theme(
             **row._asdict(),
-            praise=newest_words(row.topic, "positive"),
-            complaint=newest_words(row.topic, "negative"),
+            negative_before=complaints.get(row.topic, 0),
+            trend=trend(
+                (row.negative, now.out_of), (complaints.get(row.topic, 0), before.out_of), tests=tests
+            ),
+            complaints=said.get((row.topic, "negative"), []),
+            praise=said.get((row.topic, "positive"), []),
         )
-        for row in work.connection.execute(query.order_by(sa.func.count().desc(), topic)).all()
+        for row in rows
     ]
 
 
-TOOLS = [Tool(summarize_feedback)]
+def _places(work: Work, selection: Selection, days: Period) -> list[Place]:
+    place, run = feedback.c.location, work.connection.execute
+    matching = selection.matching(work, days, place, *tally(selection.feeling), *ratings())
+    counted = {row.location: row._asdict() for row in run(matching.group_by(place))}
+    complaints = _with_topics(work, selection, days, place, _TOPIC).where(_FEELING == "negative")
+    # The commonest comes last, and so stays.
+    ranked = run(complaints.group_by(place, _TOPIC).order_by(sa.func.count(), _TOPIC.desc()))
+    main = {row.location: row.topic for row in ranked}
+    sizes = run(selection.everything(work, days, place, sa.func.count()).group_by(place))
+    places = [
+        Place(**counted.get(name, {"location": name}), out_of=size, main_complaint=main.get(name))
+        for name, size in sizes
+    ]
+    return sorted(places, key=lambda each: (each.location is None, each.location))
+
+
+TOOLS = [
+    Tool(summarize_feedback, prepare=scoped(periods.compared)),
+    Tool(search_feedback, prepare=scoped(periods.unbounded)),
+    Tool(feedback_over_time, prepare=scoped(periods.recent)),
+]
 RESOURCES = [Resource("feedback://summary", summary)]

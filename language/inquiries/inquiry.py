@@ -1,0 +1,27 @@
+"""A question about feedback, as filters and comparisons."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from domain.slots import Period, Sentiment
+from language.times.grammar import Grammar
+
+INQUIRIES = Grammar("inquiries")
+
+
+class Inquiry(BaseModel, frozen=True):
+    period: Period | None = None
+    against: Period | None = None
+    all_time: bool = False
+    locations: tuple[str, ...] = ()
+    """One is a filter; more are compared."""
+    unknown_place: str | None = None
+    topic: str | None = None
+    about: str | None = None
+    sentiment: Sentiment | None = None
+    min_rating: int | None = None
+    max_rating: int | None = None
+    view: Literal["", "count", "trend", "list"] = ""
+    """The plain view is the whole analysis."""
+    compares: bool = False

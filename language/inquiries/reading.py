@@ -1,0 +1,70 @@
+"""Strikes a question's filters out one kind at a time. What is left may be its subject."""
+
+from datetime import date
+from typing import Any
+
+from domain.business import Business
+from language.inquiries.days import take_days
+from language.inquiries.inquiry import INQUIRIES, Inquiry
+from language.inquiries.subject import leftovers, next_subject, subject_in
+from language.inquiries.verdicts import is_turned_down, take_verdict
+from language.slots.places import take_locations
+from language.times.message import Message
+
+_LONGEST_FOLLOW_UP = 60
+_LONGEST_READ = 500
+_VIEWS = {"list": "list", "count": "count", "explain": ""}
+
+
+def read_inquiry(text: str, business: Business, today: date, earlier: Inquiry | None = None) -> Inquiry:
+    """A follow-up changes only what it names of the `earlier` one."""
+    message, base = Message(text[:_LONGEST_READ]), earlier or Inquiry()
+    found = _filters(message, business, today, base)
+    found |= subject_in(message, business, follows=earlier is not None)
+    return base.model_copy(update={"unknown_place": None, **found})
+
+
+def refines(text: str, business: Business, today: date) -> bool:
+    """Whether the words only change the analysis in hand: "only the negative ones", "what about parking?"."""
+    message = Message(text)
+    afresh = INQUIRIES.finds("afresh", message.folded) and not INQUIRIES.finds("goes_on", message.folded)
+    if afresh or len(text) > _LONGEST_FOLLOW_UP:
+        return False
+    found = _filters(message, business, today, Inquiry())
+    rest = leftovers(message)
+    return len(rest) == 1 and next_subject(message, rest[0]) if rest else bool(found)
+
+
+def _filters(message: Message, business: Business, today: date, earlier: Inquiry) -> dict[str, Any]:
+    text = message.folded
+    compares = INQUIRIES.finds("compares", text)
+    found: dict[str, Any] = {"compares": True} if compares else {}
+    if view := next((name for name in _VIEWS if INQUIRIES.finds(name, text)), None):
+        found["view"] = _VIEWS[view]
+    if INQUIRIES.finds("any_subject", text):
+        found |= {"topic": None, "about": None}
+    named = take_locations(message, business)
+    found |= take_verdict(message)
+    found |= take_days(message, today, earlier, compares=compares)
+    message.take(INQUIRIES, "any_subject")
+
+    every = [place.id for place in business.locations]
+    refused = [find.groups["id"] for find in named if is_turned_down(message, find)]
+    places = [find.groups["id"] for find in named if find.groups["id"] not in refused]
+    if message.take(INQUIRIES, "other_place") or (refused and not places):
+        known = places or refused or earlier.locations
+        others = [each for each in every if each not in known]
+        places = [*known, *others] if compares or places else others
+    elif message.take(INQUIRIES, "each_place") and len(places) < 2:
+        places = every
+    elif len(places) == 1 and INQUIRIES.finds("compares_first", text):
+        places = [*earlier.locations, *places]
+    if places or message.take(INQUIRIES, "every_place"):
+        return found | {"locations": tuple(dict.fromkeys(places))}
+    for find in message.look(INQUIRIES, "unknown_place"):
+        name = message.written[find.start : find.end]
+        is_ours = name.casefold() in business.name.casefold()
+        if len(every) > 1 and not is_ours and not INQUIRIES.finds("no_place", find.groups["it"]):
+            message.strike(find.start, find.end)
+            return found | {"unknown_place": name}
+    return found

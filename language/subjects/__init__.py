@@ -1,0 +1,1 @@
+"""What feedback is about, beyond the listed topics."""

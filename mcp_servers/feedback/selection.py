@@ -1,0 +1,116 @@
+"""Turns the analysis tools' filters into SQL."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Annotated, Any, get_args
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from database.tables.feedback import feedback, feedback_topics
+from domain.errors import Invalid
+from domain.figures import Filters
+from domain.slots import Period, Sentiment
+from domain.subjects import Subjects
+from mcp_servers.arguments import check_location
+from mcp_servers.feedback.entries import ANONYMOUS
+from mcp_servers.work import Work
+
+About = Annotated[
+    str, Field(min_length=1, max_length=100, description="Any subject. It is found by word and by meaning.")
+]
+Topic = Annotated[
+    str, Field(min_length=1, max_length=200, description="With it, sentiment is the feeling on that topic.")
+]
+
+DAY = timedelta(days=1)
+FEELINGS: tuple[Sentiment, ...] = get_args(Sentiment)
+NEWEST = (feedback.c.created_at.desc(), feedback.c.id.desc())
+PERSON = sa.case(
+    (feedback.c.customer_id.is_not(None), "customer:" + sa.cast(feedback.c.customer_id, sa.Text)),
+    # Staff enter and import feedback for many people, so there the name tells them apart, if there is one.
+    (
+        feedback.c.made_by.startswith("staff:") & (feedback.c.customer_name == ANONYMOUS),
+        sa.cast(feedback.c.id, sa.Text),
+    ),
+    else_=feedback.c.made_by + " " + feedback.c.customer_name,
+)
+
+_ON_TOPIC = feedback_topics.alias("on_topic")
+
+
+@dataclass(frozen=True)
+class Selection:
+    filters: Filters
+    subjects: Subjects
+    mentions: Mapping[int, Sentiment] = field(default_factory=dict)
+    """The entries that were read and found to speak of `about`."""
+    partly_read: bool = False
+
+    @property
+    def feeling(self) -> sa.ColumnElement[str]:
+        """On the topic or subject, if there is one; else overall."""
+        if self.filters.topic:
+            return _ON_TOPIC.c.sentiment
+        if not self.mentions:
+            return feedback.c.sentiment
+        by_feeling = [
+            (feedback.c.id.in_([key for key, each in self.mentions.items() if each == feeling]), feeling)
+            for feeling in FEELINGS
+        ]
+        return sa.case(*by_feeling, else_=feedback.c.sentiment)
+
+    def everything(self, work: Work, days: Period | None, *columns: Any) -> sa.Select[Any]:
+        """All the feedback of those days at the location."""
+        query = sa.select(*columns).select_from(feedback)
+        if days:
+            start, end = work.midnight(days.first), work.midnight(days.last + DAY)
+            query = query.where(feedback.c.created_at >= start, feedback.c.created_at < end)
+        return query.where(feedback.c.location == self.filters.location) if self.filters.location else query
+
+    def matching(self, work: Work, days: Period | None, *columns: Any) -> sa.Select[Any]:
+        query, filters = self.everything(work, days, *columns), self.filters
+        if filters.topic:
+            query = query.join(_ON_TOPIC, _ON_TOPIC.c.feedback_id == feedback.c.id)
+            query = query.where(_ON_TOPIC.c.topic == filters.topic)
+        if filters.about:
+            query = query.where(self.names_subject | feedback.c.id.in_(self.mentions))
+        if filters.sentiment:
+            query = query.where(self.feeling == filters.sentiment)
+        if filters.min_rating or filters.max_rating:
+            query = query.where(feedback.c.rating.between(filters.min_rating or 1, filters.max_rating or 5))
+        return query
+
+    @property
+    def names_subject(self) -> sa.ColumnElement[bool]:
+        return feedback.c.feedback.regexp_match(self.subjects.pattern(self.filters.about or ""))
+
+    def check(self, work: Work) -> None:
+        work.require_staff()
+        filters, topics = self.filters, self.subjects.topics
+        check_location(work, filters.location)
+        if (filters.min_rating or 1) > (filters.max_rating or 5):
+            raise Invalid(f"min_rating {filters.min_rating} is above max_rating.", field="min_rating")
+        # The owner may have dropped a topic that old feedback still has.
+        stored = sa.select(sa.exists().where(feedback_topics.c.topic == filters.topic))
+        if filters.topic and filters.topic not in topics and not work.connection.scalar(stored):
+            known = f"the topics are {', '.join(topics)}. Use `about` for any other subject"
+            raise Invalid(f'There is no topic "{filters.topic}"; {known}.', "unknown_topic")
+
+
+def tally(feeling: sa.ColumnElement[str]) -> list[sa.Label[Any]]:
+    by_feeling = [sa.func.count().filter(feeling == each).label(each) for each in FEELINGS]
+    return [sa.func.count().label("count"), *by_feeling]
+
+
+def ratings() -> list[sa.Label[Any]]:
+    average = sa.func.round(sa.func.avg(feedback.c.rating), 2)
+    return [sa.func.count(feedback.c.rating).label("rated"), average.label("average_rating")]
+
+
+def day_of_entry(work: Work, *, newest: bool) -> date | None:
+    """Of the first or the last entry."""
+    order = feedback.c.created_at.desc() if newest else feedback.c.created_at
+    moment = work.connection.scalar(sa.select(feedback.c.created_at).order_by(order).limit(1))
+    return work.business.local(moment).date() if moment else None

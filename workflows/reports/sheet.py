@@ -1,0 +1,201 @@
+"""A report's parts in words, for both of its formats."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from domain.business import Business
+from domain.figures import Figures, Place, Quote, Span, Tally
+from domain.trends import Trend, trend
+from jobs.analysis import advice
+from jobs.analysis.findings import Findings
+from jobs.analysis.wording import Wording, sentence
+from jobs.job import REPLIES
+from language.phrasebook import Phrasebook, load_phrases
+from workflows.reports import charts
+from workflows.reports.content import Content
+
+_WORDS = {
+    language: REPLIES[language] | own
+    for language, own in load_phrases(Path(__file__).parent / "words").items()
+}
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    value: str
+    detail: str
+    before: str
+    trend: Trend | None = None
+
+
+@dataclass(frozen=True)
+class Concern:
+    name: str
+    detail: str
+    quotes: list[Quote]
+    tag: str = ""
+
+
+def wording(business: Business, content: Content) -> Wording:
+    return Wording(business, Phrasebook(_WORDS, content.language), content.figures.current.last_day)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    content: Content
+    words: Wording
+
+    @property
+    def figures(self) -> Figures:
+        return self.content.figures
+
+    @property
+    def heading(self) -> str:
+        return self.words.say(f"report.{self.content.kind}")
+
+    @property
+    def dates(self) -> str:
+        say, now = self.words.say, self.figures.current
+        first, last = say.date(now.first_day), say.date(now.last_day)
+        phrase = (
+            "one_day" if first == last else "days" if now.first_day.year == now.last_day.year else "years"
+        )
+        return say(
+            f"report.{phrase}", first=first, last=last, first_year=now.first_day.year, year=now.last_day.year
+        )
+
+    @property
+    def title(self) -> str:
+        return self.words.say("report.title", heading=self.heading, dates=self.dates)
+
+    @property
+    def overview(self) -> str:
+        findings = Findings(self.figures, self.words)
+        if not self.figures.current.count:
+            return findings.none()
+        return self.words.say.sentences(findings.count(), findings.trend())
+
+    @property
+    def summary(self) -> str:
+        say, lines = self.words.say, self.recommendations[: advice.MOST_NAMED]
+        parts = [say("report.sample") if self.words.business.sample else "", self.overview]
+        parts.append(say.bullets(say("analysis.recommendations"), lines) if lines else "")
+        return "\n".join(filter(None, parts))
+
+    @property
+    def before(self) -> str:
+        return self.words.say(f"report.before_{self.content.kind}")
+
+    @property
+    def metrics(self) -> list[Metric]:
+        say, now, before = self.words.say, self.figures.current, self.figures.previous
+
+        def rating(span: Span) -> tuple[str, str]:
+            return f"{span.average_rating:.2f}" if span.rated else "–", say(
+                "report.ratings", count=span.rated
+            )
+
+        def share(span: Span, feeling: str) -> tuple[str, str]:
+            part = getattr(span, feeling)
+            return f"{part / span.count:.0%}" if span.count else "–", self.of(part, span.count)
+
+        def metric(
+            name: str, new: tuple[str, str], old: tuple[str, str], moved: Trend | None = None
+        ) -> Metric:
+            return Metric(
+                say(f"report.{name}"), *new, say("report.value", value=old[0], detail=old[1]), moved
+            )
+
+        counts = [(f"{each.count:,}", say("analysis.people", count=each.people)) for each in (now, before)]
+        praise = trend((now.positive, now.count), (before.positive, before.count), more_is_better=True)
+        return [
+            metric("entries", counts[0], counts[1]),
+            metric("rating", rating(now), rating(before)),
+            metric("positive", share(now, "positive"), share(before, "positive"), praise),
+            metric("negative", share(now, "negative"), share(before, "negative"), self.figures.trend),
+        ]
+
+    @property
+    def recommendations(self) -> list[str]:
+        return advice.recommendations(self.figures, self.words)
+
+    @property
+    def concerns(self) -> list[Concern]:
+        say = self.words.say
+        found = [
+            Concern(
+                self.topic(each.topic),
+                say("report.complaints", count=each.negative, before=each.negative_before, then=self.before),
+                each.complaints,
+                say("report.rising") if each.trend == "worse" else "",
+            )
+            for each in advice.urgent(self.figures)
+        ]
+        found += [
+            Concern(
+                sentence(self.words.label(each)),
+                say("report.recurring", count=each.count),
+                each.quotes[:2],
+                say("report.unlisted"),
+            )
+            for each in self.figures.recurring
+        ]
+        quoted = {quote.feedback_id for each in found for quote in each.quotes}
+        others = [each for each in self.figures.complaints if each.feedback_id not in quoted]
+        if others and (self.content.kind == "daily" or not found):
+            found.append(Concern(say("report.other_complaints"), "", others))
+        return found
+
+    @property
+    def gains(self) -> list[str]:
+        return [
+            self.words.say(
+                "report.gain",
+                topic=self.words.topic(each.topic),
+                count=each.negative,
+                before=each.negative_before,
+            )
+            for each in self.figures.themes
+            if each.trend == "better"
+        ]
+
+    @property
+    def places(self) -> list[Place]:
+        return self.figures.locations if len(self.figures.locations) > 1 else []
+
+    @property
+    def daily_chart(self) -> charts.Columns:
+        return charts.columns(self.content.days[-14:], self.figures.current.first_day)
+
+    @property
+    def weekly_chart(self) -> charts.Line | None:
+        return charts.line(self.content.days) if self.content.kind == "weekly" else None
+
+    def topic(self, topic: str | None) -> str:
+        return sentence(self.words.topic(topic)) if topic else "–"
+
+    def rating(self, place: Place) -> str:
+        say = self.words.say
+        count = say("report.ratings", count=place.rated)
+        return say("report.value", value=f"{place.average_rating:.2f}", detail=count) if place.rated else "–"
+
+    def of(self, part: int, whole: int) -> str:
+        return self.words.say("report.of", part=part, whole=whole)
+
+    def split(self, tally: Tally) -> str:
+        return self.words.say("report.split", **tally.model_dump())
+
+    def source(self, quote: Quote) -> str:
+        day = self.words.date(date.fromisoformat(quote.created_at[:10]))
+        parts = [
+            quote.rating and f"{quote.rating}/5",
+            quote.location and self.words.place(quote.location),
+            day,
+        ]
+        return " · ".join(each for each in parts if each)
+
+    def tick(self, day: date) -> str:
+        say = self.words.say
+        return say("report.tick", day=day.day, month=say("report.months").split()[day.month - 1])
