@@ -16,11 +16,11 @@ _USUAL = re.compile("[\t\n\r -~\xa0-\xff\u2010-\u2026\u3000-\u303f\u4e00-\u9fff\
 
 
 def decode(content: bytes) -> str:
-    text = content.decode(_encoding(content), errors="replace")
+    text = content.decode(encoding_of(content), errors="replace")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding(content: bytes) -> str:
+def encoding_of(content: bytes) -> str:
     if marked := next((name for mark, name in _MARKS if content.startswith(mark)), None):
         return marked
     if 0 in content and (name := _utf_16(content[:_SAMPLE])):

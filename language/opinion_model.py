@@ -37,7 +37,7 @@ class Verdicts:
     """Given that it does: a column for each of `SENTIMENTS`."""
     topics: Mapping[str, Matrix]
 
-    def __getitem__(self, rows: slice) -> "Verdicts":
+    def __getitem__(self, rows: slice | list[int]) -> "Verdicts":
         topics = {topic: chances[rows] for topic, chances in self.topics.items()}
         return Verdicts(self.opinionated[rows], self.sentiments[rows], topics)
 

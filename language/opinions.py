@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -39,15 +40,28 @@ class OpinionReader:
 
     def read(self, text: str, rating: int | None = None) -> Opinion:
         """The person's own `rating` outweighs their words, but not what they say of each topic."""
-        return _rated(self._read(normalise(text[:_MAX_CHARACTERS]).strip()), rating)
+        return _rated(self.read_many([text])[0], rating)
 
-    def _read(self, text: str) -> Opinion:
+    def read_many(self, texts: Sequence[str]) -> list[Opinion]:
+        """Calls the encoder once, and only once for a passage that several texts share."""
         lexicon, model = self._load()
-        parts = clauses(text, lexicon)
-        if not parts:
-            return Opinion(sentiment="neutral", confidence=1)
-        # The whole text is the first row, and for a single clause the only one.
-        verdicts = model.judge([text, *(part.text for part in parts)] if len(parts) > 1 else [text])
+        texts = [normalise(text[:_MAX_CHARACTERS]).strip() for text in texts]
+        split = {text: parts for text in dict.fromkeys(texts) if (parts := clauses(text, lexicon))}
+        # The whole text is the first passage, and for a single clause the only one.
+        passages = {
+            text: [text, *(part.text for part in parts)] if len(parts) > 1 else [text]
+            for text, parts in split.items()
+        }
+        rows = {passage: row for row, passage in enumerate(dict.fromkeys(chain(*passages.values())))}
+        opinions = {}
+        if rows:
+            verdicts = model.judge(list(rows))
+            for text, parts in split.items():
+                opinions[text] = self._weigh(text, parts, verdicts[[rows[each] for each in passages[text]]])
+        return [opinions.get(text) or Opinion(sentiment="neutral", confidence=1) for text in texts]
+
+    def _weigh(self, text: str, parts: Sequence[Clause], verdicts: Verdicts) -> Opinion:
+        lexicon, _ = self._load()
         whole, each = verdicts[:1], verdicts[-len(parts) :]
 
         opinionated = float(verdicts.opinionated.max())

@@ -1,20 +1,15 @@
-"""`frontdesk export`, `token` and `key`: commands that need the database and nothing more."""
+"""`frontdesk token` and `key`: commands that need the database and nothing more."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 
 from api.credentials import Credentials
 from checkpoints import credentials
 from domain.caller import OWNER
 from domain.clock import system_clock
-from domain.text import json_line
 from frontdesk.data_folder import DataFolder
 from mcp_servers.customers import fetch_customer
-from mcp_servers.exports import export
-from mcp_servers.rooms import set_rooms
 from mcp_servers.work import Work
 
 
@@ -23,18 +18,6 @@ def owners_work(folder: DataFolder, *, write: bool) -> Iterator[Work]:
     business = folder.business()
     with folder.database() as database, database.transaction(write=write) as connection:
         yield Work(connection, OWNER, business, system_clock())
-
-
-def export_records(folder: DataFolder, kind: str, output: Path | None) -> None:
-    if kind == "rooms":
-        with owners_work(folder, write=True) as work:
-            set_rooms(work)
-    with (
-        owners_work(folder, write=False) as work,
-        output.open("w", encoding="utf-8") if output else nullcontext(sys.stdout) as lines,
-    ):
-        for record in export(work, kind):
-            lines.write(json_line(record) + "\n")
 
 
 def print_token(folder: DataFolder, customer_id: int, days: float) -> None:

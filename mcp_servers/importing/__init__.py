@@ -1,0 +1,1 @@
+"""Loads the files that people already have. `importer.py` takes the steps in order."""

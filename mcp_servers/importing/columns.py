@@ -1,0 +1,213 @@
+"""Decides which column is which field, by its header and its values. It asks rather than guess."""
+
+import re
+from collections.abc import Sequence
+
+from domain.transfers import Choice, Column, ImportKind
+from mcp_servers.importing import shapes
+from mcp_servers.importing.cells import Mapping, field_named, find_field, is_nothing, split
+from mcp_servers.importing.fields import FIELDS, Field, exported
+from mcp_servers.importing.headers import Likeness, is_ruled_out, likeness, rank
+from mcp_servers.importing.remarks import Remarks, Unreadable, shortened
+from mcp_servers.importing.rows import Row
+from mcp_servers.importing.words import pattern, plain, squeezed
+
+_MOST_CHOICES = 12
+
+
+class Columns:
+    def __init__(self, kind: ImportKind, headers: list[str], sample: Sequence[Row], remarks: Remarks) -> None:
+        self.mapping: Mapping = {}
+        self.headers, self._kind, self._remarks = headers, kind, remarks
+        self._fields = {field.name: field for field in FIELDS[kind]}
+        self._values = [
+            [text for row in sample if not is_nothing(text := row.cell(column).strip())]
+            for column in range(len(headers))
+        ]
+        self._settled: set[Field] = set()
+        self.is_export = set(exported(kind)) <= set(headers)
+
+    def choose(self, given: Sequence[str], filled: Sequence[str]) -> None:
+        """`given` are the `map` options; `filled` the fields that need no column."""
+        for each in given:
+            self._take_given(each)
+        fields = [field for field in self._fields.values() if field not in self._settled]
+        if self.is_export:
+            named = {field: self.headers.index(field.name) for field in fields if field.exported}
+            self.mapping |= {field: [column] for field, column in named.items() if column in self._free()}
+            return
+        if not given:
+            self._refuse_other_kinds()
+        for least in (Likeness.NAME, Likeness.PART):
+            for field in fields:
+                if field not in self.mapping and field not in self._settled:
+                    self._take_likeliest(field, least)
+        for field in fields:
+            self._take_by_values(field)
+        self._remark_on_gaps(filled)
+
+    def described(self) -> list[Column]:
+        taken = {column: field.name for field, columns in self.mapping.items() for column in columns}
+        return [
+            Column(
+                number=column + 1,
+                header=shortened(header, 200),
+                example=shortened(values[0]) if values else "",
+                field=taken.get(column),
+            )
+            for column, (header, values) in enumerate(zip(self.headers, self._values, strict=True))
+            if header or values
+        ]
+
+    def header_of(self, name: str) -> str:
+        columns = self.mapping.get(self._fields[name], [])
+        return (self.headers[columns[0]] or f"#{columns[0] + 1}") if columns else name
+
+    def _free(self) -> list[int]:
+        taken = {column for columns in self.mapping.values() for column in columns}
+        return [column for column in range(len(self.headers)) if column not in taken]
+
+    def _take_given(self, given: str) -> None:
+        fields = list(self._fields.values())
+        name, header = split(given, "map", "rating=Stars")
+        # People write it either way round.
+        other_header, _, other_name = given.rpartition("=")
+        is_plain = find_field(fields, name) and (not header or self._find(header) is not None)
+        if not is_plain and find_field(fields, other_name) and self._find(other_header) is not None:
+            name, header = other_name, other_header
+        field = field_named(fields, name)
+        self._settled.add(field)
+        if (column := self._find(header)) is not None:
+            several = field.shape in ("words", "name", "label", "comments")
+            self.mapping[field] = [*self.mapping.get(field, []) * several, column]
+        elif header.lower() in ("", "none", "-"):
+            self.mapping.pop(field, None)
+        else:
+            raise Unreadable("unknown_column", value=header)
+
+    def _find(self, given: str) -> int | None:
+        """By header, by number, or by a start or a part that only one header has."""
+        given, headers = given.strip(), list(map(squeezed, self.headers))
+        number = re.fullmatch(r"#?(\d{1,5})", given)
+        if not (word := squeezed(given)):
+            return None
+        if given in self.headers:
+            return self.headers.index(given)
+        for found in (
+            []
+            if number and given[0] == "#"
+            else (
+                [column for column, each in enumerate(headers) if each == word],
+                [
+                    column
+                    for column, each in enumerate(self.headers)
+                    if f"{plain(each)} ".startswith(f"{plain(given)} ")
+                ],
+                [
+                    column
+                    for column, each in enumerate(headers)
+                    if word in each and not number and word != "none"
+                ],
+            )
+        ):
+            if len(found) == 1:
+                return found[0]
+        return int(number[1]) - 1 if number and 0 < int(number[1]) <= len(headers) else None
+
+    def _fitting(self, field: Field, least: Likeness) -> list[int]:
+        return [
+            column
+            for column in self._free()
+            if (alike := likeness(self.headers[column], field.words)) >= least
+            and shapes.fits(field, self._values[column], is_named=alike == Likeness.NAME)
+            and (alike > Likeness.HINT or shapes.is_prose(self._values[column]))
+        ]
+
+    def _take_likeliest(self, field: Field, least: Likeness) -> None:
+        found = self._fitting(field, least)
+        found.sort(
+            key=lambda column: (not self._values[column], rank(self.headers[column], field.words) or 0)
+        )
+        if field.shape == "name" and least == Likeness.NAME:
+            halves = [self._fitting(Field(half, "name"), least) for half in ("first_name", "last_name")]
+            if all(halves) or not found:
+                self.mapping |= {field: [half[0] for half in halves if half]} if any(halves) else {}
+                return
+        if field.shape == "rating" and least == Likeness.PART and len(found) > 1:
+            overall = [each for each in found if pattern("overall").search(plain(self.headers[each]))]
+            if len(overall) != 1:
+                self._settled.add(field)
+                none = Choice(option="map", value="rating=", label=self._remarks.label("none"))
+                self._remarks.problem(Unreadable("which_rating", None, [*self._choices(field, found), none]))
+                return
+            found = overall
+        if found:
+            self.mapping[field] = found[:1]
+
+    def _take_by_values(self, field: Field) -> None:
+        if field.shape == "words" and field.required:
+            # A survey's every open question, or a title and a body.
+            least = Likeness.HINT if self._kind == "feedback" else Likeness.NAME
+            more = [
+                each
+                for each in self._fitting(field, least)
+                if shapes.is_prose(self._values[each]) or least > Likeness.HINT
+            ]
+            if columns := sorted(self.mapping.get(field, []) + more):
+                self.mapping[field] = columns
+        elif field not in self.mapping and field.shape in ("moment", "email"):
+            test = shapes.is_dates if field.shape == "moment" else shapes.is_addresses
+            free = [each for each in self._free() if not is_ruled_out(self.headers[each], field.words)]
+            if len(found := [each for each in free if test(self._values[each])]) == 1:
+                self.mapping[field] = found
+
+    def _refuse_other_kinds(self) -> None:
+        def signs(kind: ImportKind) -> int:
+            telling = [each for each in FIELDS[kind] if each.telling]
+            named = [header for header in self.headers if squeezed(header) != "id"]
+            return sum(any(rank(header, each.words) is not None for header in named) for each in telling)
+
+        # Any file may give its people's addresses; and any that names people would pass for customers.
+        others: list[ImportKind] = [each for each in FIELDS if each not in (self._kind, "customers")]
+        enough = max(1 if self._kind == "customers" else 2, 2 * signs(self._kind) + 1)
+        likely = [each for each in FIELDS if set(exported(each)) <= set(self.headers)] or [
+            each for each in sorted(others, key=signs, reverse=True) if signs(each) >= enough
+        ]
+        if likely:
+            raise Unreadable("other_kind", kind=likely[0], what=self._remarks.label(likely[0]))
+
+    def _remark_on_gaps(self, filled: Sequence[str]) -> None:
+        remarks, free, rating = self._remarks, self._free(), self._fields.get("rating")
+        for field in self._fields.values():
+            for column in free:
+                is_named = rank(self.headers[column], field.words) is not None
+                if is_named and field.telling and not shapes.fits(field, self._values[column], is_named=True):
+                    remarks.note(
+                        "misnamed",
+                        header=self.headers[column],
+                        value=self._values[column][0],
+                        field=field.name,
+                    )
+            if not field.required or field in self.mapping or field.name in filled:
+                continue
+            prose = [each for each in free if shapes.is_prose(self._values[each])]
+            if rating in self.mapping and (not prose or field in self._settled):
+                remarks.note("only_ratings")
+            elif not (rating in self._settled and remarks.has_problems):
+                likely = prose if field.shape == "words" else [each for each in free if self._values[each]]
+                code = "no_feedback" if rating and not prose else "no_column"
+                raise Unreadable(code, None, self._choices(field, likely), field=field.name)
+        scores = [each for each in free if shapes.is_scores(self._values[each])]
+        if rating and rating not in {*self.mapping, *self._settled} and scores:
+            headers = ", ".join(f'"{shortened(self.headers[each])}"' for each in scores)
+            remarks.note("like_a_rating", self._choices(rating, scores), headers=headers)
+
+    def _choices(self, field: Field, columns: list[int]) -> list[Choice]:
+        return [
+            Choice(
+                option="map",
+                value=f"{field.name}=#{each + 1}",
+                label=shortened(self.headers[each] or self._values[each][0], 90),
+            )
+            for each in columns[:_MOST_CHOICES]
+        ]

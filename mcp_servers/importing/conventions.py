@@ -1,0 +1,184 @@
+"""What only the whole file can tell: the order of its dates, its ratings' scale, its locations."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from statistics import fmean
+
+from domain.business import Business
+from domain.slots import Opinion
+from domain.transfers import Choice, DateOrder, ImportOptions
+from mcp_servers.importing.cells import Cells
+from mcp_servers.importing.columns import Columns
+from mcp_servers.importing.dates import ORDERS, read_date
+from mcp_servers.importing.headers import rank
+from mcp_servers.importing.locations import Locations
+from mcp_servers.importing.ratings import STARS, Scale, read_rating, scale_in, scale_of
+from mcp_servers.importing.remarks import Place, Remarks, Unreadable
+from mcp_servers.importing.rows import Row
+from mcp_servers.importing.words import pattern, plain
+
+ReadOpinions = Callable[[Sequence[str]], list[Opinion]]
+
+_MOST_LOCATIONS = 30
+_ENOUGH_RATINGS = 20
+_REVIEWS_COMPARED, _ENOUGH_REVIEWS = 60, 10
+
+
+@dataclass(frozen=True)
+class Conventions:
+    order: DateOrder
+    zone: tzinfo
+    scale: Scale
+    locations: Locations
+
+
+class Survey:
+    """Goes through every row once."""
+
+    def __init__(
+        self, rows: Iterable[Row], cells: Cells, columns: Columns, business: Business, remarks: Remarks
+    ) -> None:
+        self._cells, self._columns, self._business, self._remarks = cells, columns, business, remarks
+        self._orders: Counter[DateOrder] = Counter()
+        self._years: dict[DateOrder, set[int]] = {order: set() for order in ORDERS}
+        self._doubtful: tuple[Place, str] | None = None
+        self._numbers: Counter[float] = Counter()
+        self._reviews: list[tuple[str, float]] = []
+        self._places: dict[str, Place] = {}
+        for row in rows:
+            self._see(row)
+
+    def conventions(self, options: ImportOptions, read_opinions: ReadOpinions, *, adds: bool) -> Conventions:
+        """Each question that the options leave open is a problem."""
+        is_utc = "created_at" in self._cells.fields and {"utc", "gmt"} & {
+            *plain(self._columns.header_of("created_at")).split()[-1:]
+        }
+        return Conventions(
+            options.dates or self._order(),
+            UTC if is_utc else self._business.timezone,
+            scale_of(options.scale) if options.scale else self._scale(read_opinions),
+            self._locations(adds),
+        )
+
+    def _see(self, row: Row) -> None:
+        text = self._cells.text
+        if written := text(row, "created_at"):
+            readings = read_date(written[:80]).readings
+            if len(readings) < len(ORDERS) or len(set(readings.values())) > 1:
+                self._orders.update(readings.keys())
+                for order, moment in readings.items():
+                    self._years[order].add(moment.year)
+                if (
+                    not self._doubtful
+                    and len(set(readings.values())) > 1
+                    and (len(readings) < 3 or readings["day-first"] != readings["month-first"])
+                ):
+                    self._doubtful = row.place, written
+        if (rating := read_rating(text(row, "rating")[:80])) and rating.scale is None:
+            self._numbers[round(rating.number)] += 1
+            if len(self._reviews) < _REVIEWS_COMPARED and (words := text(row, "feedback")):
+                self._reviews.append((words[:150], rating.number))
+        if (place := text(row, "location")) and len(self._places) < 20 * _MOST_LOCATIONS:
+            self._places.setdefault(place, row.place)
+
+    def _order(self) -> DateOrder:
+        likely = [each for each in ORDERS if self._orders[each] == max(self._orders.values(), default=0)]
+        # 26/03/04 is year first only where that keeps the file within fewer years.
+        if (
+            len(likely) > 1
+            and likely[-1] == "year-first"
+            and len(self._years["year-first"]) >= len(self._years[likely[0]])
+        ):
+            likely.pop()
+        if len(likely) > 1 and self._doubtful:
+            place, written = self._doubtful
+            readings = read_date(written).readings
+            days = {
+                each: self._remarks.label("day").format(readings[each]) for each in likely if each in readings
+            }
+            choices = [Choice(option="dates", value=order, label=day) for order, day in days.items()]
+            self._remarks.problem(Unreadable("which_date_order", place, choices, value=written))
+        elif self._doubtful:
+            self._remarks.note(likely[0].replace("-", "_"), value=self._doubtful[1])
+        return likely[0]
+
+    def _scale(self, read_opinions: ReadOpinions) -> Scale:
+        if not self._numbers or self._cells.style.is_export:
+            return STARS
+        header, count = self._columns.header_of("rating"), self._numbers.total()
+        low, high = int(min(self._numbers)), int(max(self._numbers))
+        if declared := scale_in(header):
+            return declared
+        above = sum(times for number, times in self._numbers.items() if number > 5)
+        is_stars = pattern("stars").search(plain(header).replace("分", ""))
+        code, scales = "", []
+        # A few stray figures among stars are bad rows, and not another scale.
+        if (
+            above > 1
+            and above >= count / 3
+            and len([each for each in self._numbers if each > 5]) > (count < 10)
+        ):
+            code, scales = "which_scale", [Scale(1, 7), Scale(1, 10), Scale(0, 10), Scale(0, 100)]
+        elif high <= 3 and count >= _ENOUGH_RATINGS and not is_stars and rank(header, "rating") is None:
+            code, scales = "which_scale", [STARS, Scale(5, 1), Scale(1, 3), Scale(3, 1)]
+        elif not is_stars and self._is_upside_down(read_opinions):
+            code, scales = "upside_down", [Scale(5, 1), Scale(3, 1), STARS]
+        if code:
+            choices = [
+                Choice(option="scale", value=str(each), label=self._remarks.label("scale").format(*each))
+                for each in scales
+                if code == "upside_down" or (each.holds(low) and each.holds(high))
+            ]
+            self._remarks.problem(Unreadable(code, None, choices, header=header, low=low, high=high))
+        return STARS
+
+    def _is_upside_down(self, read_opinions: ReadOpinions) -> bool:
+        """Whether praise nearly always comes with a low figure, and blame with a higher one."""
+        reviews = dict(self._reviews)
+        if len(reviews) < _ENOUGH_REVIEWS or len(self._numbers) < 2:
+            return False
+        judged = list(zip(reviews.values(), read_opinions(list(reviews)), strict=True))
+        praise, blame = (
+            [number for number, opinion in judged if opinion.sentiment == side]
+            for side in ("positive", "negative")
+        )
+        is_low = len(praise) >= _ENOUGH_REVIEWS / 2 and sum(each < 3 for each in praise) >= 0.85 * len(praise)
+        return is_low and (not blame or fmean(blame) > fmean(praise))
+
+    def _locations(self, adds: bool) -> Locations:
+        locations, remarks, is_export = Locations(self._business), self._remarks, self._cells.style.is_export
+        unknown = [each for each in self._places if locations.find(each) is None]
+        if not unknown:
+            return locations
+        header, names = self._columns.header_of("location"), ", ".join(unknown[:8])
+        add = Choice(option="add_locations", value="true", label=remarks.label("add_locations"))
+        is_column = self._cells.fields["location"] in self._cells.mapping
+        if adds and len(self._places) < 20 * _MOST_LOCATIONS:
+            for each in unknown:
+                locations.add(each, is_id=is_export)
+            remarks.note("new_locations", names=", ".join(locations.new.values()))
+        elif is_export:
+            remarks.note("kept_locations", [add], names=names)
+        elif (
+            is_column
+            and len(unknown) == len(self._places)
+            and (len(unknown) > _MOST_LOCATIONS or (len(unknown) == 1 and "seats" not in self._cells.fields))
+        ):
+            # The customers' own towns, say; or the one place that the whole file is about.
+            remarks.note("no_locations", [add] * (len(unknown) == 1), header=header, value=unknown[0])
+            del self._cells.mapping[self._cells.fields.pop("location")]
+        else:
+            for each in unknown[:_MOST_LOCATIONS]:
+                places = {place.id: place.name for place in self._business.locations} | {
+                    "": remarks.label("none")
+                }
+                choices = [
+                    Choice(option="replace", value=f"location:{each}={meant}", label=name)
+                    for meant, name in places.items()
+                ]
+                remarks.problem(
+                    Unreadable("unknown_location", self._places[each], [add, *choices], value=each)
+                )
+        return locations

@@ -1,0 +1,229 @@
+"""One import, step by step. Nothing is written before the last, and only if no step found a problem."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import sqlalchemy as sa
+
+from database.engine import Database
+from domain.business import Business
+from domain.transfers import ImportKind, ImportOptions, ImportReport, Progress, Stage
+from mcp_servers.importing.accounts import list_accounts
+from mcp_servers.importing.cells import Cells, Style, field_named
+from mcp_servers.importing.checking import Checker
+from mcp_servers.importing.columns import Columns
+from mcp_servers.importing.conventions import ReadOpinions, Survey
+from mcp_servers.importing.fields import FIELDS
+from mcp_servers.importing.kinds import KINDS
+from mcp_servers.importing.layout import is_total
+from mcp_servers.importing.ledger import Ledger
+from mcp_servers.importing.opinions import add_opinions
+from mcp_servers.importing.remarks import Place, Remarks, Unreadable
+from mcp_servers.importing.rooms import Change, adding, new_rooms
+from mcp_servers.importing.rows import Row, Spool
+from mcp_servers.importing.storing import count_receipts, store
+from mcp_servers.importing.tables import open_table
+from mcp_servers.importing.values import Record, Values
+
+_SAMPLE = 300
+_TELL_EVERY = 500
+
+
+@dataclass(frozen=True)
+class Destination:
+    database: Database
+    business: Business
+    now: datetime
+    read_opinions: ReadOpinions
+    edit_settings: Callable[[Change, bool], object]
+    """With True, it only checks the change."""
+
+
+def load(
+    to: Destination, kind: ImportKind, file: IO[bytes], options: ImportOptions, progress: Progress
+) -> ImportReport:
+    report = ImportReport(kind=kind, fields=[field.name for field in FIELDS[kind]])
+    remarks = Remarks(report, options.language)
+    with ExitStack() as scratch:
+        try:
+            _Import(to, options, progress, report, remarks, scratch).run(file)
+        except Unreadable as cause:
+            remarks.problem(cause)
+    remarks.finish()
+    report.added *= not remarks.has_problems
+    return report
+
+
+@dataclass(frozen=True)
+class _Import:
+    to: Destination
+    options: ImportOptions
+    progress: Progress
+    report: ImportReport
+    remarks: Remarks
+    scratch: ExitStack
+
+    def run(self, file: IO[bytes]) -> None:
+        kind, options, report, remarks = self.report.kind, self.options, self.report, self.remarks
+        table, rows = open_table(file, options, report, remarks), self._spool()
+        for row in self._told("reading", table.rows, None):
+            rows.append(row)
+        if not table.headers:
+            return
+        # From all through the file, since a column may be empty for a long way.
+        sample = [
+            row
+            for row in islice(rows, 0, None, len(rows) // _SAMPLE + 1)
+            if row.filled and not is_total(row, range(len(row.cells)))
+        ]
+        columns, fields = Columns(kind, table.headers, sample, remarks), FIELDS[kind]
+        earlier_problems = report.problem_count
+        try:
+            columns.choose(
+                options.map, [field_named(fields, each.partition("=")[0]).name for each in options.fill]
+            )
+            cells = Cells(
+                fields, columns.mapping, Style(report.format in ("csv", "tsv"), columns.is_export), options
+            )
+            survey = Survey(
+                self._records(rows, cells, len(table.headers), quietly=True),
+                cells,
+                columns,
+                self.to.business,
+                remarks,
+            )
+            adds = options.add_locations or (kind == "rooms" and columns.is_export)
+            conventions = survey.conventions(options, self.to.read_opinions, adds=adds)
+        finally:
+            report.columns = columns.described()
+        if report.problem_count > earlier_problems:
+            return
+
+        values, ledger = Values(cells, conventions, remarks), self.scratch.enter_context(closing(Ledger()))
+        checker = Checker(kind, ledger, remarks, self.to.now)
+        records = (
+            (row.place, record)
+            for row in self._told("checking", self._records(rows, cells, len(table.headers)), len(rows))
+            if (read := values.of(row)) is not None and (record := checker.completed(read, row.place))
+        )
+        if kind == "rooms":
+            self._load_rooms(records, conventions.locations.new)
+        else:
+            self._load_records(records, checker, conventions.locations.new, "topics" in cells.fields)
+        report.stored = not (options.dry_run or remarks.has_problems)
+
+    def _records(self, rows: Spool[Row], cells: Cells, width: int, *, quietly: bool = False) -> Iterator[Row]:
+        """Without totals, and without rows whose cells have slipped sideways."""
+        written = [
+            each
+            for name in ("feedback", "rating")
+            if name in cells.fields
+            for each in cells.mapping.get(cells.fields[name], ())
+        ]
+        for row in rows:
+            if cells.style.is_delimited and any(map(str.strip, row.cells[width:])):
+                if not quietly:
+                    self.remarks.problem(Unreadable("too_wide", row.place, count=len(row.cells), width=width))
+            elif row.filled and not cells.style.is_export and is_total(row, written):
+                if not quietly:
+                    self.remarks.tally("totals", row.place)
+            else:
+                yield row
+
+    def _load_rooms(self, records: Iterator[tuple[Place, Record]], locations: dict[str, str]) -> None:
+        listed = list(islice(records, 10_000))
+        rooms = new_rooms(listed, self.to.business, self.remarks)
+        self.report.rows, self.report.added, self.report.known = (
+            len(listed),
+            len(rooms),
+            len(listed) - len(rooms),
+        )
+        if not self.remarks.has_problems:
+            self._edit_settings(locations, rooms)
+
+    def _load_records(
+        self,
+        records: Iterator[tuple[Place, Record]],
+        checker: Checker,
+        locations: dict[str, str],
+        has_topics: bool,
+    ) -> None:
+        report, ledger, kind = self.report, checker.ledger, KINDS[self.report.kind]
+        with self.to.database.transaction(write=False) as connection:
+            receipts_seen = count_receipts(connection, kind)
+            if report.kind != "customers":
+                list_accounts(connection, ledger)
+            query = sa.select(kind.table, kind.receipts.c.marks).outerjoin(kind.receipts)
+            for row in connection.execute(query.execution_options(yield_per=1000)):
+                own = kind.marks(row._asdict() | {"source_id": str(row.id)})
+                ledger.hold(row.id, (*own, *(row.marks or "").split()))
+                if row.marks and report.kind == "customers":
+                    ledger.seen_before("receipt", str(row.id), 1)
+        offered, new = self._spool(), self._spool()
+        for number, (place, record) in enumerate(records):
+            ledger.offer(number, marks := kind.marks(record))
+            offered.append((place, record | {"marks": " ".join(filter(None, marks))}))
+        ledger.pair()
+        for number, (place, record) in enumerate(offered):
+            if (known := ledger.record_of(number)) is None:
+                checker.check_new(record, place)
+                new.append(record)
+                report.added += 1
+            elif (
+                report.kind == "customers"
+                and record.get("source_id", str(known)) != str(known)
+                and not ledger.seen_before("receipt", str(known), 1)
+            ):
+                # Their tickets will name them by the file's number.
+                new.append(record | {"known_as": known})
+        report.rows, report.known = len(offered), len(offered) - report.added
+        if self.remarks.has_problems or self.options.dry_run or not len(new):
+            if not self.remarks.has_problems:
+                self._edit_settings(locations, [])
+            return
+        if report.kind == "feedback":
+            new = self._with_opinions(new, has_topics)
+        if renumbered := store(
+            self.to.database,
+            kind,
+            self._batches("storing", new),
+            self.to.now,
+            receipts_seen,
+            lambda: self._edit_settings(locations, []),
+        ):
+            self.remarks.note("renumbered", count=renumbered)
+
+    def _with_opinions(self, records: Spool[Record], has_topics: bool) -> Spool[Record]:
+        understood = self._spool()
+        for batch in self._batches("understanding", records):
+            add_opinions(batch, self.to.read_opinions, has_topics=has_topics)
+            for record in batch:
+                understood.append(record)
+        return understood
+
+    def _edit_settings(self, locations: dict[str, str], rooms: list[Record]) -> None:
+        if locations or rooms:
+            self.to.edit_settings(adding(self.to.business, locations, rooms), self.options.dry_run)
+            self.report.changed_settings = not self.options.dry_run
+
+    def _spool(self) -> Spool[Any]:
+        return Spool(self.scratch.enter_context(TemporaryFile()))
+
+    def _told(self, stage: Stage, rows: Iterator[Row], total: int | None) -> Iterator[Row]:
+        for done, row in enumerate(rows):
+            if done % _TELL_EVERY == 0:
+                self.progress(stage, done, total)
+            yield row
+
+    def _batches(self, stage: Stage, records: Spool[Record]) -> Iterator[list[Record]]:
+        done = 0
+        for batch in records.batches():
+            self.progress(stage, done, len(records))
+            yield batch
+            done += len(batch)
+        self.progress(stage, done, len(records))

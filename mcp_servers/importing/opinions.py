@@ -1,0 +1,23 @@
+"""Gives feedback the sentiment and topics that its file does not."""
+
+from collections.abc import Sequence
+
+from domain.slots import Opinion
+from mcp_servers.importing.conventions import ReadOpinions
+from mcp_servers.importing.values import Record
+
+_NO_WORDS = Opinion(sentiment="neutral", confidence=1)
+
+
+def add_opinions(records: Sequence[Record], read_opinions: ReadOpinions, *, has_topics: bool) -> None:
+    """In a file with a column of topics, an entry with a sentiment and no topics has none."""
+    unread = [each for each in records if not (has_topics and "sentiment" in each)]
+    texts = list(dict.fromkeys(each["feedback"] for each in unread if "feedback" in each))
+    opinions = dict(zip(texts, read_opinions(texts), strict=True)) if texts else {}
+    for record in unread:
+        opinion, stars = opinions.get(record.get("feedback"), _NO_WORDS), record.get("rating", 3)
+        # As in chat, the person's own stars outweigh a reading of their words.
+        record.setdefault(
+            "sentiment", opinion.sentiment if stars == 3 else "positive" if stars > 3 else "negative"
+        )
+        record.setdefault("topics", opinion.topics)

@@ -1,0 +1,75 @@
+"""Whether a column's values bear out its header."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from mcp_servers.importing.dates import is_clock, is_date, read_date
+from mcp_servers.importing.fields import Field
+from mcp_servers.importing.ratings import read_rating
+from mcp_servers.importing.words import listed, meanings, squeezed
+
+_FIGURES = re.compile(r"[\d\s.,/:%+-]+|https?://\S+")
+_WORD = re.compile(r"[\u3400-\u9fff]{1,2}|\b[^\W\d_]+\b")
+
+
+def fits(field: Field, values: Sequence[str], *, is_named: bool) -> bool:
+    """A column that has the field's very name gets the benefit of the doubt: its odd values are bad rows."""
+    if not values:
+        return is_named
+    if field.shape == "words":
+        is_text = _share(values, lambda each: not (_is_figure(each) or _is_flag(each))) > (
+            0 if is_named else 0.5
+        )
+        return is_text and _share(values, _is_star) < 0.9
+    if field.shape == "rating":
+        is_flag = all(each in ("0", "1") or _is_flag(each) for each in values) and set(values) != {"1"}
+        is_rated = _share(values, lambda each: read_rating(each[:80]) is not None) >= 0.5
+        return not (is_flag and len(values) > 2) and (is_rated or (is_named and not is_prose(values)))
+    if field.shape == "moment":
+        return _share(values, is_clock) < 0.5 if is_named else _share(values, _may_be_date) >= 0.8
+    if field.shape == "clock":
+        return _share(values, is_clock) >= 0.5
+    if field.choices in ("sentiment", "feedback_status"):
+        return _share(values, lambda each: squeezed(each[:80]) in meanings(field.choices)) >= 0.8
+    if field.shape in ("name", "phone", "email", "seats", "price") and not is_named:
+        return _share(values, _is_flag) < 0.5 and (field.shape != "email" or is_addresses(values))
+    return True
+
+
+def is_prose(values: Sequence[str]) -> bool:
+    """Sentences that people wrote, and not picks from a list."""
+    lengths = [len(_WORD.findall(each[:400])) for each in values]
+    return bool(values) and sum(lengths) >= 3 * len(values) and len(set(values)) > len(values) / 2
+
+
+def is_dates(values: Sequence[str]) -> bool:
+    return _share(values, is_date) >= 0.9
+
+
+def is_addresses(values: Sequence[str]) -> bool:
+    return _share(values, lambda each: "@" in each and " " not in each) >= 0.6
+
+
+def is_scores(values: Sequence[str]) -> bool:
+    is_small = _share(values, lambda each: each.isdecimal() and len(each) < 3 and int(each) <= 10) == 1
+    return is_small and 1 < len(set(values)) < len(values) and set(values) != {"0", "1"}
+
+
+def _share(values: Sequence[str], test: Callable[[str], bool]) -> float:
+    return sum(map(test, values)) / max(len(values), 1)
+
+
+def _is_figure(text: str) -> bool:
+    return bool(_FIGURES.fullmatch(text))
+
+
+def _is_flag(text: str) -> bool:
+    return len(text) < 6 and squeezed(text) in listed("flags")
+
+
+def _is_star(text: str) -> bool:
+    return len(text) < 12 and squeezed(text) not in meanings("verdicts") and read_rating(text) is not None
+
+
+def _may_be_date(text: str) -> bool:
+    return bool(read_date(text[:80]).readings)
