@@ -2,5 +2,15 @@
 
 from typing import Protocol
 
+from pydantic import BaseModel, Field
 
-class Transcriber(Protocol): ...
+LONGEST_SECONDS = 60
+
+
+class Transcript(BaseModel):
+    text: str = Field(description="Empty if nobody spoke.")
+
+
+class Transcriber(Protocol):
+    async def transcribe(self, wav: bytes) -> Transcript:
+        """Raises `Invalid` for the recording, `Throttled` when busy, and `SetupError` for the model."""

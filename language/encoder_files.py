@@ -69,24 +69,29 @@ def _install(cache_dir: Path) -> None:
 
 
 def _download(folder: Path, by_hand: Path) -> None:
+    print("Downloading the sentence encoder (480 MB, only this once).", file=sys.stderr)
+    try:
+        fetch(MODEL, SOURCE_FILES, folder, REVISION)
+    except Exception as error:  # the hub's errors share no base class with its HTTP client's
+        raise SetupError(
+            f"Could not download the sentence encoder ({cause_of(error)}). "
+            "Check the connection and the free space, and start again; or set HF_ENDPOINT to a mirror; "
+            f"or put {', '.join(SOURCE_FILES)} from https://huggingface.co/{MODEL} in {by_hand}."
+        ) from error
+
+
+def fetch(model: str, names: tuple[str, ...], folder: Path, revision: str | None = None) -> None:
     from huggingface_hub import hf_hub_download
 
-    print("Downloading the sentence encoder (480 MB, only this once).", file=sys.stderr)
     # The hub warns every anonymous client, and a public model needs no token.
     logger = logging.getLogger("huggingface_hub")
     level = logger.level
     logger.setLevel(logging.ERROR)
     try:
-        for name in SOURCE_FILES:
+        for name in names:
             hf_hub_download(
-                MODEL, name, revision=REVISION, local_dir=folder, token=False, tqdm_class=_progress()
+                model, name, revision=revision, local_dir=folder, token=False, tqdm_class=_progress()
             )
-    except Exception as error:  # the hub's errors share no base class with its HTTP client's
-        raise SetupError(
-            f"Could not download the sentence encoder ({_cause(error)}). "
-            "Check the connection and the free space, and start again; or set HF_ENDPOINT to a mirror; "
-            f"or put {', '.join(SOURCE_FILES)} from https://huggingface.co/{MODEL} in {by_hand}."
-        ) from error
     finally:
         logger.setLevel(level)
 
@@ -100,7 +105,7 @@ def _progress() -> Any:
     return partial(tqdm, bar_format="{desc}: {percentage:.0f}%\n", mininterval=3, miniters=1, delay=1)
 
 
-def _cause(error: BaseException) -> str:
+def cause_of(error: BaseException) -> str:
     """The hub wraps a refused connection in an error about its own cache."""
     cause = error.__cause__ or error
     return str(cause).strip().partition("\n")[0].partition(". ")[0].rstrip(".: ") or type(cause).__name__

@@ -1,0 +1,1 @@
+"""Speech to text, by Whisper on this machine or at the provider."""
