@@ -12,14 +12,14 @@ from typing import Any
 from workflows.queues import Failure
 
 _UNUSABLE = (
-    "Apprise cannot read this URL. Write it as https://appriseit.com/services/ shows; "
+    "Apprise cannot read this URL. Write it as Apprise's list of services shows; "
     "a plain webhook is json://host/path, or jsons:// for HTTPS."
 )
 _CAUSES = {
     r"\(53[045],|authenticat": "The mail server refused the login. Check the user and the (app) password.",
     r"certificate": "The server's certificate is not trusted. Check the host's name.",
     r"starttls|wrong.version|\bssl": "TLS failed. Check the port, and mode=starttls, ssl or insecure.",
-    r"name or service|name resolution|nodename|getaddrinfo|resolve": "The host was not found. Check its name.",
+    r"name or service|name resolution|nodename|getaddrinfo|resolve": "There is no such host. Check its name.",
     r"connection refused|actively refused": "Nothing answers at that host and port. Check both.",
     r"timed? ?out": "The server did not answer in time. Check the host, the port and any firewall.",
 }
@@ -81,11 +81,10 @@ def send_mail(url: str, sender: str, address: str, subject: str, body: str) -> N
 def probe(url: str) -> bool:
     """Connects, and logs in to a mail server, but sends nothing. False if only a message would tell."""
     service = open_service(url, "Frontdesk")
-    from apprise.plugins.email import NotifyEmail
     from apprise.plugins.email.smtp import AppriseSMTPController
 
     try:
-        if isinstance(service, NotifyEmail):
+        if service.protocol == "mailto":
             with AppriseSMTPController(
                 service.smtp_host,
                 service.port,

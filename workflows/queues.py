@@ -38,7 +38,7 @@ class Queue:
     spent: dict[str, Any] = field(default_factory=dict)
     """What a finished row is overwritten with, so that it keeps nobody's words."""
 
-    def due(self) -> sa.Select[Any]:
+    def due(self) -> sa.Select[str, str]:
         """The lanes that have work at the parameter `now`."""
         row = self.table.c
         lanes = sa.select(sa.literal(self.table.name), self.lane).select_from(self.table)
