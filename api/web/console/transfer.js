@@ -1,0 +1,30 @@
+// Import and export, for the toolbars of the pages that show records.
+
+import { h, uid } from "../shared/dom.js";
+import { button } from "../shared/fields.js";
+import { api } from "./session.js";
+import { t } from "./transfer/words.js";
+
+/** Resolves when the dialog closes: to true if anything was imported. */
+export async function importDialog(kind) {
+  return (await import("./transfer/import-dialog.js")).openImport(kind);
+}
+
+export function exportMenu(kind) {
+  const formats = ["xlsx", "csv", "jsonl"].map((format) =>
+    button(t(`formats.${format}`), {
+      kind: "quiet",
+      onclick: () => api.download(`exports/${kind}`, { format }).finally(() => menu.hidePopover()),
+    }),
+  );
+  const menu = h("div.export-menu", { id: uid(), popover: "auto", onbeforetoggle: place }, formats);
+  const opener = button(t("export"), { icon: "download", popovertarget: menu.id });
+
+  function place() {
+    const { bottom, left, right } = opener.getBoundingClientRect();
+    const isOnLeft = left + right < innerWidth;
+    menu.style.inset = `${bottom + 4}px ${isOnLeft ? `auto auto ${left}px` : `${innerWidth - right}px auto auto`}`;
+  }
+
+  return h("div", opener, menu);
+}
