@@ -15,12 +15,31 @@ from domain.errors import Missing
 _RETRY_SECONDS = 0.5
 
 
+class _Reader(asyncio.Event):
+    """It is set when there may be news."""
+
+    turn_id: str | None = None
+    """The turn whose result it waits for. None for a stream."""
+    result: TurnResult | None = None
+
+
 class Feed:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._readers: dict[str, set[asyncio.Event]] = defaultdict(set)
+        self._readers: dict[str, set[_Reader]] = defaultdict(set)
         self._newest: dict[str, int] = {}
         self.closed = False
+
+    def is_streamed(self, thread_id: str) -> bool:
+        """From this process."""
+        return any(reader.turn_id is None for reader in self._readers.get(thread_id, ()))
+
+    def deliver(self, result: TurnResult) -> None:
+        """Spares those who wait here for a stored result from reading it back."""
+        for reader in self._readers.get(result.thread_id, ()):
+            if reader.turn_id == result.turn_id:
+                reader.result = result
+        self.wake(result.thread_id)
 
     def wake(self, thread_id: str) -> None:
         for reader in self._readers.get(thread_id, ()):
@@ -43,7 +62,8 @@ class Feed:
 
     async def result(self, receipt: Receipt) -> TurnResult:
         with self._watching(receipt.thread_id) as news:
-            while True:
+            news.turn_id = receipt.turn_id
+            while news.result is None:
                 news.clear()
                 last_look = self.closed
                 try:
@@ -61,6 +81,7 @@ class Feed:
                     )
                     raise Unavailable("The service stopped before a turn was finished.", stored)
                 await news.wait()
+            return news.result
 
     def of_turn(self, receipt: Receipt) -> AsyncIterator[Event]:
         return self._follow(receipt.thread_id, receipt.first_event - 1, receipt.number, True)
@@ -98,8 +119,8 @@ class Feed:
                     await news.wait()
 
     @contextmanager
-    def _watching(self, thread_id: str) -> Iterator[asyncio.Event]:
-        news = asyncio.Event()
+    def _watching(self, thread_id: str) -> Iterator[_Reader]:
+        news = _Reader()
         self._readers[thread_id].add(news)
         try:
             yield news

@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 _GATHER_SECONDS = 0.05
 """Events wait this long for company, so a quick turn stores them all with its result."""
+_GATHER_UNSEEN_SECONDS = 1.0
+"""The same, when no stream of this process follows the thread. One may yet, or another replica's."""
 
 
 async def turn_in_context(state: State, runtime: Runtime[Turn]) -> Turn:
@@ -44,7 +46,8 @@ class Attempt:
         self._unsent: list[Happening] = []
         self._news, self._over = asyncio.Event(), asyncio.Event()
 
-    async def run(self, graph: Graph, saver: TurnSaver, observers: Sequence[Observer]) -> None:
+    async def run(self, graph: Graph, saver: TurnSaver, observers: Sequence[Observer]) -> bool:
+        """Returns whether another turn waits behind it."""
         claim, started_at = self._claim, self._services.clock()
         waited, result, error = max(started_at - claim.accepted_at, timedelta()), None, None
         with recording(claim.thread_id, claim.turn_id) as record:
@@ -53,7 +56,8 @@ class Attempt:
                     (None, None) if self._is_for_staff else await self._run_graph(graph, saver)
                 )
                 trace = traces.packed(waited, record.spans)
-                result = await self._services.database.write(self._finish, state, checkpoint, trace)
+                result, more = await self._services.database.write(self._finish, state, checkpoint, trace)
+                self._feed.deliver(result)
                 log.debug("Turn %s: %s", claim.turn_id, result.status)
             except BaseException as raised:
                 error = type(raised).__name__
@@ -64,6 +68,7 @@ class Attempt:
                 )
                 for observer in observers:
                     observer(seen)
+        return more
 
     @property
     def _is_for_staff(self) -> bool:
@@ -121,10 +126,14 @@ class Attempt:
     async def _send_events(self) -> Unavailable | Superseded | None:
         while True:
             await self._news.wait()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._over.wait(), _GATHER_SECONDS)
-            if self._over.is_set():
-                return None
+            for _ in range(round(_GATHER_UNSEEN_SECONDS / _GATHER_SECONDS)):
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_GATHER_SECONDS):
+                        await self._over.wait()
+                if self._over.is_set():
+                    return None
+                if self._feed.is_streamed(self._claim.thread_id):
+                    break
             self._news.clear()
             batch = list(self._unsent)
             try:
@@ -140,7 +149,7 @@ class Attempt:
 
     def _finish(
         self, connection: sa.Connection, state: State | None, checkpoint: bytes | None, trace: list[Any]
-    ) -> TurnResult:
+    ) -> tuple[TurnResult, bool]:
         """With no state, the message was for staff, and the desk says nothing."""
         claim, now = self._claim, self._services.clock()
         thread = turns.hold(connection, claim)
@@ -160,7 +169,7 @@ class Attempt:
         elif state and state.wants_staff is False:
             handover.stop_waiting(connection, claim.thread_id)
         turns.finish(connection, claim.number, result, self._unsent, checkpoint, now, trace)
-        return result
+        return result, thread.last_turn > claim.number
 
 
 def abandon(

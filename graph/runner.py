@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from datetime import datetime
+from typing import Literal
 
 import sqlalchemy as sa
 
@@ -37,7 +39,7 @@ class Runner:
         self.process_id = new_process_id()
         self._workers: dict[str, asyncio.Task[None]] = {}
         self._kicked: set[str] = set()
-        self._attempts: dict[str, asyncio.Task[None]] = {}
+        self._attempts: dict[str, asyncio.Task[bool]] = {}
         self._draining = False
 
     @asynccontextmanager
@@ -84,16 +86,16 @@ class Runner:
     async def sweep(self) -> None:
         """Expires approvals and waits for staff, and takes up the turns that a dead process left."""
         now = self._services.clock()
-        for thread_id, approval_id in await self._database.read(approvals.overdue, now):
-            await self._database.write(approvals.expire, thread_id, approval_id, now)
-        for thread_id in await self._database.read(handover.overdue, now):
-            await self._database.write(handover.give_up, thread_id, now)
         attempts = dict(self._attempts)
-        unfinished = await self._database.read(turns.unfinished)
+        expired, unanswered, unfinished = await self._database.read(_due, now)
+        for thread_id, approval_id in expired:
+            await self._database.write(approvals.expire, thread_id, approval_id, now)
+        for thread_id in unanswered:
+            await self._database.write(handover.give_up, thread_id, now)
         # No notice tells of a turn that was erased, or cancelled by another process on SQLite.
         for turn_id in attempts.keys() - unfinished.keys():
             attempts[turn_id].cancel()
-        for thread_id in unfinished.values():
+        for thread_id in [*unfinished.values(), *(thread_id for thread_id, _ in expired), *unanswered]:
             if thread_id not in self._workers and not self._draining:
                 self.kick(thread_id)
         await self._feed.poll()
@@ -121,13 +123,15 @@ class Runner:
                     claim = await self._database.write(turns.claim, thread_id, self.process_id)
                     if claim is None:
                         continue
-                    self._kicked.add(thread_id)
-                    faults = 0 if await self._attempt(claim) else faults + 1
+                    ending = await self._attempt(claim)
+                    if ending != "last":
+                        self._kicked.add(thread_id)
+                    faults = faults + 1 if ending == "fault" else 0
                     if faults >= _TRIES:
                         await self._give_up(claim)
                         faults = 0
                 except Superseded:
-                    pass
+                    self._kicked.add(thread_id)
                 except Unavailable:
                     self._kicked.add(thread_id)
                     await asyncio.sleep(_RETRY_SECONDS)
@@ -136,14 +140,14 @@ class Runner:
             self._kicked.discard(thread_id)
             del self._workers[thread_id]
 
-    async def _attempt(self, claim: Claim) -> bool:
-        """False if it met a fault that is not the database's."""
+    async def _attempt(self, claim: Claim) -> Literal["last", "more", "fault"]:
+        """Whether it ended the thread's queue, or met a fault that is not the database's."""
         attempt = asyncio.create_task(
             Attempt(claim, self._services, self._feed).run(self.graph, self._saver, self._observers)
         )
         self._attempts[claim.turn_id] = attempt
         try:
-            await attempt
+            return "more" if await attempt else "last"
         except asyncio.CancelledError:
             if (worker := asyncio.current_task()) and worker.cancelling():
                 raise
@@ -152,10 +156,10 @@ class Runner:
         except Exception:
             about = {"thread_id": claim.thread_id, "turn_id": claim.turn_id}
             log.exception("Turn %s failed on attempt %d.", claim.turn_id, claim.attempt, extra=about)
-            return False
+            return "fault"
         finally:
             del self._attempts[claim.turn_id]
-        return True
+        return "more"
 
     async def _give_up(self, claim: Claim) -> None:
         """Ends a turn that keeps failing. What was approved is still owed, so that much is done."""
@@ -177,3 +181,7 @@ class Runner:
             )
 
         await self._database.write(end)
+
+
+def _due(connection: sa.Connection, now: datetime) -> tuple[list[tuple[str, str]], list[str], dict[str, str]]:
+    return approvals.overdue(connection, now), handover.overdue(connection, now), turns.unfinished(connection)

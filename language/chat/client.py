@@ -4,14 +4,13 @@ Importing this takes a second or more, so only a `Provider` that is being built 
 """
 
 from base64 import b64encode
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing
 from typing import Any, Self, cast
 from urllib.parse import SplitResult, unquote
 
 import openai
-from langchain_core.language_models import LanguageModelInput
-from langchain_core.messages import AIMessageChunk, ChatMessage
+from langchain_core.messages import AIMessageChunk, BaseMessage, ChatMessage
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 
@@ -20,6 +19,8 @@ from language.understanding import Usage
 
 _CONNECT_SECONDS = 5
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_FORM_PIECE = 512
+"""Nobody reads a form as it is written, so it is handed on this many characters at a time."""
 
 
 class Client(ChatOpenAI):
@@ -50,9 +51,9 @@ class Client(ChatOpenAI):
         )
 
     async def fill(
-        self, completion: Completion, messages: Sequence[Message], options: dict[str, Any]
+        self, completion: Completion, messages: Sequence[Message], options: dict[str, Any], *, is_form: bool
     ) -> AsyncGenerator[None]:
-        """Streams an answer into `completion`, and yields after each chunk."""
+        """Streams an answer into `completion`, and yields each time that it has grown."""
         prompt = [
             ChatMessage(
                 role=message.role,
@@ -61,46 +62,79 @@ class Client(ChatOpenAI):
             )
             for message in messages
         ]
-        # As `extra_body`, a response format bypasses the SDK's own parser, which odd chunks break.
         # The tag keeps unchecked text out of LangGraph's message stream.
-        stream = self.astream(prompt, {"tags": ["nostream"]}, extra_body=options)
+        stream = self.astream(
+            prompt, {"tags": ["nostream"]}, options=options, piece=_FORM_PIECE if is_form else 1
+        )
         async with aclosing(cast("AsyncGenerator[AIMessageChunk]", stream)) as chunks:
             async for chunk in chunks:
                 completion.content += chunk.text
                 completion.reasoning += chunk.additional_kwargs.get("reasoning_content", "")
-                completion.arguments += "".join(call["args"] or "" for call in chunk.tool_call_chunks)
+                completion.arguments += chunk.additional_kwargs.get("arguments", "")
                 completion.finish = chunk.response_metadata.get("finish_reason") or completion.finish
-                if (used := chunk.usage_metadata) and used["input_tokens"] > 0:
+                if used := chunk.usage_metadata:
                     completion.usage = Usage(
-                        input_tokens=used["input_tokens"], output_tokens=max(used["output_tokens"], 0)
+                        input_tokens=used["input_tokens"], output_tokens=used["output_tokens"]
                     )
                 yield
 
     async def aclose(self) -> None:
         await self.root_async_client.close()
 
-    def _convert_chunk_to_generation_chunk(
-        self, chunk: dict[str, Any], default_chunk_class: type, base_generation_info: dict[str, Any] | None
-    ) -> ChatGenerationChunk | None:
-        choice = next(iter(chunk.get("choices") or ()), None) or {}
-        delta = choice.get("delta") or {}
-        calls = [{"index": None, **call} for call in delta.get("tool_calls") or () if call.get("function")]
-        mended = {**choice, "delta": {**delta, "role": "assistant", "tool_calls": calls}}
-        converted = super()._convert_chunk_to_generation_chunk(
-            {**chunk, "choices": [mended]}, default_chunk_class, base_generation_info
-        )
-        if converted and isinstance(thought := delta.get("reasoning_content") or delta.get("reasoning"), str):
-            converted.message.additional_kwargs["reasoning_content"] = thought
-        return converted
-
-    def _get_request_payload(
-        self, input_: LanguageModelInput, *, stop: list[str] | None = None, **kwargs: Any
-    ) -> dict[str, Any]:
-        payload = super()._get_request_payload(input_, stop=stop, **kwargs)
-        for message, sent in zip(self._convert_input(input_).to_messages(), payload["messages"], strict=True):
-            if thought := message.additional_kwargs.get("reasoning_content"):
+    async def _astream(  # type: ignore[override]
+        self, messages: list[BaseMessage], *, options: dict[str, Any], piece: int, **_: Any
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        """Reads chunks as plain JSON: odd ones break the usual parsers, which also cost a third of a turn."""
+        payload = self._get_request_payload(messages, stream=True) | options
+        for message, sent in zip(messages, payload["messages"], strict=True):
+            if thought := message.additional_kwargs["reasoning_content"]:
                 sent["reasoning_content"] = thought
-        return payload
+        chunks = await self.root_async_client.post(
+            "/chat/completions", body=payload, cast_to=object, stream=True, stream_cls=openai.AsyncStream[Any]
+        )
+        gathered, due = Completion(), 1
+        async with chunks:
+            async for chunk in chunks:
+                _gather(gathered, chunk)
+                if len(gathered.written) >= due:
+                    yield _as_chunk(gathered)
+                    gathered, due = Completion(), piece
+        yield _as_chunk(gathered)
+
+
+def _gather(gathered: Completion, chunk: dict[str, Any]) -> None:
+    choice = next(iter(chunk.get("choices") or ()), None) or {}
+    delta, used = choice.get("delta") or {}, chunk.get("usage") or {}
+    gathered.content += _text(delta.get("content"))
+    gathered.reasoning += _text(delta.get("reasoning_content") or delta.get("reasoning"))
+    for call in delta.get("tool_calls") or ():
+        gathered.arguments += _text((call.get("function") or {}).get("arguments"))
+    gathered.finish = choice.get("finish_reason") or gathered.finish
+    if (read := used.get("prompt_tokens") or 0) > 0:
+        gathered.usage = Usage(input_tokens=read, output_tokens=max(used.get("completion_tokens") or 0, 0))
+
+
+def _text(sent: object) -> str:
+    """Some providers send a list of typed parts in place of a string."""
+    if isinstance(sent, list):
+        return "".join(_text(part.get("text") if isinstance(part, dict) else part) for part in sent)
+    return sent if isinstance(sent, str) else ""
+
+
+def _as_chunk(gathered: Completion) -> ChatGenerationChunk:
+    message = AIMessageChunk(
+        gathered.content,
+        additional_kwargs={"reasoning_content": gathered.reasoning, "arguments": gathered.arguments},
+        response_metadata={"finish_reason": gathered.finish} if gathered.finish else {},
+    )
+    if used := gathered.usage:
+        read, written = used.input_tokens, used.output_tokens
+        message.usage_metadata = {
+            "input_tokens": read,
+            "output_tokens": written,
+            "total_tokens": read + written,
+        }
+    return ChatGenerationChunk(message=message)
 
 
 def _encodable(text: str) -> str:
