@@ -1,4 +1,4 @@
-"""A2A's tasks. A task is some of a thread's turns, and its state is read from them and from their approvals."""
+"""A2A's tasks. A task is some of a thread's turns, and its state is read from them and their approvals."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -160,7 +160,7 @@ def _derived(
 
 
 def _turns_of(task_id: str, taken: Iterable[sa.Row[Any]], sent: Rows, asked: Rows) -> Rows:
-    """Those sent to it, those that decide its approvals, and one by another door that answers its question."""
+    """Those sent to it, those that decide its approvals, and an answer that came by another door."""
     members = {message.turn_id for message in sent if message.task_id == task_id}
     over_a2a = {message.turn_id for message in sent}
     own: list[sa.Row[Any]] = []

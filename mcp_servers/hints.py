@@ -1,4 +1,4 @@
-"""What outside clients are told of a server, from `hints.toml`. A tool that it omits is presumed the worst of."""
+"""What outside clients are told of a server, from `hints.toml`. A write that it omits is destructive."""
 
 import tomllib
 from functools import cache
@@ -14,6 +14,7 @@ class Hints(BaseModel, frozen=True, extra="forbid"):
     instructions: str | None = None
     additive: frozenset[str] = frozenset()
     idempotent: frozenset[str] = frozenset()
+    mails: frozenset[str] = frozenset()
     shown_by: dict[str, str] = {}
 
     def annotations(self, tool: str, *, writes: bool) -> types.ToolAnnotations:
@@ -22,7 +23,7 @@ class Hints(BaseModel, frozen=True, extra="forbid"):
             readOnlyHint=not writes,
             destructiveHint=writes and tool not in self.additive,
             idempotentHint=not writes or tool in self.idempotent,
-            openWorldHint=False,
+            openWorldHint=tool in self.mails,
         )
 
     def tool_showing(self, uri: str) -> str | None:

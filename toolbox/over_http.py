@@ -1,4 +1,4 @@
-"""Answers one MCP request over streamable HTTP. Nothing is kept between two, so any replica can take the next."""
+"""Answers one MCP request over streamable HTTP. Nothing is kept, so any replica can take the next."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A built-in server as an outside MCP client sees it: every call goes through the gate, as that key's holder."""
+"""A built-in server as an outside MCP client sees it. Every call goes through the gate."""
 
 from typing import Any
 

@@ -12,7 +12,7 @@ from a2a.client import A2ACardResolver, ClientConfig, ClientFactory
 from a2a.utils import errors
 from google.protobuf.json_format import MessageToDict, ParseDict
 
-from tests.desk import answer
+from tests.desk import Desk, answer, running
 from tests.mailbox import eventually
 from tests.scripted_provider import cut, reading, request, stall
 
@@ -119,7 +119,8 @@ async def test_the_card_offers_what_the_desk_can_do(open_desk):
 async def test_a_task_goes_from_question_to_approval_to_booking_across_a_restart(desk, agent_of, version):
     agent, once = await agent_of(desk, version), {"messageId": str(uuid4())}
     twins = await asyncio.gather(*(agent.send("I need a room", **once) for _ in range(3)))
-    assert twins[0] == twins[1] == twins[2] and state(task := twins[0]) == "input_required"
+    task = twins[0]
+    assert twins == [task] * 3 and state(task) == "input_required"
 
     first, *events, last = await agent.stream("tomorrow from 9 to 10", task)
     assert (first.task.id, state(first.task), state(last.status_update)) == (
@@ -175,7 +176,9 @@ async def test_what_staff_do_elsewhere_reaches_the_task_and_only_its_caller(desk
 
     news = alice.subscribe(task)
     assert state((await anext(news)).task) == "input_required"
-    await desk.staff.approve({"thread_id": task.metadata["thread_id"], "approvals": waiting(task)})
+    async with running(Desk(desk.folder, desk.clock, desk._heard)) as replica:
+        assert await (await agent_of(replica.customer(1))).get(task) == await alice.get(task)
+        await replica.staff.approve({"thread_id": task.metadata["thread_id"], "approvals": waiting(task)})
     *events, last = [each async for each in news]
     assert state(last.status_update) == "completed" and "alice@new.example" in streamed_reply(events)
 
@@ -249,6 +252,7 @@ async def test_the_wire_and_its_errors(open_desk):
     # So short an id from a visitor with no credential could be anyone's.
     one, other = [answer(await post("SendMessage", message=message()))["result"]["task"] for _ in range(2)]
     assert one["contextId"] != other["contextId"]
+    assert repr(one["artifacts"][1]["parts"][0]["data"]["usage"]["input_tokens"]) == "0"
     old = {
         "kind": "message",
         "messageId": "m" * 16,
@@ -285,4 +289,7 @@ async def test_the_wire_and_its_errors(open_desk):
     ]
     assert [answer(response)["error"]["code"] for _, response in refused] == [code for code, _ in refused]
     assert (await post("GetTask", headers={"Authorization": "Bearer wrong"}, id=one["id"])).status_code == 401
+    assert (
+        await post("GetTask", headers={"Origin": "https://other.example"}, id=one["id"])
+    ).status_code == 403
     assert (await post("SendMessage", message=message())).status_code == 429

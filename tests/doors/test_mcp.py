@@ -4,7 +4,6 @@ import asyncio
 import json
 import re
 import sys
-import tomllib
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from domain.calls import META_KEY
 from domain.mcp_serving import RETRY_KEY
 from mcp_servers import prompt_book
 from mcp_servers.catalog import SERVERS
+from mcp_servers.hints import hints_of
 from tests.desk import MONDAY_MORNING, STAFF_KEY, answer
 
 ROOT = Path(__file__).parents[2]
@@ -209,13 +209,9 @@ async def test_the_typescript_client_and_the_conformance_runner(desk, on_a_port,
 
 def test_hints_and_prompts_name_real_tools_in_both_languages():
     tools = {name: {tool.listing.name for tool in server.tools} for name, server in SERVERS.items()}
-    for server, hints in tomllib.loads((ROOT / "mcp_servers" / "hints.toml").read_text("utf-8")).items():
-        named = {
-            *hints.get("additive", ()),
-            *hints.get("idempotent", ()),
-            *hints.get("shown_by", {}).values(),
-        }
-        assert named <= tools[server]
+    for server in tools:
+        hints = hints_of(server)
+        assert hints.additive | hints.idempotent | hints.mails | {*hints.shown_by.values()} <= tools[server]
         offered = []
         for business in (Business(language="en"), Business(language="zh")):
             prompts = {

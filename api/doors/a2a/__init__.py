@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from api.context import Anyone, Parts
+from api.doors.origins import check_origin
 
 router = APIRouter(include_in_schema=False)
 
@@ -21,7 +22,9 @@ async def agent_card(request: Request, service: Parts) -> Response:
 
 @router.post("/a2a")
 @router.post("/a2a/")
-async def json_rpc(request: Request, caller: Anyone) -> Response:
+async def json_rpc(request: Request, caller: Anyone, service: Parts) -> Response:
+    # It takes any content type, so a browser would let another site's page post here unasked.
+    check_origin(request, [service.desk.services.public_url], "Only the desk's own pages may.")
     response: Response = await (await _loaded("rpc")).answer(request, caller)
     return response
 

@@ -16,6 +16,7 @@ from domain.mcp_serving import title_of
 from domain.origins import is_loopback
 from nodes.turn import Services
 
+_FEWEST_WORDS = 4
 _BEARER = types.SecurityRequirement(schemes={"bearer": types.StringList()})
 
 
@@ -67,6 +68,7 @@ def _skill(services: Services, job: str) -> types.AgentSkill:
     name, description = facts.get(language, (title_of(job), intent.description if intent else title_of(job)))
     sentences = intent.examples.get("", ()) if intent else ()
     english = [each for each in sentences if each.isascii()]
+    english.sort(key=lambda each: len(each.split()) < _FEWEST_WORDS)
     return types.AgentSkill(
         id=job,
         name=name,

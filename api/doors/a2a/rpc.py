@@ -13,6 +13,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import Message
 
 from api.doors.a2a.handler import Handler
+from api.doors.a2a.shapes import with_whole_numbers
 from domain.caller import Caller
 from domain.strict_json import parsed
 from domain.text import json_line
@@ -39,9 +40,10 @@ async def answer(request: Request, caller: Caller) -> Response:
         Handler(request, caller), enable_v0_3_compat=True, shutdown_grace_period=_DRAIN_SECONDS
     )
     response = await dispatcher.handle_requests(_with_body(request, call))
-    if isinstance(response, EventSourceResponse):
-        response.send_timeout = _SLOWEST_READER_SECONDS
-        response.body_iterator = _mended(response.body_iterator, is_old=call["method"] == "message/stream")
+    if not isinstance(response, EventSourceResponse):
+        return JSONResponse(with_whole_numbers(json.loads(bytes(response.body))), response.status_code)
+    response.send_timeout = _SLOWEST_READER_SECONDS
+    response.body_iterator = _mended(response.body_iterator, is_old=call["method"] == "message/stream")
     return response
 
 
@@ -56,9 +58,9 @@ def _with_body(request: Request, call: dict[str, Any]) -> Request:
 
 
 async def _mended(events: AsyncIterable[Any], *, is_old: bool) -> AsyncIterator[dict[str, str]]:
-    """Keeps each event on one line. In 0.3 a stream's last is `final`, which the SDK forgets at a question."""
+    """Keeps each event on one line. In 0.3 a stream's last is `final`; the SDK forgets at a question."""
     async for event in events:
-        data = json.loads(event["data"])
+        data = with_whole_numbers(json.loads(event["data"]))
         result = data.get("result", {})
         if is_old and result.get("kind") == "status-update" and result["status"]["state"] == "input-required":
             result["final"] = True

@@ -11,6 +11,7 @@ from a2a.utils.errors import ContentTypeNotSupportedError
 from google.protobuf.json_format import MessageToDict
 from pydantic import BaseModel, Field
 
+from api.doors.a2a.shapes import with_whole_numbers
 from checkpoints import task_messages, tasks, threads
 from checkpoints.records import Receipt
 from checkpoints.task_messages import Raced, Sent, Story
@@ -117,18 +118,9 @@ def _content(message: types.Message) -> tuple[str, _Decision | None]:
         if part.HasField("text"):
             texts.append(part.text)
         elif isinstance(data, dict) and "decision" in data:
-            decisions.append(checked(_Decision, _with_whole_numbers(data)))
+            decisions.append(checked(_Decision, with_whole_numbers(data)))
         else:
             raise ContentTypeNotSupportedError('Send text, or data such as {"decision": "approve"}.')
     if len(decisions) > 1:
         raise Invalid("Send one decision in a message.")
     return "\n".join(texts), next(iter(decisions), None)
-
-
-def _with_whole_numbers(value: Any) -> Any:
-    """Protobuf turns 4 into 4.0."""
-    if isinstance(value, dict):
-        return {key: _with_whole_numbers(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_whole_numbers(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -32,7 +32,7 @@ def whole(story: Story) -> types.Task:
 
 
 def status(story: Story) -> types.TaskStatus:
-    """Its message is the desk's last word; while the task waits, that may be staff's, and lists the approvals."""
+    """Its message is the last reply. While the task waits, that may be staff's, and lists the approvals."""
     task = story.task
     found = types.TaskStatus(state=state_named(task.state), timestamp=task.updated_at)
     heard = [said for said in story.history if said.role != "staff" or not task.is_over]
@@ -61,6 +61,15 @@ def reply(text: str) -> types.Artifact:
 
 def outcome(result: TurnResult) -> types.Artifact:
     return types.Artifact(artifact_id="result", name="result", parts=[_data(result.model_dump(mode="json"))])
+
+
+def with_whole_numbers(value: Any) -> Any:
+    """Protobuf turns 4 into 4.0."""
+    if isinstance(value, dict):
+        return {key: with_whole_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_whole_numbers(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _data(fields: dict[str, Any]) -> types.Part:
