@@ -1,9 +1,10 @@
 """What the jobs on customers' accounts share: whose account is meant, and how it is worded."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
+from typing import Any
 
 from domain.calls import Outcome
-from domain.records import Customer, Customers, Ticket
+from domain.records import Customer, Customers, WholeTicket
 from jobs.job import Ask, Finish, Job, UseTool
 
 _MOST_NAMESAKES = 5
@@ -62,14 +63,29 @@ def customer_line(job: Job, customer: Customer) -> str:
     return job.say("accounts.customer", name=customer.name, customer_id=customer.customer_id, details=details)
 
 
-def ticket_lines(job: Job, tickets: Iterable[Ticket]) -> list[str]:
+def ticket_lines(
+    job: Job, tickets: Iterable[WholeTicket], *, whose: bool = False, length: int = 120
+) -> list[str]:
+    say = job.say
     return [
-        job.say(
+        say(
             "accounts.ticket",
             ticket_id=each.ticket_id,
-            text=job.say.quote(each.issue_description),
-            status=job.say.word("statuses", each.status),
-            priority=job.say.word("priorities", each.priority_level),
+            text=say.quote(each.issue_description, length),
+            status=say.word("statuses", each.status),
+            priority=say.word("priorities", each.priority_level),
         )
+        + (
+            say("tickets.for", name=each.customer_name)
+            if whose and job.caller.is_staff and each.customer_name
+            else ""
+        )
+        + (say("tickets.with", assignee=each.assignee) if each.assignee else "")
         for each in tickets
     ]
+
+
+def in_view(tickets: Sequence[WholeTicket]) -> dict[str, Any]:
+    """What "it" and "the second one" mean once these are shown."""
+    ids = [each.ticket_id for each in tickets]
+    return {"listed_tickets": ids, "ticket_id": ids[0] if len(ids) == 1 else None}

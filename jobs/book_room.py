@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from domain.records import Booking, IdleRoom, IdleRooms
+from domain.links import booking_link
+from domain.records import Booking, IdleRoom, IdleRooms, NewBooking
 from jobs.bookings import booking_to_move
 from jobs.continuation import continued
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, call_to
@@ -48,7 +49,7 @@ def book_room(job: Job) -> Steps:
         if not moving and _lacks_contact(job):
             return _ask_contact(job)
         try:
-            booking = yield from job.use(Booking, _proposal(job, idle, room, moving, lost or why))
+            booking = yield from job.use(NewBooking, _proposal(job, idle, room, moving, lost or why))
         except ToolFailed as failure:
             if failure.code != "room_taken":
                 return what_is_wrong(job, failure)
@@ -61,9 +62,19 @@ def book_room(job: Job) -> Steps:
             )
         else:
             text = say("rooms.moved" if moving else "rooms.booked", **booking_facts(job, booking))
+            text = say.sentences(text, _link(job, booking))
             made = at_times(job.progress, booking.start_time, booking.end_time).with_notes(booked=True)
             return Finish(text, {"booking_id": booking.booking_id}, made.with_slots(room_id=booking.room_id))
     return Ask(say("rooms.ask_again"), "start", lost)
+
+
+def _link(job: Job, booking: NewBooking) -> str:
+    mailed = job.say("rooms.link_mailed", email=booking.email) if booking.link_mailed else ""
+    if job.caller.role != "visitor" or not booking.link_key:
+        return mailed
+    return job.say.sentences(
+        mailed, job.say("rooms.link", link=booking_link(job.public_url, booking.link_key))
+    )
 
 
 def _stays(job: Job, booking: Booking, times: tuple[str, str]) -> bool:
@@ -89,7 +100,9 @@ def _proposal(job: Job, idle: IdleRooms, room: IdleRoom, moving: Booking | None,
     only_one = say("rooms.one_at_a_time") if job.slots.several else ""
     lead = say.sentences(only_one, why, say("rooms.proposal", **facts), also)
     if moving is None:
-        call = call_to("rooms.book_meeting_room", **args, people=job.slots.people, **_who(job))
+        who = _who(job)
+        language = say.language if who.get("email") and say.language != job.business.language else None
+        call = call_to("rooms.book_meeting_room", **args, people=job.slots.people, **who, language=language)
         return UseTool(
             call=call, summary=say("rooms.book", **facts), lead=lead, question=say("rooms.confirm", **facts)
         )

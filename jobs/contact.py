@@ -4,10 +4,12 @@ from typing import Any
 
 from domain.feedback import Feedback
 from domain.records import Ticket
-from jobs.job import Finish, Job, Steps, UseTool, call_to
+from jobs.job import REPLIES, Finish, Job, Progress, Steps, UseTool, call_to
 
 KIND = "contact"
 """The kind of a request that only says how to reach the person."""
+
+_INVITATIONS = tuple(str(phrases["contact.invite"]) for phrases in REPLIES.values())
 
 _LONGEST = 200
 _MOST_MATTERS = 3
@@ -21,14 +23,6 @@ def details(job: Job) -> str | None:
     return (named if len(named) <= _LONGEST else ", ".join(ways)[:_LONGEST]) if ways else None
 
 
-def address(job: Job) -> str | None:
-    """The one best way to reach a visitor. A customer's is on their account."""
-    slots, known = job.slots, job.known
-    return (
-        (slots.email or known.email or slots.phone or known.phone) if job.caller.role == "visitor" else None
-    )
-
-
 def invite(job: Job, phrase: str = "contact.invite") -> tuple[str, dict[str, Any]]:
     """The sentence, if it is due, and what the thread then knows."""
     if job.caller.role != "visitor" or job.known.contact_asked or details(job):
@@ -37,17 +31,21 @@ def invite(job: Job, phrase: str = "contact.invite") -> tuple[str, dict[str, Any
 
 
 def with_latest(earlier: list[int], latest: int) -> list[int]:
-    return [*earlier, latest][-_MOST_MATTERS:]
+    return list(dict.fromkeys([*earlier, latest]))[-_MOST_MATTERS:]
+
+
+def was_just_invited(last_reply: str) -> bool:
+    return last_reply.endswith(_INVITATIONS)
 
 
 def attach(job: Job) -> Steps:
     """Adds the details to the complaints and tickets that this thread made."""
     say, known, matters = job.say, job.known, []
     if not (job.slots.email or job.slots.phone):
-        return Finish(say("contact.not_valid" if "@" in job.progress.text else "contact.go_ahead"))
+        return Finish(say("contact.not_valid"))
     summary = say("contact.add", contact=details(job))
     for feedback_id in known.own_complaints:
-        call = call_to("feedback.add_contact", feedback_id=feedback_id, contact=address(job))
+        call = call_to("feedback.add_contact", feedback_id=feedback_id, contact=details(job))
         yield from job.use(Feedback, UseTool(call=call, summary=summary))
         matters = [say("contact.feedback")]
     for ticket_id in known.own_tickets:
@@ -56,5 +54,15 @@ def attach(job: Job) -> Steps:
         matters.append(say("contact.ticket", ticket_id=ticket_id))
     if not matters:
         return Finish(say("contact.noted", contact=details(job)))
-    kept = details(job) if known.own_tickets else address(job)
-    return Finish(say("contact.added", contact=kept, matters=say.series(matters)))
+    return Finish(
+        say("contact.added", contact=details(job), matters=say.series(matters)), progress=_complaint(job)
+    )
+
+
+def _complaint(job: Job) -> Progress | None:
+    """A rating or "I want a refund" that comes next still leans on the complaint."""
+    before, complaints = job.progress.notes.get("after", {}), job.known.own_complaints
+    if before.get("intent") != "give_feedback" or before["sentiment"] != "negative" or not complaints:
+        return None
+    complaint = job.progress.model_copy(update={"kind": "", "text": before["text"]})
+    return complaint.with_slots(sentiment="negative").with_notes(feedback_id=complaints[-1])

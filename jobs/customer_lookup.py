@@ -1,7 +1,8 @@
 """Shows one customer, or lists them."""
 
 from domain.records import Customers, History
-from jobs.accounts import customer_line, ticket_lines, whose_account
+from jobs import ticket_lists
+from jobs.accounts import customer_line, in_view, ticket_lines, whose_account
 from jobs.continuation import continued
 from jobs.job import Finish, Job, JobType, Progress, Steps
 from language.understanding import Request
@@ -12,6 +13,8 @@ _MOST_CUSTOMERS = 100
 
 def look_up(job: Job) -> Steps:
     say = job.say
+    if job.progress.kind == ticket_lists.KIND:
+        return (yield from ticket_lists.list_tickets(job))
     whose = yield from whose_account(job)
     if not isinstance(whose, int):
         return whose
@@ -20,11 +23,16 @@ def look_up(job: Job) -> Steps:
     if (more := len(history.tickets) - len(lines)) > 0:
         lines.append(say("words.more", count=more))
     tickets = say.bullets(say("accounts.tickets"), lines) if lines else say("accounts.no_tickets")
-    return Finish(f"{customer_line(job, history.customer)}\n{tickets}", {"customer_id": whose})
+    return Finish(
+        f"{customer_line(job, history.customer)}\n{tickets}",
+        {"customer_id": whose, **in_view(history.tickets[:_MOST_TICKETS])},
+    )
 
 
 def list_customers(job: Job) -> Steps:
     say, slots = job.say, job.slots
+    if job.progress.kind == ticket_lists.KIND:
+        return (yield from ticket_lists.list_tickets(job))
     found = yield from job.read(
         Customers,
         "customers.list_customers",
@@ -46,12 +54,16 @@ def list_customers(job: Job) -> Steps:
 
 
 def _another(finished: Progress, request: Request) -> Progress:
+    if finished.kind == ticket_lists.KIND:
+        return ticket_lists.narrow_or_pick(finished, request)
     return continued(
         finished.with_slots(customer_id=None, customer_name=None, email=None, phone=None), request
     )
 
 
 def _narrow_or_pick(finished: Progress, request: Request) -> Progress:
+    if finished.kind == ticket_lists.KIND:
+        return ticket_lists.narrow_or_pick(finished, request)
     picked = request.slots.choice or request.slots.customer_id
     return continued(finished.turned_to("customer_lookup") if picked else finished, request)
 

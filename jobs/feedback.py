@@ -1,6 +1,8 @@
 """Takes a piece of feedback."""
 
 from domain.feedback import Feedback
+from domain.safety import mentions_harm
+from jobs import contact
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool, call_to
 from language.understanding import Request
 
@@ -10,6 +12,8 @@ _LONGEST_BARE_RATING = 40
 
 def give_feedback(job: Job) -> Steps:
     say, slots, progress = job.say, job.slots, job.progress
+    if progress.kind == contact.KIND:
+        return (yield from contact.attach(job))
     if progress.kind == "announce":
         return Ask(say("feedback.ask"), "text")
     if progress.kind == "rating":
@@ -19,19 +23,32 @@ def give_feedback(job: Job) -> Steps:
         entry = yield from job.use(
             Feedback, UseTool(call=call, summary=say("feedback.rate", rating=slots.rating))
         )
-        return Finish(say("feedback.rated", rating=entry.rating))
+        return _finish(job, entry, say("feedback.rated", rating=entry.rating))
     call = call_to(
         "feedback.collect_feedback",
         customer_name=slots.customer_name or job.known.customer_name or _ANONYMOUS,
         feedback=progress.text,
         rating=slots.rating,
-        location=slots.location,
+        location=job.place,
+        contact=contact.details(job) if job.caller.role == "visitor" else None,
         sentiment=slots.sentiment,
         topics=slots.sentiment and (slots.topic_sentiments or {}),
     )
     step = UseTool(call=call, summary=say("feedback.store", text=say.quote(progress.text)))
     entry = yield from job.use(Feedback, step)
-    return Finish(_thanks(job, entry), progress=progress.with_notes(feedback_id=entry.feedback_id))
+    return _finish(job, entry, _thanks(job, entry))
+
+
+def _finish(job: Job, entry: Feedback, thanks: str) -> Finish:
+    progress = job.progress.with_notes(feedback_id=entry.feedback_id)
+    if job.caller.role != "visitor" or not (entry.sentiment == "negative" or mentions_harm(entry.feedback)):
+        return Finish(thanks, progress=progress)
+    invitation, known = contact.invite(job)
+    known["own_complaints"] = contact.with_latest(job.known.own_complaints, entry.feedback_id)
+    reach = (
+        job.say("contact.kept", contact=entry.contact) if entry.contact and not progress.kind else invitation
+    )
+    return Finish(job.say.sentences(thanks, reach), known, progress)
 
 
 def _thanks(job: Job, entry: Feedback) -> str:

@@ -171,6 +171,11 @@ class Job:
     def known(self) -> Known:
         return self.progress.known
 
+    @property
+    def place(self) -> str | None:
+        """The location that they name, or else the thread's, if the business still has it."""
+        return self.slots.location or (self.location if self.business.location(self.location) else None)
+
     def picked(self, note: str, otherwise: Sequence[str] = ()) -> str | None:
         """What "the second" means, among the ids that the job noted when it showed a list."""
         shown, choice = self.progress.notes.get(note) or otherwise, self.slots.choice

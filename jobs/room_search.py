@@ -26,7 +26,7 @@ def asked_times(job: Job, when: When | None, usual_minutes: int | None = None) -
     if when.day and when.day < job.progress.now.date():
         return _refused(job, say("rooms.past"), when.model_copy(update={"day": None}))
     room_at = next((room.location for room in job.business.rooms if room.id == job.slots.room_id), None)
-    place = job.business.location(job.slots.location or room_at) or job.business.locations[0]
+    place = job.business.location(job.slots.location or room_at or _near(job)) or job.business.locations[0]
     span = resolve(when, job.progress.now, place.hours)
     if span.start is None and when.whole:
         return Ask(say("rooms.ask_day"), "start")
@@ -46,7 +46,8 @@ def asked_times(job: Job, when: When | None, usual_minutes: int | None = None) -
 
 def search(job: Job, start_time: str, end_time: str, **narrowed: Any) -> Search:
     """At least one idle room, or what to say instead."""
-    wanted: dict[str, Any] = {"location": job.slots.location, "people": job.slots.people, **narrowed}
+    location = job.slots.location or (None if job.slots.room_id or narrowed.get("moving") else _near(job))
+    wanted: dict[str, Any] = {"location": location, "people": job.slots.people, **narrowed}
     try:
         idle = yield from job.read(
             IdleRooms, "rooms.list_idle_meeting_rooms", start_time=start_time, end_time=end_time, **wanted
@@ -100,6 +101,12 @@ def at_times(progress: Progress, start_time: str, end_time: str) -> Progress:
     return progress.with_slots(
         when=When(day=start.date(), start=clock, minutes=(end - start) // timedelta(minutes=1))
     )
+
+
+def _near(job: Job) -> str | None:
+    """The thread's location, if it has a room that is large enough."""
+    fitting = (room for room in job.business.rooms if room.seats >= (job.slots.people or 1))
+    return job.location if any(room.location == job.location for room in fitting) else None
 
 
 def _too_many(job: Job, seats: int) -> Ask:

@@ -4,20 +4,20 @@ from datetime import datetime
 
 from domain.feedback import Feedback, FeedbackList
 from domain.records import Tickets
-from jobs.accounts import ticket_lines
+from jobs.accounts import in_view, ticket_lines
 from jobs.customer_lookup import look_up
 from jobs.job import Finish, Job, JobType, Steps
+from jobs.ticket_lists import show_ticket
 
 _SHOWN = 5
+_LONGEST_REPLY = 2000
 
 
 def check_status(job: Job) -> Steps:
     say, slots = job.say, job.slots
-    if slots.ticket_id:
-        found = yield from job.read(Tickets, "customers.list_tickets", ticket_id=slots.ticket_id)
-        if not found.tickets:
-            return Finish(say("status.no_such_ticket", ticket_id=slots.ticket_id))
-        return Finish(say.bullets(say("status.ticket"), ticket_lines(job, found.tickets)))
+    picked = job.picked("tickets", list(map(str, job.known.listed_tickets)))
+    if ticket_id := slots.ticket_id or int(picked or 0):
+        return (yield from show_ticket(job, ticket_id))
     if slots.customer_id and slots.customer_id != job.caller.customer_id:
         return (yield from look_up(job))
     given = yield from job.read(FeedbackList, "feedback.list_feedback", max_results=_SHOWN)
@@ -29,15 +29,20 @@ def check_status(job: Job) -> Steps:
     if opened.tickets:
         heading = say("status.open_tickets" if job.caller.is_staff else "status.tickets")
         parts.append(say.bullets(heading, ticket_lines(job, opened.tickets)))
-    return Finish("\n".join(parts) or say(f"status.nothing_for_{job.caller.role}"))
+    return Finish("\n".join(parts) or say(f"status.nothing_for_{job.caller.role}"), in_view(opened.tickets))
 
 
 def _line(job: Job, entry: Feedback) -> str:
-    return job.say(
+    line = job.say(
         "status.feedback_line",
         text=job.say.quote(entry.feedback),
         date=job.say.date(datetime.fromisoformat(entry.created_at).date()),
         status=job.say.word("statuses", entry.status),
+    )
+    return (
+        line + job.say("status.reply", text=job.say.quote(entry.reply, _LONGEST_REPLY))
+        if entry.reply
+        else line
     )
 
 

@@ -1,10 +1,16 @@
 """Opens a ticket: for a problem, or to leave staff a message."""
 
+from typing import Any
+
 from domain.calls import Call
 from domain.records import Customer, History, Ticket
+from jobs import contact
 from jobs.accounts import ask_to_sign_in, customer_meant, ticket_lines, whose_account
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool, Using
+from jobs.ticket_changes import change_ticket
 from language.dialogue.phrases import has_cue
+from language.dialogue.ticket_orders import is_about_tickets
+from language.slots.tickets import CHANGES
 from language.understanding import Request
 
 _MOST_TICKETS = 10
@@ -12,10 +18,14 @@ _MOST_TICKETS = 10
 
 def support_request(job: Job) -> Steps:
     say, slots, progress = job.say, job.slots, job.progress
+    if progress.kind == contact.KIND:
+        return (yield from contact.attach(job))
+    if progress.kind in CHANGES and (job.caller.is_staff or _is_of_a_ticket(job)):
+        return (yield from change_ticket(job))
     if job.caller.role == "visitor" and slots.customer_id:
         return ask_to_sign_in(job)
     customer, lead = None, ""
-    if job.caller.role == "customer" or (
+    if (progress.role or job.caller.role) == "customer" or (
         job.caller.is_staff and (customer_meant(job) or slots.customer_name)
     ):
         whose = yield from whose_account(job)
@@ -30,44 +40,46 @@ def support_request(job: Job) -> Steps:
     ticket = yield from _open_ticket(job, customer, lead)
     priority = say.word("priorities", ticket.priority_level)
     opened = say("support.opened", ticket_id=ticket.ticket_id, priority=priority)
-    if job.caller.is_staff:
-        return Finish(opened, {"customer_id": customer.customer_id} if customer else {})
+    known: dict[str, Any] = {"ticket_id": ticket.ticket_id}
     if customer is not None:
-        return Finish(say.sentences(opened, say("support.follow")), {"customer_id": customer.customer_id})
+        known["customer_id"] = customer.customer_id
+    if job.caller.role != "visitor":
+        return Finish(say.sentences(opened, "" if job.caller.is_staff else say("support.follow")), known)
+    known["own_tickets"] = contact.with_latest(job.known.own_tickets, ticket.ticket_id)
     reach = say("support.reach", contact=ticket.contact) if ticket.contact else say("support.follow_here")
-    return Finish(say.sentences(opened, reach))
+    return Finish(say.sentences(opened, reach), known)
 
 
-def human_handoff(job: Job) -> Ask:
-    message = job.progress.turned_to("support_request", "message")
-    return Ask(job.say("support.ask_message"), "text", job.say("support.nobody_here"), message)
+def _is_of_a_ticket(job: Job) -> bool:
+    """Heard wrongly, "reopen my account" would be refused, when it is a problem for a new ticket."""
+    return bool(job.slots.ticket_id) or is_about_tickets(job.progress.text)
 
 
 def _open_ticket(job: Job, customer: Customer | None, lead: str) -> Using[Ticket]:
-    say, slots, known, text = job.say, job.slots, job.known, _description(job)
+    say, slots, text = job.say, job.slots, _description(job)
     args = {
         "customer_id": customer and customer.customer_id,
         "issue_description": text,
         "priority_level": (level := slots.priority_level or "medium"),
     }
-    contact = [
-        slots.customer_name or known.customer_name,
-        slots.email or known.email,
-        slots.phone or known.phone,
-    ]
-    if customer is None and any(contact[1:]):
-        args["contact"] = ", ".join(filter(None, contact))[:200]
+    if customer is None and (details := contact.details(job)):
+        args["contact"] = details
+    if location := job.place:
+        args["location"] = location
     facts = {
         "priority": say.word("priorities", level),
         "whose": say("support.for", name=customer.name) if customer else "",
         "text": say.quote(text.replace("\n", say("words.semicolon")), 300),
     }
-    hint = say("support.add_contact") if job.caller.role == "visitor" and "contact" not in args else ""
+    hint, known = contact.invite(job, "contact.invite_first")
+    if "contact" in args:
+        hint = say("support.with_contact", contact=args["contact"])
     step = UseTool(
         call=Call(server="customers", tool="create_ticket", args=args),
         summary=say("support.open", **facts),
         lead=say.sentences(lead, say("support.proposal", **facts), hint),
         question=say("support.confirm"),
+        known=known,
     )
     return job.use(Ticket, step)
 
@@ -87,6 +99,8 @@ def _complaint(job: Job) -> str:
 
 def _same_matter(waiting: Progress, request: Request) -> bool:
     """More said while a ticket waits belongs in it, unless it is announced as something else."""
+    if waiting.kind in CHANGES or (request.kind in CHANGES and request.slots.ticket_id):
+        return False
     same_person = request.slots.customer_id in (None, waiting.slots.customer_id)
     return bool(waiting.approval_id) and same_person and not has_cue(request.text, "adds", "another")
 
@@ -107,4 +121,3 @@ def _what_is_it(job: Job) -> str:
 
 
 JOB = JobType(support_request, corrects=_same_matter)
-HANDOFF = JobType(human_handoff)

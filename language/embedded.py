@@ -15,11 +15,15 @@ from language.dialogue.phrases import in_one_language
 from language.dialogue.replies import about_it, as_reply, is_pick, settle
 from language.dialogue.room_names import RoomNames
 from language.dialogue.splitting import share_subject, split_requests
+from language.dialogue.ticket_orders import as_meant, is_about_tickets, ticket_requests
 from language.encoder import Encoder
 from language.intent_classifier import Candidate, IntentClassifier, Ranking
 from language.opinions import OpinionReader
 from language.slots import read_slots
 from language.understanding import Intent, Reading, Request, Situation
+
+# Beside an order about a ticket, these say why, and ask for nothing.
+_REASONS = ("give_feedback", "support_request", "check_status", "small_talk", "out_of_scope")
 
 
 class EmbeddedUnderstanding:
@@ -82,7 +86,19 @@ class EmbeddedUnderstanding:
             return Reading(language=language, answer="never_mind")
         if request := about_it(text, situation):
             return Reading(language=language, requests=[request])
-        return self._hear(text, situation, language)
+        orders, rest = ticket_requests(text, situation)
+        if not orders:
+            return self._hear(text, situation, language)
+        heard = self._hear(rest, replace(situation, job=None, asking=None, kind=""), language).requests
+        ordered = {each.slots.ticket_id for each in orders}
+        others = [
+            each
+            for each in heard
+            if each.intent not in _REASONS
+            or (is_about_tickets(each.text) and each.slots.ticket_id not in ordered)
+        ]
+        first = text.startswith(orders[0].text)
+        return Reading(language=language, requests=[*orders, *others] if first else [*others, *orders])
 
     def _hear(self, text: str, situation: Situation, language: str) -> Reading:
         slots = self._slots(text, situation)
@@ -124,6 +140,7 @@ class EmbeddedUnderstanding:
 
 
 def _request(heard: Candidate, text: str, slots: Slots) -> Request:
+    heard = as_meant(heard, text)
     if (heard.intent, heard.kind) == ("give_feedback", "") and slots.sentiment is None:
         slots = slots.model_copy(update={"sentiment": "neutral"})
     return Request(intent=heard.intent, kind=heard.kind, text=text, slots=slots)

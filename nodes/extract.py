@@ -3,22 +3,39 @@
 from checkpoints import approvals
 from checkpoints.records import Decision
 from domain.slots import Slots
+from jobs import contact
 from jobs.continuation import continued
 from jobs.job import Known, Progress
+from language.slots.tickets import CHANGES
 from language.understanding import Answer, Reading, Request
 from nodes.open_jobs import asked, in_focus, without
+from nodes.reaching import just_invited, with_contact
 from nodes.state import State, Update, Verdict
 from nodes.turn import Turn, phrasebook
 
 _PROPOSALS = ("approval", "yes_no")
 _LONGEST_DOUBT = 30
 """So few words with no detail in them, such as "let me think", change nothing in a proposal."""
-_DETAILS = ("start", "end", "people", "location", "contact", "customer_id", "field", "name", "email", "phone")
+_DETAILS = (
+    "start",
+    "end",
+    "people",
+    "location",
+    "contact",
+    "customer_id",
+    "field",
+    "name",
+    "email",
+    "phone",
+    "ticket_id",
+    "assignee",
+    "priority_level",
+)
 
 
 async def extract(state: State, turn: Turn) -> Update:
     assert state.reading is not None
-    reading, agenda = state.reading, _Agenda(state, turn)
+    reading, agenda = with_contact(state.reading, state, turn), _Agenda(state, turn)
     if reading.answer == "yes" and state.guesses and not (reading.requests or turn.showing):
         return {"guesses": state.guesses}  # A yes picks neither, so they are offered again.
     # "No, at 4" is a correction. A yes never is: it must leave the proposal exactly as it stands.
@@ -31,7 +48,7 @@ async def extract(state: State, turn: Turn) -> Update:
         "jobs": agenda.jobs,
         "verdict": agenda.verdict,
         "draft": agenda.draft,
-        "known": _introduced(state.known, reading, turn),
+        "known": _moved_on(_introduced(state.known, reading, turn), reading),
         "guesses": [] if reading.requests or reading.answer or _has_asked(state) else reading.guesses[:2],
     }
 
@@ -43,6 +60,7 @@ class _Agenda:
         self.verdict: Verdict | None = None
         self._turn, self._say = turn, phrasebook(state.language)
         self._focus = None if state.guesses else in_focus(state.jobs)
+        self._just_invited = just_invited(state)
 
     def take_answer(self, answer: Answer, *, alone: bool) -> None:
         focus, showing = self._focus, self._turn.showing
@@ -51,6 +69,8 @@ class _Agenda:
         if showing is not None:
             decision = Decision(status="approved" if answer == "yes" else "rejected", by=self._turn.sender)
             self.verdict = Verdict(approval_id=showing, decision=decision)
+        elif alone and self._just_invited:
+            self._take_answer_to_invitation(answer)
         elif focus is None or focus.asking is None or not focus.question:
             self.draft = self.draft.saying(self._say("desk.anything_else") if alone else "")
         elif answer == "yes" and focus.asking == "yes_no":
@@ -65,7 +85,7 @@ class _Agenda:
 
     async def take_request(self, request: Request) -> None:
         fresh = Progress(**request.model_dump(exclude={"continues"}), now=self._turn.local_time)
-        earlier = self._spoken_to(request)
+        earlier = None if request.kind == contact.KIND else self._spoken_to(request)
         if earlier is None:
             return self._start(self._after_the_last(fresh))
         if request.continues and not request.has_details:
@@ -83,6 +103,11 @@ class _Agenda:
         if earlier.asking == "text" and not request.continues and request.kind:
             return self._start(continued(earlier, request).turned_to(request.intent, request.kind))
         return self._start(continued(earlier, request))
+
+    def _take_answer_to_invitation(self, answer: Answer) -> None:
+        self.draft = self.draft.saying(
+            self._say("contact.go_ahead" if answer == "yes" else "contact.declined")
+        )
 
     def _is_doubt(self, proposal: Progress, request: Request) -> bool:
         """A figure, as in "order 5521", is a detail to a job that takes any words."""
@@ -109,6 +134,8 @@ class _Agenda:
             if request.continues or (job.asking in _PROPOSALS and corrects and corrects(job, request)):
                 return job
             # Asking afresh for a job that waits for details gives it those details.
+            if request.kind in CHANGES and request.slots.ticket_id:
+                continue
             if job.asking == "text" or (job.asking not in (None, *_PROPOSALS) and request.kind == job.kind):
                 return job
         return None
@@ -130,7 +157,9 @@ class _Agenda:
 
     def _start(self, job: Progress) -> None:
         afresh: Update = {"outcomes": [], "asking": None, "question": "", "approval_id": None}
-        self.items.append(job.model_copy(update={**afresh, "now": self._turn.local_time}))
+        self.items.append(
+            job.model_copy(update={**afresh, "now": self._turn.local_time, "role": self._turn.caller.role})
+        )
 
 
 def _has_asked(state: State) -> bool:
@@ -150,3 +179,12 @@ def _introduced(known: Known, reading: Reading, turn: Turn) -> Known:
         return known
     details = {"customer_name", "email", "phone"}
     return known.model_copy(update=reading.slots.model_dump(include=details, exclude_none=True))
+
+
+def _moved_on(known: Known, reading: Reading) -> Known:
+    """Once the talk has turned to something else, "it" is no longer the ticket."""
+    stays = all(
+        each.intent in ("check_status", "support_request", "small_talk") or each.kind == "tickets"
+        for each in reading.requests
+    )
+    return known if stays else known.model_copy(update={"ticket_id": None})

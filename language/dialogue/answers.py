@@ -74,13 +74,19 @@ def _senses(text: str, situation: Situation) -> set[str]:
     if len(text) > _LONGEST:
         return set()
     waiting = situation.asking is not None
-    grammar = _grammar(situation.job if waiting else None, waiting, situation.asking in PROPOSALS)
+    grammar = _grammar(_job(situation) if waiting else None, waiting, situation.asking in PROPOSALS)
     senses: set[str] = set()
     for part in _PAUSE.split(plain(text).replace("?", ",")):
         if (found := _parse(_words(part), grammar)) is None:
             return set()
         senses |= found
     return senses
+
+
+def _job(situation: Situation) -> str | None:
+    """A kind that has phrases of its own takes none of its intent's: "open it" must not close a ticket."""
+    of_kind = f"{situation.job}.{situation.kind}"
+    return of_kind if any(of_kind in book["jobs"] for book in phrase_books().values()) else situation.job
 
 
 def _parse(words: Words, grammar: dict[Words, str]) -> set[str] | None:

@@ -2,18 +2,24 @@
 
 from language.detection import detect_language
 from language.dialogue.answers import gives_thanks, is_undecided, read_answer
+from language.dialogue.ticket_orders import ticket_requests
 from language.understanding import Reading, Request, Situation
 
 
 def without_model(text: str, situation: Situation) -> Reading | None:
-    """The reading of a bare yes or no. It costs nothing, and so an approval never waits on a provider."""
+    """The reading of a bare yes or no, or of a plain order about tickets. None waits on a provider."""
     language = detect_language(text, situation.language)
     if answer := read_answer(text, situation):
-        if situation.asking is None and gives_thanks(text, situation):
+        # After a complaint, "no thanks" turns down the invitation to leave an address.
+        declines = answer == "no" and situation.job == "give_feedback"
+        if situation.asking is None and gives_thanks(text, situation) and not declines:
             return Reading(
                 language=language, requests=[Request(intent="small_talk", kind="thanks", text=text)]
             )
         return Reading(language=language, answer=answer)
     if situation.job and is_undecided(text, situation):
         return Reading(language=language, requests=[Request(intent=situation.job, text=text, continues=True)])
+    requests, rest = ticket_requests(text, situation)
+    if requests and not rest:
+        return Reading(language=language, requests=requests, slots=requests[0].slots)
     return None if text else Reading(language=language)

@@ -44,6 +44,8 @@ def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role:
         return Candidate("customer_lookup", "", best.probability)
     if best.probability >= needed:
         return best
+    if slots.ticket_id:
+        return Candidate("check_status", "", best.probability)
     # Nor does a look at a room that is named with a time, which ends in an offer to book.
     if best.intent in _SUGGESTED_BY["room_id"] and slots.room_id and slots.start_time:
         return Candidate("find_room", "", best.probability)

@@ -27,6 +27,7 @@ Cue = Literal[
     "prices",
     "price_talk",
     "same",
+    "reaches",
 ]
 
 _APOSTROPHE = re.compile("['’‘`]")

@@ -3,7 +3,9 @@
 from domain.slots import Slots
 from language.dialogue.answers import PROPOSALS, last_clause
 from language.dialogue.phrases import has_cue, is_only, is_question, opens_with
+from language.inquiries import refines
 from language.intent_classifier import FRAGMENT, Candidate
+from language.slots.tickets import CHANGES
 from language.understanding import Answer, Reading, Request, Situation
 
 _SURE = 0.8
@@ -11,6 +13,7 @@ _UNSURE = 0.4
 _LONGEST_REASON = 30
 _ROOM = ("when", "room_id", "people", "location", "choice", "wishes")
 _CONTACT = ("customer_name", "email", "phone")
+_TICKETS = ("ticket_id", "priority_level", "choice")
 _TAKES = {
     "book_room": (*_ROOM, *_CONTACT),
     "find_room": _ROOM,
@@ -58,6 +61,8 @@ def as_reply(
 ) -> Request | None:
     """The text as a request that continues the job, if it does. `answer` is what came before it."""
     if situation.job is None or (answer == "never_mind" and heard.intent != FRAGMENT):
+        return None
+    if situation.kind in CHANGES and heard.intent == situation.job and heard.kind != situation.kind:
         return None
     corrects = answer is not None or has_cue(text, "corrects")
     if _adjusts_room(heard, slots, situation):
@@ -131,6 +136,9 @@ def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
     """Anything may be the feedback or the problem, short of a clear request for something else."""
     if heard.intent == situation.job or heard.intent in _TOLD or heard.probability < _SURE:
         return True
+    # "Ask the manager to call me" is the message that the desk is taking.
+    if heard.intent == "human_handoff" and situation.kind == "message":
+        return True
     return heard.intent in _LOOSE and not is_question(text)
 
 
@@ -175,6 +183,16 @@ def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation,
     changes = _changes_job(slots, situation)
     if situation.job == heard.intent == "give_feedback":
         return slots.rating is not None and not slots.topics
+    if situation.job == "analyze_feedback":
+        # "What about parking?" sounds like any question, but "what about my tickets?" is a request.
+        is_request = heard.probability >= _SURE and heard.intent not in (
+            situation.job,
+            *_TOLD,
+            *_LOOSE,
+            *_NO_REQUEST,
+        )
+        if not is_request and refines(text, situation.business, situation.now.date()):
+            return True
     if situation.job != "book_room":
         return changes and heard.intent == FRAGMENT
     if has_cue(text, "another"):
@@ -195,7 +213,10 @@ def _stands_alone(slots: Slots, situation: Situation) -> bool:
 
 
 def _changes_job(slots: Slots, situation: Situation) -> bool:
-    return _gives(slots, _TAKES.get(situation.job or "", ())) or _answers(slots, situation)
+    of_tickets = situation.kind in (*CHANGES, "tickets")
+    return _gives(slots, _TICKETS if of_tickets else _TAKES.get(situation.job or "", ())) or _answers(
+        slots, situation
+    )
 
 
 def _answers(slots: Slots, situation: Situation) -> bool:
