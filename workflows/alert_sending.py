@@ -1,6 +1,5 @@
 """Sends each alert to each of its targets, gathered with whatever else waits for that target."""
 
-import asyncio
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -76,7 +75,7 @@ class AlertWorker:
         query = sa.select(alerts).where(alerts.c.id.in_([row.alert_id for row in rows]))
         if found := await self._services.database.read(lambda connection: connection.execute(query).all()):
             try:
-                await asyncio.to_thread(self._send, self._targets[lane], found)
+                await notifier.aside(self._send, self._targets[lane], found)
             except Failure as failure:
                 # Even a refusal that sounds final can be mended at the other end.
                 raise Failure(str(failure)) from None

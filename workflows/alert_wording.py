@@ -17,7 +17,8 @@ from workflows.phrases import phrasebook
 URGENT = ("safety", "handover")
 """These go at once and come first."""
 
-_QUOTED, _QUOTED_BRIEFLY = 1500, 140
+_QUOTED, _QUOTED_BRIEFLY = 1500, 300
+_MOST_IN_FULL = 5
 # Chat services read these as mentions, links and styles even in plain text. Their wide forms mean nothing.
 _MARKUP = re.compile(r"[@<>\[\]*`~|\\]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _TO_WIDE = 0xFEE0
@@ -68,7 +69,7 @@ def message(
         link = f"\n\n{console}{first.link}"
         return title, _cut(shown(first.text), room - _size(link)) + link
     whole = "\n\n".join(shown(f"{each.title}\n{each.text}\n") + console + each.link for each in worded)
-    if _size(whole) <= room:
+    if len(worded) <= _MOST_IN_FULL and _size(whole) <= room:
         return title, whole
     lines = [shown(say("alerts.brief", title=each.title, brief=each.brief)) for each in worded]
     link = f"\n\n{console}#/inbox"

@@ -19,6 +19,7 @@ from domain.caller import Caller
 from domain.errors import Conflict, Invalid
 from domain.feedback import NEGATIVE_FEEDBACK_ALERT
 from nodes.turn import Services
+from workflows import notifier
 from workflows.alert_sending import UNROUTED, AlertWorker
 from workflows.history import Run, find_run
 from workflows.lanes import Lanes
@@ -191,7 +192,7 @@ class Engine:
 
 async def _test(name: str, locations: Sequence[str], send: Callable[[], None]) -> TestResult:
     try:
-        await asyncio.to_thread(send)
+        await notifier.aside(send)
     except Failure as failure:
         return TestResult(name=name, locations=locations, delivered=False, problem=str(failure))
     return TestResult(name=name, locations=locations, delivered=True)

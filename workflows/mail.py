@@ -1,6 +1,5 @@
 """Sends customers their mail."""
 
-import asyncio
 from typing import Any
 
 import sqlalchemy as sa
@@ -35,7 +34,7 @@ class MailWorker:
 
     async def attempt(self, lane: str, rows: Rows) -> dict[str, Any]:
         (mail,) = rows
-        await asyncio.to_thread(self.send, mail.email, mail.subject, mail.body)
+        await notifier.aside(self.send, mail.email, mail.subject, mail.body)
         return {}
 
     def gave_up(self, connection: sa.Connection, row: sa.Row[Any], failure: Failure) -> None:

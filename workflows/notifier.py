@@ -1,12 +1,15 @@
-"""Speaks to Apprise, which is slow to load. Every function here blocks.
+"""Speaks to Apprise, which is slow to load. Every plain function here blocks: run it `aside`.
 
 Apprise's own messages quote URLs, so none is logged or passed on: a failure is told in words of ours.
 """
 
+import asyncio
 import logging
 import re
 import socket
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from workflows.queues import Failure
@@ -30,6 +33,12 @@ _OWN_HOST = ("json", "form", "xml")
 _PROBE_SECONDS = 10
 
 _loading = threading.Lock()
+# Targets that hang must not use up the threads on which turns are understood.
+_senders = ThreadPoolExecutor(16, "sending")
+
+
+async def aside(work: Callable[..., None], *args: Any) -> None:
+    await asyncio.get_running_loop().run_in_executor(_senders, work, *args)
 
 
 def open_service(url: str, sender: str) -> Any:
