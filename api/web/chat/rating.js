@@ -24,8 +24,6 @@ export function visitRating(say) {
   return starPicker(t("rating.visit"), (first) => {
     let count = first;
     const words = h("textarea", { rows: 3, maxlength: 1000 });
-    const message = () =>
-      t(words.value.trim() ? "rating.with_words" : "rating.alone", { count, words: words.value.trim() });
     formDialog({
       title: t("rating.visit"),
       body: [
@@ -33,9 +31,16 @@ export function visitRating(say) {
         field(t("rating.more"), words),
       ],
       submitLabel: t("composer.send"),
-      submit: () => say(message()),
+      submit: () => sendRating(say, count, words.value.trim()),
     });
   });
+}
+
+/** Words are announced first, so that the desk takes them as feedback and not as a request. */
+function sendRating(say, count, words) {
+  if (!words) return say(t("rating.alone", { count }));
+  say(t("rating.announce"));
+  say(t("rating.with_words", { words, stars: t("rating.bare", { count }) }));
 }
 
 /** With `chosen`, it shows its choice; without, a press only reports. */

@@ -8,6 +8,8 @@ import { timeOf } from "./messages.js";
 import { describeStep, stepList } from "./steps.js";
 import { t } from "./words.js";
 
+const CITATION = / ?[(（]\p{L}+[:：] ?([^()（）\n]+)[)）]/gu;
+
 export function reply(entry, stop) {
   const [bubble, sources] = [h("div.bubble"), h("div.sources")];
   const steps = h("div.steps", { id: uid(), hidden: true });
@@ -40,18 +42,25 @@ export function reply(entry, stop) {
 
   function update() {
     if (drawn.version === entry.version) return;
-    if (!entry.text) fill(bubble, working(entry.steps));
-    else if (entry.text !== drawn.text) fill(bubble, markdown(entry.text));
+    const text = withoutCitations(entry);
+    if (!text) fill(bubble, working(entry.steps));
+    else if (text !== drawn.text) fill(bubble, markdown(text));
     if (entry.sources?.length && !sources.firstChild) fill(sources, sourceList(entry.sources));
     if (!steps.hidden) fill(steps, stepList(entry.steps));
     if (entry.isFinished && stopper) stopper.remove();
     toggle.hidden = !entry.steps.some(describeStep);
     node.classList.toggle("failed", entry.result?.error === "fault");
     node.setAttribute("aria-busy", !entry.isFinished);
-    Object.assign(drawn, { version: entry.version, text: entry.text });
+    Object.assign(drawn, { version: entry.version, text });
   }
 
   return Object.assign(node, { update });
+}
+
+/** The reply names its source for clients that show only text. Here the source stands below it. */
+function withoutCitations({ text, sources = [] }) {
+  const isListed = (name) => sources.some(({ file }) => file === name);
+  return text.replace(CITATION, (whole, name) => (isListed(name) ? "" : whole));
 }
 
 function working(steps) {

@@ -55,7 +55,7 @@ export function approvalCard(approval, { canDecide = true, decide, details, expa
   function edit() {
     return attempt(async () => {
       const { input_schema: schema, fixed } = await details();
-      const { element, changes } = schemaForm(schema ?? {}, approval.args, { fixed });
+      const { element, changes } = schemaForm(schema ?? {}, approval.args, { fixed, brief: true });
       const decision = () =>
         Object.keys(changes()).length ? { decision: "edit", args: changes() } : { decision: "approve" };
       showForm(element, t("approval.allow_edited"), "primary", decision);

@@ -13,17 +13,36 @@ const DEEPEST = 4;
 /**
  * `element` goes inside a form. `values()` is all that it holds; `changes()` is what differs from `given`,
  * by top-level name, with null for what was cleared. `fixed` names are shown, and cannot be changed.
+ * A `brief` form folds away the optional fields that have no value.
  */
-export function schemaForm(schema, given = {}, { fixed = [], omit = [] } = {}) {
+export function schemaForm(schema, given = {}, { fixed = [], omit = [], brief } = {}) {
   const hidden = [...omit, ...fixed.filter((name) => (given[name] ?? null) === null)];
-  const { nodes, read } = group(schema, schema, given, { fixed, hidden, depth: 0, isNeeded: true });
+  const { parts, read } = group(schema, schema, given, { fixed, hidden, depth: 0, isNeeded: true });
   function changes() {
     const now = read();
     const differs = (name) => JSON.stringify(now[name] ?? null) !== JSON.stringify(given[name] ?? null);
     const names = Object.keys({ ...given, ...now }).filter(differs);
     return Object.fromEntries(names.map((name) => [name, now[name] ?? null]));
   }
-  return { element: h("div.form-grid", nodes), values: read, changes };
+  const isSpare = ({ name }) => brief && (given[name] ?? null) === null && !schema.required?.includes(name);
+  const grid = (shown, ...more) =>
+    h(
+      "div.form-grid",
+      shown.map(({ node }) => node),
+      more,
+    );
+  const spare = parts.filter(isSpare);
+  const fold = spare.length > 0 && h("details.fold", h("summary", t("form.more")), grid(spare));
+  // The browser cannot point at a field that is folded away.
+  if (fold) fold.addEventListener("invalid", () => (fold.open = true), { capture: true });
+  return {
+    element: grid(
+      parts.filter((part) => !isSpare(part)),
+      fold,
+    ),
+    values: read,
+    changes,
+  };
 }
 
 function group(root, schema, given, { fixed = [], hidden = [], depth, isNeeded }) {
@@ -46,7 +65,7 @@ function group(root, schema, given, { fixed = [], hidden = [], depth, isNeeded }
     }
     return values;
   }
-  return { nodes: parts.map((part) => part.node), read };
+  return { parts, read };
 }
 
 function fixedPart(name, schema, value) {
@@ -55,9 +74,16 @@ function fixedPart(name, schema, value) {
 }
 
 function nestedPart(name, schema, value, required, root, depth) {
-  const { nodes, read } = group(root, schema, value ?? {}, { depth: depth + 1, isNeeded: required });
+  const { parts, read } = group(root, schema, value ?? {}, { depth: depth + 1, isNeeded: required });
   return {
-    node: h("fieldset", h("legend", labelOf(name, schema)), h("div.form-grid", nodes)),
+    node: h(
+      "fieldset",
+      h("legend", labelOf(name, schema)),
+      h(
+        "div.form-grid",
+        parts.map(({ node }) => node),
+      ),
+    ),
     read: () => (required || value || Object.keys(read()).length ? read() : undefined),
   };
 }

@@ -19,6 +19,7 @@ export const locale =
 document.documentElement.lang = locale;
 
 const plurals = new Intl.PluralRules(locale);
+const files = new Map();
 const sharedWords = await wordsIn("shared/strings");
 
 /** The words that every page shares. */
@@ -47,7 +48,12 @@ export function formatNumber(number, options) {
   return new Intl.NumberFormat(locale, options).format(number);
 }
 
-async function wordsIn(path) {
+function wordsIn(path) {
+  if (!files.has(path)) files.set(path, fetchWords(path));
+  return files.get(path);
+}
+
+async function fetchWords(path) {
   const response = await fetch(new URL(`../${path}.${language}.json`, import.meta.url));
   if (!response.ok) throw new Error(`${path}.${language}.json answered ${response.status}`);
   return response.json();
