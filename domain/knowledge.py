@@ -23,7 +23,7 @@ class Unanswered(BaseModel):
     id: str = Field(description="The same for messages that differ only in case, spaces and punctuation.")
     text: str
     kind: Literal["question", "unclear", "off_topic"] = Field(
-        description="The documents did not answer it; the desk found no intent in it; or took it for off-topic."
+        description="The documents did not answer it, it had no intent, or it seemed off-topic."
     )
     count: int
     last_at: datetime

@@ -1,4 +1,4 @@
-"""The parts that outlive a change of settings, because they are slow to make or hold what must not be lost."""
+"""The parts that outlive a change of settings: they are slow to make, or hold what must not be lost."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping

@@ -32,6 +32,7 @@ _LOOK_SECONDS = 1.0
 _SETTLE_SECONDS = 0.3
 """An editor may empty the file before it writes it, and an empty file is a business too."""
 _LAST_REQUEST_SECONDS = 600
+_LAST_FRAME_SECONDS = 0.5
 _LAST_STREAM_SECONDS = 2
 
 
@@ -106,12 +107,13 @@ class Reloader:
         async with self._turn:
             stamp = await asyncio.to_thread(_stamp, folder)
             if stamp == self._stamp or self._is_stopping:
-                return None
+                return
             try:
                 await self._swap(await asyncio.to_thread(_written_business, folder))
             except Unavailable as error:
                 # The stamp stays, so the next look tries again.
-                return self._report(error.public)
+                self._report(error.public)
+                return
             except SetupError as error:
                 self._report(str(error).replace(f"{folder.path}{os.sep}", ""))
             except Exception:
@@ -168,6 +170,7 @@ class Reloader:
     async def _retire(self, old: Service, earlier: list[Visit]) -> None:
         runner = old.desk.runner
         await runner.step_back()
+        await asyncio.sleep(_LAST_FRAME_SECONDS)
         await visits.served(earlier, _LAST_REQUEST_SECONDS)
         await runner.step_back()
         await runner.drain()

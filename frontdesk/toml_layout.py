@@ -1,5 +1,6 @@
 """Changes a TOML text's values, and leaves its comments, order and spelling wherever they still hold."""
 
+import re
 import tomllib
 from collections.abc import Mapping, MutableMapping
 from typing import Any
@@ -9,17 +10,28 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable
 
 _ON_ONE_LINE = ("names", "hours")
+# To tomlkit, the comment above a table is the end of the table before, and would be removed or moved with
+# that one. So for the time of the change it stands below its own table's header, marked.
+_MARK = "#\u2063"
+_HEADER = r"(^[ \t]*\[.+\].*\n)"
+_COMMENT_ABOVE = re.compile(rf"((?:^#.*\n)+){_HEADER}", re.MULTILINE)
+_COMMENT_BELOW = re.compile(rf"{_HEADER}((?:^{_MARK}.*\n)+)", re.MULTILINE)
 
 
 def with_values(text: str, wanted: Mapping[str, Any]) -> str | None:
     """None if the result would not read back as `wanted`."""
     try:
-        document = tomlkit.parse(text if text.endswith("\n") or not text else f"{text}\n")
+        ended = text if text.endswith("\n") or not text else f"{text}\n"
+        document = tomlkit.parse(_COMMENT_ABOVE.sub(_tucked, ended))
         _settle(document, tomllib.loads(text), wanted)
-        changed = tomlkit.dumps(document)
+        changed = re.sub(f"(?m)^{_MARK}", "#", _COMMENT_BELOW.sub(r"\2\1", tomlkit.dumps(document)))
         return changed if tomllib.loads(changed) == wanted else None
     except (TOMLKitError, tomllib.TOMLDecodeError):
         return None
+
+
+def _tucked(found: re.Match[str]) -> str:
+    return found[2] + re.sub("(?m)^#", _MARK, found[1])
 
 
 def _settle(table: MutableMapping[str, Any], before: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:

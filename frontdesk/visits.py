@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_SERVICE_RESTART = 1012
-
 
 @dataclass(eq=False)
 class Visit:
@@ -45,23 +43,21 @@ class Visits:
         self._app, self._under_way = app, under_way
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
+        # A WebSocket reads the service afresh at each frame, so it holds no old one.
+        if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        visit = Visit(asyncio.timeout(None))
-        goodbye: Message | None = None
+        visit, is_streaming = Visit(asyncio.timeout(None)), False
 
         async def sending(message: Message) -> None:
-            nonlocal goodbye
-            if message["type"] == "websocket.accept":
-                goodbye = {"type": "websocket.close", "code": _SERVICE_RESTART}
-                visit.served.set()
-            elif message["type"] == "http.response.start" and _is_stream(message):
-                goodbye = {"type": "http.response.body", "body": b""}
-                # A POST's stream is one turn's, and ends with it.
-                if scope["method"] == "GET":
+            nonlocal is_streaming
+            if message["type"] != "http.response.start":
+                is_streaming = is_streaming and message.get("more_body", False)
+            elif is_streaming := _is_stream(message):
+                # An A2A stream moves to the new service by itself. Any other POST's ends with its turn.
+                if moves := scope["path"].startswith("/a2a"):
+                    visit.ended.set()
+                if moves or scope["method"] == "GET":
                     visit.served.set()
-            elif message["type"] != "websocket.send" and not message.get("more_body"):
-                goodbye = None
             await send(message)
 
         try:
@@ -69,11 +65,9 @@ class Visits:
                 self._under_way.add(visit)
                 await self._app(scope, receive, sending)
         except TimeoutError:
-            if not visit.deadline.expired():
+            if not (visit.deadline.expired() and is_streaming):
                 raise
-            if goodbye is not None:
-                with suppress(OSError, RuntimeError):
-                    await send(goodbye)
+            await send({"type": "http.response.body", "body": b""})
         finally:
             self._under_way.discard(visit)
             visit.served.set()

@@ -33,6 +33,8 @@ _TEMPERATURE = 0.08
 _TAUGHT_REACH = 0.45
 _TAUGHT_LAG = 0.15
 _TAUGHT_VOTE = 4.0
+_FEW_EXAMPLES = 40
+"""An intent with fewer, such as that of a job from outside the package, votes as the owner's do."""
 _KEPT_ON_DISK = 20
 
 
@@ -61,7 +63,12 @@ class IntentClassifier:
         self._encoder = encoder
         self._labels = sorted(set(examples.values()))
         self._intents = sorted({intent for intent, _ in self._labels})
-        self._taught = [(sentences.index(each), self._labels.index(label)) for each, label in owners.items()]
+        sizes = Counter(intent for intent, _ in examples.values())
+        self._taught = [
+            (row, self._labels.index(label))
+            for row, (sentence, label) in enumerate(examples.items())
+            if sentence in owners or sizes[label[0]] < _FEW_EXAMPLES
+        ]
         self._vectors = encoder.encode_cached(sentences)
         self._ngrams = NgramIndex(sentences)
         self._speller = Speller(sentences)

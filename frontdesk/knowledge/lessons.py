@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from frontdesk.text_files import editing, read_text, write_over
 log = logging.getLogger(__name__)
 
 _LESSONS = TypeAdapter(tuple[Lesson, ...])
+_TRUST_ABSENCE_SECONDS = 1.0
 
 
 def id_of(text: str) -> str:
@@ -26,17 +28,24 @@ def id_of(text: str) -> str:
 
 
 class Lessons:
-    """Every method blocks. The file is looked at on each use, so all replicas know a lesson at once."""
+    """The methods block. The file is looked at on each use, so all replicas know a lesson at once."""
 
     def __init__(self, folder: DataFolder) -> None:
         self._file, self._docs = folder.path / "lessons.json", folder.docs
         self._known: tuple[object, tuple[Lesson, ...]] = (None, ())
+        self._absent_until = 0.0
+
+    @property
+    def are_absent(self) -> bool:
+        """Whether there was no file a moment ago. It spares most turns of an untaught desk the look."""
+        return time.monotonic() < self._absent_until
 
     def all(self) -> tuple[Lesson, ...]:
         """The same tuple for as long as the file is unchanged."""
         try:
             status = self._file.stat()
         except OSError:
+            self._absent_until = time.monotonic() + _TRUST_ABSENCE_SECONDS
             return ()
         version = (status.st_ino, status.st_mtime_ns, status.st_size)
         if version != self._known[0]:
@@ -85,6 +94,7 @@ class Lessons:
             after = change(before)
             text = _LESSONS.dump_json(after, indent=2, exclude={"__all__": {"answer"}}, exclude_none=True)
             write_over(self._file, text + b"\n")
+            self._absent_until = 0.0
             for name in {each.file for each in before} - {each.file for each in after}:
                 if name:
                     (self._docs / name).unlink(missing_ok=True)

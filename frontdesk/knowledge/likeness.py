@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from enum import IntEnum
 from functools import cached_property
 
 from domain.documents import plain_words
@@ -20,11 +21,22 @@ _SAME_LETTERS = 0.9
 _MOST_ADDED_WORDS = 2
 
 
+class Closeness(IntEnum):
+    RELATED = 1
+    """On the same subject."""
+    CONTAINED = 2
+    """All the phrase's words, and more."""
+    SAME = 3
+
+
 @dataclass(frozen=True)
 class Likeness:
     lesson: Lesson
-    is_same: bool
-    """If not, it is only on the same subject, and counts where the desk has no better idea."""
+    closeness: Closeness
+
+    @property
+    def is_same(self) -> bool:
+        return self.closeness is Closeness.SAME
 
 
 class Phrases:
@@ -33,39 +45,41 @@ class Phrases:
     def __init__(self, lessons: Sequence[Lesson], encoder: Encoder) -> None:
         self.lessons, self._encoder = lessons, encoder
         self._by_id = {id_of(lesson.phrase): lesson for lesson in lessons}
+        self._tidy = [_tidy(lesson.phrase) for lesson in lessons]
 
     def nearest(self, text: str) -> Likeness | None:
         if lesson := self._by_id.get(id_of(text)):
-            return Likeness(lesson, is_same=True)
-        cosines = (self._vectors @ self._encoder.encode([_tidy(text)])[0]).tolist()
-        close = sorted(
-            (pair for pair in enumerate(cosines) if pair[1] >= _RELATED), key=lambda pair: -pair[1]
-        )
+            return Likeness(lesson, Closeness.SAME)
+        said = _tidy(text)
+        cosines = (self._vectors @ self._encoder.encode([said])[0]).tolist()
         found = [
-            Likeness(self.lessons[row], _is_same(self.lessons[row], text, cosine))
-            for row, cosine in close[:5]
-            if is_negated(self.lessons[row].phrase) == is_negated(text)
+            (closeness, cosine, lesson)
+            for lesson, phrase, cosine in zip(self.lessons, self._tidy, cosines, strict=True)
+            if (cosine >= _RELATED or phrase in said) and (closeness := _closeness(lesson, text, cosine))
         ]
-        return max(found, key=lambda each: each.is_same, default=None)
+        best = max(found, key=lambda each: each[:2], default=None)
+        return None if best is None else Likeness(best[2], best[0])
 
     @cached_property
     def _vectors(self) -> Vectors:
-        return self._encoder.encode_cached([_tidy(lesson.phrase) for lesson in self.lessons])
+        return self._encoder.encode_cached(self._tidy)
 
 
-def _is_same(lesson: Lesson, text: str, cosine: float) -> bool:
-    phrase = lesson.phrase
-    # An intent holds whatever the details are. An answer does not.
-    if lesson.file and _details(phrase) != _details(text):
-        return False
+def _closeness(lesson: Lesson, text: str, cosine: float) -> Closeness | None:
+    phrase, related = lesson.phrase, Closeness.RELATED if cosine >= _RELATED else None
+    if is_negated(phrase) != is_negated(text):
+        return None
     taught, said = _keywords(phrase), _keywords(text)
-    if taught and taught <= said and len(words_in(text)) - len(words_in(phrase)) <= _MOST_ADDED_WORDS:
-        return True
-    # "Can I book a room?" is not "Can I book a room for a party?".
-    if said < taught:
-        return False
-    letters = SequenceMatcher(None, _tidy(phrase), _tidy(text))
-    return cosine >= _SAME_MEANING or (cosine >= _MISSPELT and letters.ratio() >= _SAME_LETTERS)
+    # An intent holds whatever the details are, and an answer does not. Nor is "Can I book a room?" the
+    # same as "Can I book a room for a party?".
+    if (lesson.file and _details(phrase) != _details(text)) or said < taught:
+        return related
+    is_misspelt = SequenceMatcher(None, _tidy(phrase), _tidy(text)).ratio() >= _SAME_LETTERS
+    if (taught and taught == said) or cosine >= (_MISSPELT if is_misspelt else _SAME_MEANING):
+        return Closeness.SAME
+    added = len(words_in(text)) - len(words_in(phrase))
+    may_add = (related and added <= _MOST_ADDED_WORDS) or (not lesson.file and len(words_in(phrase)) > 1)
+    return Closeness.CONTAINED if taught and taught < said and may_add else related
 
 
 def _details(text: str) -> tuple[list[str], bool]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from domain.slots import Opinion
 from frontdesk.knowledge.lessons import Lessons
-from frontdesk.knowledge.likeness import Likeness, Phrases
+from frontdesk.knowledge.likeness import Closeness, Likeness, Phrases
 from jobs.documents import TAUGHT
 from language.detection import detect_language
 from language.dialogue.bare import without_model
@@ -21,6 +21,8 @@ class TaughtUnderstanding:
         self._phrases = Phrases((), encoder)
 
     async def read(self, text: str, situation: Situation) -> Reading:
+        if self._lessons.are_absent:
+            return await self._own.read(text, situation)
         like = await asyncio.to_thread(self._nearest, text)
         if (
             like
@@ -59,7 +61,9 @@ class TaughtUnderstanding:
     def _corrected(self, request: Request, like: Likeness | None) -> Request | None:
         if like is None:
             return None
-        if like.is_same:
+        # The added word may be "cancel".
+        is_outweighed = like.closeness is Closeness.RELATED or self._writes(request.intent)
+        if like.is_same or not is_outweighed:
             return _as_taught(like, request)
         if request.intent not in ("", "out_of_scope"):
             return None
@@ -67,8 +71,10 @@ class TaughtUnderstanding:
             # The search judges whether the answer fits.
             return request.model_copy(update={"intent": "general_question", "kind": ""})
         # A job that changes something never starts on a guess.
-        intent = self._intents.get(like.lesson.intent.partition(".")[0])
-        return _as_taught(like, request) if intent and not intent.writes else None
+        return None if self._writes(like.lesson.intent.partition(".")[0]) else _as_taught(like, request)
+
+    def _writes(self, intent: str) -> bool:
+        return intent in self._intents and self._intents[intent].writes
 
 
 def _as_taught(like: Likeness, request: Request) -> Request:

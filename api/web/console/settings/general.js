@@ -1,0 +1,82 @@
+// The business's name, language, greeting, zone and hours.
+
+import { h, uid } from "../../shared/dom.js";
+import { field, select } from "../../shared/fields.js";
+import { weekEditor } from "./hours.js";
+import { samplePanel } from "./sample.js";
+import { settingsForm } from "./saving.js";
+import { LANGUAGES, t } from "./words.js";
+
+export function general(settings) {
+  const week = weekEditor(settings.values.hours);
+  const hours = { title: t("hours.title"), hint: t("hours.hint"), read: () => ({ hours: week.read() }) };
+  return [
+    settings.values.sample && samplePanel(settings),
+    businessForm(settings),
+    settingsForm(settings, hours, week.element),
+  ];
+}
+
+function businessForm(settings) {
+  const { values } = settings;
+  const name = h("input", { required: true, maxlength: 200, value: values.name });
+  const language = select(
+    LANGUAGES.map((code) => [code, t(`languages.${code}`)]),
+    { value: values.language },
+  );
+  const zones = h(
+    "datalist",
+    { id: uid() },
+    Intl.supportedValuesOf("timeZone").map((value) => h("option", { value })),
+  );
+  const zone = h("input", {
+    required: true,
+    list: zones.id,
+    value: values.timezone,
+    readonly: values.timezone_is_fixed,
+  });
+  const currency = h("input", { required: true, maxlength: 8, value: values.currency });
+  const wait = h("input", {
+    type: "number",
+    required: true,
+    min: 0.1,
+    max: 1440,
+    step: "any",
+    value: values.handover_minutes,
+  });
+  const greetings = LANGUAGES.map((code) => [
+    code,
+    h("textarea", { rows: 2, maxlength: 4000, lang: code, value: values.greeting[code] ?? "" }),
+  ]);
+  const read = () => ({
+    name: name.value,
+    language: language.value,
+    timezone: zone.value,
+    currency: currency.value,
+    handover_minutes: Number(wait.value),
+    greeting: {
+      ...values.greeting,
+      ...Object.fromEntries(greetings.map(([code, box]) => [code, box.value])),
+    },
+  });
+  return settingsForm(
+    settings,
+    { title: t("general.title"), read },
+    h(
+      "div.form-grid",
+      field(t("name"), name),
+      field(t("general.language"), language, { hint: t("general.language_hint") }),
+      field(t("general.zone"), zone, {
+        hint: t(values.timezone_is_fixed ? "general.zone_fixed" : "general.zone_hint"),
+      }),
+      field(t("general.currency"), currency),
+      field(t("general.wait"), wait, { hint: t("general.wait_hint") }),
+      greetings.map(([code, box]) =>
+        field(t("general.greeting", { language: t(`languages.${code}`) }), box, {
+          hint: t("general.greeting_hint"),
+        }),
+      ),
+    ),
+    zones,
+  );
+}

@@ -1,0 +1,54 @@
+// Leaving the sample business for an empty one.
+
+import { formDialog, openDialog } from "../../shared/dialogs.js";
+import { h } from "../../shared/dom.js";
+import { button, field } from "../../shared/fields.js";
+import { notice } from "../../shared/states.js";
+import { formatNumber, locale } from "../../shared/strings.js";
+import { panel } from "../layout.js";
+import { go, link } from "../routes.js";
+import { api } from "../session.js";
+import { businessChanged } from "../shell.js";
+import { reworded } from "./saving.js";
+import { t } from "./words.js";
+
+export function samplePanel(settings) {
+  const actions = button(t("sample.leave"), { onclick: () => leave(settings.values.name) });
+  return panel(t("sample.title"), { hint: t("sample.hint"), actions });
+}
+
+async function leave(sampleName) {
+  const { records, own_records: own, documents, own_documents: kept } = await api.get("setup/leave-sample");
+  const name = h("input", { required: true, maxlength: 200 });
+  const typed = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
+  const left = await formDialog({
+    title: t("sample.leave"),
+    danger: true,
+    submitLabel: t("sample.submit"),
+    body: [
+      h("p", t("sample.removed", { list: counted({ ...records, documents: documents.length }) })),
+      Object.keys(own).length > 0 && notice(t("sample.own", { list: counted(own) }), "warn"),
+      h("p", t("sample.kept", { count: kept.length })),
+      field(t("sample.name"), name),
+      field(t("sample.confirm", { name: sampleName }), typed),
+    ],
+    submit: () =>
+      api
+        .post("setup/leave-sample", { name: name.value, confirmation: typed.value })
+        .catch((error) => Promise.reject(reworded(error))),
+  });
+  if (!left) return;
+  await businessChanged();
+  go(link("settings", "locations"));
+  openDialog({
+    title: t("sample.done"),
+    body: h("div.stack", h("p", t("sample.next")), h("p.muted", t("sample.backup")), h("pre", left.backup)),
+  });
+}
+
+function counted(counts) {
+  const parts = Object.entries(counts)
+    .filter(([, count]) => count)
+    .map(([kind, count]) => t(`sample.kinds.${kind}`, { count, number: formatNumber(count) }));
+  return new Intl.ListFormat(locale).format(parts);
+}

@@ -1,0 +1,10 @@
+import { loadStrings, locale } from "../../shared/strings.js";
+
+export const t = await loadStrings("console/settings/strings");
+
+export const LANGUAGES = ["en", "zh"];
+
+/** 0 is Monday. */
+export function weekdayName(number, weekday = "long") {
+  return new Date(Date.UTC(2024, 0, 1 + number)).toLocaleDateString(locale, { weekday, timeZone: "UTC" });
+}

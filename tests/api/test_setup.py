@@ -1,0 +1,154 @@
+"""Settings changed with no restart, and leaving the sample."""
+
+import asyncio
+import gc
+import tomllib
+import weakref
+import zipfile
+
+from domain.caller import OWNER
+from frontdesk.data_folder import STARTER
+from frontdesk.hearing import Hearing
+from tests.desk import Desk, answer, running
+
+
+async def save(desk, **change):
+    return await desk.staff.request("PATCH", "/setup", json=change)
+
+
+async def health_once(desk, holds):
+    async with asyncio.timeout(30):
+        while not holds(health := await desk.get("/health")):
+            await asyncio.sleep(0.05)
+    return health
+
+
+async def test_a_business_is_set_up_from_the_starter_file_and_its_comments_stay(open_desk):
+    starter = STARTER.read_text(encoding="utf-8")
+    desk = await open_desk(starter, own=True)
+    file, before = desk.folder.business_file, await desk.staff.get("/setup")
+    workflows = before["workflows"]
+    workflows["daily_analysis"]["time"] = "07:30"
+    name = 'Tom\'s "Place"\\ 茶 <b>'
+    high = {"id": "high", "name": "High St", "names": {"zh": "高街"}, "closed": ["2027-12-25"]}
+    snug = {"id": "snug", "name": "Snug", "seats": 6, "price_per_hour": 12.5}
+    saved = answer(
+        await save(
+            desk,
+            version=before["version"],
+            name=name,
+            greeting={"en": "Hi!\n[policies]", "zh": ""},
+            hours={"mon-fri": "09:00-12:00, 13:00-18:00", "sat": "10:00-16:00"},
+            locations=[high, {"id": "quay", "name": "Quay", "hours": "18:00-02:00"}],
+            rooms=[snug],
+            replies={"en": {"default": "Sorry, {name}."}},
+            allowed_sites=["https://shop.example"],
+            workflows=workflows,
+        )
+    )
+    assert (await desk.get("/health"))["business"] == name
+    assert "13:00–18:00" in (await desk.say("What are your opening hours?"))["reply"]
+    assert "Snug" in (await desk.staff.say("Book the Snug tomorrow from 9 to 10"))["approvals"][0]["summary"]
+    text = file.read_text(encoding="utf-8")
+    assert [line for line in starter.splitlines() if line.startswith("#") and line not in text] == []
+    written = tomllib.loads(text)
+    assert written["greeting"] == {"en": "Hi!\n[policies]"}
+    assert written["workflows"]["daily_analysis"] == {"time": "07:30"}
+
+    values = {key: saved[key] for key in ("name", "hours", "locations", "rooms", "workflows", "alerts")}
+    assert answer(await save(desk, **values))["version"] == saved["version"]
+    swapped = answer(await save(desk, locations=saved["locations"][::-1]))
+    assert [room["location"] for room in swapped["rooms"]] == ["high"]
+
+
+async def test_a_stale_or_wrong_edit_changes_nothing(desk):
+    before = await desk.staff.get("/setup")
+    await desk.approve(await desk.say("Book room 1 tomorrow from 9 to 10"))
+    racing = [save(desk, version=before["version"], name=name) for name in ("One", "Two")]
+    assert sorted(each.status_code for each in await asyncio.gather(*racing)) == [200, 409]
+    text = desk.folder.business_file.read_bytes()
+    for change, status, cause in [
+        ({"rooms": before["rooms"][1:]}, 409, "Room 1 has bookings to come"),
+        ({"locations": before["locations"][1:]}, 422, 'is at "downtown"'),
+        ({"hours": "nine to five"}, 422, "not opening hours"),
+        ({"rooms": before["rooms"] * 2}, 422, "two rooms"),
+        ({"allowed_sites": ["https://a.example; script-src *"]}, 422, "allowed_sites"),
+        ({"workflows": {"daily_analysis": {"tmie": "09:00"}}}, 422, 'did you mean "time"'),
+        ({"timezone": "Asia/Shanghai"}, 409, "FRONTDESK_TIMEZONE"),
+        ({"sample": False}, 422, "sample"),
+    ]:
+        refused = await save(desk, **change)
+        assert (refused.status_code, cause in refused.json()["detail"]) == (status, True), refused.text
+    assert desk.folder.business_file.read_bytes() == text
+    assert len(answer(await save(desk, rooms=before["rooms"][:2]))["rooms"]) == 2
+
+
+async def test_an_editor_and_another_replica_are_followed_and_a_broken_file_is_not(
+    desk, embedded_understanding
+):
+    file = desk.folder.business_file
+    sound = file.read_text(encoding="utf-8")
+    file.write_text(sound + '\n[policies.rooms]\nbok = "never"\n', encoding="utf-8")
+    health = await health_once(desk, lambda health: health["problems"])
+    assert "rooms.bok" in health["problems"][0]
+    assert (await save(desk, name="Lost")).status_code == 409
+    assert (await desk.say("Book a room tomorrow from 9 to 10"))["status"] == "needs_approval"
+    file.write_text(sound, encoding="utf-8")
+    async with running(Desk(desk.folder, desk.clock, Hearing(embedded_understanding))) as replica:
+        answer(await save(replica, name="Mended"))
+    assert (await health_once(desk, lambda health: health["business"] == "Mended"))["problems"] == []
+
+
+async def test_no_turn_is_lost_to_a_reload_and_no_old_service_lingers(open_desk):
+    desk = await open_desk(rate_limit=13)
+    first = weakref.ref(desk.service.desk)
+    booking = await desk.say("Book a room tomorrow from 9 to 10")
+    following = asyncio.create_task(desk.request("GET", f"/threads/{desk.thread_id}/events?follow=true"))
+
+    async def chat():
+        visitor = desk.visitor()
+        return [(await visitor.say("Hello"))["status"] for _ in range(4)]
+
+    async def rename():
+        for number in range(3):
+            answer(await save(desk, name=f"Café {number}"))
+
+    *statuses, _ = await asyncio.gather(chat(), chat(), chat(), rename())
+    assert statuses == [["done"] * 4] * 3
+    assert "event: done" in (await following).text
+    assert (await desk.post("/chat", message="Hello", stream=False)).status_code == 429
+    await desk.service.desk.decide(OWNER, desk.thread_id, booking["approvals"][0]["id"], "approve")
+    await desk.thread()
+    assert await desk.bookings() == ["room-1 01-05 09:00-10:00"]
+    async with asyncio.timeout(30):
+        while first() is not None:
+            await asyncio.sleep(0.3)
+            gc.collect()
+
+
+async def test_leaving_the_sample_keeps_what_is_the_owners_and_a_backup_of_the_rest(open_desk):
+    desk = await open_desk(
+        '# Mine.\n[[rooms]]\nid = "loft"\nname = "Loft"\nlocation = "riverside"\nseats = 3'
+    )
+    alice, docs = desk.customer(1), desk.folder.docs
+    await alice.approve(await alice.say("Book room 1 tomorrow from 9 to 10"))
+    (docs / "loyalty.md").write_text("# Loyalty\n\nEvery ninth tea is free.", encoding="utf-8")
+    key = answer(await desk.staff.post("/staff-keys", name="night"))["key"]
+    told = await desk.staff.get("/setup/leave-sample")
+    assert (told["own_records"], told["own_documents"]) == ({"bookings": 1, "threads": 1}, ["loyalty.md"])
+    assert (await desk.staff.post("/setup/leave-sample", confirmation="yes", name="Mine")).status_code == 422
+    assert len(await desk.rows("customers")) == 10
+
+    left = answer(await desk.staff.post("/setup/leave-sample", confirmation="juniper cafe", name="Mine"))
+    with zipfile.ZipFile(left["backup"]) as backup:
+        assert {"frontdesk.db", "docs/refunds.md"} <= set(backup.namelist())
+    now = await desk.staff.get("/setup")
+    assert (now["name"], now["sample"], [room["id"] for room in now["rooms"]]) == ("Mine", False, ["loft"])
+    text = desk.folder.business_file.read_text(encoding="utf-8")
+    assert "# Mine." in text and "invented" not in text and "Downtown" not in text
+    assert [each["file"] for each in (await desk.staff.get("/documents"))["items"]] == ["loyalty.md"]
+    for table in ("customers", "tickets", "feedback", "bookings", "threads"):
+        assert await desk.rows(table) == []
+    assert (await alice.request("GET", "/threads")).status_code == 401
+    assert (await desk.request("GET", "/setup", {"Authorization": f"Bearer {key}"})).status_code == 200
+    assert (await desk.staff.post("/setup/leave-sample", confirmation="Mine", name="X")).status_code == 409

@@ -1,0 +1,87 @@
+"""The console's Knowledge, Settings and System pages."""
+
+from playwright.async_api import expect
+
+from tests.desk import STAFF_KEY, answer
+
+HOSTILE = '<img src=x onerror="alert(1)">'
+
+
+async def console(site, **options):
+    page = await site.open(f"/console#key={STAFF_KEY}", **options)
+    await expect(page.get_by_role("heading", level=1)).to_be_visible()
+    return page
+
+
+async def press(within, name):
+    await within.get_by_role("button", name=name, exact=True).first.click()
+
+
+async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(site):
+    site.allow("409")
+    page, desk = await console(site), site.desk
+    dialog = page.get_by_role("dialog")
+    await page.goto("/console#/settings")
+    await press(page, "Leave the sample")
+    await dialog.get_by_label("Your business's name").fill(HOSTILE)
+    await dialog.get_by_label("To confirm").fill("juniper cafe")
+    await press(dialog, "Remove the sample")
+    await expect(dialog.filter(has_text="frontdesk-backup-sample")).to_be_visible()
+    await page.keyboard.press("Escape")
+    await expect(page.locator(".entry-title")).to_have_text(HOSTILE)
+
+    await page.goto("/console#/settings/rooms")
+    await press(page, "Add a room")
+    await dialog.get_by_label("Name", exact=True).fill("Snug")
+    await dialog.get_by_label("Seats").fill("6")
+    await site.check_access(page)
+    answer(await desk.staff.request("PATCH", "/setup", json={"currency": "£"}))
+    await page.keyboard.press("Enter")
+    await expect(page.locator(".entry-title")).to_have_text("Snug")
+
+    await page.goto("/console#/settings/general")
+    await expect(page.get_by_label("Currency sign")).to_have_value("£")
+    await page.get_by_label("Monday: opens").fill("10:30")
+    await page.get_by_label("Sunday", exact=True).uncheck()
+    answer(await desk.staff.request("PATCH", "/setup", json={"hours": "07:00-19:00"}))
+    hours = page.get_by_role("form", name="Opening hours")
+    await press(hours, "Save")
+    await expect(hours.get_by_role("alert")).to_contain_text("Someone else changed")
+    await site.check_access(page)
+    await press(hours, "Save")
+    await expect(hours.locator("[aria-busy], [role=alert]")).to_have_count(0)
+    reply = (await desk.say("What are your opening hours?"))["reply"]
+    assert "Monday 10:30–22:00" in reply and "Sunday closed" in reply
+
+
+async def test_staff_upload_teach_and_look_at_the_system(site):
+    site.allow("409")
+    desk = site.desk
+    await desk.say("Do you sell umbrellas?")
+    page = await console(site, language="zh", phone=True, dark=True)
+    await page.goto("/console#/knowledge")
+    await press(page, "写答案")
+    await page.get_by_label("前台回答").fill("Yes, for $8.")
+    await press(page, "教给前台")
+    await expect(page.get_by_text("没有待完善的内容")).to_be_visible()
+    assert (await desk.visitor().say("do you sell umbrellas"))["reply"] == "Yes, for $8."
+
+    await page.goto("/console#/knowledge/documents")
+    file = {"name": f"停车 {HOSTILE} #1?.md", "mimeType": "text/markdown", "buffer": "可以停船。".encode()}
+    await page.locator("[type=file]").set_input_files(file)
+    await expect(page.locator(".entry-title", has_text=file["name"])).to_be_visible()
+    await page.locator("[type=file]").set_input_files(file | {"buffer": b"No boats."})
+    await press(page.get_by_role("dialog"), "取消")
+    await expect(page.get_by_text("保持不变")).to_be_visible()
+    assert (desk.folder.docs / file["name"]).read_bytes() == file["buffer"]
+    await site.check_access(page)
+
+    await page.goto("/console#/system/graph")
+    await expect(page.locator(".graph-node")).to_have_count(9)
+    await page.goto("/console#/system/servers")
+    await page.locator("summary", has_text="rooms").click()
+    await expect(page.get_by_role("row", name="book_meeting_room")).to_contain_text("请求者确认")
+    await site.check_access(page)
+    await page.goto("/console#/system/workflows")
+    await press(page, "立即运行")
+    await expect(page.get_by_role("row", name="owner")).to_contain_text("已完成")
