@@ -73,7 +73,7 @@ class Theme(Tally):
 class Recurring(BaseModel):
     """A complaint that several people make, and that fits no topic."""
 
-    label: str = Field(description="The word that they share; empty if each puts it differently.")
+    label: str = Field(description="A word that they share.")
     labels: dict[str, str] = Field(description="By language.")
     count: int
     feedback_ids: list[int]

@@ -44,7 +44,7 @@ class Findings:
         rated = say("analysis.rating", count=now.rated, rating=now.average_rating) if now.rated else ""
         return say.sentences(counted, rated)
 
-    def trend(self) -> str:
+    def trend(self, *, with_rating: bool = True) -> str:
         say, figures, before = self.words.say, self.figures, self.figures.previous
         filters, days = figures.filters, self.words.days(before.first_day, before.last_day)
         if not before.out_of:
@@ -61,7 +61,7 @@ class Findings:
         )
         rated = (
             say("analysis.rating_before", count=before.rated, rating=before.average_rating)
-            if before.rated and figures.current.rated
+            if with_rating and before.rated and figures.current.rated
             else ""
         )
         return say.sentences(rated, shares, say(f"analysis.{figures.trend}"))
@@ -73,7 +73,7 @@ class Findings:
         say, now, latest = self.words.say, self.figures.current, self.figures.latest_day
         if now.out_of:
             return say("analysis.no_match", scope=self._scope(now), count=now.out_of)
-        last = say("analysis.latest", day=self.words.date(latest)) if latest else ""
+        last = say("analysis.latest", day=self.words.day(latest)) if latest else ""
         return say.sentences(say("analysis.none", scope=self._scope(now)), last)
 
     def _stars(self) -> str:

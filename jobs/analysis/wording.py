@@ -19,7 +19,7 @@ class Wording:
     say: Phrasebook
     today: date
 
-    def date(self, day: date) -> str:
+    def day(self, day: date) -> str:
         written = self.say.date(day)
         return (
             written if day.year == self.today.year else self.say("analysis.dated", day=written, year=day.year)
@@ -27,7 +27,7 @@ class Wording:
 
     def days(self, first: date, last: date) -> str:
         if first == last:
-            return self.say("analysis.one_day", first=self.date(first))
+            return self.say("analysis.one_day", first=self.day(first))
         years = (
             "days_over_years"
             if first.year != last.year
@@ -54,7 +54,7 @@ class Wording:
         return self.say("analysis.share", part=count, whole=size, share=count / size if size else 0)
 
     def label(self, group: Recurring) -> str:
-        return group.labels.get(self.say.language) or group.label or self.say("analysis.unnamed")
+        return group.labels.get(self.say.language) or group.label
 
     def quotes(self, quotes: list[Quote], most: int = 1) -> str:
         """Those in the reader's language first."""
@@ -81,7 +81,7 @@ class Wording:
         say, lines = self.say, []
         for entry in found.items:
             details = [
-                self.date(date.fromisoformat(entry.created_at[:10])),
+                self.day(date.fromisoformat(entry.created_at[:10])),
                 self.place(entry.location) if entry.location else "",
                 f"{entry.rating}/5" if entry.rating else say(f"analysis.{entry.sentiment}"),
             ]

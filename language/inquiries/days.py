@@ -31,8 +31,8 @@ def take_days(message: Message, today: date, earlier: Inquiry, *, compares: bool
         return _days(periods[0])
     if before:
         unit = INQUIRIES.meaning("unit", before[0].groups.get("unit"))
-        period = earlier.period or (_current(unit, today) if unit in ("day", "week", "month") else None)
-        return _days(period if compares or not period else period.before())
+        later = earlier.period or (_current(unit, today) if unit in ("day", "week", "month") else None)
+        return _days(later if compares or not later else later.before())
     return _days(None) | {"all_time": True} if all_time else {}
 
 

@@ -12,6 +12,7 @@ from language.slots.places import take_locations
 from language.times.message import Message
 
 _LONGEST_FOLLOW_UP = 60
+_LONGEST_SURE = 120
 _LONGEST_READ = 500
 _VIEWS = {"list": "list", "count": "count", "explain": ""}
 
@@ -19,9 +20,26 @@ _VIEWS = {"list": "list", "count": "count", "explain": ""}
 def read_inquiry(text: str, business: Business, today: date, earlier: Inquiry | None = None) -> Inquiry:
     """A follow-up changes only what it names of the `earlier` one."""
     message, base = Message(text[:_LONGEST_READ]), earlier or Inquiry()
+    if base.view == "list" and INQUIRIES.finds("compares", message.folded):
+        base = base.model_copy(update={"view": ""})
+    if INQUIRIES.finds("no_filters", message.folded):
+        base = Inquiry(view=base.view)
     found = _filters(message, business, today, base)
     found |= subject_in(message, business, follows=earlier is not None)
     return base.model_copy(update={"unknown_place": None, **found})
+
+
+def is_inquiry(text: str, business: Business, today: date) -> bool:
+    """Whether its form settles it. In "what do people say about X" an odd X would sway a classifier."""
+    message = Message(text)
+    if len(text) > _LONGEST_SURE or INQUIRIES.finds("says_more", message.folded):
+        return False
+    if INQUIRIES.finds("surely", message.folded):
+        return True
+    if not INQUIRIES.finds("compares", message.folded):
+        return False
+    found = _filters(message, business, today, Inquiry())
+    return bool(found.get("against") or len(found.get("locations", ())) > 1) and not leftovers(message)
 
 
 def refines(text: str, business: Business, today: date) -> bool:

@@ -19,7 +19,7 @@ def subject_in(message: Message, business: Business, *, follows: bool) -> dict[s
         lead, tail = message.folded[max(0, find.start - _CONTEXT) : find.start], message.folded[find.end :]
         cued = INQUIRIES.finds("subject_before", lead) or INQUIRIES.finds("subject_after", tail)
         if cued or (follows and len(rest) == 1 and next_subject(message, find)):
-            return as_subject(message.written[find.start : find.end], business)
+            return as_subject(_with_others(message, rest[rest.index(find) :]), business)
     # A topic's name needs no cue: "is the service any better?". Beside other words it may be no filter.
     topic = _topic(message.folded[rest[0].start : rest[0].end], business) if len(rest) == 1 else None
     return {"topic": topic, "about": None} if topic else {}
@@ -50,6 +50,15 @@ def next_subject(message: Message, find: Find) -> bool:
     lead, tail = message.folded[: find.start], message.folded[find.end :]
     opens = INQUIRIES.finds("next_subject", lead) and not re.search(r"\w", message.rest[find.end :])
     return opens or INQUIRIES.finds("next_subject_after", tail)
+
+
+def _with_others(message: Message, finds: list[Find]) -> str:
+    """The first, and those that are listed with it: "the soup or the salads"."""
+    listed = finds[:1]
+    for find in finds[1:]:
+        if INQUIRIES.finds("another_subject", message.folded[listed[-1].end : find.start]):
+            listed.append(find)
+    return ", ".join(message.written[each.start : each.end] for each in listed)
 
 
 def _topic(words: str, business: Business) -> str | None:

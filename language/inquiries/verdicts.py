@@ -11,7 +11,7 @@ _NONE = {"sentiment": None, "min_rating": None, "max_rating": None}
 
 
 def take_verdict(message: Message) -> dict[str, Any]:
-    """Either replaces both: "the five-star ones" after "the negative ones" is no request for their overlap."""
+    """Either replaces both: "the five-star ones" after "the negative ones" does not ask for both."""
     cleared = message.take(INQUIRIES, "any_verdict")
     stars = _take_stars(message)
     feelings = [

@@ -12,10 +12,10 @@ from language.subjects.remarks import Remark
 _FEWEST_PEOPLE = 3
 _SMALLEST_SHARE = 0.015
 """Of all complaints. Among hundreds, any three may have a word in common."""
-_SAME_WORD = 0.45
+_SAME_WORD = 0.42
 """The cosine with the rest of its group that a remark needs, if it has the group's word."""
-_OTHER_WORDS = 0.62
-_USUAL = 0.62
+_OTHER_WORDS = 0.55
+_USUAL = 0.6
 _ROUNDS = 2
 _MOST_GROUPS = 5
 
@@ -41,16 +41,17 @@ def grouped(
         if people(rows) < fewest or 2 * len(taken.intersection(rows)) >= len(rows):
             continue
         rows = [row for row in rows if row not in taken]
-        centre = _unit(vectors[rows].sum(axis=0))
+        centre = unit(vectors[rows].sum(axis=0))
         members = [remarks[row] for row in sorted(rows, key=lambda row: -float(vectors[row] @ centre))]
         fits = 2 * sum(each.on_a_topic for each in members) > len(members) or (usual @ centre).max() > _USUAL
-        if fits or people(rows) < fewest:
+        # Likeness with no word in common is mostly likeness of tone.
+        if fits or people(rows) < fewest or not (labels := _labels(members, centre, encode)):
             continue
         taken.update(rows)
         clauses: dict[int, str] = {}
         for each in members:
             clauses.setdefault(each.entry.id, each.text)
-        groups.append(Group(_labels(members, centre, encode), clauses))
+        groups.append(Group(labels, clauses))
     return sorted(groups, key=lambda group: -len(group.remarks))[:_MOST_GROUPS]
 
 
@@ -60,10 +61,10 @@ def _grown(seeds: list[int], vectors: Matrix) -> list[int]:
     rows = seeds
     for _ in range(_ROUNDS):
         total = vectors[rows].sum(axis=0)
-        likeness = vectors @ _unit(total)
+        likeness = vectors @ unit(total)
         if len(rows) > 1:
             # A member is judged by the others, or it would vouch for itself.
-            likeness[rows] = (vectors[rows] * _unit(total - vectors[rows])).sum(axis=1)
+            likeness[rows] = (vectors[rows] * unit(total - vectors[rows])).sum(axis=1)
         rows = np.flatnonzero(likeness >= needed).tolist()
         if len(rows) < 2:
             return []
@@ -102,6 +103,6 @@ def _phrase(word: str, members: Sequence[Remark]) -> str:
     return best if len(pairs[best]) > max(1, len(users) / 2) else word
 
 
-def _unit(vectors: Matrix) -> Matrix:
+def unit(vectors: Matrix) -> Matrix:
     scaled: Matrix = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled

@@ -15,19 +15,21 @@ from domain.errors import SetupError
 from domain.slots import Sentiment
 from domain.subjects import Entry, Groups, Mentions
 from language.classifier import Matrix
+from language.detection import detect_language
 from language.encoder import DIMENSIONS, Encoder
 from language.opinion_examples import TOPICS
 from language.opinion_words import Lexicon
 from language.subjects import words
-from language.subjects.grouping import grouped
+from language.subjects.grouping import grouped, unit
 from language.subjects.remarks import Remark, passage, remarks
 
 log = logging.getLogger(__name__)
 
 _MOST_ENCODED = 500
 """Clauses for one question. This is what bounds its cost, however much is stored."""
+_MOST_EXAMPLES = 20
 _REMEMBERED = 4000
-_ABOUT = 0.55
+_ABOUT = 0.47
 """The cosine with a subject that a remark needs, if it does not have the subject's words."""
 
 
@@ -55,13 +57,14 @@ class SubjectReader:
             remark
             for entry in entries
             for remark in remarks(entry, self._lexicon)
-            if remark.terms and _complains(remark) and not own.search(remark.text)
+            if remark.terms and remark.feeling != "positive" and not own.search(remark.text)
         ]
         read = _affordable(sorted(complaints, key=lambda remark: remark.on_a_topic))
         if len(read) < 3:
             return Groups()
         try:
-            found = grouped(read, self._encode([each.text for each in read]), self._usual, self._encode)
+            usual = unit(self._usual - self._centre)
+            found = grouped(read, self._encode([each.text for each in read]), usual, self._encode)
         except SetupError as error:
             log.warning("Recurring complaints cannot be found: %s", error)
             return Groups(partly_read=True)
@@ -84,7 +87,12 @@ class SubjectReader:
     def _alike(self, subject: str, named: Sequence[Remark], others: Sequence[Remark]) -> list[Remark]:
         if not others:
             return []
-        likeness = self._encode([each.text for each in others]) @ self._encode([subject])[0]
+        # A lone word lies close to any short text. Sentences with it, ours and the customers', do not.
+        frames = words.books()[detect_language(subject, None)]["frames"]
+        sought = unit(self._encode([frame.format(subject) for frame in frames]).sum(axis=0))
+        if examples := list(dict.fromkeys(each.text for each in named))[:_MOST_EXAMPLES]:
+            sought = unit(sought + unit(self._encode(examples).sum(axis=0)))
+        likeness = self._encode([each.text for each in others]) @ sought
         return [each for each, cosine in zip(others, likeness, strict=True) if cosine >= _ABOUT]
 
     @cached_property
@@ -95,6 +103,12 @@ class SubjectReader:
     def _usual(self) -> Matrix:
         lists = [*(each for book in words.books().values() for each in book["usual"].values())]
         return self._encoder.encode_cached([text for each in [*lists, *self._own.values()] for text in each])
+
+    @cached_property
+    def _centre(self) -> Matrix:
+        """What complaints have in common. With it taken out, two are alike by their subject, not their tone."""
+        centre: Matrix = self._usual.mean(axis=0)
+        return centre
 
     def _encode(self, texts: Sequence[str]) -> Matrix:
         """Remembered in memory and by digest, so that an erasure has nothing here to find."""
@@ -108,12 +122,7 @@ class SubjectReader:
             vectors = np.array([self._vectors[key] for key in keys], np.float32).reshape(-1, DIMENSIONS)
             while len(self._vectors) > _REMEMBERED:
                 self._vectors.popitem(last=False)
-        return vectors
-
-
-def _complains(remark: Remark) -> bool:
-    """Three stars and "the wifi dropped twice" is a complaint too."""
-    return remark.feeling != "positive"
+        return unit(vectors - self._centre)
 
 
 def _affordable(wanted: Sequence[Remark]) -> list[Remark]:

@@ -31,23 +31,27 @@ class Remark:
 
 
 def remarks(entry: Entry, lexicon: Lexicon) -> list[Remark]:
-    found: list[tuple[Remark, int | None]] = []
-    for clause in _halves(clauses(normalise(entry.words[:_LONGEST_READ]).strip(), lexicon), lexicon):
-        words, rest, on_a_topic = list(lexicon.find(clause.text)), clause.text, False
-        for word in words:
-            names_topic = _names_topic(word, clause.text)
-            on_a_topic |= names_topic
-            if names_topic or word.tags & _VERDICTS:
-                rest = rest[: word.start] + " " * (word.end - word.start) + rest[word.end :]
-        feeling = _feeling(clause, words, entry.sentiment)
-        leans_on = None if _leaning(words) and not on_a_topic else clause.sentence
-        found.append((Remark(entry, clause.text, feeling, tuple(terms(rest)), on_a_topic), leans_on))
+    parts = list(_halves(clauses(normalise(entry.words[:_LONGEST_READ]).strip(), lexicon), lexicon))
+    found = [_remark(entry, part, list(lexicon.find(part.text))) for part in parts]
+    pairs = list(zip(parts, found, strict=True))
+    topical = {part.sentence for part, each in pairs if each.on_a_topic and each.feeling != "positive"}
     # In "one person on the till, and a long queue" the first half only explains the second.
-    topical = {sentence for each, sentence in found if each.on_a_topic and each.feeling != "positive"}
     return [
-        replace(each, on_a_topic=sentence in topical) if each.terms and not each.on_a_topic else each
-        for each, sentence in found
+        replace(each, on_a_topic=True) if part.sentence in topical and not part.judges else each
+        for part, each in pairs
     ]
+
+
+def _remark(entry: Entry, clause: Clause, words: list[Word]) -> Remark:
+    rest, on_a_topic = clause.text, False
+    for word in words:
+        names_topic = _names_topic(word, clause.text)
+        on_a_topic |= names_topic
+        if names_topic or word.tags & _VERDICTS:
+            rest = rest[: word.start] + " " * (word.end - word.start) + rest[word.end :]
+    return Remark(
+        entry, clause.text, _feeling(clause, words, entry.sentiment), tuple(terms(rest)), on_a_topic
+    )
 
 
 def passage(words: str, focus: str | None, feeling: Sentiment, lexicon: Lexicon) -> tuple[int, int]:

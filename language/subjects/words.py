@@ -31,7 +31,8 @@ def terms(text: str) -> Iterator[Term]:
     for language, book in books().items():
         for run in re.findall(f"[{book['letters']}][{book['letters']}']*", text):
             for word in _segments(run) if book.get("segmented") else [run] * (len(run) > 2):
-                if word not in _empty() and (stem := _stem(word, language)) not in _empty():
+                is_adverb = "adverb" in book and word.endswith(book["adverb"])
+                if not is_adverb and word not in _empty() and (stem := _stem(word, language)) not in _empty():
                     yield Term(language, stem, word)
 
 

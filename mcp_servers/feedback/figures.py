@@ -13,7 +13,17 @@ from mcp_servers.feedback import periods, quotes
 from mcp_servers.feedback.entries import Rating
 from mcp_servers.feedback.meaning import Scope, scoped
 from mcp_servers.feedback.search import search_feedback
-from mcp_servers.feedback.selection import PERSON, About, Selection, Topic, day_of_entry, ratings, tally
+from mcp_servers.feedback.selection import (
+    PERSON,
+    About,
+    Query,
+    Row,
+    Selection,
+    Topic,
+    day_of_entry,
+    ratings,
+    tally,
+)
 from mcp_servers.feedback.series import feedback_over_time
 from mcp_servers.server import Resource, Tool
 from mcp_servers.work import Work
@@ -84,14 +94,16 @@ def _span(work: Work, selection: Selection, days: Period) -> Span:
     return Span(first_day=days.first, last_day=days.last, stars=list(row[:5]), out_of=out_of, **row._asdict())
 
 
-def _with_topics(work: Work, selection: Selection, days: Period, *columns: Any) -> sa.Select[Any]:
+def _with_topics(work: Work, selection: Selection, days: Period, *columns: Any) -> Query:
     query = selection.matching(work, days, *columns)
     query = query.join(feedback_topics, feedback_topics.c.feedback_id == feedback.c.id)
-    return query.where(selection.filters.topic == _TOPIC) if selection.filters.topic else query
+    return (
+        query.where(feedback_topics.c.topic == selection.filters.topic) if selection.filters.topic else query
+    )
 
 
 def _themes(work: Work, scope: Scope, now: Span, before: Span) -> list[Theme]:
-    def counted(days: Period) -> list[sa.Row[Any]]:
+    def counted(days: Period) -> list[Row]:
         query = _with_topics(work, scope.selection, days, _TOPIC, *tally(_FEELING)).group_by(_TOPIC)
         return list(work.connection.execute(query.order_by(sa.func.count().desc(), _TOPIC)))
 

@@ -11,7 +11,7 @@ from database.tables.feedback import feedback
 from domain.figures import Filters
 from domain.slots import Period, Sentiment
 from domain.subjects import Entry, Groups
-from mcp_servers.feedback.selection import NEWEST, PERSON, Selection
+from mcp_servers.feedback.selection import NEWEST, PERSON, Query, Selection
 from mcp_servers.work import Host, Work
 
 _MOST_READ = 400
@@ -74,7 +74,7 @@ def _complaints(work: Work, selection: Selection, days: Period) -> tuple[list[En
     return _newest(work, matching.where(~praises), matching.where(praises))
 
 
-def _newest(work: Work, *queries: sa.Select[Any]) -> tuple[list[Entry], bool]:
+def _newest(work: Work, *queries: Query) -> tuple[list[Entry], bool]:
     """And whether some were left unread."""
     columns = (feedback.c.id, sa.func.substr(feedback.c.feedback, 1, _LONGEST), feedback.c.sentiment, PERSON)
     entries: dict[int, Entry] = {}

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,7 +9,7 @@ from database.tables.feedback import feedback, feedback_topics
 from domain.figures import Quote, Recurring, excerpt
 from domain.slots import Period, Sentiment
 from domain.subjects import Group
-from mcp_servers.feedback.selection import NEWEST, Selection
+from mcp_servers.feedback.selection import NEWEST, Row, Selection
 from mcp_servers.work import Work
 
 _CONSIDERED = 12
@@ -65,7 +64,7 @@ def recurring(work: Work, selection: Selection, group: Group) -> Recurring:
     stored = {row.id: row for row in work.connection.execute(query)}
     typical = _distinct(stored[key] for key in group.remarks if key in stored)[:_FOR_THE_WHOLE]
     return Recurring(
-        label=group.labels.get(work.business.language) or next(iter(group.labels.values()), ""),
+        label=group.labels.get(work.business.language) or next(iter(group.labels.values())),
         labels=dict(group.labels),
         count=len(stored),
         feedback_ids=sorted(stored),
@@ -73,7 +72,7 @@ def recurring(work: Work, selection: Selection, group: Group) -> Recurring:
     )
 
 
-def _best(rows: Iterable[sa.Row[Any]], feeling: str) -> list[sa.Row[Any]]:
+def _best(rows: Iterable[Row], feeling: str) -> list[Row]:
     """Of the newest, first those that mean it throughout and say more than "bad"."""
     return sorted(
         _distinct(rows),
@@ -81,16 +80,14 @@ def _best(rows: Iterable[sa.Row[Any]], feeling: str) -> list[sa.Row[Any]]:
     )
 
 
-def _distinct(rows: Iterable[sa.Row[Any]]) -> list[sa.Row[Any]]:
-    first: dict[str, sa.Row[Any]] = {}
+def _distinct(rows: Iterable[Row]) -> list[Row]:
+    first: dict[str, Row] = {}
     for row in rows:
         first.setdefault(row.feedback.casefold(), row)
     return list(first.values())
 
 
-def _quote(
-    work: Work, selection: Selection, row: sa.Row[Any], focus: str | None, feeling: Sentiment
-) -> Quote:
+def _quote(work: Work, selection: Selection, row: Row, focus: str | None, feeling: Sentiment) -> Quote:
     passage = selection.subjects.passage(row.feedback, focus, feeling)
     return Quote(
         feedback_id=row.id,

@@ -24,6 +24,9 @@ Topic = Annotated[
     str, Field(min_length=1, max_length=200, description="With it, sentiment is the feeling on that topic.")
 ]
 
+Row = sa.Row[*tuple[Any, ...]]
+Query = sa.Select[*tuple[Any, ...]]
+
 DAY = timedelta(days=1)
 FEELINGS: tuple[Sentiment, ...] = get_args(Sentiment)
 NEWEST = (feedback.c.created_at.desc(), feedback.c.id.desc())
@@ -61,7 +64,7 @@ class Selection:
         ]
         return sa.case(*by_feeling, else_=feedback.c.sentiment)
 
-    def everything(self, work: Work, days: Period | None, *columns: Any) -> sa.Select[Any]:
+    def everything(self, work: Work, days: Period | None, *columns: Any) -> Query:
         """All the feedback of those days at the location."""
         query = sa.select(*columns).select_from(feedback)
         if days:
@@ -69,7 +72,7 @@ class Selection:
             query = query.where(feedback.c.created_at >= start, feedback.c.created_at < end)
         return query.where(feedback.c.location == self.filters.location) if self.filters.location else query
 
-    def matching(self, work: Work, days: Period | None, *columns: Any) -> sa.Select[Any]:
+    def matching(self, work: Work, days: Period | None, *columns: Any) -> Query:
         query, filters = self.everything(work, days, *columns), self.filters
         if filters.topic:
             query = query.join(_ON_TOPIC, _ON_TOPIC.c.feedback_id == feedback.c.id)

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from domain.business import Business
-from domain.figures import Figures, Place, Quote, Span, Tally
+from domain.figures import Figures, Place, Quote, Span, Tally, Theme
 from domain.trends import Trend, trend
 from jobs.analysis import advice
 from jobs.analysis.findings import Findings
@@ -72,15 +72,40 @@ class Sheet:
 
     @property
     def overview(self) -> str:
-        findings = Findings(self.figures, self.words)
-        if not self.figures.current.count:
+        """What the figures below it come to."""
+        say, figures = self.words.say, self.figures
+        findings = Findings(figures, self.words)
+        if not figures.current.count:
             return findings.none()
-        return self.words.say.sentences(findings.count(), findings.trend())
+        leading = [
+            say(f"report.most_{feeling}", topic=self.words.topic(top.topic), count=getattr(top, feeling))
+            for feeling in ("negative", "positive")
+            if (top := _leader(figures.themes, feeling))
+        ]
+        return say.sentences(findings.trend(with_rating=False), self._drift, *leading)
+
+    @property
+    def _drift(self) -> str:
+        """A slow change hides between one week and the next, so the halves of the chart are tested too."""
+        half = len(self.content.days) // 2
+        before, now = (
+            (sum(day.negative for day in days), sum(day.count for day in days))
+            for days in (self.content.days[:half], self.content.days[half:])
+        )
+        moved = trend(now, before)
+        if moved not in ("better", "worse"):
+            return ""
+        shares = {"now": self.words.share(now), "before": self.words.share(before)}
+        return self.words.say(f"report.drift_{moved}", days=half, **shares)
 
     @property
     def summary(self) -> str:
         say, lines = self.words.say, self.recommendations[: advice.MOST_NAMED]
-        parts = [say("report.sample") if self.words.business.sample else "", self.overview]
+        counted = Findings(self.figures, self.words).count() if self.figures.current.count else ""
+        parts = [
+            say("report.sample") if self.words.business.sample else "",
+            say.sentences(counted, self.overview),
+        ]
         parts.append(say.bullets(say("analysis.recommendations"), lines) if lines else "")
         return "\n".join(filter(None, parts))
 
@@ -108,7 +133,7 @@ class Sheet:
                 say(f"report.{name}"), *new, say("report.value", value=old[0], detail=old[1]), moved
             )
 
-        counts = [(f"{each.count:,}", say("analysis.people", count=each.people)) for each in (now, before)]
+        counts = [(f"{each.count:,}", say("report.people", count=each.people)) for each in (now, before)]
         praise = trend((now.positive, now.count), (before.positive, before.count), more_is_better=True)
         return [
             metric("entries", counts[0], counts[1]),
@@ -188,7 +213,7 @@ class Sheet:
         return self.words.say("report.split", **tally.model_dump())
 
     def source(self, quote: Quote) -> str:
-        day = self.words.date(date.fromisoformat(quote.created_at[:10]))
+        day = self.words.say.date(date.fromisoformat(quote.created_at[:10]))
         parts = [
             quote.rating and f"{quote.rating}/5",
             quote.location and self.words.place(quote.location),
@@ -199,3 +224,10 @@ class Sheet:
     def tick(self, day: date) -> str:
         say = self.words.say
         return say("report.tick", day=day.day, month=say("report.months").split()[day.month - 1])
+
+
+def _leader(themes: list[Theme], feeling: str) -> Theme | None:
+    """None where there is a tie, or a single entry."""
+    ranked = sorted(themes, key=lambda each: getattr(each, feeling), reverse=True)
+    counts = [getattr(each, feeling) for each in ranked[:2]]
+    return ranked[0] if counts and counts[0] > max([1, *counts[1:]]) else None
