@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from mcp import McpError, types
 from mcp.server.lowlevel import Server
-from pydantic import BaseModel, ValidationError
 
 from domain.calls import META_KEY, REFUSAL_KEY
 from domain.errors import Forbidden, Invalid, Refusal
@@ -25,7 +24,6 @@ SHOWN_BY_KEY = "frontdesk/tool"
 _NO_RESOURCE = -32002
 
 R = TypeVar("R")
-M = TypeVar("M", bound=BaseModel)
 
 
 def new_server(name: str, instructions: str | None = None) -> Server:
@@ -64,15 +62,6 @@ def outsiders_retry_key(server: Server) -> str | None:
     if key is not None and not (isinstance(key, str) and 16 <= len(key) <= 255):
         raise Invalid("A retry key is a text of 16 to 255 characters.", "bad_retry_key")
     return key
-
-
-def checked(model: type[M], fields: Any) -> M:
-    try:
-        return model.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))
-        raise Invalid(f"{field}: {first['msg'].removeprefix('Value error, ')}", field=field) from None
 
 
 def title_of(name: str) -> str:

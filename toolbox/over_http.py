@@ -10,8 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from domain.errors import Invalid
-from domain.mcp_serving import checked
-from domain.strict_json import parsed
+from domain.strict_json import checked, parsed
 from domain.text import json_line
 
 

@@ -8,8 +8,7 @@ from api.limits import depth
 from api.problems import STATUSES, problem
 from domain.business import Limits
 from domain.errors import Invalid, Refusal
-from domain.mcp_serving import checked
-from domain.strict_json import parsed
+from domain.strict_json import checked, parsed
 
 
 class Unreadable(Refusal):

@@ -18,7 +18,7 @@ from checkpoints.task_messages import Raced, Sent, Story
 from checkpoints.tasks import Task
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Invalid, Refusal
-from domain.mcp_serving import checked
+from domain.strict_json import checked
 from graph.desk import Desk
 
 _UNGUESSABLE, _LONGEST_ID = 16, 255
