@@ -1,13 +1,13 @@
 // The staff key that this browser holds, and the API as its holder.
 
 import { createApi } from "../shared/api.js";
-import { local, session, takeFromAddress } from "../shared/storage.js";
+import { local, session } from "../shared/storage.js";
 import { forgetDrafts } from "./drafts.js";
+import { OFFERED } from "./link-key.js";
 
 const KEY = "staff-key";
 const REFUSED = "staff-key-refused";
 
-let offered = takeFromAddress("key");
 let key = null;
 
 export let me = null;
@@ -32,14 +32,15 @@ export async function signIn(candidate) {
 
 /** Tries the link's key, or else the kept one. Resolves to "open", "refused" or "none". */
 export async function resumeSession() {
+  const offered = session.get(OFFERED);
   const candidate = offered ?? local.get(KEY);
   const wasRefused = session.get(REFUSED);
   session.remove(REFUSED);
   if (!candidate) return wasRefused ? "refused" : "none";
-  if (await signIn(candidate)) return "open";
-  if (!offered) forget();
-  offered = null;
-  return "refused";
+  const isOpen = await signIn(candidate);
+  session.remove(OFFERED);
+  if (!isOpen && !offered) forget();
+  return isOpen ? "open" : "refused";
 }
 
 /** Reloads, so that nothing that was read stays on the page or in memory. */
@@ -66,14 +67,6 @@ function shareWithDocs(value) {
     // Storage is blocked, and /docs has its own Authorize button.
   }
 }
-
-// A sign-in link that is pasted into an open console changes only the hash.
-addEventListener("hashchange", () => {
-  const pasted = takeFromAddress("key");
-  if (!pasted) return;
-  local.set(KEY, pasted);
-  location.reload();
-});
 
 // Signing out in one tab signs out all.
 addEventListener("storage", () => {

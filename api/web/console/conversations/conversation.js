@@ -53,7 +53,7 @@ export async function showConversation(pane, threadId, { back, signal }) {
     );
     if (!isOwn && before?.taken_by !== thread.taken_by) fill(actions, handoverButtons());
     talk.show(thread);
-    reconcile(approvals, thread.approvals, card);
+    reconcile(approvals, thread.approvals, pending);
     if (before) holdClicks(approvals);
     reply.show(thread);
     reply.element.hidden = isOwn;
@@ -76,13 +76,18 @@ export async function showConversation(pane, threadId, { back, signal }) {
     ];
   }
 
-  function card(approval) {
-    return approvalCard(approval, {
+  function pending(approval) {
+    const card = approvalCard(approval, {
       askReason: true,
       expanded: true,
       details: () => api.get(`${path}/approvals/${approval.id}`),
       decide: (decision) => post(`${path}/resume`, { approval_id: approval.id, ...decision, stream: false }),
     });
+    return h(
+      "div.stack",
+      approval.approver === "requester" && h("p.talk-note", t("theirs_to_confirm")),
+      card,
+    );
   }
 
   traceButton.addEventListener("click", () => {

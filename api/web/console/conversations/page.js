@@ -24,7 +24,8 @@ export function open({ root, signal, ...route }) {
     link("conversations", id, { search, show: show === "all" ? "" : show, ...changes });
   const tabs = h("div");
   const list = pagedList({
-    fetchPage: (after) => api.get("threads", { ...FILTERS[show], search, after, limit: 30 }, { signal }),
+    fetchPage: (after) =>
+      api.get("threads", { ...FILTERS[show], search, order: "updated", after, limit: 30 }, { signal }),
     decorate: (thread) => ({
       ...thread,
       href: here(thread.thread_id),

@@ -44,7 +44,12 @@ function handOff({ sender, receiver, msg_type, duration_ms, content }) {
     "details.hand-off",
     h(
       "summary",
-      h("span.grow", `${sender} → ${receiver}`),
+      h(
+        "span.grow",
+        sender === receiver ? sender : `${sender} → ${receiver}`,
+        " ",
+        h("code.muted", content.tool ?? content.node),
+      ),
       badge(msg_type),
       h("span.hand-off-time", duration_ms ? milliseconds(duration_ms) : ""),
     ),

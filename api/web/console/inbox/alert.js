@@ -23,9 +23,9 @@ export const alert = {
   topic: "alerts",
   fetch: (after) => api.get("alerts", { after, limit: 100 }),
   idOf: ({ id }) => id,
-  /** Whether the inbox has an entry for the same thing. */
-  repeats: ({ kind, thread_id }, queueOf) =>
-    REPEATS.includes(kind) || (kind === "handover" && Boolean(queueOf("waiting").find(thread_id))),
+  /** Whether the inbox has an entry for the same thing. One that could not be delivered is news anyway. */
+  repeats: ({ kind, thread_id, problem }, queueOf) =>
+    !problem && (REPEATS.includes(kind) || (kind === "handover" && queueOf("waiting").find(thread_id))),
   row: (item) => ({
     icon: item.kind.startsWith("booking") ? "calendar" : "bell",
     tone: GRAVE.includes(item.kind) && "bad",

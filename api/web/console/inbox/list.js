@@ -23,11 +23,12 @@ export function inboxList(queues) {
 
   function draw({ only, kind: chosenKind, id: chosenId }) {
     const isChosen = (kind, item) => kind.name === chosenKind && String(kind.idOf(item)) === chosenId;
+    const own = ({ kind, items }) =>
+      items.filter((item) => isChosen(kind, item) || !kind.repeats?.(item, queueOf));
     const groups = queues
       .filter(({ kind }) => !only || kind.name === only)
       .map(({ kind, items, hasMore, error }) => {
-        const own = items.filter((item) => only || isChosen(kind, item) || !kind.repeats?.(item, queueOf));
-        const listed = own.map((item) => ({
+        const listed = own({ kind, items }).map((item) => ({
           kind: kind.name,
           item,
           href: entryLink(kind.name, kind.idOf(item), only),
@@ -44,7 +45,11 @@ export function inboxList(queues) {
     ]);
     reconcile(rows, lines.length ? lines : [{ empty: only ?? "all" }], line);
     const chips = queues
-      .map(({ kind, items }) => ({ name: kind.name, count: items.length, current: kind.name === only }))
+      .map(({ kind, items }) => ({
+        name: kind.name,
+        count: own({ kind, items }).length,
+        current: kind.name === only,
+      }))
       .filter(({ count, current }) => count || current);
     reconcile(filters, chips.length ? [{ current: !only }, ...chips] : [], chip);
   }

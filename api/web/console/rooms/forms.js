@@ -109,6 +109,7 @@ export function cancelBooking(booking) {
     title: t("booking.cancel_title", booking),
     body: h("p", whereAndWhen(booking)),
     submitLabel: t("booking.cancel"),
+    cancelLabel: t("booking.keep"),
     danger: true,
     submit: () => writeTool("rooms", "cancel_booking", { booking_id: booking.booking_id }),
   });

@@ -12,6 +12,7 @@ import { oneAtATime } from "../lists.js";
 import { onChange } from "../live.js";
 import { go, link } from "../routes.js";
 import { api } from "../session.js";
+import { importButton } from "../toolbar.js";
 import { exportMenu } from "../transfer.js";
 import { dayBar } from "./day-bar.js";
 import { enableDragging } from "./dragging.js";
@@ -24,7 +25,11 @@ const TICK_MS = 60_000;
 
 export function open({ root, signal, ...route }) {
   if (!business.rooms.length) {
-    const action = h("a.button", { href: link("settings", "rooms") }, t("empty.action"));
+    const action = h(
+      "div.row",
+      h("a.button.primary", { href: link("settings", "rooms") }, t("empty.action")),
+      importButton("rooms", () => location.reload()),
+    );
     const nothing = emptyState({ icon: "calendar", title: t("empty.title"), text: t("empty.text"), action });
     return void fill(root, pageHeader(t("title")), nothing);
   }
@@ -48,6 +53,7 @@ export function open({ root, signal, ...route }) {
     const state = JSON.stringify([plan, wallTime().slice(0, 16)]);
     // A dialog gives the focus back to what opened it, so that must still be there.
     if (!plan || state === drawn || isDragging || document.querySelector("dialog[open]")) return;
+    const isFirst = drawn === null;
     drawn = state;
     const focused = document.activeElement.dataset.id;
     const day = timeline(plan, {
@@ -56,6 +62,7 @@ export function open({ root, signal, ...route }) {
     });
     enableDragging(day, plan, { onNew, onMove, onDrag });
     fill(board, day);
+    if (isFirst) day.querySelector(".now")?.scrollIntoView({ block: "center" });
     if (focused)
       ([...day.querySelectorAll(".stay")].find(({ dataset }) => dataset.id === focused) ?? board).focus();
   }
@@ -85,7 +92,7 @@ export function open({ root, signal, ...route }) {
     setTimeout(draw);
   }
 
-  /** The next whole hour that is still to come. */
+  /** The next whole hour, in a room that is free then if there is one. */
   function suggested() {
     const start = Math.max(
       plan ? hoursShown(plan).start : 0,

@@ -44,11 +44,11 @@ export function timeline(plan, { onBooking, onBlock }) {
         class: [item.block_id && "blocked", spanOf(day, item).end <= now && "over"],
         style: at(item),
         dataset: { id: item.booking_id ?? item.block_id },
-        "aria-label": t(item.block_id ? "block.label" : "booking.label", { name, times, room: nameOf(room) }),
         onclick: () => (item.block_id ? onBlock(item) : onBooking(item)),
       },
-      h("strong", item.block_id && icon("lock"), name),
+      h("strong", item.block_id && [icon("lock"), h("span.visually-hidden", t("block.title"))], name),
       h("span", times, item.people && ` · ${t("people", { count: item.people })}`),
+      h("span.visually-hidden", nameOf(room)),
       item.booking_id && h("span.stay-end"),
     );
   }
