@@ -21,7 +21,7 @@ Record = dict[str, Any]
 def columns_of(kind: ExportKind) -> list[str]:
     if kind == "bookings":
         return [name for name in Booking.model_fields if name != "room"]
-    return [*exported(kind), *["open_tickets"] * (kind == "customers")]
+    return exported(kind)
 
 
 def records_of(work: Work, kind: ExportKind) -> Iterator[Record]:

@@ -12,7 +12,8 @@ def _receipts(of: str) -> Table:
         metadata,
         Column("record_id", Integer, ForeignKey(f"{of}.id", ondelete="CASCADE"), primary_key=True),
         required("marks", Text),
-        Column("source_id", Text),
+        # A customer may be in several lists, with a number in each. Empty if the file gave none.
+        Column("source_id", Text, primary_key=True),
     )
 
 

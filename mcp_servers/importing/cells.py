@@ -62,7 +62,7 @@ class Cells:
         return text or self._fills.get(field, "")
 
     def _clean(self, text: str, field: Field) -> str:
-        text = storable(unguarded(text) if self.style.is_delimited else text)
+        text = str(storable((unguarded(text) if self.style.is_delimited else text).rstrip("\0")))
         if self.style.is_export:
             return text if field.shape in ("words", "name", "label") else text.strip()
         text = text.strip().replace("\r\n", "\n").replace("\r", "\n")

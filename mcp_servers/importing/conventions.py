@@ -171,7 +171,7 @@ class Survey:
             del self._cells.mapping[self._cells.fields.pop("location")]
         else:
             for each in unknown[:_MOST_LOCATIONS]:
-                places = {place.id: place.name for place in self._business.locations} | {
+                places = {place.id: place.name_in(remarks.language) for place in self._business.locations} | {
                     "": remarks.label("none")
                 }
                 choices = [

@@ -22,7 +22,8 @@ class Likeness(IntEnum):
 
 def likeness(header: str, words: str) -> Likeness:
     """`words` is a key under `headers` in the vocabulary."""
-    if rank(header, words) is not None:
+    # "Price (per day)" has the name of the hourly price, and is something else.
+    if rank(header, words) is not None and not (words == "price_per_hour" and is_ruled_out(header, words)):
         return Likeness.NAME
     text = plain(header[:_LONGEST])
     # "Any comments on the date of your visit?" is no date, whatever words it has.

@@ -158,12 +158,12 @@ class _Import:
             receipts_seen = count_receipts(connection, kind)
             if report.kind != "customers":
                 list_accounts(connection, ledger)
-            query = sa.select(kind.table, kind.receipts.c.marks).outerjoin(kind.receipts)
+            query = sa.select(kind.table, kind.receipts).outerjoin(kind.receipts)
             for row in connection.execute(query.execution_options(yield_per=1000)):
                 own = kind.marks(row._asdict() | {"source_id": str(row.id)})
                 ledger.hold(row.id, (*own, *(row.marks or "").split()))
-                if row.marks and report.kind == "customers":
-                    ledger.seen_before("receipt", str(row.id), 1)
+                if row.source_id and report.kind == "customers":
+                    ledger.seen_before("receipt", f"{row.id} {row.source_id}", 1)
         offered, new = self._spool(), self._spool()
         for number, (place, record) in enumerate(records):
             ledger.offer(number, marks := kind.marks(record))
@@ -177,7 +177,7 @@ class _Import:
             elif (
                 report.kind == "customers"
                 and record.get("source_id", str(known)) != str(known)
-                and not ledger.seen_before("receipt", str(known), 1)
+                and not ledger.seen_before("receipt", f"{known} {record['source_id']}", 1)
             ):
                 # Their tickets will name them by the file's number.
                 new.append(record | {"known_as": known})

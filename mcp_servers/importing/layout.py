@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from mcp_servers.importing.dates import is_date
-from mcp_servers.importing.headers import is_question, names_a_field
+from mcp_servers.importing.headers import names_a_field
 from mcp_servers.importing.remarks import Place, Unreadable
 from mcp_servers.importing.rows import Row
 from mcp_servers.importing.words import listed, squeezed
 
 _DEEPEST = 40
 _VALUE = re.compile(r"[-+$€£¥]?[\d.,/: %-]*\d[\d.,/: %-]*|\S+@\S+\.\w+|[★☆⭐\ufe0f]+")
-_UNIT = re.compile(r'[(\[（].*[)\]）]|\{"ImportId".*|:?-{3,}:?')
+_MEAN = re.compile(r"\d+[.,](?![05]$)\d+")
+_UNIT = re.compile(r'[(\[（].*[)\]）]|\{"ImportId".*|:?-+:?|[$€£¥%]')
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def is_total(row: Row, written: Sequence[int]) -> bool:
     if len(label) > 40:
         return False
     word = re.sub(r"\d|rows|records|items", "", squeezed(label))
-    if word not in listed("totals") and (word not in listed("averages") or column in written):
+    is_verdict = column in written and not any(_MEAN.fullmatch(cell) for cell in row.filled)
+    if word not in listed("totals") and (word not in listed("averages") or is_verdict):
         return False
     return all(
         cell.startswith("=")
@@ -74,25 +76,23 @@ def is_total(row: Row, written: Sequence[int]) -> bool:
 
 def _likeliest(rows: Sequence[Row]) -> int | None:
     is_one_column = sum(len(row.filled) > 1 for row in rows) <= len(rows) / 10
-    best, found = (-1, 0), None
+    found, most_named, width = None, 0, 0
     for at, row in enumerate(rows[:_DEEPEST]):
         if len(row.filled) < 2 and not is_one_column:
             continue
+        # Notes above a header come as a label and a value; anything wider is the table itself.
         if not _is_labels(row):
-            # Notes above a header come as a label and a value; anything wider is a record.
-            if len(row.filled) > 2 and found is not None and len(rows[found].filled) > 2:
+            if min(len(row.filled), width) > 2:
                 break
             continue
-        score = sum(2 * names_a_field(cell) or is_question(cell) for cell in set(row.filled))
-        merit = (score, len(row.filled) if found is None or len(rows[found].filled) <= 2 else 0)
-        if found is None or (
-            merit > best and (score > best[0] + 1 or len(rows[found].filled) <= 2) and score
-        ):
-            best, found = merit, at
+        named = sum(map(names_a_field, set(row.filled)))
+        is_wider = width <= 2 < len(row.filled) and most_named < 2
+        if found is None or named > most_named or is_wider:
+            found, most_named, width = at, named, len(row.filled)
     # Labels that name nothing, below rows of values, are only a record without figures.
     if (
         found is not None
-        and not best[0]
+        and not most_named
         and any(len(row.filled) >= len(rows[found].filled) for row in rows[:found])
     ):
         return None
@@ -124,12 +124,16 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     joined, group = [], ""
     for above, cell in zip_longest(upper, map(str.strip, lower), fillvalue=""):
         group = above or group
-        if not cell or cell == above or cell.startswith(("{", ":", "--")):
+        if not cell or cell == above or cell.startswith(("{", ":", "-")):
             joined.append(above)
         elif squeezed(cell) in listed("subheaders"):
             joined.append(above or f"{group} - {cell}")
         elif names_a_field(cell) and not _UNIT.fullmatch(cell):
             joined.append(cell)
         else:
-            joined.append(f"{group} {cell}" if _UNIT.fullmatch(cell) else f"{group} - {cell}".lstrip(" -"))
+            joined.append(
+                f"{group} ({cell.strip('()[]（）')})"
+                if _UNIT.fullmatch(cell)
+                else f"{group} - {cell}".lstrip(" -")
+            )
     return joined

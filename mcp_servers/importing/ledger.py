@@ -37,7 +37,7 @@ class Ledger:
 
     def hold(self, record: int, marks: Iterable[str | None]) -> None:
         self._store.executemany(
-            "INSERT INTO held VALUES (?, ?)", [(each, record) for each in set(marks) if each]
+            "INSERT OR IGNORE INTO held VALUES (?, ?)", [(each, record) for each in set(marks) if each]
         )
 
     def offer(self, row: int, marks: Marks) -> None:

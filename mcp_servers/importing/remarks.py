@@ -37,6 +37,7 @@ class _Tally:
 class Remarks:
     def __init__(self, report: ImportReport, language: str) -> None:
         self._report, self._messages = report, _messages(language)
+        self.language = language
         self._tallies: dict[str, _Tally] = {}
 
     @property

@@ -44,7 +44,7 @@ def store(
             for record in batch:
                 position += "known_as" not in record
                 at = {"position": None if "known_as" in record else position}
-                receipt = {"marks": record["marks"], "source_id": record.get("source_id")}
+                receipt = {"marks": record["marks"], "source_id": record.get("source_id", "")}
                 rows[receipts].append({**at, **receipt, "record_id": record.get("known_as")})
                 if "known_as" not in record:
                     rows[records].append(kind.row(record, now) | at)

@@ -153,6 +153,8 @@ def _seats(text: str) -> int:
 
 
 def _price(text: str) -> Decimal:
+    if re.fullmatch(r"\d(\.\d+)?[eE][+-]?0?\d", text):
+        text = f"{Decimal(text).normalize():f}"
     if not (found := _PRICE.fullmatch(unicodedata.normalize("NFKC", text))):
         raise Unreadable("bad_price")
     # 1.234 is a thousand in Berlin and one in Boston.

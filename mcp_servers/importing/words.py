@@ -18,7 +18,7 @@ def plain(text: str) -> str:
     """Lower case and simplified, with no accents, and one space for whatever stood between words."""
     letters = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
     spaced = _BETWEEN_WORDS.sub(" ", _HUMP.sub(" ", letters)).casefold().translate(_simplified())
-    return " ".join(_SCRIPT_CHANGE.sub(" ", spaced).split())
+    return unicodedata.normalize("NFC", " ".join(_SCRIPT_CHANGE.sub(" ", spaced).split()))
 
 
 def squeezed(text: str) -> str:

@@ -55,7 +55,7 @@ def _reading() -> Iterator[None]:
 def _cells(book: Any, name: str) -> Iterator[Any]:
     # Some programs declare a sheet to be one cell large.
     book[name].reset_dimensions()
-    return iter(book[name].iter_rows())
+    yield from book[name].iter_rows()
 
 
 def _result(formula: Any, computed: Any) -> Any:

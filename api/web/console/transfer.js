@@ -5,6 +5,8 @@ import { button } from "../shared/fields.js";
 import { api } from "./session.js";
 import { t } from "./transfer/words.js";
 
+const ROOM_BELOW = 170;
+
 /** Resolves when the dialog closes: to true if anything was imported. */
 export async function importDialog(kind) {
   return (await import("./transfer/import-dialog.js")).openImport(kind);
@@ -21,9 +23,13 @@ export function exportMenu(kind) {
   const opener = button(t("export"), { icon: "download", popovertarget: menu.id });
 
   function place() {
-    const { bottom, left, right } = opener.getBoundingClientRect();
-    const isOnLeft = left + right < innerWidth;
-    menu.style.inset = `${bottom + 4}px ${isOnLeft ? `auto auto ${left}px` : `${innerWidth - right}px auto auto`}`;
+    const { top, right, bottom, left } = opener.getBoundingClientRect();
+    const sideways = left + right < innerWidth ? { left } : { right: innerWidth - right };
+    const upright =
+      innerHeight - bottom < ROOM_BELOW ? { bottom: innerHeight - top + 4 } : { top: bottom + 4 };
+    menu.style.inset = "auto";
+    for (const [side, pixels] of Object.entries({ ...sideways, ...upright }))
+      menu.style[side] = `${pixels}px`;
   }
 
   return h("div", opener, menu);

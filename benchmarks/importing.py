@@ -1,0 +1,88 @@
+"""Importing feedback at two sizes. Run: python -m benchmarks.importing [SMALL LARGE] [--labelled]
+
+Each size runs in a process of its own, so that its peak memory is its own. It counts processor time, which
+other work on the machine disturbs least. The text is made up, and no two rows share it. With --labelled the
+file gives sentiment and topics, as an export does, so the encoder has nothing to do.
+"""
+
+import csv
+import random
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from domain.clock import system_clock
+from domain.transfers import ImportOptions
+from frontdesk.data_folder import DataFolder
+from frontdesk.settings import Settings
+from frontdesk.transfers import Files
+
+_THINGS = ["coffee", "cake", "waiter", "queue", "music", "sandwich", "wifi", "terrace"]
+_VERDICTS = ["was lovely", "was awful", "was too slow", "was fine", "cost too much"]
+
+
+def _write(file: Path, count: int, labelled: bool) -> None:
+    chance, start = random.Random(count), datetime(2020, 1, 1)
+    with file.open("w", newline="", encoding="utf-8") as text:
+        rows = csv.writer(text)
+        rows.writerow(["Date", "Name", "Comment", "Stars", *["Sentiment", "Topics"] * labelled])
+        for number in range(count):
+            words = f"On visit {number} the {chance.choice(_THINGS)} {chance.choice(_VERDICTS)}"
+            when = f"{start + timedelta(minutes=17 * number):%d %b %Y %H:%M}"
+            labels = ["neutral", "food: positive; service: negative"] * labelled
+            rows.writerow([when, f"Guest {number}", words, chance.randint(1, 5), *labels])
+
+
+def _peak_megabytes() -> float:
+    if sys.platform == "win32":
+        return float("nan")
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def _measure(count: int, labelled: bool) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as place:
+        folder = DataFolder(Settings(data=Path(place), timezone="UTC", database_url=None))
+        folder.business_file.write_text('name = "Benchmark"\n')
+        with folder.database() as database:
+            files, staged = Files(folder, database, folder.business(), system_clock), [0.0]
+
+            def progress(*step: object) -> None:
+                staged[0] = time.process_time()
+
+            def load(rows: int, expected: int) -> tuple[float, float]:
+                _write(file := Path(place, "feedback.csv"), rows, labelled)
+                started = time.process_time()
+                with file.open("rb") as content:
+                    report = files.load("feedback", content, ImportOptions(scale="1-5"), progress)
+                assert report.added >= expected and not report.problems, report
+                return time.process_time() - started, time.process_time() - staged[0]
+
+            load(1, 1)
+            (first, locked), (again, _) = load(count, count - 1), load(count, 0)
+    return {
+        "import, s": first,
+        "ms a row": 1000 * first / count,
+        "write lock held, s": locked,
+        "the same file again, s": again,
+        "peak memory, MB": _peak_megabytes(),
+    }
+
+
+def main() -> None:
+    labelled = "--labelled" in sys.argv
+    usual = [10_000, 100_000] if labelled else [1000, 10_000]
+    sizes = [int(each) for each in sys.argv[1:] if each.isdecimal()] or usual
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        small, large = (pool.submit(_measure, size, labelled).result() for size in sizes)
+    print(f"{'rows':<24}{sizes[0]:>10,}{sizes[1]:>10,}{sizes[1] / sizes[0]:>8.1f}×")
+    for name in small:
+        print(f"{name:<24}{small[name]:>10.2f}{large[name]:>10.2f}{large[name] / small[name]:>8.2f}×")
+
+
+if __name__ == "__main__":
+    main()
