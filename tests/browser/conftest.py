@@ -91,7 +91,6 @@ class Site:
         context.on("weberror", lambda thrown: self._faults.append(f"{thrown.error} {thrown.error.stack}"))
         context.on("request", self._on_request)
         await context.add_init_script(_REPORT_VIOLATIONS)
-        await context.clock.set_system_time(self.desk.clock.now)
         page = await context.new_page()
         await page.goto(path)
         return page

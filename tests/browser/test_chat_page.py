@@ -163,16 +163,22 @@ async def test_a_customer_signs_in_and_sees_staff_decide_and_join(open_site, mai
     mail = await mailbox.wait_for("bob.martinez@example.com")
     link = next(word for word in mail.text.split() if "#sign-in=" in word)
     requested = []
-    page.on("request", lambda request: requested.append(request.url.partition("#")[0]))
-    await page.goto(link)
-    await expect(page.locator(".account")).to_contain_text("Bob Martinez")
-    await expect(own_messages(page)).to_have_text(["When are you open?"])
-    assert not [url for url in [page.url, *requested] if link.partition("=")[2] in url]
+    page.context.on("request", lambda request: requested.append(request.url.partition("#")[0]))
+    from_the_mail = await page.context.new_page()
+    await from_the_mail.goto(link)
+    for tab in (from_the_mail, page):
+        await expect(tab.locator(".account")).to_contain_text("Bob Martinez")
+        await expect(own_messages(tab)).to_have_text(["When are you open?"])
+    assert not [url for url in [from_the_mail.url, *requested] if link.partition("=")[2] in url]
+    await press(from_the_mail, "New conversation")
+    await from_the_mail.close()
+    await page.reload()
+    await expect(replies(page)).to_have_count(1)
 
     await say(page, "Change my e-mail to bob@new.example")
     await expect(page.locator(".approval")).to_contain_text("Waiting for staff")
     await expect(page.get_by_role("button", name="Allow")).to_have_count(0)
-    await staff.approve({"approvals": (waiting := (await staff.get("/approvals"))["items"]), **waiting[0]})
+    await staff.approve(await staff.get(await newest_thread(site.desk)))
     await expect(page.locator(".decision")).to_have_text("Allowed")
     await expect(replies(page).last).to_contain_text("bob@new.example")
 
@@ -189,7 +195,8 @@ async def test_a_customer_signs_in_and_sees_staff_decide_and_join(open_site, mai
     await site.check_access(page)
 
     shown = await page.locator(".bubble, .line").all_inner_texts()
-    await page.reload()
+    await press(page, "New conversation")
+    await page.locator(".thread").click()
     await expect(page.locator(".bubble, .line")).to_have_text(shown, use_inner_text=True)
     await press(page, "Sign out")
     await expect(page.locator(".welcome")).to_be_visible()

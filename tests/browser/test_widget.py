@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 from starlette.responses import HTMLResponse
 
-from tests.browser.chatting import newest_thread, own_messages, press, replies, say
+from tests.browser.chatting import newest_thread, own_messages, press, replies, say, send
 from tests.browser.conftest import serving
 from tests.desk import answer
 
@@ -70,6 +70,16 @@ async def test_the_widget_works_on_an_allowed_site_and_on_no_other(shop):
     await say(chat, "Show my account")
     await expect(replies(chat).last).to_contain_text("Bob Martinez")
     assert token not in "".join([*requested, await page.evaluate("JSON.stringify(localStorage)")])
+
+    site.allow("401")
+    desk.clock.advance(hours=2)
+    await page.evaluate("addEventListener('frontdesk:token-refused', () => (document.title = 'Refused'))")
+    await send(chat, "Am I still signed in?")
+    await expect(page).to_have_title("Refused")
+    token = desk.service.credentials.for_customer(2, timedelta(hours=1)).token
+    await page.evaluate("(token) => Frontdesk.setToken(token)", token)
+    await expect(own_messages(chat)).to_have_text(["Show my account", "Am I still signed in?"])
+    await expect(replies(chat)).to_have_count(2)
 
     await page.set_viewport_size({"width": 390, "height": 700})
     assert await page.locator("iframe").bounding_box() == {"x": 0, "y": 0, "width": 390, "height": 700}

@@ -56,7 +56,7 @@ export function moveDialog(booking) {
       h(
         "span.grow",
         t("room", { room: nameOf(room), count: room.seats }),
-        h("span.muted", ` · ${locationName(room.location)}`),
+        h("span.where", locationName(room.location)),
       ),
       room.price > 0 && h("span", formatMoney(room.price)),
     );

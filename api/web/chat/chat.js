@@ -24,7 +24,7 @@ export class Chat extends EventTarget {
 
   constructor(person, location, signal) {
     super();
-    this.location = location;
+    Object.assign(this, { person, location });
     this.#current = keptFor(person, "current");
     this.#seen = keptFor(person, "seen");
     this.outbox = new Outbox(keptFor(person, "outbox"), {
@@ -41,7 +41,8 @@ export class Chat extends EventTarget {
 
   /** Another location's QR code starts afresh. */
   async resume() {
-    const current = this.#current.get();
+    // A reload keeps this tab's conversation, whatever another tab has opened since.
+    const current = history.state?.person === this.person ? history.state : this.#current.get();
     const isElsewhere = this.location !== null && current?.location !== this.location;
     await this.open(isElsewhere ? null : (current?.threadId ?? null));
     this.outbox.send();
@@ -117,6 +118,7 @@ export class Chat extends EventTarget {
     Object.assign(this, { threadId, isConnected: true });
     this.#use = null;
     this.#current.set({ threadId, location: this.location });
+    history.replaceState({ threadId, location: this.location, person: this.person }, "");
     return this.#leaving.signal;
   }
 
@@ -163,6 +165,7 @@ export class Chat extends EventTarget {
         this.#turnTo(threadId),
       );
     }
+    if (this.threadId === threadId && this.state instanceof Error) this.open(threadId);
     if (this.conversation.id === threadId) this.conversation.accept(turnId, letter.message);
     this.#fire("stored");
   }

@@ -19,6 +19,7 @@ export function composer({ draft, onSend }) {
     enterkeyhint: "send",
     value: draft.get() ?? "",
     oninput,
+    onfocus: fit,
     onkeydown,
   });
   const send = button(t("composer.send"), { icon: "send", iconOnly: true, kind: "primary", type: "submit" });

@@ -7,6 +7,7 @@ import { kept, keptFor } from "./kept.js";
 import { t } from "./words.js";
 
 const OWN_VALUES = ["draft", "outbox", "current", "seen"];
+const SIGNED = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 
 /** Fires `change` when the person may be another. */
 export const identity = new EventTarget();
@@ -39,10 +40,14 @@ export async function ensureToken() {
 
 /** Takes the answer of `POST /sign-in/redeem`. */
 export function signIn({ token, name, email, adopted, thread_id: threadId }) {
+  if (adopted) {
+    const own = (value) => keptFor(subjectOf(token), value);
+    for (const value of OWN_VALUES) own(value).set(keptFor("visitor", value).get());
+    if (threadId) own("current").set({ ...own("current").get(), threadId });
+  }
+  // Other tabs switch on seeing this, so what they will read is written first.
   kept.set("customer", { token, name, email });
   if (adopted) {
-    for (const value of OWN_VALUES) keptFor(person(), value).set(keptFor("visitor", value).get());
-    if (threadId) keptFor(person(), "current").set({ ...keptFor(person(), "current").get(), threadId });
     forget("visitor");
     kept.set("visitor", null);
   }
@@ -55,8 +60,9 @@ export function signOut() {
   changed();
 }
 
+/** Only a signed token will do. A staff key that was put in a site by mistake opens nothing here. */
 function siteToken() {
-  return host.token && host.token !== refusedToken ? host.token : null;
+  return SIGNED.test(host.token) && host.token !== refusedToken ? host.token : null;
 }
 
 function dropToken() {

@@ -33,7 +33,7 @@ function show() {
   const asked = new URLSearchParams(location.search).get("location");
   const place = business.locations.some(({ id }) => id === asked) ? asked : null;
   const chat = new Chat(shown.person, place, shown.ending.signal);
-  fill(page, screen(chat, shown.person, shown.ending.signal));
+  fill(page, screen(chat, shown.ending.signal));
   chat.resume();
 }
 

@@ -14,9 +14,9 @@ import { t } from "./words.js";
 
 const FRAME_MS = 24;
 
-export function screen(chat, person, signal) {
+export function screen(chat, signal) {
   const until = { signal };
-  const input = composer({ draft: keptFor(person, "draft"), onSend: say });
+  const input = composer({ draft: keptFor(chat.person, "draft"), onSend: say });
   const log = transcript(chat, { say, onFocusLost: input.focus });
   const side = sidebar(chat, { signal, onOpened: input.focus });
   const presence = h("p.presence", { role: "status" });

@@ -66,8 +66,10 @@ export function transcript(chat, { say, onFocusLost }) {
 /** `[key, make]` for each row that should be showing. */
 function rowsOf(chat, say) {
   const { conversation, state, unsent, outbox } = chat;
-  if (state === "loading") return [["loading", loadingState]];
-  if (state !== "ready") return [[state, () => errorState(state, () => chat.open(chat.threadId))]];
+  const letters = unsent.map((letter) => [letter.key, () => unsentMessage(letter, outbox)]);
+  if (state === "loading") return [["loading", loadingState], ...letters];
+  if (state !== "ready")
+    return [[state, () => errorState(state, () => chat.open(chat.threadId))], ...letters];
   if (!conversation.entries.length && !unsent.length && !chat.threadId)
     return [["welcome", () => welcome(say)]];
 
@@ -92,7 +94,7 @@ function rowsOf(chat, say) {
   rows.push(...cards(undefined));
   const last = conversation.entries.at(-1);
   if (!unsent.length && wantsRating(last)) rows.push([`rating ${last.key}`, () => ratingPrompt(say)]);
-  return [...rows, ...unsent.map((letter) => [letter.key, () => unsentMessage(letter, outbox)])];
+  return [...rows, ...letters];
 }
 
 function rowFor(entry, chat) {

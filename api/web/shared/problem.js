@@ -26,5 +26,6 @@ function wording(status, code, detail) {
   if (status === 429) return t("problems.throttled");
   if (known) return known;
   if (!detail) return t("problems.fault");
-  return language === "en" ? detail : t("problems.refused", { detail });
+  if (language === "en") return detail;
+  return t.has(`refusals.${code}`) ? t(`refusals.${code}`) : t("problems.refused", { detail });
 }
