@@ -15,7 +15,7 @@ from language.dialogue.phrases import in_one_language
 from language.dialogue.replies import about_it, as_reply, is_pick, settle
 from language.dialogue.room_names import RoomNames
 from language.dialogue.splitting import share_subject, split_requests
-from language.dialogue.ticket_orders import as_meant, is_about_tickets, ticket_requests
+from language.dialogue.ticket_orders import hinted, is_about_tickets, ticket_requests
 from language.encoder import Encoder
 from language.intent_classifier import Candidate, IntentClassifier, Ranking
 from language.opinions import OpinionReader
@@ -116,7 +116,8 @@ class EmbeddedUnderstanding:
             if situation.asking:
                 # A bare number or name in a fresh request is no answer to what the job asked.
                 own = self._slots(words, replace(situation, job=None, asking=None))
-            if sure := sure_of(ranking, own, self._intents, situation.role):
+            role = situation.role
+            if sure := hinted(words, ranking[0], own, role) or sure_of(ranking, own, self._intents, role):
                 requests.append(_request(sure, words, own))
             elif len(parts) == 1:
                 guesses = [
@@ -140,7 +141,6 @@ class EmbeddedUnderstanding:
 
 
 def _request(heard: Candidate, text: str, slots: Slots) -> Request:
-    heard = as_meant(heard, text)
     if (heard.intent, heard.kind) == ("give_feedback", "") and slots.sentiment is None:
         slots = slots.model_copy(update={"sentiment": "neutral"})
     return Request(intent=heard.intent, kind=heard.kind, text=text, slots=slots)

@@ -3,7 +3,7 @@
 from domain.slots import Slots
 from language.dialogue.answers import PROPOSALS, last_clause
 from language.dialogue.phrases import has_cue, is_only, is_question, opens_with
-from language.inquiries import refines
+from language.inquiries import is_inquiry, refines
 from language.intent_classifier import FRAGMENT, Candidate
 from language.slots.tickets import CHANGES
 from language.understanding import Answer, Reading, Request, Situation
@@ -46,6 +46,12 @@ def is_pick(heard: Candidate, slots: Slots, situation: Situation) -> bool:
 
 def about_it(text: str, situation: Situation) -> Request | None:
     """A request whose "it" can only be the room or the booking in hand: "how much is it?", "ditch it"."""
+    may_inquire = situation.role == "staff" and situation.asking != "text"
+    if may_inquire and is_inquiry(text, situation.business, situation.now.date()):
+        follows = situation.job == "analyze_feedback" and refines(
+            text, situation.business, situation.now.date()
+        )
+        return Request(intent="analyze_feedback", text=text, continues=follows)
     if situation.job in _ROOM_JOBS and has_cue(text, "prices") and is_only(text, "prices", "price_talk"):
         return Request(intent="general_question", kind="rooms", text=text)
     has_booking = situation.job in ("book_room", "list_bookings") and situation.asking is None
@@ -62,7 +68,8 @@ def as_reply(
     """The text as a request that continues the job, if it does. `answer` is what came before it."""
     if situation.job is None or (answer == "never_mind" and heard.intent != FRAGMENT):
         return None
-    if situation.kind in CHANGES and heard.intent == situation.job and heard.kind != situation.kind:
+    # The grammar has read any correction of an order about a ticket, so this is something else.
+    if situation.kind in CHANGES and heard.intent == situation.job:
         return None
     corrects = answer is not None or has_cue(text, "corrects")
     if _adjusts_room(heard, slots, situation):

@@ -1,7 +1,9 @@
 """Hears orders about tickets by their grammar, for either understanding."""
 
+import re
 from dataclasses import replace
 
+from domain.caller import Role
 from domain.slots import Slots
 from language.dialogue.phrases import has_cue, is_question
 from language.intent_classifier import Candidate
@@ -9,6 +11,7 @@ from language.slots.tickets import CHANGES, TICKETS, Order, TicketTalk
 from language.understanding import Request, Situation
 
 _MOST_REQUESTS = 10
+_BY_HINT = ("comment", "reopen", "priority", "assign", "close")
 
 
 def ticket_requests(text: str, situation: Situation) -> tuple[list[Request], str]:
@@ -18,6 +21,8 @@ def ticket_requests(text: str, situation: Situation) -> tuple[list[Request], str
         return [], text
     if situation.asking == "comment":
         return [_answer(text, situation, Slots(comment=text))], ""
+    if staff and (listing := _listing(text, talk)):
+        return [listing], ""
     orders = [each for each in talk.orders() if _is_of_a_ticket(each, talk, situation)]
     if orders and not staff:
         # They are told once that it is staff's to do, and the whole message can then be passed on.
@@ -25,7 +30,7 @@ def ticket_requests(text: str, situation: Situation) -> tuple[list[Request], str
     if orders:
         orders[-1], after = _with_reason(orders[-1], talk)
         return _requests(orders, talk, situation), f"{talk.text[: orders[0].start]} {after}".strip()
-    if staff and (request := _listing(text, talk) or _reply(text, talk, situation)):
+    if staff and (request := _reply(text, talk, situation)):
         return [request], ""
     return [], text
 
@@ -35,16 +40,26 @@ def is_about_tickets(text: str) -> bool:
     return talk.has("mention") or talk.has("context")
 
 
-def as_meant(heard: Candidate, text: str) -> Candidate:
-    """A classifier hears "don't close ticket 8", and "close my account", much as "close ticket 8"."""
-    if heard.kind not in (*CHANGES, "tickets"):
-        return heard
-    if not is_about_tickets(text):
-        return replace(heard, kind="")
-    only_asks = heard.kind in CHANGES and TicketTalk(text.replace("：", ":").partition(":")[0]).has(
-        "no_order"
+def hinted(text: str, best: Candidate, slots: Slots, role: Role) -> Candidate | None:
+    """What a message about tickets asks, by its key words, when it is in no form that the grammar knows.
+
+    These kinds have no example sentences: with them, the classifier heard other requests worse.
+    """
+    talk = TicketTalk(re.split("[:：]", text)[0])
+    if talk.has("dictates"):
+        return None
+    if talk.has("existing") and not talk.has("no_order"):
+        ways = ("hint", "staff_hint") if role == "staff" else ("hint",)
+        if kind := next((each for each in _BY_HINT for way in ways if talk.has(f"{way}_{each}")), None):
+            return replace(best, intent="support_request", kind=kind)
+    if talk.has("context") and talk.has("no_order") and talk.has("mention") and role == "staff":
+        return replace(best, intent="check_status", kind="")
+    of_someone = (
+        slots.customer_id or slots.same_customer or best.intent == "customer_lookup" or talk.has("of_people")
     )
-    return replace(heard, intent="check_status", kind="") if only_asks else heard
+    if role == "staff" and talk.has("hint_list") and not of_someone:
+        return replace(best, intent="list_customers", kind="tickets")
+    return None
 
 
 def _is_of_a_ticket(order: Order, talk: TicketTalk, situation: Situation) -> bool:
@@ -53,7 +68,9 @@ def _is_of_a_ticket(order: Order, talk: TicketTalk, situation: Situation) -> boo
         return True
     picks = "choice" in order.details
     if order.kind == "show":
-        return situation.kind == "tickets" and (picks or bool(order.ticket_ids))
+        if picks or order.ticket_ids:
+            return situation.kind == "tickets"
+        return bool(situation.ticket_id) and not situation.asking
     if situation.job and situation.asking and situation.kind not in (*CHANGES, "tickets"):
         return False
     if order.named or situation.ticket_id or situation.kind in (*CHANGES, "tickets"):
@@ -96,7 +113,7 @@ def _requests(orders: list[Order], talk: TicketTalk, situation: Situation) -> li
 
 
 def _listing(text: str, talk: TicketTalk) -> Request | None:
-    if not talk.has("list_noun"):
+    if not talk.has("list_noun") or talk.has("context"):
         return None
     filters, is_whole = talk.filters()
     # "My tickets" has the same intent whoever says it.

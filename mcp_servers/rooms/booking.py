@@ -83,7 +83,11 @@ def move_booking(
 
 
 def list_bookings(
-    work: Work, day: Day | None = None, max_results: Count = 50, booking_id: Name | None = None
+    work: Work,
+    day: Day | None = None,
+    max_results: Count = 50,
+    booking_id: Name | None = None,
+    customer_id: Number | None = None,
 ) -> BookingList:
     """The caller's bookings that have not ended, or those on one day; for staff, everyone's."""
     wanted = [
@@ -91,6 +95,8 @@ def list_bookings(
         work.visible(bookings),
         bookings.c.ends_at > (work.midnight(day) if day else work.now),
     ]
+    if customer_id:
+        wanted.append(bookings.c.customer_id == customer_id)
     if booking_id:
         wanted.append(bookings.c.id == booking_id.upper())
     if day:

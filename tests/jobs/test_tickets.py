@@ -9,6 +9,7 @@ from domain.business import Business
 from language.dialogue.bare import without_model
 from language.understanding import Situation
 from tests.desk import answer
+from tests.scripted_provider import ScriptedProvider, reading, request
 
 
 async def tool(desk, name, **args):
@@ -117,3 +118,14 @@ def test_plain_orders_are_read_with_no_model(text, orders):
         for slots in [each.slots]
     ]
     assert heard == orders
+
+
+async def test_a_chat_model_hears_other_wordings_and_a_plain_order_costs_no_call(open_desk):
+    async with ScriptedProvider() as model:
+        desk = await open_desk(model=model)
+        await desk.staff.approve(await desk.staff.say("close ticket 8"))
+        assert model.requests == []
+        model.then(reading(request("support_request.assign")))
+        assert "Who should" in (await desk.staff.say("ticket 10 could use an owner"))["reply"]
+        await desk.staff.approve(await desk.staff.say("Maria"))
+    assert ((await ticket(desk, 8))["status"], (await ticket(desk, 10))["assignee"]) == ("resolved", "Maria")
