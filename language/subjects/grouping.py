@@ -8,6 +8,7 @@ import numpy as np
 from domain.subjects import Group
 from language.classifier import Matrix
 from language.subjects.remarks import Remark
+from language.subjects.words import Term
 
 _FEWEST_PEOPLE = 3
 _SMALLEST_SHARE = 0.015
@@ -17,42 +18,62 @@ _SAME_WORD = 0.42
 _OTHER_WORDS = 0.55
 _USUAL = 0.6
 _ROUNDS = 2
+_SHARING = 0.4
+"""Of a group's people, those who must use its word."""
 _MOST_GROUPS = 5
+_MOST_ASIDES = 40
+
+Encode = Callable[[Sequence[str]], Matrix]
 
 
 def grouped(
-    remarks: Sequence[Remark], vectors: Matrix, usual: Matrix, encode: Callable[[Sequence[str]], Matrix]
+    remarks: Sequence[Remark], asides: Sequence[Remark], usual: Matrix, encode: Encode
 ) -> list[Group]:
-    """`usual` holds the vectors of complaints that a topic covers."""
+    """`asides` may join a group, but found none. `usual` holds complaints that a topic covers."""
+    vectors = encode([each.text for each in remarks])
     fewest = max(_FEWEST_PEOPLE, _SMALLEST_SHARE * len({each.entry.id for each in remarks}))
     having: dict[str, set[int]] = defaultdict(set)
     for row, remark in enumerate(remarks):
         for term in remark.terms:
             having[term.stem].add(row)
 
-    def people(rows: Iterable[int]) -> int:
-        return len({remarks[row].entry.person for row in rows})
-
-    grown = (_grown(sorted(rows), vectors) for rows in having.values())
+    grown = [_grown(sorted(rows), vectors) for rows in having.values()]
     groups: list[Group] = []
     taken: set[int] = set()
-    for rows in sorted(grown, key=lambda rows: (-people(rows), -len(rows))):
+    for whole in sorted(grown, key=lambda rows: -_people(remarks[row] for row in rows)):
+        rows = [row for row in whole if row not in taken]
         # What mostly lies within a larger group is that group again.
-        if people(rows) < fewest or 2 * len(taken.intersection(rows)) >= len(rows):
+        if _people(remarks[row] for row in rows) < fewest or 2 * len(rows) <= len(whole):
             continue
-        rows = [row for row in rows if row not in taken]
         centre = unit(vectors[rows].sum(axis=0))
         members = [remarks[row] for row in sorted(rows, key=lambda row: -float(vectors[row] @ centre))]
-        fits = 2 * sum(each.on_a_topic for each in members) > len(members) or (usual @ centre).max() > _USUAL
-        # Likeness with no word in common is mostly likeness of tone.
-        if fits or people(rows) < fewest or not (labels := _labels(members, centre, encode)):
+        if 2 * sum(each.on_a_topic for each in members) > len(members) or (usual @ centre).max() > _USUAL:
+            continue
+        words = _shared_words(members, centre, encode)
+        # Likeness with few words in common is mostly likeness of tone.
+        if _people(_using(words, members)) < _SHARING * _people(members):
             continue
         taken.update(rows)
+        labels = {word.language: _phrase(word.written, members) for word in words}
+        near = _using(words, asides)[:_MOST_ASIDES]
+        likeness = encode([each.text for each in near]) @ centre
+        members += [each for each, cosine in zip(near, likeness, strict=True) if cosine >= _SAME_WORD]
         clauses: dict[int, str] = {}
         for each in members:
             clauses.setdefault(each.entry.id, each.text)
         groups.append(Group(labels, clauses))
-    return sorted(groups, key=lambda group: -len(group.remarks))[:_MOST_GROUPS]
+        if len(groups) == _MOST_GROUPS:
+            break
+    return sorted(groups, key=lambda group: -len(group.remarks))
+
+
+def _people(remarks: Iterable[Remark]) -> int:
+    return len({each.entry.person for each in remarks})
+
+
+def _using(words: Sequence[Term], remarks: Sequence[Remark]) -> list[Remark]:
+    stems = {word.stem for word in words}
+    return [each for each in remarks if any(term.stem in stems for term in each.terms)]
 
 
 def _grown(seeds: list[int], vectors: Matrix) -> list[int]:
@@ -71,23 +92,20 @@ def _grown(seeds: list[int], vectors: Matrix) -> list[int]:
     return rows
 
 
-def _labels(
-    members: Sequence[Remark], centre: Matrix, encode: Callable[[Sequence[str]], Matrix]
-) -> dict[str, str]:
-    """Only a word that two people used, so that a label is nobody's own words."""
-    users: dict[tuple[str, str], set[str]] = defaultdict(set)
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+def _shared_words(members: Sequence[Remark], centre: Matrix, encode: Encode) -> list[Term]:
+    """The most telling in each language. Two people must have used it, so a label is nobody's own words."""
+    spellings: dict[str, Counter[Term]] = defaultdict(Counter)
     for member in members:
         for term in member.terms:
-            users[term[:2]].add(member.entry.person)
-            spellings[term[:2]][term.written] += 1
-    shared = [key for key in users if len(users[key]) > 1]
-    words = [spellings[key].most_common(1)[0][0] for key in shared]
-    worth = (encode(words) @ centre) * np.sqrt([len(users[key]) for key in shared])
-    labels: dict[str, str] = {}
+            spellings[term.stem][term] += 1
+    commonest = [each.most_common(1)[0][0] for each in spellings.values()]
+    users = {term: count for term in commonest if (count := _people(_using([term], members))) > 1}
+    shared = list(users)
+    worth = (encode([term.written for term in shared]) @ centre) * np.sqrt(list(users.values()))
+    best: dict[str, Term] = {}
     for row in np.argsort(-worth):
-        labels.setdefault(shared[row][0], _phrase(words[row], members))
-    return labels
+        best.setdefault(shared[row].language, shared[row])
+    return list(best.values())
 
 
 def _phrase(word: str, members: Sequence[Remark]) -> str:

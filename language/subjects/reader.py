@@ -53,18 +53,20 @@ class SubjectReader:
 
     def recurring(self, entries: Sequence[Entry]) -> Groups:
         own = re.compile(words.pattern(", ".join(self._own).replace("_", " ")))
-        complaints = [
+        unhappy = [
             remark
             for entry in entries
             for remark in remarks(entry, self._lexicon)
             if remark.terms and remark.feeling != "positive" and not own.search(remark.text)
         ]
+        complaints = [each for each in unhappy if each.complains]
+        asides = [each for each in unhappy if not each.complains]
         read = _affordable(sorted(complaints, key=lambda remark: remark.on_a_topic))
         if len(read) < 3:
             return Groups()
         try:
             usual = unit(self._usual - self._centre)
-            found = grouped(read, self._encode([each.text for each in read]), usual, self._encode)
+            found = grouped(read, asides, usual, self._encode)
         except SetupError as error:
             log.warning("Recurring complaints cannot be found: %s", error)
             return Groups(partly_read=True)
@@ -106,7 +108,7 @@ class SubjectReader:
 
     @cached_property
     def _centre(self) -> Matrix:
-        """What complaints have in common. With it taken out, two are alike by their subject, not their tone."""
+        """What complaints have in common. Without it, two are alike by their subject, not their tone."""
         centre: Matrix = self._usual.mean(axis=0)
         return centre
 

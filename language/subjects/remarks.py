@@ -14,6 +14,8 @@ from language.subjects.words import Term, pattern, terms, topic_called
 _LONGEST_READ = 1500
 _LONGEST_QUOTED = 180
 _SHORTEST_HALF = 4
+_SHORT = 4
+"""Clauses. In an entry with no more, each is to the point."""
 _SENTENCE = re.compile(r"\S[^.!?。！？\n]{0,400}[.!?。！？]*")
 _PIECE = re.compile(r"\S(?:.{0,150}$|.{30,150}[,，;；]|.{30,150}\s|.{0,150})", re.DOTALL)
 _VERDICTS = frozenset({"positive", "negative", "neutral"})
@@ -28,11 +30,13 @@ class Remark:
     feeling: Sentiment
     terms: tuple[Term, ...]
     on_a_topic: bool
+    complains: bool
+    """Plainly so. Most clauses of a long complaint only tell its story."""
 
 
 def remarks(entry: Entry, lexicon: Lexicon) -> list[Remark]:
     parts = list(_halves(clauses(normalise(entry.words[:_LONGEST_READ]).strip(), lexicon), lexicon))
-    found = [_remark(entry, part, list(lexicon.find(part.text))) for part in parts]
+    found = [_remark(entry, part, list(lexicon.find(part.text)), len(parts) <= _SHORT) for part in parts]
     pairs = list(zip(parts, found, strict=True))
     topical = {part.sentence for part, each in pairs if each.on_a_topic and each.feeling != "positive"}
     # In "one person on the till, and a long queue" the first half only explains the second.
@@ -42,16 +46,16 @@ def remarks(entry: Entry, lexicon: Lexicon) -> list[Remark]:
     ]
 
 
-def _remark(entry: Entry, clause: Clause, words: list[Word]) -> Remark:
+def _remark(entry: Entry, clause: Clause, words: list[Word], is_short: bool) -> Remark:
     rest, on_a_topic = clause.text, False
     for word in words:
         names_topic = _names_topic(word, clause.text)
         on_a_topic |= names_topic
         if names_topic or word.tags & _VERDICTS:
             rest = rest[: word.start] + " " * (word.end - word.start) + rest[word.end :]
-    return Remark(
-        entry, clause.text, _feeling(clause, words, entry.sentiment), tuple(terms(rest)), on_a_topic
-    )
+    feeling = _feeling(clause, words, entry.sentiment)
+    complains = _leaning(words) == "negative" or (is_short and feeling != "positive")
+    return Remark(entry, clause.text, feeling, tuple(terms(rest)), on_a_topic, complains)
 
 
 def passage(words: str, focus: str | None, feeling: Sentiment, lexicon: Lexicon) -> tuple[int, int]:

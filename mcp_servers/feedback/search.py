@@ -33,6 +33,7 @@ def search_feedback(
     max_rating: Rating | None = None,
     text: Name | None = None,
     feedback_ids: Annotated[list[Number], Field(max_length=1000)] | None = None,
+    customer_id: Number | None = None,
     after: Name | None = None,
     limit: Count = 20,
     *,
@@ -45,6 +46,8 @@ def search_feedback(
     query = scope.selection.matching(work, scope.periods[0])
     if text:
         query = query.where(feedback.c.feedback.icontains(text, autoescape=True))
+    if customer_id:
+        query = query.where(feedback.c.customer_id == customer_id)
     if feedback_ids is not None:
         query = query.where(feedback.c.id.in_(feedback_ids))
     count = work.connection.execute(query.add_columns(sa.func.count())).scalar_one()

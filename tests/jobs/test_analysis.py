@@ -67,6 +67,8 @@ async def test_todays_count_comes_from_the_database_and_only_staff_get_it(desk):
     reply = (await desk.staff.say("How many people gave feedback today?"))["reply"]
     assert "2 people gave 2 pieces" in reply and "1 positive" in reply and "3.5 out of 5" in reply
     assert "2 条反馈" in (await desk.staff.say("今天有多少人留了反馈？"))["reply"]
+    await desk.customer(2).say("The cake was stale, 2 stars")
+    assert [each["rating"] for each in (await tool(desk, "search_feedback", customer_id=2))["items"]] == [2]
     for person in (desk.visitor(), desk.customer(1)):
         for question in ("What's the overall feedback trend?", "Show me the negative reviews"):
             reply = (await person.say(question))["reply"]
