@@ -46,6 +46,10 @@ class TaughtUnderstanding:
         whole = first.model_copy(update={"text": text.strip(), "slots": reading.slots})
         if corrected := self._corrected(whole, like):
             return reading.model_copy(update={"requests": [corrected], "guesses": [], "warmth": ""})
+        if like and reading.guesses and not like.lesson.file:
+            guess = _as_taught(like, whole)
+            others = [each for each in reading.guesses if each.intent != guess.intent]
+            return reading.model_copy(update={"guesses": [guess, *others][:2]})
         return reading
 
     async def opinion(self, text: str) -> Opinion:

@@ -4,6 +4,7 @@ import { locationName } from "../../shared/business.js";
 import { fill, h } from "../../shared/dom.js";
 import { badge, button, field, select } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
+import { toast } from "../../shared/toasts.js";
 import { entries, entry } from "../knowledge/entries.js";
 import { iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
@@ -95,6 +96,7 @@ async function alertTargets() {
 
   async function test() {
     if (!mailTo.reportValidity()) return;
+    if (!targets.length && !mailTo.value) return toast(t("alerts.nowhere"), "warn");
     draw((await api.post("alerts/test", mailTo.value ? { mail_to: mailTo.value } : {})).items);
   }
 

@@ -25,13 +25,11 @@ export async function open({ root, path }) {
     current: name === shown,
   }));
   const body = h("div.stack.settings");
-  const nav = linkTabs(t("title"), tabs);
-  fill(root, pageHeader(t("title")), nav, body);
+  fill(root, pageHeader(t("title")), linkTabs(t("title"), tabs), body);
   await load(body, async () => {
     const settings = await Settings.read();
     const { problem } = settings.values;
     const broken = problem && notice([h("strong", t("broken")), h("div", problem)], "warn");
     return [broken, await TABS[shown](settings)];
   });
-  nav.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
 }

@@ -1,12 +1,13 @@
 // The audit log: who decided each approval, and how.
 
 import { fill, h } from "../../shared/dom.js";
-import { badge, button, table } from "../../shared/fields.js";
+import { badge, button } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { formatDateTime } from "../../shared/time.js";
 import { panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
+import { foldingTable } from "./table.js";
 import { t, wordFor } from "./words.js";
 
 const TONES = { approve: "good", edit: "info", reject: "bad" };
@@ -16,12 +17,12 @@ export async function audit() {
   const titled = (...content) => panel(t("audit.tab"), { hint: t("audit.hint") }, content);
   if (!page.items.length) return titled(emptyState({ icon: "book", title: t("audit.none") }));
   const headings = ["time", "tool", "decision", "by", "requester"].map((key) => t(`audit.${key}`));
-  const log = table(headings, page.items.map(row), { label: t("audit.tab") });
+  const log = foldingTable(headings, page.items.map(row), t("audit.tab"));
   const foot = h("div.list-foot", page.next && button(t("more"), { onclick: more }));
 
   async function more() {
     page = await api.get("audit", { after: page.next });
-    log.querySelector("tbody").append(...page.items.map(row));
+    log.addRows(page.items.map(row));
     if (page.next) return;
     log.focus({ preventScroll: true });
     fill(foot);
@@ -41,7 +42,7 @@ function row({
   thread_id: thread,
 }) {
   const hasThread = thread && thread !== "erased";
-  const cells = [
+  return [
     formatDateTime(at),
     h("code", `${server}.${tool}`),
     [
@@ -51,10 +52,6 @@ function row({
     person(by),
     hasThread ? h("a", { href: link("conversations", thread) }, person(requester)) : person(requester),
   ];
-  return h(
-    "tr",
-    cells.map((cell) => h("td", [cell])),
-  );
 }
 
 /** A visitor's id may be their credential, so it is not shown. */

@@ -46,7 +46,9 @@ function inOrder(nodes, edges) {
     order.unshift(node);
   }
   visit(START);
-  return [...order, ...nodes.filter((node) => !seen.has(node)), END].filter((node) => nodes.includes(node));
+  const isLast = (node) => edges.some(({ source, target }) => source === node && target === END);
+  const all = [...order, ...nodes.filter((node) => !seen.has(node))].sort((a, b) => isLast(a) - isLast(b));
+  return [...all, END].filter((node) => nodes.includes(node));
 }
 
 function drawing(order, edges) {

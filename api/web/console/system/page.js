@@ -22,8 +22,6 @@ export async function open({ root, path, query, signal }) {
     current: name === shown,
   }));
   const body = h("div.stack.system");
-  const nav = linkTabs(t("title"), tabs);
-  root.append(pageHeader(t("title")), nav, body);
+  root.append(pageHeader(t("title")), linkTabs(t("title"), tabs), body);
   await load(body, () => TABS[shown]({ query, signal }));
-  nav.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
 }

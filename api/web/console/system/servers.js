@@ -1,9 +1,10 @@
 // Each MCP server's health, and the policy of each of its tools.
 
 import { h } from "../../shared/dom.js";
-import { badge, table } from "../../shared/fields.js";
+import { badge } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { api } from "../session.js";
+import { foldingTable } from "./table.js";
 import { t } from "./words.js";
 
 const POLICY_TONES = { requester: "info", staff: "warn", never: "bad" };
@@ -30,7 +31,7 @@ function server({ name, built_in: builtIn, problem, tools }) {
     h(
       "div.stack",
       problem && notice(problem, "warn"),
-      tools.length > 0 && table(headings, tools.map(toolRow), { label: t("servers.tools_of", { name }) }),
+      tools.length > 0 && foldingTable(headings, tools.map(toolRow), t("servers.tools_of", { name })),
     ),
   );
 }

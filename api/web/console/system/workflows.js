@@ -2,12 +2,13 @@
 
 import { formDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
-import { badge, button, field, table } from "../../shared/fields.js";
+import { badge, button, field } from "../../shared/fields.js";
 import { formatDateTime, formatDay } from "../../shared/time.js";
 import { toast } from "../../shared/toasts.js";
 import { panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
+import { foldingTable } from "./table.js";
 import { t, wordFor } from "./words.js";
 
 const TONES = { done: "good", failed: "bad", waiting: "warn", running: "info" };
@@ -26,7 +27,7 @@ function workflow({ name, enabled, next_run: next, runs }) {
   function draw(items) {
     const headings = ["started", "subject", "status", "by"].map((key) => t(`workflows.${key}`));
     const none = h("p.muted", t("workflows.no_runs"));
-    fill(history, items.length ? table(headings, items.map(runRow), { label: title }) : none);
+    fill(history, items.length ? foldingTable(headings, items.map(runRow), title) : none);
   }
 
   async function runNow() {
