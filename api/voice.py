@@ -1,6 +1,8 @@
 """The route for speech to text."""
 
-from fastapi import APIRouter, Request
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request
 
 from api.context import COUNTED, Anyone, Parts
 from api.problems import documented
@@ -10,6 +12,7 @@ from domain.speech import Transcript
 
 router = APIRouter(tags=["Voice"])
 
+Expected = Annotated[Literal["en", "zh"] | None, Query(description="Settles a doubt about the language.")]
 _WAV = {"required": True, "content": {"audio/wav": {"schema": {"type": "string", "format": "binary"}}}}
 
 
@@ -19,7 +22,9 @@ _WAV = {"required": True, "content": {"audio/wav": {"schema": {"type": "string",
     dependencies=[COUNTED],
     openapi_extra={"requestBody": _WAV},
 )
-async def transcribe(request: Request, caller: Anyone, service: Parts) -> Transcript:
+async def transcribe(
+    request: Request, caller: Anyone, service: Parts, language: Expected = None
+) -> Transcript:
     """The words in a WAV recording of up to a minute. Neither is stored, and no turn is started."""
     if service.transcriber is None:
         raise Missing(
@@ -27,6 +32,6 @@ async def transcribe(request: Request, caller: Anyone, service: Parts) -> Transc
             "no_voice",
         )
     try:
-        return await service.transcriber.transcribe(await request.body())
+        return await service.transcriber.transcribe(await request.body(), language)
     except SetupError as error:
         raise Unavailable(str(error), "Speech cannot be transcribed just now. Type instead.") from None

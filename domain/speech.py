@@ -12,5 +12,8 @@ class Transcript(BaseModel):
 
 
 class Transcriber(Protocol):
-    async def transcribe(self, wav: bytes) -> Transcript:
-        """Raises `Invalid` for the recording, `Throttled` when busy, and `SetupError` for the model."""
+    async def transcribe(self, wav: bytes, language: str | None = None) -> Transcript:
+        """`language` is the one to expect; the speaker may use another.
+
+        Raises `Invalid` for the recording, `Throttled` when busy, and `SetupError` for the model.
+        """

@@ -24,9 +24,9 @@ class Voice:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    async def transcribe(self, wav: bytes) -> Transcript:
+    async def transcribe(self, wav: bytes, language: str | None = None) -> Transcript:
         await asyncio.to_thread(import_module, "language.speech.dictation")
-        return await self._dictation.transcribe(wav)
+        return await self._dictation.transcribe(wav, language)
 
     @cached_property
     def _dictation(self) -> "Dictation":

@@ -10,11 +10,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 
-def spoken(text, voice="en"):
+def spoken(text, voice="en", speed=130):
     """As a WAV file."""
     if not shutil.which("espeak-ng"):
         pytest.skip("needs espeak-ng on the PATH")
-    command = ["espeak-ng", "-v", voice, "-s", "130", "--stdout", text]
+    command = ["espeak-ng", "-v", voice, "-s", str(speed), "--stdout", text]
     return subprocess.run(command, capture_output=True, check=True).stdout
 
 

@@ -16,11 +16,13 @@ from language.speech.sound import Samples, read_wav, speech_in
 _LONGEST_LINE = 4
 _PATIENCE_SECONDS = 25
 """For the model to load. A download takes longer, and goes on after the caller has been told to wait."""
+_AFTER_CHINESE = re.compile("(?<=[\u3400-\u9fff])([,?!]) ?")
+"""Whisper writes these marks narrow."""
 _SOUND_EFFECT = re.compile(r"\[[^\]]*\]|[♪♫\ufffd]")
 
 
 class Ear(Protocol):
-    def hear(self, pieces: Sequence[Samples]) -> str: ...
+    def hear(self, pieces: Sequence[Samples], language: str | None) -> str: ...
 
 
 class Dictation:
@@ -30,18 +32,19 @@ class Dictation:
         self._worker = ThreadPoolExecutor(1, "speech")
         self._in_line = 0
 
-    async def transcribe(self, wav: bytes) -> Transcript:
+    async def transcribe(self, wav: bytes, language: str | None = None) -> Transcript:
         if self._in_line >= _LONGEST_LINE:
             raise Throttled("Too many recordings are waiting. Try again shortly.", "busy", retry_after=5)
         self._in_line += 1
         try:
-            return Transcript(text=await asyncio.wrap_future(self._worker.submit(self._transcribe, wav)))
+            heard = self._worker.submit(self._transcribe, wav, language)
+            return Transcript(text=await asyncio.wrap_future(heard))
         finally:
             self._in_line -= 1
 
-    def _transcribe(self, wav: bytes) -> str:
+    def _transcribe(self, wav: bytes, language: str | None) -> str:
         pieces = speech_in(read_wav(wav))
-        return _tidied(self._loaded().hear(pieces)) if pieces else ""
+        return _tidied(self._loaded().hear(pieces, language)) if pieces else ""
 
     def _loaded(self) -> Ear:
         is_first = self._ear is None
@@ -71,4 +74,5 @@ def _tidied(text: str) -> str:
         from opencc import OpenCC
 
         text = OpenCC("t2s").convert(text)
+    text = _AFTER_CHINESE.sub(lambda mark: chr(ord(mark[1]) + 0xFEE0), text)
     return text if any(map(str.isalnum, text)) else ""

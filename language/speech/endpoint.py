@@ -20,7 +20,8 @@ class Endpoint:
     api_key: str | None = field(repr=False)
     seconds: float
 
-    def hear(self, pieces: Sequence[Samples]) -> str:
+    def hear(self, pieces: Sequence[Samples], language: str | None) -> str:
+        """The language is not passed on: there it would be an order, and not a hint."""
         address = urlsplit(self.base_url)
         # The HTTP library logs every address, so a password moves out of it.
         plain = address._replace(

@@ -15,6 +15,7 @@ from language.speech.spectrum import spectrogram
 
 _LANGUAGES = ("<|en|>", "<|zh|>")
 """The desk speaks no others, and on a few words Whisper often takes these for one of its other 97."""
+_EXPECTED_ODDS = 20
 _THREADS = max(1, min((os.cpu_count() or 1) - 1, 4))
 _TOKENS_A_SECOND = 12
 # Both are OpenAI's own signs of a failed reading.
@@ -34,15 +35,17 @@ class Whisper:
                 f"Whisper in {folder} cannot be read ({error}). Replace or delete that folder."
             ) from error
 
-    def hear(self, pieces: Sequence[Samples]) -> str:
-        return "".join(map(self._hear, pieces))
+    def hear(self, pieces: Sequence[Samples], language: str | None) -> str:
+        return "".join(self._hear(piece, language) for piece in pieces)
 
-    def _hear(self, piece: Samples) -> str:
+    def _hear(self, piece: Samples, language: str | None) -> str:
         features = spectrogram(piece, self._model.n_mels)[None]
         heard = self._model.encode(ctranslate2.StorageView.from_array(features))
         prompt = ["<|startoftranscript|>", "<|notimestamps|>"]
         if self._model.is_multilingual:
             chances = dict(self._model.detect_language(heard)[0])
+            if (expected := f"<|{language}|>") in chances:
+                chances[expected] *= _EXPECTED_ODDS
             prompt[1:1] = [max(_LANGUAGES, key=chances.__getitem__), "<|transcribe|>"]
         # CTranslate2 generates half of `max_length` at most.
         longest = min(2 * (16 + _TOKENS_A_SECOND * len(piece) // RATE), 448)

@@ -67,7 +67,10 @@ class Cells:
             return text if field.shape in ("words", "name", "label") else text.strip()
         text = text.strip().replace("\r\n", "\n").replace("\r", "\n")
         if field.shape in ("words", "comments"):
-            return "" if text in _DATABASE_NULLS else text
+            # "None" is somebody's answer; "(skipped)" is the survey's word for no answer.
+            return (
+                "" if text in _DATABASE_NULLS or (text.startswith(("(", "（")) and is_nothing(text)) else text
+            )
         if field.shape == "name":
             return "" if text in (*_DATABASE_NULLS, "N/A", "-") else " ".join(text.split())
         return "" if is_nothing(text) else " ".join(text.split())

@@ -1,13 +1,12 @@
 """Decides which column is which field, by its header and its values. It asks rather than guess."""
 
-import re
 from collections.abc import Sequence
 
 from domain.transfers import Choice, Column, ImportKind
 from mcp_servers.importing import shapes
 from mcp_servers.importing.cells import Mapping, field_named, find_field, is_nothing, split
 from mcp_servers.importing.fields import FIELDS, Field, exported
-from mcp_servers.importing.headers import Likeness, is_ruled_out, likeness, rank
+from mcp_servers.importing.headers import Likeness, find_column, is_question, is_ruled_out, likeness, rank
 from mcp_servers.importing.remarks import Remarks, Unreadable, shortened
 from mcp_servers.importing.rows import Row
 from mcp_servers.importing.words import pattern, plain, squeezed
@@ -72,47 +71,22 @@ class Columns:
         name, header = split(given, "map", "rating=Stars")
         # People write it either way round.
         other_header, _, other_name = given.rpartition("=")
-        is_plain = find_field(fields, name) and (not header or self._find(header) is not None)
-        if not is_plain and find_field(fields, other_name) and self._find(other_header) is not None:
+        is_plain = find_field(fields, name) and (not header or find_column(self.headers, header) is not None)
+        if (
+            not is_plain
+            and find_field(fields, other_name)
+            and find_column(self.headers, other_header) is not None
+        ):
             name, header = other_name, other_header
         field = field_named(fields, name)
         self._settled.add(field)
-        if (column := self._find(header)) is not None:
+        if (column := find_column(self.headers, header)) is not None:
             several = field.shape in ("words", "name", "label", "comments")
             self.mapping[field] = [*self.mapping.get(field, []) * several, column]
         elif header.lower() in ("", "none", "-"):
             self.mapping.pop(field, None)
         else:
             raise Unreadable("unknown_column", value=header)
-
-    def _find(self, given: str) -> int | None:
-        """By header, by number, or by a start or a part that only one header has."""
-        given, headers = given.strip(), list(map(squeezed, self.headers))
-        number = re.fullmatch(r"#?(\d{1,5})", given)
-        if not (word := squeezed(given)):
-            return None
-        if given in self.headers:
-            return self.headers.index(given)
-        for found in (
-            []
-            if number and given[0] == "#"
-            else (
-                [column for column, each in enumerate(headers) if each == word],
-                [
-                    column
-                    for column, each in enumerate(self.headers)
-                    if f"{plain(each)} ".startswith(f"{plain(given)} ")
-                ],
-                [
-                    column
-                    for column, each in enumerate(headers)
-                    if word in each and not number and word != "none"
-                ],
-            )
-        ):
-            if len(found) == 1:
-                return found[0]
-        return int(number[1]) - 1 if number and 0 < int(number[1]) <= len(headers) else None
 
     def _fitting(self, field: Field, least: Likeness) -> list[int]:
         return [
@@ -145,21 +119,34 @@ class Columns:
             self.mapping[field] = found[:1]
 
     def _take_by_values(self, field: Field) -> None:
+        free = [each for each in self._free() if not is_ruled_out(self.headers[each], field.words)]
         if field.shape == "words" and field.required:
-            # A survey's every open question, or a title and a body.
-            least = Likeness.HINT if self._kind == "feedback" else Likeness.NAME
-            more = [
-                each
-                for each in self._fitting(field, least)
-                if shapes.is_prose(self._values[each]) or least > Likeness.HINT
-            ]
-            if columns := sorted(self.mapping.get(field, []) + more):
+            more = (
+                self._more_feedback(field, free)
+                if self._kind == "feedback"
+                else self._fitting(field, Likeness.NAME)
+            )
+            if columns := sorted({*self.mapping.get(field, []), *more}):
                 self.mapping[field] = columns
-        elif field not in self.mapping and field.shape in ("moment", "email"):
-            test = shapes.is_dates if field.shape == "moment" else shapes.is_addresses
-            free = [each for each in self._free() if not is_ruled_out(self.headers[each], field.words)]
-            if len(found := [each for each in free if test(self._values[each])]) == 1:
+        elif (test := shapes.UNMISTAKABLE.get(field.shape)) and field not in {*self.mapping, *self._settled}:
+            found = [each for each in free if test(self._values[each])]
+            if len(found) == 1 and (field.shape != "rating" or is_question(self.headers[found[0]])):
                 self.mapping[field] = found
+
+    def _more_feedback(self, field: Field, free: list[int]) -> list[int]:
+        """A survey's every open question, and a review's title."""
+        prose = [each for each in self._fitting(field, Likeness.HINT) if shapes.is_prose(self._values[each])]
+        named = self._fitting(field, Likeness.PART)
+        plain_ones = [each for each in prose if each in named or is_question(self.headers[each])]
+        taken = plain_ones if plain_ones or field in self.mapping else prose
+        return taken + [
+            each
+            for each in free
+            if (taken or field in self.mapping)
+            and pattern("headers", field.words, "companions").search(plain(self.headers[each]))
+            and shapes.fits(field, self._values[each], is_named=False)
+            and not shapes.is_picks(self._values[each])
+        ]
 
     def _refuse_other_kinds(self) -> None:
         def signs(kind: ImportKind) -> int:

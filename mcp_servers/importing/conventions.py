@@ -45,6 +45,7 @@ class Survey:
         self._years: dict[DateOrder, set[int]] = {order: set() for order in ORDERS}
         self._doubtful: tuple[Place, str] | None = None
         self._numbers: Counter[float] = Counter()
+        self._above_five: list[Place] = []
         self._reviews: list[tuple[str, float]] = []
         self._places: dict[str, Place] = {}
         for row in rows:
@@ -78,6 +79,8 @@ class Survey:
                     self._doubtful = row.place, written
         if (rating := read_rating(text(row, "rating")[:80])) and rating.scale is None:
             self._numbers[round(rating.number)] += 1
+            if rating.number > STARS.best and len(self._above_five) < 5:
+                self._above_five.append(row.place)
             if len(self._reviews) < _REVIEWS_COMPARED and (words := text(row, "feedback")):
                 self._reviews.append((words[:150], rating.number))
         if (place := text(row, "location")) and len(self._places) < 20 * _MOST_LOCATIONS:
@@ -120,7 +123,7 @@ class Survey:
             and above >= count / 3
             and len([each for each in self._numbers if each > 5]) > (count < 10)
         ):
-            code, scales = "which_scale", [Scale(1, 7), Scale(1, 10), Scale(0, 10), Scale(0, 100)]
+            code, scales = "above_five", [Scale(1, 7), Scale(1, 10), Scale(0, 10), Scale(0, 100)]
         elif high <= 3 and count >= _ENOUGH_RATINGS and not is_stars and rank(header, "rating") is None:
             code, scales = "which_scale", [STARS, Scale(5, 1), Scale(1, 3), Scale(3, 1)]
         elif not is_stars and self._is_upside_down(read_opinions):
@@ -131,7 +134,11 @@ class Survey:
                 for each in scales
                 if code == "upside_down" or (each.holds(low) and each.holds(high))
             ]
-            self._remarks.problem(Unreadable(code, None, choices, header=header, low=low, high=high))
+            lines = ", ".join(str(each.line) for each in self._above_five)
+            first = self._above_five[0] if code == "above_five" else None
+            self._remarks.problem(
+                Unreadable(code, first, choices, header=header, low=low, high=high, lines=lines)
+            )
         return STARS
 
     def _is_upside_down(self, read_opinions: ReadOpinions) -> bool:

@@ -55,6 +55,29 @@ def names_a_field(cell: str) -> bool:
     return len(cell) < 60 and not _all_names().isdisjoint(_spellings(cell))
 
 
+def find_column(headers: list[str], given: str) -> int | None:
+    """By its header, by a start or a part that only one header has, or by its number."""
+    given, word = given.strip(), squeezed(given)
+    if not word:
+        return None
+    if given in headers:
+        return headers.index(given)
+    number = re.fullmatch(r"(#?)(\d{1,5})", given)
+    if not (number and number[1]):
+        for found in (
+            [column for column, each in enumerate(headers) if squeezed(each) == word],
+            [
+                column
+                for column, each in enumerate(headers)
+                if f"{plain(each)} ".startswith(f"{plain(given)} ")
+            ],
+            [column for column, each in enumerate(headers) if word in squeezed(each) and not number],
+        ):
+            if len(found) == 1:
+                return found[0]
+    return int(number[2]) - 1 if number and 0 < int(number[2]) <= len(headers) else None
+
+
 def _is_open_question(header: str) -> bool:
     text = plain(header[:_LONGEST])
     return len(text.split()) > 5 and bool(pattern("headers", "feedback", "parts").search(text))

@@ -8,12 +8,9 @@ from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-import sqlalchemy as sa
-
 from database.engine import Database
 from domain.business import Business
 from domain.transfers import ImportKind, ImportOptions, ImportReport, Progress, Stage
-from mcp_servers.importing.accounts import list_accounts
 from mcp_servers.importing.cells import Cells, Style, field_named
 from mcp_servers.importing.checking import Checker
 from mcp_servers.importing.columns import Columns
@@ -22,6 +19,7 @@ from mcp_servers.importing.fields import FIELDS
 from mcp_servers.importing.kinds import KINDS
 from mcp_servers.importing.layout import is_total
 from mcp_servers.importing.ledger import Ledger
+from mcp_servers.importing.matching import recall, to_store
 from mcp_servers.importing.opinions import add_opinions
 from mcp_servers.importing.remarks import Place, Remarks, Unreadable
 from mcp_servers.importing.rooms import Change, adding, new_rooms
@@ -153,34 +151,14 @@ class _Import:
         locations: dict[str, str],
         has_topics: bool,
     ) -> None:
-        report, ledger, kind = self.report, checker.ledger, KINDS[self.report.kind]
+        report, kind = self.report, KINDS[self.report.kind]
         with self.to.database.transaction(write=False) as connection:
             receipts_seen = count_receipts(connection, kind)
-            if report.kind != "customers":
-                list_accounts(connection, ledger)
-            query = sa.select(kind.table, kind.receipts).outerjoin(kind.receipts)
-            for row in connection.execute(query.execution_options(yield_per=1000)):
-                own = kind.marks(row._asdict() | {"source_id": str(row.id)})
-                ledger.hold(row.id, (*own, *(row.marks or "").split()))
-                if row.source_id and report.kind == "customers":
-                    ledger.seen_before("receipt", f"{row.id} {row.source_id}", 1)
+            recall(connection, checker)
         offered, new = self._spool(), self._spool()
-        for number, (place, record) in enumerate(records):
-            ledger.offer(number, marks := kind.marks(record))
-            offered.append((place, record | {"marks": " ".join(filter(None, marks))}))
-        ledger.pair()
-        for number, (place, record) in enumerate(offered):
-            if (known := ledger.record_of(number)) is None:
-                checker.check_new(record, place)
-                new.append(record)
-                report.added += 1
-            elif (
-                report.kind == "customers"
-                and record.get("source_id", str(known)) != str(known)
-                and not ledger.seen_before("receipt", f"{known} {record['source_id']}", 1)
-            ):
-                # Their tickets will name them by the file's number.
-                new.append(record | {"known_as": known})
+        for record in to_store(records, checker, offered):
+            new.append(record)
+            report.added += "known_as" not in record
         report.rows, report.known = len(offered), len(offered) - report.added
         if self.remarks.has_problems or self.options.dry_run or not len(new):
             if not self.remarks.has_problems:

@@ -107,6 +107,9 @@ def _is_labels(row: Row) -> bool:
 def _is_subheader(cells: list[str], row: Row, below: Sequence[Row]) -> bool:
     if all(_UNIT.fullmatch(cell) for cell in row.filled) and len(cells) > 1:
         return not any(all(map(_UNIT.fullmatch, each.filled)) for each in below[1:])
+    # Qualtrics writes codes, then the questions, then its own ids.
+    if below and below[0].filled[0].startswith('{"ImportId"'):
+        return True
     if not _is_labels(row) or len(cells) < 2:
         return False
     if any(squeezed(cell) in listed("subheaders") for cell in row.filled) and not row.cell(0).strip():
@@ -124,11 +127,11 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     joined, group = [], ""
     for above, cell in zip_longest(upper, map(str.strip, lower), fillvalue=""):
         group = above or group
-        if not cell or cell == above or cell.startswith(("{", ":", "-")):
+        if not cell or squeezed(cell) == squeezed(above) or cell.startswith(("{", ":", "-")):
             joined.append(above)
         elif squeezed(cell) in listed("subheaders"):
             joined.append(above or f"{group} - {cell}")
-        elif names_a_field(cell) and not _UNIT.fullmatch(cell):
+        elif (names_a_field(cell) or re.fullmatch(r"Q[\d_.]+", above)) and not _UNIT.fullmatch(cell):
             joined.append(cell)
         else:
             joined.append(

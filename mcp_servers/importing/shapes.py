@@ -38,6 +38,7 @@ def fits(field: Field, values: Sequence[str], *, is_named: bool) -> bool:
 
 def is_prose(values: Sequence[str]) -> bool:
     """Sentences that people wrote, and not picks from a list."""
+    values = [each for each in values if not _is_flag(each)]
     lengths = [len(_WORD.findall(each[:400])) for each in values]
     return bool(values) and sum(lengths) >= 3 * len(values) and len(set(values)) > len(values) / 2
 
@@ -50,9 +51,26 @@ def is_addresses(values: Sequence[str]) -> bool:
     return _share(values, lambda each: "@" in each and " " not in each) >= 0.6
 
 
+def is_verdicts(values: Sequence[str]) -> bool:
+    """Ratings beyond doubt, such as "4/5" or "Very satisfied"."""
+    ratings = [read_rating(each[:80]) for each in values if not each.endswith("%")]
+    return bool(ratings) and all(each and each.scale and each.scale.best in (5, 10) for each in ratings)
+
+
 def is_scores(values: Sequence[str]) -> bool:
     is_small = _share(values, lambda each: each.isdecimal() and len(each) < 3 and int(each) <= 10) == 1
     return is_small and 1 < len(set(values)) < len(values) and set(values) != {"0", "1"}
+
+
+def is_picks(values: Sequence[str]) -> bool:
+    """From a short list, as Mr and Ms are."""
+    return len(set(values)) <= len(values) / 2 or all(
+        len(each.encode(errors="replace")) <= 4 for each in values
+    )
+
+
+UNMISTAKABLE = {"moment": is_dates, "email": is_addresses, "rating": is_verdicts}
+"""Shapes that a column can be known by, whatever its header."""
 
 
 def _share(values: Sequence[str], test: Callable[[str], bool]) -> float:

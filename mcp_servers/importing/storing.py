@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from database.copying import counters
-from database.engine import Database
+from database.engine import SILENT_SECONDS, Database
 from mcp_servers.importing.kinds import Kind
 from mcp_servers.importing.remarks import Unreadable
 from mcp_servers.importing.values import Record
@@ -79,7 +79,8 @@ def _lock(connection: sa.Connection, table: sa.Table) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
-        connection.execution_options(isolation_level="READ COMMITTED")
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+        connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{SILENT_SECONDS}s'")
         # Nobody else may take a number meanwhile. Reading goes on, and so does writing to other tables.
         connection.exec_driver_sql(f"LOCK TABLE {table.name} IN SHARE ROW EXCLUSIVE MODE")
 

@@ -17,7 +17,7 @@ async def test_a_visitors_speech_goes_to_the_provider_within_limits(open_desk):
         async def send(content):
             return await desk.request("POST", "/transcriptions", content=content)
 
-        speech = spoken("请问你们几点开门", "cmn")
+        speech = spoken("请问你们几点开门", "cmn-latn-pinyin")
         assert answer(await send(speech)) == {"text": "请问你们几点开门？"}
         assert answer(await send(as_wav(np.zeros(RATE)))) == {"text": ""}
         assert (await send(b"\x1aE\xdf\xa3 webm")).json()["code"] == "not_wav"

@@ -18,6 +18,8 @@ async def test_whisper_hears_speech_from_a_model_folder_and_invents_none(tmp_pat
     dictation = Dictation(lambda: whisper)
     heard = (await dictation.transcribe(spoken(WORDS))).text.lower()
     assert "coffee was cold" in heard and "very slow" in heard
+    chinese = spoken("你好，我们明天下午三点开会，谢谢", "cmn-latn-pinyin", speed=150)
+    assert "明天下午" in (await dictation.transcribe(chinese, "zh")).text
 
     seconds = np.arange(4 * RATE) / RATE
     hiss = np.random.default_rng(0).normal(0, 0.1, len(seconds))

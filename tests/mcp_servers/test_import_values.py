@@ -59,7 +59,24 @@ def test_what_is_no_certain_date_is_refused(text):
 
 
 def test_ratings_are_read_however_they_are_spelt():
-    fours = ["4", "4.0", "４", "4 stars", "4/5", "8/10", "4.0 out of 5 stars", "80%", "★★★★☆", "⭐️⭐️⭐️⭐️", "四星", "4分", "FOUR", "4 - Good", "满意", "3,5"]  # fmt: skip
+    fours = [
+        "4",
+        "4.0",
+        "４",
+        "4 stars",
+        "4/5",
+        "8/10",
+        "4.0 out of 5 stars",
+        "80%",
+        "★★★★☆",
+        "⭐️⭐️⭐️⭐️",
+        "四星",
+        "4分",
+        "FOUR",
+        "4 - Good",
+        "满意",
+        "3,5",
+    ]
     assert {text: read_rating(text).stars(STARS) for text in fours} == dict.fromkeys(fours, 4)
     assert [read_rating(str(n)).stars(Scale(0, 10)) for n in (0, 3, 5, 8, 10)] == [1, 2, 3, 4, 5]
     assert [read_rating(str(n)).stars(Scale(3, 1)) for n in (1, 2, 3)] == [5, 3, 1]

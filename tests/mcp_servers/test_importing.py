@@ -24,7 +24,10 @@ names = { zh = "市中心店" }
 id = "riverside"
 name = "Riverside"
 """
-PLAIN = 'date,name,comment,rating\n2026-03-14,Ann,"Cold, and late",2\n2026-03-04,王伟,咖啡很好喝，服务也很周到,5\n'
+PLAIN = """date,name,comment,rating
+2026-03-14,Ann,"Cold, and late",2
+2026-03-04,王伟,咖啡很好喝，服务也很周到,5
+"""
 TWO = [("2026-03-14", "Ann", "Cold, and late", 2), ("2026-03-04", "王伟", "咖啡很好喝，服务也很周到", 5)]
 
 
@@ -91,20 +94,36 @@ def test_the_same_table_is_known_however_it_was_saved(owner):
         "sep line": "\r\n".join(["sep=;", "Datum Date;Customer Name;Review Text;Stars", *rows]),
         "title, gaps and totals": f"March report\nShop,Downtown\n,,,\n\n{PLAIN}\nTotal,,2,3.5\n",
         "questions": "Timestamp,What is your name?,What could we do better?,How would you rate us overall?\n"
-        + body.replace("Cold, and late", "Cold,  and late").replace(",2\n", ",2 stars\n").replace(",5\n", ",10/10\n"),
+        + body.replace("Cold, and late", "Cold,  and late")
+        .replace(",2\n", ",2 stars\n")
+        .replace(",5\n", ",10/10\n"),
         "two header rows": "Date,Name,Any comments?,Rating\n,,Open-Ended Response,Response\n" + body,
+        "three header rows": "Q1,Q2,Q3,Q4\nVisit date,Your name,Please tell us why,Your score?\n"
+        + ",".join(['"{""ImportId"":""QID""}"'] * 4)
+        + f"\n{body}",
         "group row": "About,,Opinion,\n" + PLAIN,
         "pasted twice": PLAIN.replace("2\n2026", "2\ndate,name,comment,rating\n2026"),
         "day first": PLAIN.replace("2026-03-14", "14/03/2026").replace("2026-03-04", "04/03/2026"),
         "JSON": json.dumps(
-            {"reviews": [{"createTime": d, "reviewer": {"displayName": n}, "comment": c, "starRating": r} for d, n, c, r in TWO]},
+            {
+                "reviews": [
+                    {"createTime": d, "reviewer": {"displayName": n}, "comment": c, "starRating": r}
+                    for d, n, c, r in TWO
+                ]
+            },
             indent=2,
         ),
         "workbook": workbook(
             Notes=[["Read me"], ["Exported by hand"]],
-            Data=[["Feedback"], [], [None, "Date", "Name", "Comment", "Rating"], [None, 46095, *TWO[0][1:]], [None, datetime(2026, 3, 4), *TWO[1][1:]]],
+            Data=[
+                ["Feedback"],
+                [],
+                [None, "Date", "Name", "Comment", "Rating"],
+                [None, 46095, *TWO[0][1:]],
+                [None, datetime(2026, 3, 4), *TWO[1][1:]],
+            ],
         ),
-    }  # fmt: skip
+    }
     for name, content in saved.items():
         report = owner.load(content)
         assert (report.problems, report.known, report.added) == ([], 2, 0), name
@@ -122,6 +141,11 @@ def test_odd_text_stays_as_it_was_written(owner):
         "comment;stars\nCrème brûlée – très bon;5\n".encode("cp1252"): ["Crème brûlée – très bon"],
         b'comment\tstars\n"Fresh" cake was stale\t1\n': ['"Fresh" cake was stale'],
         b"Feedback\nSlow, loud, dear\nAverage\nWhat a view\n": ["Slow, loud, dear", "Average", "What a view"],
+        b"Title,Review,Notes\nSuperb,We loved it,Rang her back on Monday\n": ["Superb\nWe loved it"],
+        b"How was it?,Anything else?\nGood,(skipped)\nPoor,More vegan food please\n": [
+            "",
+            "More vegan food please",
+        ],
         workbook(A=[["comment"], ["=1+1 was my table number"]]): ["=1+1 was my table number"],
     }
     for content, texts in files.items():
@@ -227,11 +251,13 @@ def test_of_two_imports_at_once_only_one_stores(owner):
 
 def test_tickets_follow_their_customers_to_new_numbers(owner):
     owner.load("name,email\nFirst Here,first@example.com\nAnn Lee,ann@example.com\n", "customers")
-    customers = "客户编号,姓,名,手机,邮箱,状态\n1,王,伟,13800138000,,停用\n77,Lee,Ann,,ANN@example.com,正常\nC-9,Diaz,Jo,,,\n"
+    customers = "客户编号,姓,名,手机,邮箱,状态\n1,王,伟,13800138000,,停用\n"
+    customers += "77,Lee,Ann,,ANN@example.com,正常\nC-9,Diaz,Jo,,,\n"
     added = owner.adds(customers, "customer_id", "name", "account_status", "external_id", kind="customers")
     assert added == [(3, "王伟", "disabled", None), (4, "Jo Diaz", "active", "C-9")]
 
-    tickets = "Customer ID,Subject,Description,Priority,Status\n1,Refund,Charged twice,Urgent,Closed\n77,Wifi,,,\nC-9,Key,,low,Pending\n"
+    tickets = "Customer ID,Subject,Description,Priority,Status\n1,Refund,Charged twice,Urgent,Closed\n"
+    tickets += "77,Wifi,,,\nC-9,Key,,low,Pending\n"
     assert owner.adds(
         tickets, "customer_id", "issue_description", "priority_level", "status", kind="tickets"
     ) == [

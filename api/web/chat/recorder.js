@@ -3,7 +3,7 @@
 import { createApi } from "../shared/api.js";
 import { addStyles, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { loadStrings } from "../shared/strings.js";
+import { language, loadStrings } from "../shared/strings.js";
 import { messageOf } from "../shared/toasts.js";
 import { asWav } from "./wav.js";
 
@@ -83,5 +83,5 @@ export function microphoneButton({ onText, onError }) {
 async function transcribe(recording) {
   // A recording that was stopped at once cannot be decoded.
   const wav = await asWav(recording, LONGEST_SECONDS).catch(() => null);
-  return wav && (await createApi().post("transcriptions", wav)).text;
+  return wav && (await createApi().post("transcriptions", wav, { query: { language } })).text;
 }
