@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.desk import STAFF_KEY, answer
+from tests.desk import STAFF_KEY, Person, answer
 
 HOSTILE = '<img src=x onerror="alert(1)">'
 
@@ -17,7 +17,8 @@ async def press(within, name):
     await within.get_by_role("button", name=name, exact=True).first.click()
 
 
-async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(site):
+async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(open_site, endpoint):
+    site = await open_site(alert_urls=endpoint.url.replace("http://", "json://"))
     site.allow("409")
     page, desk = await console(site), site.desk
     dialog = page.get_by_role("dialog")
@@ -52,6 +53,29 @@ async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(site):
     await expect(hours.locator("[aria-busy], [role=alert]")).to_have_count(0)
     reply = (await desk.say("What are your opening hours?"))["reply"]
     assert "Monday 10:30–22:00" in reply and "Sunday closed" in reply
+
+    for tab, label, typed in [
+        ("replies", "English", "Sorry, {name}."),
+        ("website", "Allowed sites", "shop.example/contact"),
+        ("automation", "Alert above", "45"),
+    ]:
+        await page.goto(f"/console#/settings/{tab}")
+        await page.get_by_label(label).fill(typed)
+        async with page.expect_response(lambda response: response.request.method == "PATCH"):
+            await press(page, "Save")
+    saved = await desk.staff.get("/setup")
+    assert saved["replies"] == {"en": {"default": "Sorry, {name}."}}
+    assert saved["allowed_sites"] == ["https://shop.example"]
+    assert saved["workflows"]["daily_analysis"]["threshold"] == 0.45
+    await press(page, "Send a test alert")
+    await expect(page.get_by_text("Delivered", exact=True)).to_be_visible()
+
+    await page.goto("/console#/settings/keys")
+    await press(page, "Add a key")
+    await dialog.get_by_label("Name").fill("Mei")
+    await page.keyboard.press("Enter")
+    key = await dialog.locator("pre").last.inner_text()
+    assert (await Person(desk, key).get("/me"))["id"] == "Mei"
 
 
 async def test_staff_upload_teach_and_look_at_the_system(site):

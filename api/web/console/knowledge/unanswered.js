@@ -59,7 +59,13 @@ export async function unanswered() {
       actions: [
         button(t("teach.answer"), { small: true, onclick: fix("answer") }),
         button(t("teach.intent"), { small: true, onclick: fix("intent") }),
-        button(t("unanswered.dismiss"), { small: true, kind: "quiet", onclick: dismiss }),
+        button(t("unanswered.dismiss"), {
+          small: true,
+          kind: "quiet",
+          icon: "close",
+          iconOnly: true,
+          onclick: dismiss,
+        }),
       ],
     });
   }
