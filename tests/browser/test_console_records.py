@@ -56,11 +56,15 @@ async def test_bookings_are_made_moved_and_cancelled_and_a_failed_move_keeps_one
 
 async def test_a_customer_is_edited_and_their_ticket_worked(site):
     site.allow("422")
-    desk, page = site.desk, await open_console(site, "customers")
+    desk, times = site.desk, {"start_time": "2027-01-05 09:00:00", "end_time": "2027-01-05 10:00:00"}
+    for number in (1, 2):
+        await tool(desk, "rooms.book_meeting_room", room_id=f"room-{number}", customer_id=number, **times)
+    page = await open_console(site, "customers")
     detail, dialog = page.locator(".split-detail"), page.get_by_role("dialog")
     await page.get_by_role("searchbox").fill("martinez")
     await expect(page.locator(".list-row")).to_have_count(1)
     await page.locator(".list-row").click()
+    await expect(detail.locator(".list-row", has_text="09:00")).to_contain_text("Room 2")
     await press(page, "Edit").click()
     await dialog.get_by_label("Name").fill(MARKUP)
     await dialog.get_by_label("E-mail").fill("no address")

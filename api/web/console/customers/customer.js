@@ -7,6 +7,7 @@ import { formatDay } from "../../shared/time.js";
 import { detailHeader, facts, panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
+import { activity } from "./activity.js";
 import { editCustomer, openTicket } from "./forms.js";
 import { showRecord } from "./record.js";
 import { ticketRow } from "./ticket-row.js";
@@ -16,7 +17,10 @@ const t = await loadStrings("console/strings/customers");
 export function showCustomer(pane, id, { back, signal }) {
   const read = () => api.tool("customers", "get_complete_history", { customer_id: Number(id) }, { signal });
 
+  let elsewhere;
+
   function draw({ customer, tickets }, refresh) {
+    elsewhere ??= activity(customer.customer_id, signal);
     const { name, email, phone, account_status, external_id, created_at } = customer;
     const action = (label, icon, ask) =>
       button(label, { icon, small: true, onclick: () => ask(customer).then(refresh) });
@@ -46,6 +50,7 @@ export function showCustomer(pane, id, { back, signal }) {
           { actions: action(t("ticket.add"), "plus", openTicket) },
           rows.length ? h("ul.list", rows) : h("p.muted", t("customer.no_tickets")),
         ),
+        elsewhere,
       ),
     ];
   }

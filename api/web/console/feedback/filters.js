@@ -44,7 +44,10 @@ export function filterBar(onChange) {
   let filters = {};
   const topics = new Set(BUILT_IN);
   const change = (changes) => onChange({ ...filters, ...changes });
-  const any = (name, options) => [["", t(`filters.any_${name}`)], ...options];
+  const any = (name, options) => [
+    ["", t(name === "location" ? "filters.any_location" : "filters.any")],
+    ...options,
+  ];
   const choice = (name, options) =>
     select(any(name, options), { onchange: ({ target }) => change({ [name]: target.value }) });
   const date = (name) =>

@@ -51,8 +51,9 @@ export async function report(id, signal) {
     h(
       "div.row.wrap",
       h(
-        "div.grow",
-        h("a.button.quiet.small", { href: link("feedback", "reports") }, icon("left"), t("reports.all")),
+        "a.button.small.icon-only.report-back",
+        { href: link("feedback", "reports"), "aria-label": t("reports.all") },
+        icon("left"),
       ),
       button(t("reports.print"), { icon: "print", small: true, onclick: () => frame.contentWindow.print() }),
       save("HTML", "html", "html"),

@@ -8,6 +8,7 @@ import { formatTime, wallTime } from "../../shared/time.js";
 import { DAY, minutesInto, spanOf, timeAt } from "./minutes.js";
 
 const t = await loadStrings("console/strings/rooms");
+const BRIEF_MINUTES = 45;
 const USUAL = { start: 8 * 60, end: 18 * 60 };
 
 export const clockSpan = (day, { start, end }) =>
@@ -41,7 +42,11 @@ export function timeline(plan, { onBooking, onBlock }) {
       "button.stay",
       {
         type: "button",
-        class: [item.block_id && "blocked", spanOf(day, item).end <= now && "over"],
+        class: [
+          item.block_id && "blocked",
+          at(item)["--minutes"] < BRIEF_MINUTES && "brief",
+          spanOf(day, item).end <= now && "over",
+        ],
         style: at(item),
         dataset: { id: item.booking_id ?? item.block_id },
         onclick: () => (item.block_id ? onBlock(item) : onBooking(item)),
@@ -89,6 +94,6 @@ function heading(room) {
   return h(
     "div.room-head",
     h("strong.clipped", nameOf(room)),
-    h("span.clipped", [t("seats", { count: room.seats }), price].filter(Boolean).join(" · ")),
+    h("span", [t("seats", { count: room.seats }), price].filter(Boolean).join(" · ")),
   );
 }
