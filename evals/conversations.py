@@ -39,6 +39,8 @@ NOW = datetime(2027, 1, 4, 8, 30, tzinfo=UTC)
 
 _ZONE = ZoneInfo("UTC")
 _BRANCHES = CASES.with_name("branches.toml")
+# A follow-up adds a task a moment after a complaint, which would pass for the conversation's own write.
+_NO_FOLLOW_UPS = "\n[workflows.negative_feedback_alert]\nenabled = false\n"
 _BUTTONS = ("[approve]", "[reject]", "[staff approve]", "[staff reject]")
 
 BUSINESS = read_business(_BRANCHES, _ZONE)
@@ -82,6 +84,8 @@ async def play(case: Case, understanding: Understanding) -> Played:
         folder = throw_away_sample(Settings(timezone=_ZONE), Path(scratch), NOW)
         if case.get("business") == "branches":
             folder.business_file.write_bytes(_BRANCHES.read_bytes())
+        with folder.business_file.open("a", encoding="utf-8") as settings:
+            settings.write(_NO_FOLLOW_UPS)
         async with open_service(
             folder, lambda: NOW + timedelta(microseconds=next(ticks)), Hearing(understanding)
         ) as service:

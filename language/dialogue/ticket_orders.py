@@ -21,7 +21,8 @@ def ticket_requests(text: str, situation: Situation) -> tuple[list[Request], str
         return [], text
     if situation.asking == "comment":
         return [_answer(text, situation, Slots(comment=text))], ""
-    if staff and (listing := _listing(text, talk)):
+    # A customer's own tickets are shown with their account.
+    if (listing := _listing(text, talk)) and (staff or listing.slots.assignee != "me"):
         return [listing], ""
     orders = [each for each in talk.orders() if _is_of_a_ticket(each, talk, situation)]
     if orders and not staff:

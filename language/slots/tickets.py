@@ -71,7 +71,8 @@ class TicketTalk:
 
     def filters(self) -> tuple[Slots, bool]:
         """Which tickets, and whether the message asks for a list of them and for nothing else."""
-        rest, found = self.folded, {}
+        rest = self.folded
+        found: dict[str, Any] = {}
         for name in ("by_assignee", "by_state", "by_level"):
             if match := next(TICKETS.matches(name, rest), None):
                 found |= self._details(match)
