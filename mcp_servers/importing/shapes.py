@@ -17,9 +17,9 @@ def fits(field: Field, values: Sequence[str], *, is_named: bool) -> bool:
     if not values:
         return is_named
     if field.shape == "words":
-        is_text = _share(values, lambda each: not (_is_figure(each) or _is_flag(each))) > (
-            0 if is_named else 0.5
-        )
+        # Many answer "Anything else?" with a bare no.
+        answers = [each for each in values if not _is_flag(each)]
+        is_text = _share(answers, lambda each: not _is_figure(each)) > (0 if is_named else 0.5)
         return is_text and _share(values, _is_star) < 0.9
     if field.shape == "rating":
         is_flag = all(each in ("0", "1") or _is_flag(each) for each in values) and set(values) != {"1"}

@@ -48,7 +48,7 @@ async def test_what_is_said_waits_in_the_box_until_it_is_sent(open_site):
         # Chromium's made-up microphone beeps now and then.
         stop = page.get_by_role("button", name="Stop recording")
         await expect(stop).to_contain_text(re.compile("0:0[2-9]"))
-        async with page.expect_response("**/transcriptions"):
+        async with page.expect_response("**/transcriptions?language=en"):
             await stop.click()
         await expect(page.get_by_role("textbox")).to_have_value("Do you have oat milk?")
     [(_, _, body)] = provider.requests

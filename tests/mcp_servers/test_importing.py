@@ -142,8 +142,9 @@ def test_odd_text_stays_as_it_was_written(owner):
         b'comment\tstars\n"Fresh" cake was stale\t1\n': ['"Fresh" cake was stale'],
         b"Feedback\nSlow, loud, dear\nAverage\nWhat a view\n": ["Slow, loud, dear", "Average", "What a view"],
         b"Title,Review,Notes\nSuperb,We loved it,Rang her back on Monday\n": ["Superb\nWe loved it"],
-        b"How was it?,Anything else?\nGood,(skipped)\nPoor,More vegan food please\n": [
+        b"How was it?,Anything else?\nGood,(skipped)\nOK,No\nPoor,More vegan food please\n": [
             "",
+            "No",
             "More vegan food please",
         ],
         workbook(A=[["comment"], ["=1+1 was my table number"]]): ["=1+1 was my table number"],
