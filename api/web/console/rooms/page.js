@@ -105,7 +105,7 @@ export function open({ root, signal, ...route }) {
   }
 
   function show({ path: [day], query }) {
-    const isDay = /^\d{4}-\d\d-\d\d$/.test(day) && !Number.isNaN(Date.parse(day));
+    const isDay = /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day);
     place = { day: isDay ? day : today(), location: query.get("location") || undefined };
     [plan, drawn] = [null, null];
     bar.show(place);
