@@ -1,6 +1,6 @@
 """The routes that read and erase threads, and list approvals."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Query, Response
 
@@ -22,11 +22,12 @@ async def list_threads(
     search: Annotated[str, Query(max_length=200, description="Words in a message, an id or an owner.")] = "",
     with_staff: Annotated[bool, Query(description="Only those that staff have, or are wanted in.")] = False,
     mine: Annotated[bool, Query(description="For staff: only their own.")] = False,
+    order: Literal["created", "updated"] = "created",
     after: After = None,
     limit: Limit = 50,
 ) -> Page[ThreadSummary]:
     """Your threads, newest first; for staff, everyone's."""
-    services, wanted = service.desk.services, threads.Wanted(search, with_staff, mine)
+    services, wanted = service.desk.services, threads.Wanted(search, with_staff, mine, order)
     return await services.database.read(threads.listed, caller, wanted, services.clock(), after, limit)
 
 

@@ -1,1 +1,1 @@
-"""Measurements of speed, as ratios within one run."""
+"""Speed and memory, as ratios within one run. docs/speed.md has the figures."""

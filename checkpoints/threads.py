@@ -6,7 +6,7 @@ Every change to a conversation locks its thread's row first. That puts them in o
 import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
@@ -30,6 +30,7 @@ class Wanted:
     search: str
     with_staff: bool
     mine: bool
+    order: Literal["created", "updated"]
 
 
 def new_id() -> str:
@@ -101,7 +102,8 @@ def listed(
     if words := storable(wanted.search).strip():
         said = messages.c.thread_id == threads.c.id, messages.c.content.icontains(words, autoescape=True)
         query = query.where(sa.or_(threads.c.id == words, threads.c.owner == words, sa.exists().where(*said)))
-    return page(connection, query, (threads.c.created_at, threads.c.id), _as_summary, after, limit)
+    moment = threads.c.updated_at if wanted.order == "updated" else threads.c.created_at
+    return page(connection, query, (moment, threads.c.id), _as_summary, after, limit)
 
 
 def transcript(connection: sa.Connection, thread_id: str) -> list[Message]:

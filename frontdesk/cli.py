@@ -1,6 +1,5 @@
 """The `frontdesk` command."""
 
-import asyncio
 import io
 import os
 import sys
@@ -9,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from domain.errors import FrontdeskError
+from frontdesk.event_loop import run
 from frontdesk.options import Data, Verbose, before_command
 from frontdesk.options import open_folder as _folder
 from frontdesk.transfer_cli import transfers
@@ -51,7 +51,7 @@ def serve(
     folder = _folder(data, verbose)
     from frontdesk.commands.serve import serve
 
-    asyncio.run(serve(folder, host, port, demo=demo))
+    run(serve(folder, host, port, demo=demo))
 
 
 @app.command()
@@ -72,7 +72,7 @@ def chat(
     folder = _folder(data, verbose)
     from frontdesk.commands.chat import chat_in_process, chat_over_http
 
-    asyncio.run(
+    run(
         chat_over_http(url, token, thread, trace=trace)
         if url
         else chat_in_process(folder, thread, trace=trace)
@@ -85,7 +85,7 @@ def tour(data: Data = None, verbose: Verbose = False) -> None:
     folder = _folder(data, verbose)
     from frontdesk.commands.tour import tour
 
-    asyncio.run(tour(folder.settings))
+    run(tour(folder.settings))
 
 
 @app.command()
@@ -101,7 +101,7 @@ def understand(data: Data = None, verbose: Verbose = False) -> None:
     """Read JSON lines {text, now?}, and write {language, intents, slots} for each."""
     from frontdesk.commands.understand import understand
 
-    asyncio.run(understand(_folder(data, verbose)))
+    run(understand(_folder(data, verbose)))
 
 
 @app.command()
@@ -132,7 +132,7 @@ def mcp_serve(
     """Run one built-in MCP server alone."""
     from frontdesk.commands.mcp_serve import serve_alone
 
-    asyncio.run(serve_alone(_folder(data, verbose), name, transport, port, host, require_key))
+    run(serve_alone(_folder(data, verbose), name, transport, port, host, require_key))
 
 
 @mcp.command("list")
@@ -140,7 +140,7 @@ def mcp_list(data: Data = None, verbose: Verbose = False) -> None:
     """Show every server's tools, with their policy. It runs the servers of mcp.json."""
     from frontdesk.commands.mcp_vet import list_servers
 
-    asyncio.run(list_servers(_folder(data, verbose)))
+    run(list_servers(_folder(data, verbose)))
 
 
 @mcp.command("inspect")
@@ -148,7 +148,7 @@ def mcp_inspect(name: OneServer = None, data: Data = None, verbose: Verbose = Fa
     """Show all that a server would put before the model, with warnings. It runs the server."""
     from frontdesk.commands.mcp_vet import inspect
 
-    asyncio.run(inspect(_folder(data, verbose), name))
+    run(inspect(_folder(data, verbose), name))
 
 
 @mcp.command("lock")
@@ -156,7 +156,7 @@ def mcp_lock(name: OneServer = None, data: Data = None, verbose: Verbose = False
     """Pin the tools' definitions. One that changes afterwards is withheld."""
     from frontdesk.commands.mcp_vet import lock
 
-    asyncio.run(lock(_folder(data, verbose), name))
+    run(lock(_folder(data, verbose), name))
 
 
 @key.command("add")

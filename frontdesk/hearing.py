@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from domain.business import Business
-from frontdesk.settings import Settings, revealed
+from frontdesk.settings import Settings, models_folder, revealed
 from jobs.intents import built_in_intents
 from language.chat.provider import Provider
 from language.chat.understanding import ChatUnderstanding
@@ -35,7 +35,7 @@ class Hearing:
 
 @cache
 def shared_encoder() -> Encoder:
-    return Encoder()
+    return Encoder(models_folder())
 
 
 def embedded(business: Business, intents: Mapping[str, Intent] | None = None) -> EmbeddedUnderstanding:

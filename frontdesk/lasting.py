@@ -55,7 +55,7 @@ async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) 
         secrets, seconds = secrets_of(folder, entries), business.limits.tool_seconds
         database = await asyncio.to_thread(stack.enter_context, folder.database())
         heard = heard or await stack.enter_async_context(hearing(settings, business, catalog.intents))
-        library = await stack.enter_async_context(library_of(folder).watching())
+        library = await stack.enter_async_context(library_of(folder).watching(sparingly=bool(heard.provider)))
         outside = {name: OutsideServer(name, entry, seconds, secrets) for name, entry in entries.items()}
         stack.push_async_callback(lambda: asyncio.gather(*(each.close() for each in outside.values())))
         await asyncio.gather(*(each.connect(min(seconds, START_SECONDS)) for each in outside.values()))

@@ -12,6 +12,7 @@ _OURS = (
     "api",
     "checkpoints",
     "database",
+    "domain",
     "frontdesk",
     "graph",
     "language",

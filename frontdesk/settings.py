@@ -1,6 +1,7 @@
 """Deployment settings and secrets, from the environment and `.env`."""
 
 import io
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -77,6 +78,12 @@ class Settings(BaseSettings):
         # A target may have a location before it: `riverside=slack://…`.
         targets = [re.sub(r"^[\w,-]+=", "", each) for each in (revealed(self.alert_urls) or "").split()]
         return Secrets([*map(revealed, keys), *passwords, *targets])
+
+
+def models_folder() -> Path | None:
+    """Apart from `Settings`, since a process loads each model once, whatever data folders it opens."""
+    named = os.environ.get("FRONTDESK_MODELS", "").strip()
+    return Path(named).expanduser() if named else None
 
 
 def revealed(secret: SecretStr | None) -> str | None:

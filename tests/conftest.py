@@ -30,7 +30,7 @@ def pytest_addoption(parser):
 def pytest_ignore_collect(collection_path, config):
     """These never touch the suite's database, so the second pass would only repeat them."""
     repeats = collection_path.name in (
-        "browser",
+        "browser", "deploy",
         "examples",
         "test_telemetry.py",
         "language",

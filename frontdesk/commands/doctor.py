@@ -15,7 +15,7 @@ from database.schema import KNOWN_VERSIONS, stored_format
 from domain.errors import FrontdeskError, SetupError
 from frontdesk.connecting import connected, entries_of
 from frontdesk.data_folder import DataFolder
-from frontdesk.settings import revealed
+from frontdesk.settings import models_folder, revealed
 from frontdesk.text_files import read_text
 from language import encoder_files
 from language.chat.provider import Provider
@@ -106,7 +106,7 @@ async def _disk(folder: DataFolder) -> str:
 
 
 async def _encoder(folder: DataFolder) -> str:
-    encoder = Encoder()
+    encoder = Encoder(models_folder())
     if encoder_files.is_ready(encoder.cache_dir):
         encoder.load()
         return f"Loads from {encoder.cache_dir}."

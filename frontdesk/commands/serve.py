@@ -1,5 +1,6 @@
 """`frontdesk serve`."""
 
+import gc
 import logging
 import sys
 from contextlib import closing
@@ -33,6 +34,8 @@ async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None
         async with open_app(folder, system_clock) as live:
             listener = Listener(live.app, claimed, settings.trusted_proxies, live.drain)
             print(_welcome(folder, live.business, address, first_start), flush=True)
+            # What the start has made lasts, so no collection need look through it again.
+            gc.freeze()
             await listener.until_stopped()
 
 

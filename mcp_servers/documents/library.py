@@ -23,6 +23,7 @@ LOOK_SECONDS = 3.0
 PATIENCE_SECONDS = 25.0
 """Once reading has taken this long, a search makes do with the files that are ready."""
 _RETRY_SECONDS = 300
+_SMALL_BYTES = 50_000
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,9 @@ class Library:
         return document
 
     @asynccontextmanager
-    async def watching(self) -> AsyncIterator[Self]:
-        watcher = asyncio.create_task(self._watch(), name="documents")
+    async def watching(self, *, sparingly: bool = False) -> AsyncIterator[Self]:
+        """`sparingly` leaves a small folder unread until it is asked for, since reading loads models."""
+        watcher = asyncio.create_task(self._watch(sparingly), name="documents")
         try:
             yield self
         finally:
@@ -85,9 +87,11 @@ class Library:
             watcher.cancel()
             await asyncio.wait([watcher, self._look()])
 
-    async def _watch(self) -> None:
+    async def _watch(self, sparingly: bool) -> None:
         while True:
             await asyncio.sleep(LOOK_SECONDS)
+            if sparingly and not self._read and sum(file.size for file in await self.files()) < _SMALL_BYTES:
+                continue
             if error := await asyncio.shield(self._look()):
                 log.error("The documents cannot be read: %s", error)
                 await asyncio.sleep(_RETRY_SECONDS)

@@ -16,8 +16,8 @@ OPTIONS = {
     "--generation-database": "none",
     # It discards many of its own path parameters, such as those with a slash.
     "--suppress-health-check": "filter_too_much,too_slow",
-    # On a thread that exists, this stream never ends.
-    "--exclude-path-regex": "/events$",
+    # The streams never end, and the desk would post to whatever address was made up for a webhook.
+    "--exclude-path-regex": "/events$|^/webhooks$",
 }
 
 

@@ -1,34 +1,21 @@
 """The programs in examples/, run as their first lines say."""
 
-import asyncio
 import subprocess
 import sys
 from pathlib import Path
 
 import httpx
 import pytest
-from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.types import Command
 from streamlit.testing.v1 import AppTest
 
-import frontdesk
 from domain.errors import SetupError
 from frontdesk.custom_jobs import catalog_of
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
-from tests.processes import Shell
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 pytestmark = pytest.mark.xdist_group("examples")
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    shell = Shell(tmp_path_factory.mktemp("examples"))
-    shell.environment["FRONTDESK_JOBS"] = str(EXAMPLES / "lost_property.py")
-    with shell.serve("--demo") as running:
-        yield running
 
 
 def booked_hours(server):
@@ -85,21 +72,6 @@ async def test_a_custom_server_needs_only_its_entry(open_desk, tmp_path):
     assert not orders.exists()
     await desk.staff.approve(proposed)
     assert "2027-01-09 lemon" in (await desk.staff.say("/call bakery.list_cake_orders"))["reply"]
-
-
-def test_the_graph_runs_by_itself_with_any_saver():
-    async def book():
-        graph = frontdesk.build_graph(checkpointer=InMemorySaver())
-        thread = {"configurable": {"thread_id": "one"}}
-        for hours in ("9 to 10", "11 to 12"):
-            paused = await graph.ainvoke(
-                {"messages": [("user", f"Book a room tomorrow from {hours}")]}, thread
-            )
-            assert paused["__interrupt__"][0].value["tool"] == "book_meeting_room"
-            await graph.ainvoke(Command(resume="approve"), thread)
-        return await graph.ainvoke({"messages": [("user", "What are my bookings?")]}, thread)
-
-    assert asyncio.run(book())["tool_calls"][0].result["total"] == 2
 
 
 @pytest.mark.parametrize(

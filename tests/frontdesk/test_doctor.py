@@ -17,7 +17,7 @@ from tests.scripted_provider import ScriptedProvider, wrong_key
 @pytest.fixture
 def failures(capsys, tmp_path, monkeypatch):
     """The lines that fail, by check. The encoder's cache is a new one."""
-    monkeypatch.setattr(checking, "Encoder", lambda: Encoder(tmp_path / "cache"))
+    monkeypatch.setattr(checking, "Encoder", lambda folder: Encoder(tmp_path / "cache"))
 
     async def examine(open_folder):
         passed = False

@@ -10,6 +10,7 @@ from jobs.intents import built_in_intents
 from language.encoder import Encoder
 from language.intent_classifier import IntentClassifier
 from language.typos import Speller
+from language.slots.tickets import CHANGES
 from language.understanding import Intent
 
 FEW = {
@@ -62,7 +63,8 @@ def test_a_damaged_cache_is_trained_afresh(
 
 def test_every_intent_and_kind_has_examples_in_both_languages() -> None:
     for intent in built_in_intents().values():
-        assert set(intent.examples) == {"", *intent.kinds}
+        # A grammar reads the kinds that work tickets.
+        assert set(intent.examples) == {"", *intent.kinds} - {*CHANGES, "tickets"}
         for sentences in intent.examples.values():
             assert {bool(re.search("[一-鿿]", sentence)) for sentence in sentences} == {True, False}
 

@@ -86,6 +86,14 @@ def upgrade() -> None:
     op.create_index("a2a_tasks_by_context", "a2a_tasks", ["context_id"])
     op.create_index("a2a_tasks_by_thread", "a2a_tasks", ["thread_id"])
     op.create_table(
+        "imported_customers",
+        sa.Column("record_id", sa.Integer, nullable=False),
+        sa.Column("marks", sa.Text, nullable=False),
+        sa.Column("source_id", sa.Text, nullable=False),
+        sa.ForeignKeyConstraint(["record_id"], ["customers.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("record_id", "source_id"),
+    )
+    op.create_table(
         "unclear_messages",
         sa.Column("thread_id", sa.Text, nullable=False),
         sa.Column("turn_id", sa.Text, nullable=False),
@@ -169,6 +177,22 @@ def upgrade() -> None:
     op.create_index("follow_ups_by_end", "follow_ups", ["resolved_at"])
     op.create_index("follow_ups_by_task", "follow_ups", ["task_id"])
     op.create_index("follow_ups_once", "follow_ups", ["feedback_id"], unique=True)
+    op.create_table(
+        "imported_feedback",
+        sa.Column("record_id", sa.Integer, nullable=False),
+        sa.Column("marks", sa.Text, nullable=False),
+        sa.Column("source_id", sa.Text, nullable=False),
+        sa.ForeignKeyConstraint(["record_id"], ["feedback.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("record_id", "source_id"),
+    )
+    op.create_table(
+        "imported_tickets",
+        sa.Column("record_id", sa.Integer, nullable=False),
+        sa.Column("marks", sa.Text, nullable=False),
+        sa.Column("source_id", sa.Text, nullable=False),
+        sa.ForeignKeyConstraint(["record_id"], ["tickets.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("record_id", "source_id"),
+    )
     op.create_table(
         "mails",
         sa.Column("id", sa.Integer, nullable=False),

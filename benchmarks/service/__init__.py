@@ -1,0 +1,1 @@
+"""The running service beside its peers. Run: make bench"""

@@ -1,0 +1,97 @@
+"""Runs the benchmark, and prints it as Markdown. Read the ratios: the figures themselves are one machine's."""
+
+import argparse
+import asyncio
+import os
+import platform
+import sys
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.service import growth
+from benchmarks.service.contenders import NAMES, ROOT, Stage
+from benchmarks.service.floor import floor
+from benchmarks.service.load import CLIENTS, Figures, measure
+from benchmarks.service.processes import running
+from tests.postgres import Postgres
+
+_OTHER_PARTS = ("floor", "long-thread", "many-threads", "soak")
+_PEERS = ("tutorial-stdio", "tutorial-http", "tuned", "dev", "aegra")
+
+
+async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="frontdesk-bench-")))
+        command = [sys.executable, "-m", "benchmarks.service.model"]
+        model = stack.enter_context(running(command, scratch, {"PYTHONPATH": str(ROOT)}, "/control"))
+        wants_postgres = {"aegra", "frontdesk-postgresql"} & set(parts)
+        stage = Stage(scratch, model, stack.enter_context(Postgres(durable=True)) if wants_postgres else None)
+        _say(
+            f"{os.cpu_count()} cores, Python {platform.python_version()}, {CLIENTS} clients for {seconds:.0f} s\n"
+        )
+        if names := [name for name in NAMES if name in parts]:
+            await _compare(names, stage, seconds)
+        if "floor" in parts:
+            _say("- Floor: " + ", ".join(f"{name} {ms:.1f} ms" for name, ms in (await floor(stage)).items()))
+        for name in ("frontdesk", "tuned") if "long-thread" in parts else ():
+            _say(f"- One thread of 500 turns, {NAMES[name]}: {await growth.long_thread(name, stage, 500)}")
+        if "many-threads" in parts:
+            _say(
+                f"- 100,000 stored threads against 10,000: {await growth.many_threads(stage, 10_000, 100_000)}"
+            )
+        for line in await growth.soak(stage, 1000, soak_seconds) if "soak" in parts else ():
+            _say(f"- 1,000 open streams, {soak_seconds:.0f} s of load: {line}")
+
+
+async def _compare(names: list[str], stage: Stage, seconds: float) -> None:
+    _say(
+        "| | Turns a second | CPU ms a turn | Look-up ms | Booking ms | Model calls | MB | With its servers | Start s |"
+    )
+    _say("|---|" + "---:|" * 8)
+    measured = {}
+    for name in names:
+        measured[name] = each = await measure(name, stage, seconds)
+        _say(
+            f"| {NAMES[name]} | {each.turns_a_second:.1f} | {each.cpu_ms_a_turn:.1f} | {each.look_up_ms:.0f} "
+            f"| {each.booking_ms:.0f} | {each.model_calls[0]:g} and {each.model_calls[1]:g} | {each.megabytes:.0f} "
+            f"| {each.megabytes_with_servers:.0f} | {each.start_seconds:.1f} |"
+        )
+    _say("")
+    _ratios(measured)
+
+
+def _ratios(measured: Mapping[str, Figures]) -> None:
+    ours, peers = measured.get("frontdesk"), [measured[name] for name in _PEERS if name in measured]
+    if ours and (tuned := measured.get("tuned")):
+        _say(
+            f"- Against the tuned stack: {ours.turns_a_second / tuned.turns_a_second:.2f} times the turns, "
+            f"{ours.megabytes / tuned.megabytes:.2f} times the memory, "
+            f"{ours.start_seconds / tuned.start_seconds:.2f} times the start"
+        )
+    if ours and peers:
+        look_up, booking = min(each.look_up_ms for each in peers), min(each.booking_ms for each in peers)
+        _say(
+            f"- Against the best peer's wait: look-up {ours.look_up_ms / look_up:.2f}, booking {ours.booking_ms / booking:.2f}"
+        )
+    if (on_postgres := measured.get("frontdesk-postgresql")) and (aegra := measured.get("aegra")):
+        _say(
+            f"- On PostgreSQL against Aegra: {on_postgres.turns_a_second / aegra.turns_a_second:.2f} times the turns"
+        )
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)
+
+
+if __name__ == "__main__":
+    everything = [*NAMES, *_OTHER_PARTS]
+    parser = argparse.ArgumentParser("make bench ARGS=", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(everything)}. [default: all]")
+    parser.add_argument("--seconds", type=float, default=20, help="Of load, for each contender.")
+    parser.add_argument("--soak-seconds", type=float, default=600)
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(everything):
+        parser.error(f"there is no part {min(unknown)}")
+    asyncio.run(main(options.parts or everything, options.seconds, options.soak_seconds))

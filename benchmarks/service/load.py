@@ -1,0 +1,69 @@
+"""Turns a second under load, and the time that one person waits."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from statistics import median
+
+from benchmarks.service.clients import Client
+from benchmarks.service.contenders import Stage, contender
+
+CLIENTS = 16
+_SLOW_MODEL_SECONDS = 0.5
+_SAMPLES = 7
+
+
+@dataclass(frozen=True)
+class Figures:
+    turns_a_second: float
+    cpu_ms_a_turn: float
+    look_up_ms: float
+    booking_ms: float
+    model_calls: tuple[float, float]
+    """For a look-up, and for a booking."""
+    megabytes: float
+    megabytes_with_servers: float
+    start_seconds: float
+
+
+async def measure(name: str, stage: Stage, seconds: float) -> Figures:
+    async with contender(name, stage) as entered:
+        client, server = entered.client, entered.server
+        stage.set_model(seconds=0)
+        await client.look_up()
+        await client.book()
+        await under_load(client, seconds / 5)
+        cpu, began = server.cpu_seconds(), time.perf_counter()
+        turns = await under_load(client, seconds)
+        rate, cpu = turns / (time.perf_counter() - began), server.cpu_seconds() - cpu
+        memory = server.megabytes(), server.megabytes(with_children=True)
+        calls, waits = [stage.set_model(seconds=_SLOW_MODEL_SECONDS)], []
+        for job in (client.look_up, client.book):
+            waits.append(median([await timed(job) for _ in range(_SAMPLES)]))
+            calls.append(stage.set_model())
+        stage.set_model(seconds=0)
+    each_job = (calls[1] - calls[0]) / _SAMPLES, (calls[2] - calls[1]) / _SAMPLES
+    return Figures(rate, 1000 * cpu / turns, waits[0], waits[1], each_job, *memory, server.start_seconds)
+
+
+async def under_load(client: Client, seconds: float) -> int:
+    """Each client does a look-up and a booking, on new threads, until the time is up. Returns the turns."""
+    end = time.perf_counter() + seconds
+
+    async def keep_going() -> int:
+        turns = 0
+        while time.perf_counter() < end:
+            await client.look_up()
+            await client.book()
+            turns += 3
+        return turns
+
+    return sum(await asyncio.gather(*(keep_going() for _ in range(CLIENTS))))
+
+
+async def timed(job: Callable[[], Awaitable[object]]) -> float:
+    """In milliseconds."""
+    began = time.perf_counter()
+    await job()
+    return 1000 * (time.perf_counter() - began)

@@ -1,0 +1,51 @@
+# Two replicas on PostgreSQL, behind Caddy. docs/deploy.md says how to use it.
+services:
+  desk:
+    build: .
+    env_file: .env
+    environment:
+      FRONTDESK_DATABASE_URL: postgresql://frontdesk:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@database/frontdesk
+      FRONTDESK_PUBLIC_URL: ${FRONTDESK_PUBLIC_URL:-http://localhost}
+      # Only the proxy can reach a replica, since none publishes a port.
+      FRONTDESK_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    volumes:
+      - data:/data
+      - models:/models
+    depends_on:
+      database:
+        condition: service_healthy
+    deploy:
+      replicas: 2
+    stop_grace_period: 30s
+    restart: unless-stopped
+
+  database:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: frontdesk
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username frontdesk
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  proxy:
+    image: caddy:2
+    environment:
+      FRONTDESK_PUBLIC_URL: ${FRONTDESK_PUBLIC_URL:-http://localhost}
+    ports:
+      - "80:80"
+      - "443:443"
+    volumes:
+      - ./deploy/replicas.Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    restart: unless-stopped
+
+volumes:
+  certificates:
+  data:
+  database:
+  models:

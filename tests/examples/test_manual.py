@@ -1,0 +1,98 @@
+"""The README and docs/: their programs run, their commands and settings hold, and their links lead."""
+
+import asyncio
+import json
+import os
+import re
+import shlex
+import subprocess
+import tomllib
+from pathlib import Path
+
+import httpx
+import pytest
+import typer
+
+from domain.business import Business
+from frontdesk.cli import app
+from tests.desk import STAFF_KEY
+
+ROOT = Path(__file__).parents[2]
+PAGES = {file: file.read_text(encoding="utf-8") for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+USUAL_ADDRESS = "http://127.0.0.1:8000"
+
+pytestmark = pytest.mark.xdist_group("examples")
+
+
+def blocks(language):
+    return [
+        block for text in PAGES.values() for block in re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
+    ]
+
+
+def test_the_python_runs():
+    names = {}
+    exec("\n".join(blocks("python")), names)
+    tests = [function for name, function in names.items() if name.startswith("test_")]
+    assert len(tests) == 2
+    for test in tests:
+        asyncio.run(test())
+
+
+def test_each_curl_gets_its_answer(server):
+    turn = httpx.post(
+        f"{server.url}/chat", json={"message": "Book a room on Friday from 7pm to 8pm", "stream": False}
+    ).json()
+    environment = os.environ | {
+        "DESK": server.url,
+        "STAFF_KEY": STAFF_KEY,
+        "THREAD": turn["thread_id"],
+        "APPROVAL": turn["approvals"][0]["id"],
+        "YOUR_BACKEND": f"{server.url}/nowhere",
+    }
+    found = [
+        each
+        for block in blocks("sh")
+        for each in re.findall(r"^curl .*?(?=\n\n|\Z)", block, re.DOTALL | re.MULTILINE)
+    ]
+    # The voice tests make a recording to send.
+    commands = [each for each in found if ".wav" not in each]
+    assert len(commands) >= 7
+    for command in commands:
+        script = command.replace(USUAL_ADDRESS, server.url).replace(
+            "curl ", "curl --fail-with-body --noproxy '*' "
+        )
+        done = subprocess.run(["bash", "-c", script], env=environment, capture_output=True, text=True)
+        assert done.returncode == 0 and not json.loads(done.stdout).get("error"), (command, done.stdout)
+
+
+def test_each_command_has_the_options_that_it_is_shown_with():
+    lines = [
+        line
+        for block in blocks("sh")
+        for line in re.findall(r"^(?:\S+=\S+ )?frontdesk (.+)", block, re.MULTILINE)
+    ]
+    assert len(lines) >= 15
+    for line in lines:
+        command, words = typer.main.get_command(app), shlex.split(line, comments=True)
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        command.make_context("frontdesk", words)
+
+
+def test_the_settings_are_valid():
+    starter = (ROOT / "frontdesk" / "starter.toml").read_text(encoding="utf-8")
+    one_hours_line = starter.replace('\nhours = "08:00-22:00"', "")
+    uncommented = re.sub(r"^# (?=[\w.]+ = |\[)", "", one_hours_line, flags=re.MULTILINE)
+    for block in [uncommented, *blocks("toml")]:
+        Business.model_validate(tomllib.loads(block))
+
+
+def test_every_link_leads_somewhere():
+    for page, text in PAGES.items():
+        for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / path).resolve() if path else page
+            assert target.exists(), (page.name, path)
+            titles = re.findall(r"^#+ (.+)", PAGES.get(target, ""), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+            assert not heading or heading in anchors, (page.name, path, heading)
