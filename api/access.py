@@ -1,27 +1,26 @@
 """The routes that give out and take back credentials."""
 
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from api.context import COUNTED, Parts, Staff
 from api.credentials import Token
-from api.problems import documented
+from api.problems import documented, refusal_in, result_of
 from checkpoints import credentials, threads
 from checkpoints.credentials import StaffKey
 from checkpoints.pages import Page
 from domain.caller import Caller
-from domain.calls import Call
-from domain.errors import Invalid, Missing
-from domain.text import storable
+from domain.calls import call_to
+from domain.errors import Missing
 from nodes.turn import Services
 
 router = APIRouter(tags=["Access"])
 
 
-class SignIn(BaseModel):
+class SiteCustomer(BaseModel):
     external_id: str = Field(min_length=1, max_length=200, description="The customer's id in your own site.")
     expires_in: int = Field(3600, ge=1, le=365 * 86_400, description="Seconds.")
     name: str | None = Field(None, description="If given, a customer who has no account yet gets one.")
@@ -45,16 +44,16 @@ async def visitor_token(service: Parts) -> Token:
 
 @router.post("/customer-tokens", status_code=201, responses=documented(400, 403, 404))
 async def customer_token(
-    body: Annotated[SignIn, Body(examples=[{"external_id": "web-1002"}])], staff: Staff, service: Parts
+    body: Annotated[SiteCustomer, Body(examples=[{"external_id": "web-1002"}])], staff: Staff, service: Parts
 ) -> Token:
     """Staff: an expiring token for a customer whom your own site has signed in."""
     services = service.desk.services
     customer_id = await _customer(services, staff, body.external_id)
     if customer_id is None and body.name:
-        call = _call("add_customer", **body.model_dump(exclude={"expires_in"}, exclude_none=True))
+        call = call_to("customers.add_customer", **body.model_dump(exclude={"expires_in"}))
         added = await services.gate.direct(call, staff, threads.new_id(), services.clock())
         if added.status != "done" and added.code != "customer_exists":
-            raise Invalid(added.result["error"], added.code)
+            raise refusal_in(added)
         customer_id = await _customer(services, staff, body.external_id)
     if customer_id is None:
         raise Missing("No customer has that external_id. Send a name too, to add them.", "unknown_customer")
@@ -84,11 +83,8 @@ async def revoke_key(name: str, staff: Staff, service: Parts) -> None:
 
 
 async def _customer(services: Services, staff: Caller, external_id: str) -> int | None:
-    found = await services.gate.call(_call("list_customers", external_id=external_id), staff)
-    if found.status != "done":
-        raise Invalid(found.result["error"], found.code)
-    return next((each["customer_id"] for each in found.result["customers"]), None)
-
-
-def _call(tool: str, **args: Any) -> Call:
-    return Call(server="customers", tool=tool, args=storable(args))
+    call = call_to("customers.list_customers", external_id=external_id.strip())
+    found = result_of(await services.gate.call(call, staff)).get("customers", [])
+    # A replacement may not know this filter, and then lists everyone.
+    theirs = (each for each in found if each.get("external_id") == call.args["external_id"])
+    return next((each["customer_id"] for each in theirs), None)

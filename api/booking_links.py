@@ -6,15 +6,14 @@ from fastapi import APIRouter, Depends, Header, Query
 from pydantic import BaseModel, Field
 
 from api.context import COUNTED, Anyone, Parts, RetryKey
-from api.problems import documented, refusal_in
+from api.problems import documented, result_of
 from checkpoints.threads import new_id
 from domain.caller import Caller
-from domain.calls import Call, Outcome
+from domain.calls import call_to
 from domain.errors import Missing
 from domain.links import digest_of
 from domain.records import Booking, IdleRooms, LinkedBooking, Room
 from domain.slots import TIME_FORMAT
-from domain.text import storable
 from nodes.turn import Services
 
 router = APIRouter(prefix="/booking-links", tags=["Booking links"], dependencies=[COUNTED])
@@ -54,9 +53,9 @@ async def _opened(
 ) -> LinkedBooking:
     if not booking_key:
         raise Missing("Send the link's key in the header Booking-Key.", "unknown_link")
-    call = _call("find_linked_booking", link_digest=digest_of(booking_key))
+    call = call_to("rooms.find_linked_booking", link_digest=digest_of(booking_key))
     gate = service.desk.services.gate
-    return LinkedBooking.model_validate(_result(await gate.call(await gate.fitted(call), _THE_LINK)))
+    return LinkedBooking.model_validate(result_of(await gate.call(await gate.fitted(call), _THE_LINK)))
 
 
 Link = Annotated[LinkedBooking, Depends(_opened)]
@@ -73,8 +72,8 @@ async def linked_booking(link: Link, service: Parts) -> GuestBooking:
 async def rooms_to_move_to(start_time: Time, end_time: Time, link: Link, service: Parts) -> IdleRooms:
     """The rooms that the booking could move to. Its own time counts as free."""
     times, booking = {"start_time": start_time, "end_time": end_time}, link.booking
-    call = _call("list_idle_meeting_rooms", **times, people=booking.people, moving=booking.booking_id)
-    return IdleRooms.model_validate(_result(await service.desk.services.gate.call(call, _holder(link))))
+    call = call_to("rooms.list_idle_meeting_rooms", **times, people=booking.people, moving=booking.booking_id)
+    return IdleRooms.model_validate(result_of(await service.desk.services.gate.call(call, _holder(link))))
 
 
 @router.post("/move", responses=_REFUSALS)
@@ -84,8 +83,7 @@ async def move_linked_booking(
     """Moves the booking, by the same rules as in chat. A move that fails keeps it as it was."""
     args = body.model_dump() | {"room_id": body.room_id or link.booking.room_id}
     services = service.desk.services
-    moved = await _change(services, link, "move_booking", idempotency_key, **args)
-    return _shown(services, Booking.model_validate(_result(moved)))
+    return await _change(services, link, "move_booking", idempotency_key, **args)
 
 
 @router.post("/cancel", responses=_REFUSALS)
@@ -95,17 +93,17 @@ async def cancel_linked_booking(link: Link, service: Parts) -> GuestBooking:
     if link.booking.status == "cancelled":
         return _shown(services, link.booking)
     # A booking is cancelled only once, so two requests at once can share a key.
-    cancelled = await _change(services, link, "cancel_booking", "cancel")
-    return _shown(services, Booking.model_validate(_result(cancelled)))
+    return await _change(services, link, "cancel_booking", "cancel")
 
 
 async def _change(
     services: Services, link: LinkedBooking, tool: str, retry_key: str | None, **args: Any
-) -> Outcome:
+) -> GuestBooking:
     holder, booking_id = _holder(link), link.booking.booking_id
     key = holder.scoped(f"link to {booking_id}: {retry_key}") if retry_key else new_id()
-    call = _call(tool, **args, booking_id=booking_id)
-    return await services.gate.by_link(call, holder, key, services.clock())
+    call = call_to(f"rooms.{tool}", **args, booking_id=booking_id)
+    changed = await services.gate.by_link(call, holder, key, services.clock())
+    return _shown(services, Booking.model_validate(result_of(changed)))
 
 
 def _holder(link: LinkedBooking) -> Caller:
@@ -118,14 +116,3 @@ def _shown(services: Services, booking: Booking) -> GuestBooking:
     now = services.business.local(services.clock()).strftime(TIME_FORMAT)
     changeable = booking.status == "confirmed" and booking.end_time > now
     return GuestBooking.model_validate(booking.model_dump() | {"changeable": changeable})
-
-
-def _call(tool: str, **args: Any) -> Call:
-    given = {name: value for name, value in args.items() if value is not None}
-    return Call(server="rooms", tool=tool, args=storable(given))
-
-
-def _result(outcome: Outcome) -> dict[str, Any]:
-    if outcome.status != "done":
-        raise refusal_in(outcome)
-    return outcome.result

@@ -1,6 +1,6 @@
 """The routes that start and stop turns."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 from fastapi.openapi.models import Example
@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, StrictBool
 
 from api import streams
 from api.context import COUNTED, Anyone, Parts, RetryKey
+from api.decisions import Deciding
 from api.problems import documented
 from checkpoints.records import Receipt, TurnResult
 from graph.desk import Desk
@@ -26,13 +27,8 @@ class Chat(BaseModel):
     stream: Stream = True
 
 
-class Resume(BaseModel):
+class Resume(Deciding):
     approval_id: str
-    decision: Literal["approve", "edit", "reject"]
-    args: dict[str, Any] | None = Field(None, description="For `edit`: laid over the proposed arguments.")
-    reason: str | None = Field(
-        None, max_length=1000, description="Audited, and told to the thread on `reject`."
-    )
     stream: Stream = True
 
 

@@ -13,7 +13,7 @@ from api.problems import Unauthenticated
 from checkpoints.credentials import holder_of, lost_in_a_restore
 from checkpoints.erasure import was_erased
 from database.engine import Database
-from domain.caller import OWNER, Caller
+from domain.caller import ANONYMOUS, OWNER, Caller
 from domain.clock import Clock
 
 _VISITOR_LIFE = timedelta(days=365)
@@ -32,7 +32,9 @@ class Credentials:
         self._database, self._clock = database, clock
         self._secret, self._staff_key = signing_secret, staff_key.encode()
 
-    async def caller(self, credential: str) -> Caller:
+    async def caller(self, credential: str | None) -> Caller:
+        if credential is None:
+            return ANONYMOUS
         # Starlette reads a header's bytes as Latin-1, so this gives them back as they were sent.
         if hmac.compare_digest(credential.encode("latin-1"), self._staff_key):
             return OWNER

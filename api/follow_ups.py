@@ -6,14 +6,13 @@ from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
 from api.context import After, Limit, Parts, Service, Staff
-from api.problems import documented, refusal_in
+from api.problems import documented, result_of
 from checkpoints.pages import Page
 from checkpoints.threads import new_id
 from domain.caller import Caller
-from domain.calls import Call
+from domain.calls import call_to
 from domain.errors import Invalid
 from domain.feedback import SEND_REPLY, FollowUp, FollowUps
-from domain.text import storable
 from workflows.targets import NO_MAIL
 
 router = APIRouter(tags=["Follow-ups"], responses=documented(403, 404))
@@ -47,9 +46,7 @@ async def get_follow_up(feedback_id: FeedbackId, staff: Staff, service: Parts) -
 @router.post("/follow-ups/{feedback_id}/reply", responses=documented(400, 409, 413))
 async def send_reply(feedback_id: FeedbackId, body: ReplyText, staff: Staff, service: Parts) -> FollowUp:
     """Staff: sends the reply to the thread and by e-mail, once. The same text again sends nothing more."""
-    sent = await _call(
-        service, staff, "reply_to_feedback", feedback_id=feedback_id, reply=storable(body.text)
-    )
+    sent = await _call(service, staff, "reply_to_feedback", feedback_id=feedback_id, reply=body.text)
     await service.workflows.first_attempt(SEND_REPLY, str(feedback_id))
     return _explained(service, sent)
 
@@ -61,11 +58,8 @@ async def resolve(feedback_id: FeedbackId, staff: Staff, service: Parts) -> Foll
 
 
 async def _call(service: Service, staff: Caller, tool: str, **args: Any) -> dict[str, Any]:
-    services, call = service.desk.services, Call(server="feedback", tool=tool, args=args)
-    outcome = await services.gate.for_staff(call, staff, new_id(), services.clock())
-    if outcome.status != "done":
-        raise refusal_in(outcome)
-    return outcome.result
+    services, call = service.desk.services, call_to(f"feedback.{tool}", **args)
+    return result_of(await services.gate.for_staff(call, staff, new_id(), services.clock()))
 
 
 def _explained(service: Service, found: FollowUp | dict[str, Any]) -> FollowUp:

@@ -1,6 +1,5 @@
 """The routes that show how the desk is doing, and what it is made of."""
 
-from importlib.metadata import version
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -13,8 +12,7 @@ from checkpoints import approvals, outside_writes
 from checkpoints.pages import Page
 from checkpoints.records import AuditEntry
 from domain.caller import Caller
-
-VERSION = version("frontdesk")
+from domain.version import VERSION
 
 router = APIRouter(tags=["Oversight"])
 

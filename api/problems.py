@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 
 from database.engine import Unavailable
 from domain.calls import Outcome
-from domain.errors import Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
+from domain.errors import UNEXPECTED, Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
 from domain.text import storable
 
 log = logging.getLogger(__name__)
@@ -36,14 +36,16 @@ class Problem(BaseModel):
     code: str = Field(description="The cause, for programs.")
 
 
+def document(status: int, detail: str, code: str = "") -> dict[str, Any]:
+    title = HTTPStatus(status)
+    code = code or title.name.lower()
+    return Problem(title=title.phrase, status=status, detail=storable(detail), code=code).model_dump()
+
+
 def problem(
     status: int, detail: str, code: str = "", headers: Mapping[str, str] | None = None
 ) -> JSONResponse:
-    title = HTTPStatus(status)
-    document = Problem(
-        title=title.phrase, status=status, detail=storable(detail), code=code or title.name.lower()
-    )
-    return JSONResponse(document.model_dump(), status, headers, MEDIA_TYPE)
+    return JSONResponse(document(status, detail, code), status, headers, MEDIA_TYPE)
 
 
 def refusal_in(outcome: Outcome) -> Exception:
@@ -53,6 +55,12 @@ def refusal_in(outcome: Outcome) -> Exception:
         return Unavailable(message, message)
     kind = next((each for each in STATUSES if each.__name__ == outcome.result.get("kind")), Invalid)
     return kind(message, outcome.code)
+
+
+def result_of(outcome: Outcome) -> dict[str, Any]:
+    if outcome.status != "done":
+        raise refusal_in(outcome)
+    return outcome.result
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -89,4 +97,4 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def fault(request: Request, error: Exception) -> JSONResponse:
-        return problem(500, "Something went wrong; the service's log has the cause.", "fault")
+        return problem(500, UNEXPECTED, "fault")

@@ -1,8 +1,6 @@
 """The routes for signing a customer in by e-mail."""
 
-import re
 from datetime import timedelta
-from typing import Literal
 
 import sqlalchemy as sa
 from fastapi import APIRouter
@@ -10,14 +8,16 @@ from pydantic import BaseModel, Field
 
 from api.context import COUNTED, Anyone, Parts
 from api.credentials import Token
-from api.problems import documented, refusal_in
+from api.problems import documented, result_of
 from checkpoints import sign_in_links, threads
 from checkpoints.adoption import adopt
 from checkpoints.sign_in_links import LIFE, SENDER
 from database.outbox import queue_mail
+from domain.addresses import plain_address
 from domain.caller import ANONYMOUS, Caller
-from domain.calls import Call
+from domain.calls import call_to
 from domain.errors import Conflict, Forbidden, Invalid
+from domain.languages import Language
 from domain.letters import letter
 from domain.links import sign_in_link
 from domain.records import Customer
@@ -26,13 +26,11 @@ from nodes.turn import Services
 router = APIRouter(tags=["Sign in"], dependencies=[COUNTED])
 
 _SESSION = timedelta(days=30)
-# ASCII only: other letters can fold into those of somebody else's address.
-_ADDRESS = re.compile(r"[\w.%+'-]{1,64}@[a-z\d-]{1,63}(\.[a-z\d-]{1,63})+", re.ASCII | re.IGNORECASE)
 
 
 class LinkWanted(BaseModel):
     email: str = Field(max_length=254, examples=["alice.johnson@example.com"])
-    language: Literal["en", "zh"] | None = Field(None, description="Of the e-mail.")
+    language: Language | None = Field(None, description="Of the e-mail.")
     thread_id: str | None = Field(None, max_length=200, description="The conversation to come back to.")
 
 
@@ -56,7 +54,8 @@ class SignedIn(Token):
 async def send_link(body: LinkWanted, caller: Anyone, service: Parts) -> LinkSent:
     """Mails a link. No account is looked up, so the answer cannot show whether the address has one."""
     services, email = service.desk.services, body.email.strip()
-    if not _ADDRESS.fullmatch(email):
+    # ASCII only: other letters can fold into those of somebody else's address.
+    if not (email.isascii() and plain_address(email)):
         raise Invalid(f'"{email}" is not an e-mail address.', "bad_email")
     if not service.workflows.can_mail:
         raise Conflict(
@@ -112,13 +111,9 @@ def _visitor(caller: Caller, thread_id: str | None) -> Caller | None:
 
 
 async def _account(services: Services, email: str) -> Customer:
-    call = await services.gate.fitted(
-        Call(server="customers", tool="account_for_email", args={"email": email})
-    )
+    call = await services.gate.fitted(call_to("customers.account_for_email", email=email))
     found = await services.gate.direct(call, SENDER, threads.new_id(), services.clock())
-    if found.status != "done":
-        raise refusal_in(found)
-    account = Customer.model_validate(found.result)
+    account = Customer.model_validate(result_of(found))
     if account.account_status != "active":
         raise Forbidden("This account is disabled. Please ask our staff.", "account_disabled")
     return account

@@ -9,9 +9,12 @@ from checkpoints.records import Event
 from domain.text import json_line
 
 KEEP_ALIVE_SECONDS = 15
-_SLOWEST_READER_SECONDS = 60
+SLOWEST_READER_SECONDS = 60
 # At shutdown the desk drains, and then ends each stream itself.
-_DRAIN_SECONDS = 25
+DRAIN_SECONDS = 25
+
+WITHIN_A_TURN = ("step", "thought", "tool_call", "tool_result", "approval", "token", "reset")
+"""A stream that follows a thread checks the right to read it before every event but these."""
 
 _EVENT = {
     "type": "object",
@@ -33,6 +36,6 @@ def stream(events: AsyncIterator[Event]) -> EventSourceResponse:
         encoded(),
         ping=KEEP_ALIVE_SECONDS,
         sep="\n",
-        send_timeout=_SLOWEST_READER_SECONDS,
-        shutdown_grace_period=_DRAIN_SECONDS,
+        send_timeout=SLOWEST_READER_SECONDS,
+        shutdown_grace_period=DRAIN_SECONDS,
     )

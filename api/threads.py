@@ -1,15 +1,19 @@
 """The routes that read and erase threads, and list approvals."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Depends, Header, Query, Response
+from fastapi.security import HTTPAuthorizationCredentials
 
 from api import streams
-from api.context import After, Anyone, Limit, Parts
+from api.context import BEARER, After, Anyone, Limit, Parts
 from api.problems import documented
 from checkpoints import approvals, threads
 from checkpoints.pages import Page
-from checkpoints.records import Approval, Approver, Thread, ThreadSummary
+from checkpoints.records import Approval, Approver, Event, Thread, ThreadSummary
+from database.engine import Unavailable
+from domain.errors import Refusal
 from toolbox.preview import Preview, preview
 
 router = APIRouter(tags=["Threads"])
@@ -50,12 +54,30 @@ async def thread_events(
     thread_id: str,
     caller: Anyone,
     service: Parts,
+    sent: Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)],
     last_event_id: Annotated[int, Header(ge=0, lt=2**31, description="The last event that you have.")] = 0,
     follow: Annotated[bool, Query(description="If false, the stream ends once no turn is running.")] = True,
 ) -> Response:
-    """Every event after `Last-Event-ID`, then new ones as they come."""
-    await service.desk.services.database.read(threads.find, caller, thread_id)
-    return streams.stream(service.desk.feed.of_thread(thread_id, last_event_id, follow=follow))
+    """Every event after `Last-Event-ID`, then new ones as they come, for as long as you may read them."""
+    read = service.desk.services.database.read
+    thread = await read(threads.find, caller, thread_id)
+
+    async def may_still_read() -> bool:
+        try:
+            reader = await service.credentials.caller(sent.credentials if sent else None)
+            await read(threads.find, reader, thread_id)
+        except (Refusal, Unavailable):
+            return False
+        return True
+
+    async def events() -> AsyncIterator[Event]:
+        async for event in service.desk.feed.of_thread(thread_id, last_event_id, follow=follow):
+            is_news = event.id > thread.last_event and event.kind not in streams.WITHIN_A_TURN
+            if is_news and not await may_still_read():
+                return
+            yield event
+
+    return streams.stream(events())
 
 
 @router.get("/threads/{thread_id}/approvals/{approval_id}", responses=documented(404))

@@ -14,7 +14,7 @@ from pydantic import Field
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from api.context import Parts, Service, Staff
-from api.problems import MEDIA_TYPE, Problem, documented
+from api.problems import MEDIA_TYPE, document, documented
 from api.streams import DOCUMENTED, KEEP_ALIVE_SECONDS
 from database.engine import Unavailable
 from domain.errors import FrontdeskError
@@ -58,8 +58,8 @@ async def import_file(
         return report
     first = report.problems[0]
     detail = f"Nothing was imported. {f'Line {first.line}: ' if first.line else ''}{first.text}"
-    problem = Problem(title="Unprocessable Entity", status=422, detail=detail, code=first.code)
-    return JSONResponse(problem.model_dump() | {"report": report.model_dump()}, 422, media_type=MEDIA_TYPE)
+    problem = document(422, detail, first.code) | {"report": report.model_dump()}
+    return JSONResponse(problem, 422, media_type=MEDIA_TYPE)
 
 
 @router.get(

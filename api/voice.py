@@ -1,6 +1,6 @@
 """The route for speech to text."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
@@ -8,11 +8,12 @@ from api.context import COUNTED, Anyone, Parts
 from api.problems import documented
 from database.engine import Unavailable
 from domain.errors import Missing, SetupError
+from domain.languages import Language
 from domain.speech import Transcript
 
 router = APIRouter(tags=["Voice"])
 
-Expected = Annotated[Literal["en", "zh"] | None, Query(description="Settles a doubt about the language.")]
+Expected = Annotated[Language | None, Query(description="Settles a doubt about the language.")]
 _WAV = {"required": True, "content": {"audio/wav": {"schema": {"type": "string", "format": "binary"}}}}
 
 

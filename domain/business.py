@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from domain.hours import USUAL_HOURS, Hours
+from domain.languages import Language
 from domain.section import Section
 from domain.workflows import Alerts, Workflows
 
@@ -87,7 +88,7 @@ class Business(Section):
     name: str = Field("Frontdesk", min_length=1)
     sample: bool = False
     """Marks the business as invented wherever it is shown."""
-    language: Literal["en", "zh"] = "en"
+    language: Language = "en"
     """Of alerts and reports. Chat answers each person in their own."""
     greeting: dict[str, str] = {}
     """What the chat page opens with, by language code."""

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from domain.caller import Caller
+from domain.text import storable
 
 META_KEY = "frontdesk/envelope"
 """Where the envelope sits in an MCP request's `_meta`."""
@@ -21,6 +22,13 @@ class Call(BaseModel, frozen=True):
     @property
     def name(self) -> str:
         return f"{self.server}.{self.tool}"
+
+
+def call_to(name: str, /, **args: Any) -> Call:
+    """`name` is `server.tool`. An argument that is None is left out."""
+    server, _, tool = name.partition(".")
+    given = {key: value for key, value in args.items() if value is not None}
+    return Call(server=server, tool=tool, args=storable(given))
 
 
 class Envelope(BaseModel, frozen=True):

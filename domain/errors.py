@@ -1,5 +1,8 @@
 """Errors whose message is meant for a person: it names the cause and the fix."""
 
+UNEXPECTED = "Something went wrong; the service's log has the cause."
+"""All that a caller is told of any other error."""
+
 
 class FrontdeskError(Exception):
     """Shown as it is, with no traceback."""

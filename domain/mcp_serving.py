@@ -3,15 +3,14 @@
 import json
 import logging
 from collections.abc import Awaitable, Callable
-from functools import cache
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 from mcp import McpError, types
 from mcp.server.lowlevel import Server
 
 from domain.calls import META_KEY, REFUSAL_KEY
-from domain.errors import Forbidden, Invalid, Refusal
+from domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal
+from domain.version import VERSION
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +26,7 @@ R = TypeVar("R")
 
 
 def new_server(name: str, instructions: str | None = None) -> Server:
-    return Server(name, _version(), instructions)
+    return Server(name, VERSION, instructions)
 
 
 def answers(server: Server, kind: type[R]) -> Callable[[Callable[[R], Awaitable[Any]]], None]:
@@ -44,8 +43,7 @@ def answers(server: Server, kind: type[R]) -> Callable[[Callable[[R], Awaitable[
                 raise McpError(types.ErrorData(code=code, message=str(refusal))) from None
             except Exception:
                 log.exception("%s could not answer a %s.", server.name, kind.__name__)
-                message = "Something went wrong; the service's log has the cause."
-                raise McpError(types.ErrorData(code=types.INTERNAL_ERROR, message=message)) from None
+                raise McpError(types.ErrorData(code=types.INTERNAL_ERROR, message=UNEXPECTED)) from None
 
         server.request_handlers[kind] = handle
 
@@ -76,8 +74,3 @@ def success(result: dict[str, Any]) -> types.CallToolResult:
 def failure(message: str, cause: dict[str, Any]) -> types.CallToolResult:
     content = types.TextContent(type="text", text=message)
     return types.CallToolResult(content=[content], isError=True, _meta={REFUSAL_KEY: cause})
-
-
-@cache
-def _version() -> str:
-    return version("frontdesk")

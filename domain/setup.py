@@ -1,13 +1,15 @@
-"""The business's own settings and documents, as the API asks for it."""
+"""The settings that staff change in the console, and leaving the sample business."""
 
 from datetime import date
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from domain.knowledge import Documents, Teaching
+from domain.languages import Language
 
 Short = Annotated[str, Field(max_length=200)]
+Filled = Annotated[Short, Field(min_length=1)]
 Long = Annotated[str, Field(max_length=4000)]
 Week = Annotated[
     str | dict[str, str],
@@ -20,8 +22,8 @@ class _Strict(BaseModel):
 
 
 class Place(_Strict):
-    id: Short
-    name: Short
+    id: Filled
+    name: Filled
     names: dict[Short, Short] = {}
     address: Long = ""
     hours: Week | None = Field(None, description="Null: the business's.")
@@ -29,8 +31,8 @@ class Place(_Strict):
 
 
 class MeetingRoom(_Strict):
-    id: Short
-    name: Short
+    id: Filled
+    name: Filled
     names: dict[Short, Short] = {}
     location: Short = ""
     seats: int = Field(le=100_000)
@@ -40,8 +42,8 @@ class MeetingRoom(_Strict):
 class Values(_Strict):
     """As `frontdesk.toml` names them."""
 
-    name: Annotated[Short, Field(min_length=1)] | None = None
-    language: Literal["en", "zh"] | None = None
+    name: Filled | None = None
+    language: Language | None = None
     greeting: dict[Short, Long] | None = None
     timezone: Short | None = None
     currency: Short | None = None
@@ -72,7 +74,7 @@ class Current(Values):
 
 class Departure(_Strict):
     confirmation: Short = Field(description="The sample business's name, to show that this is meant.")
-    name: Short = Field(min_length=1, description="Your own business's.")
+    name: Filled = Field(description="Your own business's.")
 
 
 class Clearance(BaseModel):

@@ -5,6 +5,8 @@ from typing import IO, Literal, Protocol
 
 from pydantic import BaseModel, Field
 
+from domain.languages import Language
+
 ImportKind = Literal["feedback", "customers", "tickets", "rooms"]
 ExportKind = Literal["feedback", "customers", "tickets", "rooms", "bookings"]
 Format = Literal["csv", "xlsx", "jsonl"]
@@ -28,7 +30,7 @@ class ImportOptions(BaseModel, frozen=True):
     encoding: str | None = None
     separator: str | None = None
     file_name: str = Field("", max_length=500)
-    language: Literal["en", "zh"] = Field("en", description="Of the report's sentences.")
+    language: Language = Field("en", description="Of the report's sentences.")
 
 
 class Choice(BaseModel):

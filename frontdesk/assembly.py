@@ -14,6 +14,7 @@ from frontdesk.automation import open_workflows
 from frontdesk.connecting import connected
 from frontdesk.data_folder import DataFolder
 from frontdesk.hearing import Hearing, shared_encoder
+from frontdesk.hosting import host_of
 from frontdesk.knowledge.taught import TaughtUnderstanding
 from frontdesk.knowledge.teaching import Teacher
 from frontdesk.knowledge.uploads import Uploads
@@ -24,14 +25,11 @@ from frontdesk.transfers import transfers_of
 from graph.desk import Desk
 from language.chat.chooser import Chooser
 from language.chat.writer import Writer
-from language.subjects.reader import SubjectReader
 from mcp_servers.rooms import set_rooms
 from mcp_servers.work import Host
 from nodes.turn import Services
 from toolbox.courier import Courier
 from toolbox.gate import Gate
-
-_USUAL_ADDRESS = "http://127.0.0.1:8000"
 
 
 @asynccontextmanager
@@ -91,17 +89,7 @@ async def _services_on(
 ) -> AsyncIterator[tuple[Services, Host]]:
     folder, database, clock, secrets = lasting.folder, lasting.database, lasting.clock, lasting.secrets
     catalog, provider = lasting.catalog, heard.provider
-    public_url = (folder.settings.public_url or _USUAL_ADDRESS).rstrip("/")
-    host = Host(
-        database,
-        business,
-        clock,
-        heard.understanding.opinion,
-        lasting.library,
-        subjects=SubjectReader(shared_encoder(), business),
-        public_url=public_url,
-        can_mail=bool(folder.settings.mail_url),
-    )
+    host = host_of(folder.settings, database, business, clock, heard.understanding, lasting.library)
     async with connected(folder, business, lasting.entries, host, lasting.outside) as servers:
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
         taught = TaughtUnderstanding(heard.understanding, lasting.lessons, shared_encoder(), catalog.intents)
@@ -116,6 +104,6 @@ async def _services_on(
             writer=Writer(provider) if provider else None,
             chooser=Chooser(provider, shared_encoder()) if provider else None,
             secrets=secrets,
-            public_url=public_url,
+            public_url=host.public_url,
         )
         yield services, host

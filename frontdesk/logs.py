@@ -1,8 +1,10 @@
 """The log: to standard error, and with no secret in it."""
 
 import logging
+import re
 import sys
 from datetime import UTC, datetime
+from typing import Any
 
 from domain.secrets import Secrets
 from domain.spans import current_recording
@@ -23,20 +25,23 @@ _OURS = (
 )
 
 
+# Pydantic's errors and PostgreSQL's quote the values that they refuse, which may be someone's words.
+_QUOTED_VALUE = re.compile(r"input_value=.*, (?=input_type=)|^DETAIL:  .*\n?", re.MULTILINE)
+
+
 class _Hiding(logging.Formatter):
     def __init__(self, secrets: Secrets) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
         self._secrets = secrets
 
+    def formatException(self, ei: Any) -> str:
+        return _QUOTED_VALUE.sub("", super().formatException(ei))
+
     def format(self, record: logging.LogRecord) -> str:
         return self._secrets.hide(super().format(record))
 
 
-class _Json(logging.Formatter):
-    def __init__(self, secrets: Secrets) -> None:
-        super().__init__()
-        self._secrets = secrets
-
+class _Json(_Hiding):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),

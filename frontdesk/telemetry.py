@@ -1,7 +1,6 @@
 """Sends each turn's spans to an OpenTelemetry collector, named as the GenAI conventions name them."""
 
 import json
-from importlib.metadata import version
 from typing import Any
 
 from opentelemetry.context import Context
@@ -13,6 +12,7 @@ from opentelemetry.trace import SpanKind, StatusCode, set_span_in_context
 
 from domain.secrets import Secrets
 from domain.spans import Span
+from domain.version import VERSION
 from graph.observing import Observed
 from graph.parts import PLAYED_BY
 
@@ -23,7 +23,7 @@ class Telemetry:
     """The provider is not made the global one: libraries' own spans would carry addresses and words."""
 
     def __init__(self, endpoint: str, secrets: Secrets, *, with_text: bool) -> None:
-        resource = Resource.create({"service.version": version("frontdesk")})
+        resource = Resource.create({"service.version": VERSION})
         if str(resource.attributes[SERVICE_NAME]).startswith("unknown_service"):
             resource = resource.merge(Resource({SERVICE_NAME: _AGENT}))
         self._provider = TracerProvider(resource=resource, shutdown_on_exit=False)

@@ -1,6 +1,5 @@
 """The commands that look after the data: check it, copy it, move it, and forget a person."""
 
-import asyncio
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ import typer
 
 from domain.clock import system_clock
 from domain.errors import Invalid
+from frontdesk.event_loop import run
 from frontdesk.options import Data, Verbose, open_folder
 
 upkeep = typer.Typer()
@@ -25,7 +25,7 @@ def doctor(data: Data = None, verbose: Verbose = False) -> None:
     """Check the set-up. Changes nothing."""
     from frontdesk.commands.doctor import doctor
 
-    asyncio.run(doctor(lambda: open_folder(data, verbose)))
+    run(doctor(lambda: open_folder(data, verbose)))
 
 
 @upkeep.command()
@@ -82,7 +82,7 @@ def export(
     """Write all that is held on the person, as JSON."""
     from frontdesk.commands.person import export_person, named
 
-    asyncio.run(export_person(open_folder(data, verbose), named(customer, visitor, contact), output))
+    run(export_person(open_folder(data, verbose), named(customer, visitor, contact), output))
 
 
 @person.command()
@@ -100,4 +100,4 @@ def erase(
     who = named(customer, visitor, contact)
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Erase {who}, for good?", abort=True)
-    asyncio.run(erase_person(open_folder(data, verbose), who))
+    run(erase_person(open_folder(data, verbose), who))

@@ -1,6 +1,5 @@
 """`frontdesk report`."""
 
-import asyncio
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from domain.clock import system_clock
+from frontdesk.event_loop import run
 from frontdesk.options import Data, Verbose, open_folder
 
 workflows = typer.Typer()
@@ -38,4 +38,4 @@ def report(
     from workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
 
     workflow = DAILY_ANALYSIS if period is Period.daily else WEEKLY_REPORT
-    asyncio.run(report(open_folder(data, verbose), system_clock, workflow, day, output or []))
+    run(report(open_folder(data, verbose), system_clock, workflow, day, output or []))

@@ -76,9 +76,5 @@ class BuiltIn:
     resources: Sequence[Resource] = ()
     texts: Texts | None = None
 
-    def server(self, host: Host, *, inside_desk: bool, caller_secret: str | None = None) -> Server:
-        """Only the desk may say who is calling.
-
-        Run alone, the server serves whoever started it; or, given a secret, only a desk that signs with it.
-        """
-        return Serving(self, host, inside_desk, caller_secret, None).server
+    def server(self, host: Host, *, inside_desk: bool) -> Server:
+        return Serving(self, host, inside_desk=inside_desk).server

@@ -32,8 +32,19 @@ Audit = Callable[[Connection, Call, Caller, str, datetime], None]
 
 
 class Serving:
+    """Only the desk may say who is calling.
+
+    Run alone, the server serves whoever started it; or, given a secret, only a desk that signs with it.
+    """
+
     def __init__(
-        self, built_in: "BuiltIn", host: Host, inside_desk: bool, secret: str | None, audit: Audit | None
+        self,
+        built_in: "BuiltIn",
+        host: Host,
+        *,
+        inside_desk: bool,
+        secret: str | None = None,
+        audit: Audit | None = None,
     ) -> None:
         self._built_in, self._host, self._hints = built_in, host, hints_of(built_in.name)
         self._inside_desk, self._secret, self._audit = inside_desk, secret, audit

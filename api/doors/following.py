@@ -6,6 +6,7 @@ from contextlib import aclosing, suppress
 from typing import cast
 
 from api.doors.line import Line
+from api.streams import WITHIN_A_TURN
 from checkpoints import events, threads
 from checkpoints.records import Event, Receipt
 from database.engine import Unavailable
@@ -13,8 +14,6 @@ from domain.errors import Missing
 
 MOST_THREADS = 64
 _RETRY_SECONDS = 0.5
-_WITHIN_A_TURN = ("step", "thought", "tool_call", "tool_result", "approval", "token", "reset")
-"""The right to read is checked before every other event."""
 
 
 class Following:
@@ -74,7 +73,7 @@ class Following:
         feed = self._line.service.desk.feed.of_thread(thread_id, self.reached[thread_id], follow=True)
         async with aclosing(cast(AsyncGenerator[Event, None], feed)) as news:
             async for event in news:
-                if event.kind not in _WITHIN_A_TURN:
+                if event.kind not in WITHIN_A_TURN:
                     await self._check(thread_id)
                 await self._send(thread_id, event)
                 self.reached[thread_id] = event.id

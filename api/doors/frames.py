@@ -1,11 +1,12 @@
 """What a client may send over the WebSocket."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field, StrictInt, StrictStr
 
+from api.decisions import Deciding
 from api.limits import depth
-from api.problems import STATUSES, problem
+from api.problems import STATUSES, document
 from domain.business import Limits
 from domain.errors import Invalid, Refusal
 from domain.strict_json import checked, parsed
@@ -31,12 +32,9 @@ class Chat(Frame):
     idempotency_key: str | None = Field(None, min_length=16, max_length=255)
 
 
-class Resume(Frame):
+class Resume(Frame, Deciding):
     thread_id: str
     approval_id: str
-    decision: Literal["approve", "edit", "reject"]
-    args: dict[str, Any] | None = None
-    reason: str | None = Field(None, max_length=1000)
 
 
 class Cancel(Frame):
@@ -84,7 +82,3 @@ def problem_of(refusal: Refusal) -> dict[str, Any]:
     status = STATUSES.get(type(refusal), 413 if refusal.code == "too_large" else 400)
     wait = {name: fact for name, fact in refusal.facts.items() if name == "retry_after"}
     return document(status, str(refusal), refusal.code) | wait
-
-
-def document(status: int, detail: str, code: str) -> dict[str, Any]:
-    return dict(parsed(bytes(problem(status, detail, code).body)))

@@ -9,11 +9,11 @@ from fastapi import WebSocket, WebSocketDisconnect
 from api.context import Service
 from api.doors.frames import problem_of
 from api.problems import Unauthenticated
-from domain.caller import ANONYMOUS, Caller
+from api.streams import SLOWEST_READER_SECONDS
+from domain.caller import Caller
 from domain.text import json_line
 
 POLICY_VIOLATION, FAULT, TOO_SLOW = 1008, 1011, 1013
-_SLOWEST_READER_SECONDS = 60
 
 
 class HungUp(Exception):
@@ -37,11 +37,7 @@ class Line:
     async def caller(self) -> Caller:
         """Checked each time, since a socket outlives a token's life or a key's."""
         try:
-            return (
-                ANONYMOUS
-                if self.credential is None
-                else await self.service.credentials.caller(self.credential)
-            )
+            return await self.service.credentials.caller(self.credential)
         except Unauthenticated as refusal:
             await self.send("problem", problem_of(refusal))
             raise HungUp(POLICY_VIOLATION, refusal.code) from None
@@ -57,7 +53,7 @@ class Line:
             {"event": event, **{name: it for name, it in about.items() if it is not None}, "data": data}
         )
         try:
-            async with self._sending, asyncio.timeout(_SLOWEST_READER_SECONDS):
+            async with self._sending, asyncio.timeout(SLOWEST_READER_SECONDS):
                 await self.socket.send_text(text)
         except TimeoutError:
             raise HungUp(TOO_SLOW, "too_slow") from None

@@ -3,13 +3,14 @@
 import inspect
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Literal
+from typing import ClassVar
 
 from mcp import types
 from mcp.server.lowlevel import Server
 from pydantic import BaseModel, Field
 
 from api.context import Service
+from api.decisions import Deciding
 from checkpoints import approvals
 from checkpoints.pages import Page
 from checkpoints.records import Approval, Approver, Thread, TurnResult
@@ -62,7 +63,7 @@ class Chat(_Tool):
         return await desk.feed.result(receipt)
 
 
-class DecideApproval(_Tool):
+class DecideApproval(Deciding, _Tool):
     """Approves, edits or rejects a pending action, as staff. What is approved is carried out at once,
     so ask the person first. The same decision again returns the first one's result.
     """
@@ -72,11 +73,6 @@ class DecideApproval(_Tool):
 
     thread_id: str
     approval_id: str
-    decision: Literal["approve", "edit", "reject"]
-    args: dict[str, Any] | None = Field(None, description="For `edit`: laid over the proposed arguments.")
-    reason: str | None = Field(
-        None, max_length=1000, description="Audited, and told to the thread on `reject`."
-    )
 
     async def run(self, asker: _Asker) -> BaseModel:
         desk = asker.service.desk

@@ -12,7 +12,7 @@ from api.doors import frames
 from api.doors.following import Following
 from api.doors.line import FAULT, HungUp, Line
 from api.doors.origins import check_origin
-from api.problems import Unauthenticated
+from api.problems import Unauthenticated, document
 from checkpoints import threads
 from database.engine import Unavailable
 from domain.caller import ANONYMOUS, Caller
@@ -76,7 +76,7 @@ class _Conversation:
                 await self._line.send("problem", frames.problem_of(refusal), ref=ref)
             except Unavailable as error:
                 log.warning("%s", error)
-                await self._line.send("problem", frames.document(503, error.public, "unavailable"), ref=ref)
+                await self._line.send("problem", document(503, error.public, "unavailable"), ref=ref)
 
     async def _take(self, frame: frames.Frame) -> None:
         if isinstance(frame, frames.Auth):

@@ -14,15 +14,14 @@ from domain.errors import SetupError
 from domain.origins import is_loopback
 from frontdesk.commands.folder import start_if_new
 from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import embedded, shared_encoder
+from frontdesk.hearing import embedded
+from frontdesk.hosting import host_of
 from frontdesk.library import library_of
 from frontdesk.listening import Listener, address_of, claim_port
 from frontdesk.settings import revealed
-from language.subjects.reader import SubjectReader
 from mcp_servers.catalog import SERVERS
 from mcp_servers.rooms import set_rooms
 from mcp_servers.serving import Serving
-from mcp_servers.work import Host
 
 
 async def serve_alone(
@@ -50,19 +49,12 @@ async def serve_alone(
         # So that a restore or a move knows that the database is in use.
         await stack.enter_async_context(present(database, new_process_id(), lambda notice: None))
         library = await stack.enter_async_context(library_of(folder).watching()) if name == "docs" else None
-        host = Host(
-            database,
-            business,
-            system_clock,
-            embedded(business).opinion,
-            library,
-            subjects=SubjectReader(shared_encoder(), business),
-            public_url=(folder.settings.public_url or "http://127.0.0.1:8000").rstrip("/"),
-            can_mail=bool(folder.settings.mail_url),
-        )
+        host = host_of(folder.settings, database, business, system_clock, embedded(business), library)
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
         # A desk that signs its calls has audited them itself.
-        serving = Serving(SERVERS[name], host, False, secret, None if secret else audit_direct)
+        serving = Serving(
+            SERVERS[name], host, inside_desk=False, secret=secret, audit=None if secret else audit_direct
+        )
         if transport == "stdio":
             async with stdio_server() as (incoming, outgoing):
                 await serving.server.run(incoming, outgoing, serving.server.create_initialization_options())

@@ -1,13 +1,14 @@
 """Makes, moves, lists and cancels bookings."""
 
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sa
 
 from database.engine import lock
 from database.tables.rooms import bookings
 from domain.errors import Conflict, Invalid, Missing
+from domain.languages import Language
 from domain.links import digest_of, new_link_key
 from domain.records import Booking, BookingList, LinkedBooking, NewBooking
 from mcp_servers.arguments import Count, Day, Email, Name, Number, Phone
@@ -37,7 +38,7 @@ def book_meeting_room(
     email: Email | None = None,
     phone: Phone | None = None,
     customer_id: Number | None = None,
-    language: Literal["en", "zh"] | None = None,
+    language: Language | None = None,
     *,
     mail_links_to: str | None,
 ) -> NewBooking:

@@ -140,7 +140,7 @@ async def test_a_full_queue_is_refused_with_a_wait(open_desk, monkeypatch):
     assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
 
 
-async def test_the_owners_site_gets_an_expiring_token_by_external_id(desk):
+async def test_the_owners_site_gets_an_expiring_token_by_external_id(desk, monkeypatch):
     bob = Person(
         desk,
         answer(await desk.staff.post("/customer-tokens", external_id="web-1002", expires_in=60))["token"],
@@ -155,3 +155,10 @@ async def test_the_owners_site_gets_an_expiring_token_by_external_id(desk):
     )
     assert len({answer(each)["customer_id"] for each in made}) == 1
     assert len(await desk.rows("customers")) == 11
+
+    # As a replacement that does not know the filter would answer.
+    server = desk.service.desk.services.gate.servers.built_in["customers"]
+    monkeypatch.setattr(
+        server, "call", lambda tool, args, envelope, call=server.call: call(tool, {}, envelope)
+    )
+    assert (await desk.staff.post("/customer-tokens", external_id="a stranger")).status_code == 404

@@ -1,6 +1,6 @@
 import asyncio
 
-from tests.desk import answer, events_in
+from tests.desk import Person, answer, events_in
 
 KEY = {"Idempotency-Key": "the-same-reply-sent-twice"}
 
@@ -41,7 +41,7 @@ async def test_staff_answer_in_person_and_the_desk_is_silent_until_they_hand_bac
     assert (await bob.say("Book a room tomorrow from 9 to 10"))["status"] == "needs_approval"
 
 
-async def test_a_yes_to_staff_approves_nothing(desk):
+async def test_a_yes_to_staff_approves_nothing_and_a_revoked_key_hears_no_more(desk):
     proposed = await desk.say("Book a room tomorrow from 9 to 10")
     path = f"/threads/{desk.thread_id}"
     answer(await desk.staff.post(f"{path}/messages", content="Is this for the chess club?"))
@@ -52,6 +52,16 @@ async def test_a_yes_to_staff_approves_nothing(desk):
     await desk.approve(proposed)
     assert await desk.bookings() == ["room-1 01-05 09:00-10:00"]
     assert (await desk.thread())["status"] == "with_staff"
+
+    leaver = Person(desk, answer(await desk.staff.post("/staff-keys", name="leaver"))["key"])
+    following = asyncio.create_task(leaver.request("GET", f"{path}/events"))
+    async with asyncio.timeout(30):
+        while not desk.service.desk.feed.is_streamed(desk.thread_id):
+            await asyncio.sleep(0.01)
+        await desk.staff.request("DELETE", "/staff-keys/leaver")
+        await desk.say("My number is 202 555 0199")
+        heard = (await following).text
+    assert "chess club" in heard and "202 555 0199" not in heard
 
 
 async def test_the_desk_takes_a_message_when_nobody_comes(desk):

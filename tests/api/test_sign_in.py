@@ -74,7 +74,13 @@ async def test_links_run_out_are_limited_and_open_no_disabled_account(desk, mail
     desk.clock.advance(minutes=16)
     assert (await desk.post("/sign-in/redeem", key=key)).json()["code"] == "unknown_link"
     assert (await desk.post("/sign-in", email=ALICE)).status_code == 202
-    for email in ("alice", f"{ALICE}\nBcc: x@example.org", f"{ALICE},x@example.org", "\u212aim@example.org"):
+    for email in (
+        "alice",
+        f"{ALICE}\nBcc: x@example.org",
+        f"{ALICE},x@example.org",
+        "\u212aim@example.org",
+        "a%b@example.org",
+    ):
         assert (await desk.post("/sign-in", email=email)).json()["code"] == "bad_email"
 
 

@@ -11,9 +11,9 @@ from a2a.server.routes import create_agent_card_routes
 from fastapi import Request, Response
 
 from api.doors.a2a.shapes import JSON, TEXT
-from api.oversight import VERSION
 from domain.mcp_serving import title_of
 from domain.origins import is_loopback
+from domain.version import VERSION
 from nodes.turn import Services
 
 _FEWEST_WORDS = 4

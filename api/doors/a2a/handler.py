@@ -25,7 +25,7 @@ from checkpoints import task_messages, tasks
 from checkpoints.task_messages import Story
 from database.engine import Unavailable
 from domain.caller import ANONYMOUS, Caller
-from domain.errors import Forbidden, Invalid, Refusal, Throttled
+from domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal, Throttled
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ def _in_the_protocols_terms(params: Any) -> Iterator[None]:
         raise errors.InternalError(error.public, {"code": "unavailable"}) from None
     except Exception:
         log.exception("An A2A request failed.")
-        raise errors.InternalError("Something went wrong; the service's log has the cause.") from None
+        raise errors.InternalError(UNEXPECTED) from None
 
 
 class Handler(RequestHandler):

@@ -14,13 +14,13 @@ from starlette.types import Message
 
 from api.doors.a2a.handler import Handler
 from api.doors.a2a.shapes import with_whole_numbers
+from api.streams import DRAIN_SECONDS, SLOWEST_READER_SECONDS
 from domain.caller import Caller
 from domain.strict_json import parsed
 from domain.text import json_line
 
 _SENDS = ("SendMessage", "SendStreamingMessage", "message/send", "message/stream")
 _PARSE_ERROR, _INVALID_REQUEST = -32700, -32600
-_DRAIN_SECONDS, _SLOWEST_READER_SECONDS = 25, 60
 
 # It logs a traceback, with the caller's words in it, for every bad request. The handler logs real faults.
 for _noisy in ("a2a.server", "a2a.compat", "a2a.utils"):
@@ -37,12 +37,12 @@ async def answer(request: Request, caller: Caller) -> Response:
     if call.get("method") in _SENDS:
         request.app.state.service.rate_limit.count(request.client.host if request.client else "")
     dispatcher = JsonRpcDispatcher(
-        Handler(request, caller), enable_v0_3_compat=True, shutdown_grace_period=_DRAIN_SECONDS
+        Handler(request, caller), enable_v0_3_compat=True, shutdown_grace_period=DRAIN_SECONDS
     )
     response = await dispatcher.handle_requests(_with_body(request, call))
     if not isinstance(response, EventSourceResponse):
         return JSONResponse(with_whole_numbers(json.loads(bytes(response.body))), response.status_code)
-    response.send_timeout = _SLOWEST_READER_SECONDS
+    response.send_timeout = SLOWEST_READER_SECONDS
     response.body_iterator = _mended(response.body_iterator, is_old=call["method"] == "message/stream")
     return response
 

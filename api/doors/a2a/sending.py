@@ -3,14 +3,14 @@
 import hashlib
 import json
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sa
 from a2a import types
 from a2a.utils.errors import ContentTypeNotSupportedError
 from google.protobuf.json_format import MessageToDict
-from pydantic import BaseModel, Field
 
+from api.decisions import Deciding
 from api.doors.a2a.shapes import with_whole_numbers
 from checkpoints import task_messages, tasks, threads
 from checkpoints.records import Receipt
@@ -24,11 +24,8 @@ from graph.desk import Desk
 _UNGUESSABLE, _LONGEST_ID = 16, 255
 
 
-class _Decision(BaseModel, extra="forbid"):
-    decision: Literal["approve", "edit", "reject"]
+class _Decision(Deciding, extra="forbid"):
     approval_id: str | None = None
-    args: dict[str, Any] | None = None
-    reason: str | None = Field(None, max_length=1000)
 
 
 async def accept(desk: Desk, caller: Caller, message: types.Message) -> Story:

@@ -1,0 +1,13 @@
+"""A decision on an approval, as every door takes it."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+
+class Deciding(BaseModel):
+    decision: Literal["approve", "edit", "reject"]
+    args: dict[str, Any] | None = Field(None, description="For `edit`: laid over the proposed arguments.")
+    reason: str | None = Field(
+        None, max_length=1000, description="Audited, and told to the thread on `reject`."
+    )
