@@ -1,4 +1,4 @@
-"""The business's own settings and documents."""
+"""Saves the console's changes to the data folder, and waits until they are in force."""
 
 import asyncio
 from dataclasses import dataclass

@@ -75,6 +75,8 @@ async def test_a_stale_or_wrong_edit_changes_nothing(desk):
         ({"allowed_sites": ["https://a.example; script-src *"]}, 422, "allowed_sites"),
         ({"workflows": {"daily_analysis": {"tmie": "09:00"}}}, 422, 'did you mean "time"'),
         ({"timezone": "Asia/Shanghai"}, 409, "FRONTDESK_TIMEZONE"),
+        ({"locations": [{"id": " ", "name": "Loft"}]}, 422, "locations.0.id"),
+        ({"rooms": [{"id": "loft", "name": "", "seats": 2}]}, 422, "rooms.0.name"),
         ({"sample": False}, 422, "sample"),
     ]:
         refused = await save(desk, **change)
