@@ -10,12 +10,12 @@ from domain.speech import Transcriber, Transcript
 from frontdesk.data_folder import DataFolder
 from frontdesk.hearing import shared_encoder
 from frontdesk.settings import Settings, revealed
+from language.chat.provider import OPENAI
 
 if TYPE_CHECKING:
     from language.speech.dictation import Dictation, Ear
 
 _VOICE_EXTRA = "opencc"
-_OPENAI = "https://api.openai.com/v1"
 
 
 class Voice:
@@ -39,7 +39,7 @@ class Voice:
         if settings.transcription_model:
             from language.speech.endpoint import Endpoint
 
-            address, key = settings.openai_base_url or _OPENAI, revealed(settings.openai_api_key)
+            address, key = settings.openai_base_url or OPENAI, revealed(settings.openai_api_key)
             return Endpoint(settings.transcription_model, address, key, settings.model_timeout)
         from language.speech.whisper import Whisper
 

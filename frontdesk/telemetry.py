@@ -91,12 +91,15 @@ class Telemetry:
         }
 
     def _of_tool(self, span: Span) -> dict[str, Any]:
+        result = span.texts.get("result")
+        if result and result.get("link_key"):
+            result = result | {"link_key": "[secret]"}
         return {
             "gen_ai.operation.name": "execute_tool",
             "gen_ai.tool.name": span.name,
             "gen_ai.tool.type": "extension",
             "gen_ai.tool.call.arguments": self._text(span.texts.get("args")),
-            "gen_ai.tool.call.result": self._text(span.texts.get("result")),
+            "gen_ai.tool.call.result": self._text(result),
             "frontdesk.tool.rehearsal": span.facts.get("rehearsal", False),
         }
 

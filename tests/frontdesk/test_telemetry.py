@@ -93,6 +93,7 @@ async def test_a_turn_is_a_tree_of_spans_with_no_words_unless_asked(open_desk, c
     )
     everything = b"".join(body for _, body in collector.received)
     assert [word in everything for word in (b"zanzibar", b"room-1")] == [with_text] * 2
+    assert everything.count(b'"link_key": "') == everything.count(b'"link_key": "[secret]"') == with_text
 
 
 async def test_the_json_log_and_langsmith_both_know_the_turn(shell, collector):
