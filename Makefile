@@ -21,7 +21,7 @@ studio: .venv/.extras
 
 # The encoder is fetched and trained first, so that the workers do not each wait for it or do it again.
 test: .venv/.extras
-	@$(BIN)/python -c 'from domain.business import Business; from frontdesk.hearing import embedded; embedded(Business()).load()'
+	@$(BIN)/python -c 'from domain.business import Business; from frontdesk.parts.hearing import embedded; embedded(Business()).load()'
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --database $(DATABASE) $(ARGS)
 
 lint: .venv/.extras

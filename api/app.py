@@ -3,19 +3,21 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from api import (
+from api import doors, pages
+from api.context import Service
+from api.limits import BodyLimits
+from api.problems import documented, handle_errors
+from api.routes import (
     access,
     alerts,
     booking_links,
     chat,
-    doors,
     follow_ups,
     front,
     handover,
     inbox,
     knowledge,
     oversight,
-    pages,
     people,
     reports,
     setup,
@@ -29,9 +31,7 @@ from api import (
     webhooks,
     workflows,
 )
-from api.context import Service
-from api.limits import BodyLimits
-from api.problems import documented, handle_errors
+from domain.version import VERSION
 
 _DESCRIPTION = """
 Start with **POST /chat**. When a turn's status is `needs_approval`, send its `thread_id` and
@@ -69,7 +69,7 @@ def create_app(service: Service) -> FastAPI:
     business = service.desk.services.business
     app = FastAPIOffline(
         title="Frontdesk",
-        version=oversight.VERSION,
+        version=VERSION,
         description=_DESCRIPTION + (_SAMPLE if business.sample else ""),
         redoc_url=None,
         responses=documented(401, 422, 503),

@@ -13,10 +13,10 @@ from api.limits import RateLimit
 from api.problems import Unauthenticated
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Forbidden
-from domain.people import Registry
-from domain.setup import Setup
-from domain.speech import Transcriber
-from domain.transfers import Transfers
+from domain.interfaces.people import Registry
+from domain.interfaces.setup import Setup
+from domain.interfaces.speech import Transcriber
+from domain.interfaces.transfers import Transfers
 from graph.desk import Desk
 from workflows.engine import Engine
 

@@ -25,8 +25,8 @@ from database.tables.feedback import feedback, feedback_topics
 from domain.business import Business, Location
 from domain.caller import OWNER
 from domain.calls import Call, Envelope
-from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import embedded, shared_encoder
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.hearing import embedded, shared_encoder
 from frontdesk.settings import Settings
 from language.opinion_examples import NO_OPINION, examples
 from language.subjects.reader import SubjectReader

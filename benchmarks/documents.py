@@ -14,7 +14,7 @@ from itertools import accumulate, product
 from pathlib import Path
 from statistics import median
 
-from frontdesk.hearing import shared_encoder
+from frontdesk.parts.hearing import shared_encoder
 from mcp_servers.documents.index import Index, Query
 from mcp_servers.documents.library import Library
 from mcp_servers.documents.search import search

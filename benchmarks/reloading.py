@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from domain.clock import system_clock
-from domain.setup import Change
-from frontdesk.reloading import open_app
+from domain.interfaces.setup import Change
 from frontdesk.sample.filling import throw_away_sample
+from frontdesk.service.reloading import open_app
 from frontdesk.settings import Settings
 
 _RELOADS = 20

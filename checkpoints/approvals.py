@@ -8,9 +8,8 @@ import sqlalchemy as sa
 from checkpoints import threads, turns
 from checkpoints.pages import Page, page
 from checkpoints.records import Approval, ApprovalRow, Approver, AuditEntry, Decision, Receipt
-from database.dismissal import dismiss_alerts
 from database.engine import lock
-from database.outbox import alert_staff, publish
+from database.outbox import alert_staff, dismiss_alerts, publish
 from database.tables.conversations import approvals, audit
 from domain.caller import Caller
 from domain.calls import Call

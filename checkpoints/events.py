@@ -17,6 +17,7 @@ LAST_KINDS = ("done", "error")
 
 BATCH = 200
 
+_INSERT = events.insert()
 _ADVANCE = (
     threads.update()
     .where(threads.c.id == sa.bindparam("thread"))
@@ -35,7 +36,7 @@ _ITS_MESSAGE = sa.and_(
     messages.c.role == "user",
 )
 _AFTER = (
-    sa.select(events.c.id, events.c.kind, events.c.data, turns.c.result, messages.c.content)
+    sa.select(events.c.id, events.c.kind, events.c.data, events.c.earlier, turns.c.result, messages.c.content)
     .outerjoin_from(events, turns, _ITS_TURN)
     .outerjoin(messages, _ITS_MESSAGE)
     .where(events.c.thread_id == sa.bindparam("thread"), events.c.id > sa.bindparam("after"))
@@ -45,23 +46,23 @@ _AFTER = (
 _OF_ONE_TURN = _AFTER.where(events.c.turn_number == sa.bindparam("number"))
 
 
-def append(connection: sa.Connection, thread_id: str, turn_number: int, new: Sequence[Happening]) -> int:
-    """Returns the id of the first."""
-    last: int = connection.execute(_ADVANCE, {"thread": thread_id, "count": len(new)}).scalar_one()
-    first = last - len(new) + 1
-    rows = [
-        {"thread_id": thread_id, "id": first + offset, "turn_number": turn_number, "kind": kind, "data": data}
-        for offset, (kind, data) in enumerate(new)
-    ]
-    connection.execute(events.insert(), rows)
+def append(
+    connection: sa.Connection, thread_id: str, turn_number: int, new: Sequence[Happening], **thread: Any
+) -> int:
+    """Returns the id of the first. `thread` is a change to the thread's row, made on the way."""
+    advance = {"thread": thread_id, "count": len(new), **thread}
+    last: int = connection.execute(_ADVANCE, advance).scalar_one()
+    *earlier, (kind, data) = new
+    row = {"thread_id": thread_id, "id": last, "turn_number": turn_number, "kind": kind, "data": data}
+    connection.execute(_INSERT, {**row, "earlier": earlier or None})
     announce(connection, thread_id)
-    return first
+    return last - len(earlier)
 
 
 def after(connection: sa.Connection, thread_id: str, last_seen: int, turn_number: int | None) -> list[Event]:
     query = _AFTER if turn_number is None else _OF_ONE_TURN
     rows = connection.execute(query, {"thread": thread_id, "after": last_seen, "number": turn_number})
-    return [Event(id=row.id, kind=row.kind, data=_data(row)) for row in rows]
+    return [event for row in rows for event in _events_in(row) if event.id > last_seen]
 
 
 def newest(connection: sa.Connection, thread_ids: Collection[str]) -> dict[str, int]:
@@ -75,6 +76,8 @@ def newest(connection: sa.Connection, thread_ids: Collection[str]) -> dict[str, 
     return found
 
 
-def _data(row: sa.Row[Any]) -> dict[str, Any]:
-    data: dict[str, Any] = row.result or row.data
-    return {**data, "message": row.content} if row.kind == "turn" else data
+def _events_in(row: sa.Row[Any]) -> list[Event]:
+    data = {**row.data, "message": row.content} if row.kind == "turn" else row.result or row.data
+    stored = [*(row.earlier or ()), (row.kind, data)]
+    first = row.id - len(stored) + 1
+    return [Event(id=number, kind=kind, data=data) for number, (kind, data) in enumerate(stored, first)]

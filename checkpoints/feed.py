@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Collection, Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
@@ -41,17 +41,19 @@ class Feed:
                 reader.result = result
         self.wake(result.thread_id)
 
-    def wake(self, thread_id: str) -> None:
+    def wake(self, thread_id: str, *, midway: bool = False) -> None:
+        """`midway` says that no turn has ended, so only streams have anything to read."""
         for reader in self._readers.get(thread_id, ()):
-            reader.set()
+            if not (midway and reader.turn_id):
+                reader.set()
 
-    async def poll(self) -> None:
+    async def poll(self, in_hand: Collection[str]) -> None:
         """Finds news that no notice brought: from another process on SQLite, or during a reconnection."""
         if watched := list(self._readers):
             newest = await self._database.read(events.newest, watched)
             for thread_id in watched:
                 if newest.get(thread_id, -1) != self._newest.get(thread_id):
-                    self.wake(thread_id)
+                    self.wake(thread_id, midway=thread_id in in_hand)
             self._newest = newest
 
     def close(self) -> None:
@@ -83,16 +85,16 @@ class Feed:
                 await news.wait()
             return news.result
 
-    def of_turn(self, receipt: Receipt) -> AsyncIterator[Event]:
+    def of_turn(self, receipt: Receipt) -> AsyncGenerator[Event]:
         return self._follow(receipt.thread_id, receipt.first_event - 1, receipt.number, True)
 
-    def of_thread(self, thread_id: str, last_seen: int, *, follow: bool) -> AsyncIterator[Event]:
+    def of_thread(self, thread_id: str, last_seen: int, *, follow: bool) -> AsyncGenerator[Event]:
         """Without `follow`, it ends once the thread has no turn left to run."""
         return self._follow(thread_id, last_seen, None, follow)
 
     async def _follow(
         self, thread_id: str, last_seen: int, turn_number: int | None, follow: bool
-    ) -> AsyncIterator[Event]:
+    ) -> AsyncGenerator[Event]:
         def look(connection: sa.Connection) -> tuple[list[Event], bool]:
             found = events.after(connection, thread_id, last_seen, turn_number)
             if not follow:

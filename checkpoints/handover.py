@@ -8,8 +8,7 @@ import sqlalchemy as sa
 
 from checkpoints import events, threads, turns
 from checkpoints.records import Message
-from database.dismissal import dismiss_alerts
-from database.outbox import alert_staff, publish
+from database.outbox import alert_staff, dismiss_alerts, publish
 from database.tables import conversations
 from database.tables.access import write_keys
 from domain.caller import Caller

@@ -7,13 +7,12 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from checkpoints.pages import Page, page
-from database.dismissal import dismiss_alerts
 from database.engine import lock
-from database.outbox import alert_staff
+from database.outbox import alert_staff, dismiss_alerts
 from database.tables.conversations import outside_writes
 from domain.caller import Caller
 from domain.calls import Call, Outcome
-from domain.errors import Missing
+from domain.errors import Conflict, Missing
 
 NO_ANSWER = {
     "code": "no_answer",
@@ -44,6 +43,11 @@ def earlier(connection: sa.Connection, key: str, call: Call) -> Outcome | None:
 
 def start(connection: sa.Connection, key: str, call: Call, caller: Caller, now: datetime) -> Outcome | None:
     """None means: send it."""
+    lock(connection, f"write {key}")
+    first = connection.execute(sa.select(outside_writes).where(outside_writes.c.key == key)).first()
+    if first is not None and (first.server, first.tool, first.args) != (call.server, call.tool, call.args):
+        reused = Conflict("That write key was already used with other arguments.", "key_reused")
+        return Outcome.of(call, "failed", {"error": str(reused), **reused.cause})
     if (outcome := earlier(connection, key, call)) is None:
         row = {"key": key, **call.model_dump(), "caller": caller.key, "status": "started", "created_at": now}
         connection.execute(outside_writes.insert(), row)

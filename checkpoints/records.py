@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from domain.caller import Caller
 from domain.calls import Call, Outcome
-from domain.records import Source
+from domain.records.documents import Source
 
 Status = Literal["done", "needs_input", "needs_approval", "with_staff", "failed"]
 Approver = Literal["requester", "staff"]

@@ -14,7 +14,8 @@ from checkpoints.pages import Page, page
 from checkpoints.records import Message, ThreadSummary
 from database.engine import lock
 from database.presence import announce
-from database.tables.conversations import approvals, messages, threads, turns
+from database.tables.conversations import approvals, audit, messages, threads, turns
+from database.tables.workflows import alerts
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Missing
 from domain.text import storable
@@ -23,6 +24,7 @@ _TITLE_CHARACTERS = 80
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
 _LOCKED = _ONE.with_for_update()
+_NEW_THREAD, _NEW_MESSAGE = threads.insert(), messages.insert()
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def create(
         "created_at": now,
         "updated_at": now,
     }
-    connection.execute(threads.insert(), row)
+    connection.execute(_NEW_THREAD, row)
 
 
 def ensure(connection: sa.Connection, thread_id: str, owner: Caller, now: datetime) -> None:
@@ -133,13 +135,22 @@ def add_message(
     author: str | None = None,
 ) -> None:
     row = {"thread_id": thread_id, "turn_number": turn_number, "role": role, "content": content}
-    connection.execute(messages.insert(), {**row, "author": author, "created_at": now})
+    connection.execute(_NEW_MESSAGE, {**row, "author": author, "created_at": now})
 
 
 def delete(connection: sa.Connection, thread_id: str) -> None:
     acting = turns.c.thread_id == thread_id, turns.c.finished_at.is_(None), turns.c.approval_id.is_not(None)
     if connection.scalar(sa.select(sa.exists().where(*acting))):
         raise Conflict("A decision on this thread is being carried out. Try again in a moment.", "deciding")
+    # The person's own words go. Staff's reasons stay, and so do alerts of records that stay.
+    own_decisions = audit.c.thread_id == thread_id, audit.c.decided_by == audit.c.requester
+    connection.execute(audit.update().where(*own_decisions).values(reason=None))
+    of_a_record = sa.or_(
+        *(alerts.c[name].is_not(None) for name in ("feedback_id", "ticket_id", "booking_id"))
+    )
+    connection.execute(
+        alerts.update().where(alerts.c.thread_id == thread_id, of_a_record).values(thread_id=None)
+    )
     connection.execute(threads.delete().where(threads.c.id == thread_id))
     announce(connection, thread_id)
 

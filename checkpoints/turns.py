@@ -29,11 +29,11 @@ _ONE = sa.select(turns).where(turns.c.id == sa.bindparam("turn"))
 _CHANGE_TURN = turns.update().where(turns.c.id == sa.bindparam("turn"))
 _CHANGE_THREAD = conversations.threads.update().where(conversations.threads.c.id == _THREAD)
 _SAID = sa.select(messages.c.content).where(
-    messages.c.thread_id == _THREAD,
-    messages.c.turn_number == sa.bindparam("number"),
-    messages.c.role == "user",
+    messages.c.thread_id == _THREAD, messages.c.turn_number == turns.c.number, messages.c.role == "user"
 )
 _CHECKPOINT = sa.select(checkpoints.c.checkpoint).where(checkpoints.c.thread_id == _THREAD)
+_HEAD_AND_ITS_START = _HEAD.add_columns(_SAID.label("message"), _CHECKPOINT.label("checkpoint"))
+_NEW_TURN = turns.insert()
 _CHANGE_CHECKPOINT = checkpoints.update().where(checkpoints.c.thread_id == _THREAD)
 _ITS_STEPS = steps.c.thread_id == _THREAD, steps.c.turn_id == sa.bindparam("turn")
 _STEPS = sa.select(steps.c.step, steps.c.said).where(*_ITS_STEPS)
@@ -85,7 +85,10 @@ def accept(
         thread_id = threads.new_id()
         threads.create(connection, thread_id, caller, message, now, location)
     thread = threads.find(connection, caller, thread_id, to_change=True)
-    if connection.execute(_QUEUE_LENGTH, {"thread": thread_id}).scalar_one() >= max_queued:
+    if (
+        thread.last_turn >= max_queued
+        and connection.execute(_QUEUE_LENGTH, {"thread": thread_id}).scalar_one() >= max_queued
+    ):
         raise Throttled(
             f"This thread already has {max_queued} messages waiting.", "queue_full", retry_after=1
         )
@@ -102,10 +105,8 @@ def enqueue(
 ) -> Receipt:
     """`thread` is a row that this transaction has locked."""
     turn_id, number = threads.new_id(), thread.last_turn + 1
-    connection.execute(_CHANGE_THREAD, {"thread": thread.id, "last_turn": number, "updated_at": now})
-    first = events.append(
-        connection, thread.id, number, [("turn", {"thread_id": thread.id, "turn_id": turn_id})]
-    )
+    began: Happening = ("turn", {"thread_id": thread.id, "turn_id": turn_id})
+    first = events.append(connection, thread.id, number, [began], last_turn=number, updated_at=now)
     row = {
         "id": turn_id,
         "thread_id": thread.id,
@@ -113,7 +114,7 @@ def enqueue(
         "sender": sender.key,
         "first_event": first,
     }
-    connection.execute(turns.insert(), {**row, **columns, "attempt": 0, "accepted_at": now})
+    connection.execute(_NEW_TURN, {**row, **columns, "attempt": 0, "accepted_at": now})
     return Receipt(thread_id=thread.id, turn_id=turn_id, number=number, first_event=first)
 
 
@@ -142,11 +143,11 @@ def head(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:
 def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | None:
     """Takes the thread's next turn, unless a living process has it."""
     thread = threads.locked(connection, thread_id)
-    turn = thread and head(connection, thread_id)
+    turn = thread and connection.execute(_HEAD_AND_ITS_START, {"thread": thread_id}).first()
     if not thread or not turn or (turn.runner not in (None, runner) and is_alive(connection, turn.runner)):
         return None
     connection.execute(_CHANGE_TURN, {"turn": turn.id, "runner": runner, "attempt": turn.attempt + 1})
-    where = {"thread": thread_id, "turn": turn.id, "number": turn.number}
+    where = {"thread": thread_id, "turn": turn.id}
     recorded = {}
     if turn.attempt:
         recorded = {row.step: row.said for row in connection.execute(_STEPS, where)}
@@ -158,12 +159,12 @@ def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | Non
         attempt=turn.attempt + 1,
         owner=Caller.from_key(thread.owner),
         sender=Caller.from_key(turn.sender),
-        message=connection.scalar(_SAID, where),
+        message=turn.message,
         approval_id=turn.approval_id,
         showing=turn.showing,
         accepted_at=turn.accepted_at,
         steps=recorded,
-        checkpoint=connection.scalar(_CHECKPOINT, where),
+        checkpoint=turn.checkpoint,
         location=thread.location,
         taken_by=thread.taken_by,
         wants_staff=thread.staff_wanted_until is not None,
@@ -199,13 +200,12 @@ def finish(
     ended = {"turn": outcome.turn_id, "result": written, "trace": trace, "finished_at": now}
     connection.execute(_CHANGE_TURN, ended)
     state = {"status": outcome.status, "showing": outcome.showing, "updated_at": now}
-    connection.execute(_CHANGE_THREAD, {"thread": outcome.thread_id, **state})
     connection.execute(_DROP_STEPS, where)
     if outcome.reply:
         threads.add_message(connection, outcome.thread_id, number, "assistant", outcome.reply, now)
     publish(connection, "turn.finished", written, thread_id=outcome.thread_id, now=now)
     last: Happening = ("error" if outcome.status == "failed" else "done", {})
-    events.append(connection, outcome.thread_id, number, [*last_events, last])
+    events.append(connection, outcome.thread_id, number, [*last_events, last], **state)
     if checkpoint is not None:
         stored = {"encoding": "json", "checkpoint": checkpoint}
         if not connection.execute(_CHANGE_CHECKPOINT, {"thread": outcome.thread_id, **stored}).rowcount:

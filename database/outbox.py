@@ -12,8 +12,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from database.tables.conversations import threads
 from database.tables.workflows import alerts, mails, runs, webhook_deliveries, webhooks
+from domain.business.workflows import AlertKind
 from domain.text import storable
-from domain.workflows import AlertKind
 
 EventType = Literal["approval.requested", "approval.decided", "turn.finished", "staff.replied"]
 
@@ -47,6 +47,12 @@ def alert_staff(
         "created_at": now,
     }
     connection.execute(insert_new(connection, alerts).values(row | links))
+
+
+def dismiss_alerts(connection: sa.Connection, now: datetime, **equal: str) -> None:
+    """An alert leaves the inbox with what it was about."""
+    showing = alerts.update().filter_by(**equal).where(alerts.c.dismissed_at.is_(None))
+    connection.execute(showing, {"dismissed_at": now})
 
 
 def queue_mail(

@@ -10,6 +10,9 @@ from pathlib import Path
 _CLAUSE_END = re.compile(r"[.,;:!?\n。、]")
 # A denial stands close before the word, and looking no further keeps a long text cheap.
 _LOOK_BACK = 60
+_LISTS = {
+    file.stem: tomllib.loads(file.read_text("utf-8")) for file in (Path(__file__).parent / "harm").glob("*.toml")
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def _reports(text: str, patterns: _Patterns) -> bool:
 
 @cache
 def _patterns(language: str) -> _Patterns:
-    listed = tomllib.loads((Path(__file__).parent / "harm" / f"{language}.toml").read_text("utf-8"))
+    listed = _LISTS[language]
 
     def any_of(name: str, end: str) -> re.Pattern[str]:
         joined = re.sub(r"<(\w+)>", lambda part: f"(?:{listed['parts'][part[1]]})", "|".join(listed[name]))

@@ -13,7 +13,7 @@ from domain.slots import Opinion
 from evals.conversations import BUSINESS
 from evals.scores import Score
 from evals.table import list_misses, table
-from frontdesk.hearing import hearing
+from frontdesk.parts.hearing import hearing
 from frontdesk.settings import load_settings
 from language.dialogue.bare import without_model
 from language.understanding import Reading, Situation, Understanding

@@ -23,10 +23,10 @@ from domain.caller import ANONYMOUS, OWNER, Caller
 from domain.errors import Refusal
 from evals.scores import Score, Split, read_items
 from evals.writes import Row, changed, compare, snapshot
-from frontdesk.assembly import open_service
-from frontdesk.business_file import read_business
-from frontdesk.hearing import Hearing
+from frontdesk.folder.business_file import read_business
+from frontdesk.parts.hearing import Hearing
 from frontdesk.sample.filling import throw_away_sample
+from frontdesk.service.assembly import open_service
 from frontdesk.settings import Settings
 from graph.desk import Desk
 from language.understanding import Understanding

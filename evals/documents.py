@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from domain.documents import FoundPassage
+from domain.records.documents import FoundPassage
 from evals.scores import Score, Split, read_items
-from frontdesk.hearing import shared_encoder
+from frontdesk.parts.hearing import shared_encoder
 from frontdesk.sample.filling import DOCS
 from language.understanding import Understanding
 from mcp_servers.documents.cache import Cache

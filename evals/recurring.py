@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from domain.business import Business
-from domain.subjects import Entry
-from frontdesk.hearing import shared_encoder
+from domain.interfaces.subjects import Entry
+from frontdesk.parts.hearing import shared_encoder
 from language.opinion_examples import NO_OPINION, examples
 from language.subjects.reader import SubjectReader
 

@@ -6,9 +6,9 @@ import sys
 from datetime import UTC, datetime
 from typing import Any
 
-from domain.secrets import Secrets
 from domain.spans import current_recording
 from domain.text import json_line
+from domain.text.secrets import Secrets
 
 _OURS = (
     "api",

@@ -14,8 +14,8 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from domain.errors import SetupError
-from domain.secrets import Secrets
-from frontdesk.text_files import read_pasted
+from domain.text.secrets import Secrets
+from frontdesk.folder.text_files import read_pasted
 
 
 class Settings(BaseSettings):

@@ -20,9 +20,9 @@ from checkpoints import threads
 from checkpoints.journal import Journal
 from domain.caller import ANONYMOUS, Caller, Role
 from domain.clock import system_clock
-from frontdesk.assembly import open_services
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import throw_away_sample
+from frontdesk.service.assembly import open_services
 from frontdesk.settings import load_settings
 from graph import wiring
 from jobs.custom import CustomJob

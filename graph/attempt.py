@@ -126,14 +126,11 @@ class Attempt:
     async def _send_events(self) -> Unavailable | Superseded | None:
         while True:
             await self._news.wait()
-            for _ in range(round(_GATHER_UNSEEN_SECONDS / _GATHER_SECONDS)):
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_GATHER_SECONDS):
-                        await self._over.wait()
-                if self._over.is_set():
-                    return None
-                if self._feed.is_streamed(self._claim.thread_id):
-                    break
+            await self._gather(_GATHER_SECONDS)
+            if not self._feed.is_streamed(self._claim.thread_id):
+                await self._gather(_GATHER_UNSEEN_SECONDS)
+            if self._over.is_set():
+                return None
             self._news.clear()
             batch = list(self._unsent)
             try:
@@ -141,7 +138,12 @@ class Attempt:
             except (Unavailable, Superseded) as trouble:
                 return trouble
             del self._unsent[: len(batch)]
-            self._feed.wake(self._claim.thread_id)
+            self._feed.wake(self._claim.thread_id, midway=True)
+
+    async def _gather(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._over.wait()
 
     def _store_events(self, connection: sa.Connection, batch: list[Happening]) -> None:
         turns.hold(connection, self._claim)

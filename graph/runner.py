@@ -79,7 +79,7 @@ class Runner:
 
     def hear(self, notice: str) -> None:
         if not notice.startswith(CANCELLED):
-            self._feed.wake(notice)
+            self._feed.wake(notice, midway=notice in self._workers)
         elif attempt := self._attempts.get(notice.removeprefix(CANCELLED)):
             attempt.cancel()
 
@@ -98,7 +98,7 @@ class Runner:
         for thread_id in [*unfinished.values(), *(thread_id for thread_id, _ in expired), *unanswered]:
             if thread_id not in self._workers and not self._draining:
                 self.kick(thread_id)
-        await self._feed.poll()
+        await self._feed.poll(self._workers)
 
     async def _keep_sweeping(self) -> None:
         available = True
@@ -137,6 +137,7 @@ class Runner:
                     await asyncio.sleep(_RETRY_SECONDS)
                 self._feed.wake(thread_id)
         finally:
+            self._feed.wake(thread_id)
             self._kicked.discard(thread_id)
             del self._workers[thread_id]
 

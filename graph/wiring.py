@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphInterrupt
@@ -10,8 +10,9 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
+from checkpoints.records import Approval
 from domain.spans import timed
-from jobs.job import Analyze
+from jobs.job import Analyze, UseTool
 from nodes.analyze import analyze
 from nodes.extract import extract
 from nodes.facts import facts_in
@@ -19,7 +20,7 @@ from nodes.human_interrupt import human_interrupt
 from nodes.intent_router import intent_router
 from nodes.plan import plan
 from nodes.respond import respond
-from nodes.state import Input, State, Update
+from nodes.state import Input, State, Update, Verdict
 from nodes.tool_call import tool_call
 from nodes.turn import Turn
 
@@ -28,6 +29,15 @@ log = logging.getLogger(__name__)
 Graph = CompiledStateGraph[State, Any, Input, State]
 TurnOf = Callable[[State, Runtime[Any]], Awaitable[Turn]]
 """Finds the turn that a run belongs to, from its context."""
+
+
+class _Signs(TypedDict, total=False):
+    """All that an edge reads of the state. Building the whole of it again would slow each step."""
+
+    verdict: Verdict | None
+    step: UseTool | Analyze | None
+    approved: str | None
+    showing: Approval | None
 
 
 def build_graph(
@@ -55,20 +65,20 @@ async def _message_or_decision(
     return "human_interrupt" if has_no_message else "intent_router"
 
 
-async def _next_step(state: State) -> Literal["human_interrupt", "tool_call", "analyze", "respond"]:
-    if state.verdict is not None:
+async def _next_step(state: _Signs) -> Literal["human_interrupt", "tool_call", "analyze", "respond"]:
+    if state.get("verdict") is not None:
         return "human_interrupt"
-    if state.step is None:
+    if state.get("step") is None:
         return "respond"
-    return "analyze" if isinstance(state.step, Analyze) else "tool_call"
+    return "analyze" if isinstance(state["step"], Analyze) else "tool_call"
 
 
-async def _approved_or_not(state: State) -> Literal["tool_call", "plan"]:
-    return "tool_call" if state.approved else "plan"
+async def _approved_or_not(state: _Signs) -> Literal["tool_call", "plan"]:
+    return "tool_call" if state.get("approved") else "plan"
 
 
-async def _pause_or_end(state: State) -> Literal["human_interrupt", "__end__"]:
-    return "human_interrupt" if state.showing else END  # type: ignore[return-value]
+async def _pause_or_end(state: _Signs) -> Literal["human_interrupt", "__end__"]:
+    return "human_interrupt" if state.get("showing") else END  # type: ignore[return-value]
 
 
 def _bound(node: Callable[[State, Turn], Awaitable[Update]], turn_of: TurnOf) -> Any:

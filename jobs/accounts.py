@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from typing import Any
 
 from domain.calls import Outcome
-from domain.records import Customer, Customers, WholeTicket
+from domain.records.customers import Customer, Customers, WholeTicket
 from jobs.job import Ask, Finish, Job, UseTool
 
 _MOST_NAMESAKES = 5

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from domain.calls import call_to
 from domain.links import booking_link
-from domain.records import Booking, IdleRoom, IdleRooms, NewBooking
+from domain.records.rooms import Booking, IdleRoom, IdleRooms, NewBooking
 from jobs.bookings import booking_to_move
 from jobs.continuation import continued
-from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, call_to
+from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool
 from jobs.memory import by_preference
 from jobs.room_choice import choose, wanted_room
 from jobs.room_search import asked_times, at_times, no_tables, search, what_is_wrong

@@ -3,12 +3,12 @@
 from collections.abc import Generator, Sequence
 from datetime import datetime
 
-from domain.calls import Outcome
-from domain.records import Booking, BookingList
+from domain.calls import Outcome, call_to
+from domain.records.rooms import Booking, BookingList
 from domain.slots import When
 from jobs.accounts import customer_meant
 from jobs.continuation import continued
-from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, Using, call_to
+from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, Using
 from jobs.room_wording import booking_facts
 
 _MOST_SEARCHED = 500

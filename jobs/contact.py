@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from domain.feedback import Feedback
-from domain.records import Ticket
-from jobs.job import REPLIES, Finish, Job, Progress, Steps, UseTool, call_to
+from domain.calls import call_to
+from domain.records.customers import Ticket
+from domain.records.feedback import Feedback
+from jobs.job import REPLIES, Finish, Job, Progress, Steps, UseTool
 
 KIND = "contact"
 """The kind of a request that only says how to reach the person."""
@@ -23,11 +24,11 @@ def details(job: Job) -> str | None:
     return (named if len(named) <= _LONGEST else ", ".join(ways)[:_LONGEST]) if ways else None
 
 
-def invite(job: Job, phrase: str = "contact.invite") -> tuple[str, dict[str, Any]]:
+def invite(job: Job) -> tuple[str, dict[str, Any]]:
     """The sentence, if it is due, and what the thread then knows."""
     if job.caller.role != "visitor" or job.known.contact_asked or details(job):
         return "", {}
-    return job.say(phrase), {"contact_asked": True}
+    return job.say("contact.invite"), {"contact_asked": True}
 
 
 def with_latest(earlier: list[int], latest: int) -> list[int]:

@@ -1,6 +1,6 @@
 """Shows one customer, or lists them."""
 
-from domain.records import Customers, History
+from domain.records.customers import Customers, History
 from jobs import ticket_lists
 from jobs.accounts import customer_line, in_view, ticket_lines, whose_account
 from jobs.continuation import continued

@@ -5,10 +5,9 @@ from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
 
-from domain.calls import Outcome
-from domain.documents import FoundPassage, SearchResult, UnansweredQuestion
-from domain.records import Source
-from jobs.job import REPLIES, Finish, Job, Progress, Retelling, Steps, ToolFailed, UseTool, call_to
+from domain.calls import Outcome, call_to
+from domain.records.documents import FoundPassage, SearchResult, Source, UnansweredQuestion
+from jobs.job import REPLIES, Finish, Job, Progress, Retelling, Steps, ToolFailed, UseTool
 from jobs.pleasantries import out_of_scope
 
 TAUGHT = "taught"

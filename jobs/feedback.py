@@ -1,9 +1,10 @@
 """Takes a piece of feedback."""
 
-from domain.feedback import Feedback
+from domain.calls import call_to
+from domain.records.feedback import Feedback
 from domain.safety import mentions_harm
 from jobs import contact
-from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool, call_to
+from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool
 from language.understanding import Request
 
 _ANONYMOUS = "Anonymous"

@@ -1,6 +1,6 @@
 """Says which rooms are idle, and offers to book one."""
 
-from domain.records import IdleRooms
+from domain.records.rooms import IdleRooms
 from jobs.job import Ask, Finish, Job, JobType, Steps
 from jobs.room_choice import why_not
 from jobs.room_search import asked_times, at_times, no_tables, search

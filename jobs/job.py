@@ -14,9 +14,9 @@ from pydantic import BaseModel
 
 from domain.business import Business
 from domain.caller import Caller, Role
-from domain.calls import Call, Outcome
-from domain.figures import Figures
-from domain.records import Source
+from domain.calls import Call, Outcome, call_to
+from domain.records.documents import Source
+from domain.records.figures import Figures
 from domain.slots import Slots
 from language.phrasebook import Phrasebook, load_phrases
 from language.understanding import Request
@@ -192,13 +192,6 @@ class Job:
         if outcome.status != "done":
             raise ToolFailed(outcome)
         return kind.model_validate(outcome.result)
-
-
-def call_to(name: str, **args: Any) -> Call:
-    server, _, tool = name.partition(".")
-    return Call(
-        server=server, tool=tool, args={key: value for key, value in args.items() if value is not None}
-    )
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Remembers what a person asks, across threads; lists it; forgets it; and lets it shape a proposal."""
 
-from domain.notes import Memories, Memory
-from domain.records import IdleRooms
-from jobs.job import Ask, Finish, Job, JobType, Steps, ToolFailed, UseTool, Using, call_to
+from domain.calls import call_to
+from domain.records.notes import Memories, Memory
+from domain.records.rooms import IdleRooms
+from jobs.job import Ask, Finish, Job, JobType, Steps, ToolFailed, UseTool, Using
 from jobs.recall import clues, meant
 from language.slots import read_slots
 from language.understanding import Situation

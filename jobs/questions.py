@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from domain.business import Location
-from domain.records import Room, Rooms
+from domain.records.rooms import Room, Rooms
 from jobs.documents import from_documents, is_about_allergies, unless_documented
 from jobs.job import Finish, Job, JobType, Steps
 from jobs.room_wording import described, money

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.records import Booking, IdleRoom, IdleRooms
+from domain.records.rooms import Booking, IdleRoom, IdleRooms
 from domain.slots import Wish
 from jobs.job import Ask, Job
 from jobs.room_wording import place_name

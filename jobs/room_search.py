@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from domain.calls import Outcome
-from domain.records import IdleRooms
+from domain.records.rooms import IdleRooms
 from domain.slots import TIME_FORMAT, ClockTime, When
 from jobs.job import Ask, Finish, Job, Progress, ToolFailed, UseTool
 from jobs.room_wording import place_name, time_span

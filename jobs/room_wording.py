@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from domain.records import Booking, IdleRoom, Room
+from domain.records.rooms import Booking, IdleRoom, Room
 from jobs.job import Job
 
 

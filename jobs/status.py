@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from domain.feedback import Feedback, FeedbackList
-from domain.records import Tickets
+from domain.records.customers import Tickets
+from domain.records.feedback import Feedback, FeedbackList
 from jobs.accounts import in_view, ticket_lines
 from jobs.customer_lookup import look_up
 from jobs.job import Finish, Job, JobType, Steps

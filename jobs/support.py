@@ -3,10 +3,10 @@
 from typing import Any
 
 from domain.calls import Call
-from domain.records import Customer, History, Ticket
+from domain.records.customers import Customer, History, Ticket
 from jobs import contact
 from jobs.accounts import ask_to_sign_in, customer_meant, ticket_lines, whose_account
-from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool, Using
+from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, Using
 from jobs.ticket_changes import change_ticket
 from language.dialogue.phrases import has_cue
 from language.dialogue.ticket_orders import is_about_tickets
@@ -37,7 +37,12 @@ def support_request(job: Job) -> Steps:
             lead = _open_tickets(job, history)
     if progress.kind == "vague" and not _complaint(job):
         return Ask(_what_is_it(job), "text", lead, progress.with_notes(asked=True))
-    ticket = yield from _open_ticket(job, customer, lead)
+    try:
+        ticket = yield from _open_ticket(job, customer, lead)
+    except ToolFailed:
+        if job.caller.is_staff or job.progress.outcomes[-1].code != "rejected":
+            raise
+        return Finish(say("support.not_opened"))
     priority = say.word("priorities", ticket.priority_level)
     opened = say("support.opened", ticket_id=ticket.ticket_id, priority=priority)
     known: dict[str, Any] = {"ticket_id": ticket.ticket_id}
@@ -47,7 +52,9 @@ def support_request(job: Job) -> Steps:
         return Finish(say.sentences(opened, "" if job.caller.is_staff else say("support.follow")), known)
     known["own_tickets"] = contact.with_latest(job.known.own_tickets, ticket.ticket_id)
     reach = say("support.reach", contact=ticket.contact) if ticket.contact else say("support.follow_here")
-    return Finish(say.sentences(opened, reach), known)
+    # Asked beside the proposal, a "no thanks" to it would turn down the ticket.
+    invitation, asked = contact.invite(job)
+    return Finish(say.sentences(opened, reach, invitation), known | asked)
 
 
 def _is_of_a_ticket(job: Job) -> bool:
@@ -71,15 +78,12 @@ def _open_ticket(job: Job, customer: Customer | None, lead: str) -> Using[Ticket
         "whose": say("support.for", name=customer.name) if customer else "",
         "text": say.quote(text.replace("\n", say("words.semicolon")), 300),
     }
-    hint, known = contact.invite(job, "contact.invite_first")
-    if "contact" in args:
-        hint = say("support.with_contact", contact=args["contact"])
+    hint = say("support.with_contact", contact=args["contact"]) if "contact" in args else ""
     step = UseTool(
         call=Call(server="customers", tool="create_ticket", args=args),
         summary=say("support.open", **facts),
         lead=say.sentences(lead, say("support.proposal", **facts), hint),
         question=say("support.confirm"),
-        known=known,
     )
     return job.use(Ticket, step)
 

@@ -2,8 +2,9 @@
 
 import re
 
-from domain.notes import Task, Tasks
-from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool, call_to
+from domain.calls import call_to
+from domain.records.notes import Task, Tasks
+from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool
 from jobs.recall import clues, meant
 
 _SHORTEST_TITLE = 2

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from domain.records import Tickets, WholeTicket
+from domain.calls import call_to
+from domain.records.customers import Tickets, WholeTicket
 from domain.slots import Slots
 from jobs.continuation import merged
-from jobs.job import Ask, Finish, Job, Steps, UseTool, call_to
+from jobs.job import Ask, Finish, Job, Steps, UseTool
 from language.slots.tickets import TicketTalk
 
 _TOOLS = {

@@ -1,9 +1,12 @@
 """Shows one ticket, or a page of them."""
 
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
-from domain.records import Comment, Tickets
+from domain.records.customers import Comment, Tickets
+from domain.slots import Period, Slots
 from jobs.accounts import in_view, ticket_lines
+from jobs.analysis.steps import day_arguments
+from jobs.analysis.wording import Wording
 from jobs.continuation import continued, merged
 from jobs.job import Finish, Job, Progress, Steps
 from language.slots.tickets import TicketTalk
@@ -32,7 +35,10 @@ def show_ticket(job: Job, ticket_id: int) -> Steps:
 def list_tickets(job: Job) -> Steps:
     say, progress, staff = job.say, job.progress, job.caller.is_staff
     slots = merged(TicketTalk(progress.text).filters()[0], job.slots)
-    status = slots.ticket_status or ("open" if staff else "any")
+    asked = _overnight(progress.text, job.today) or slots.period
+    # The day of closing is not kept, and "closed yesterday" does not mean opened then.
+    period = None if slots.ticket_status == "resolved" else asked
+    status = slots.ticket_status or ("open" if staff and not (period or slots.subject) else "any")
     who = slots.assignee if staff else None
     found = yield from job.read(
         Tickets,
@@ -46,6 +52,8 @@ def list_tickets(job: Job) -> Steps:
         location=slots.location,
         before=progress.notes.get("before"),
         max_results=_PAGE,
+        search=slots.subject,
+        **day_arguments(period),
     )
     known = in_view(found.tickets)
     level = slots.priority_level and say.word("priorities", slots.priority_level)
@@ -55,12 +63,15 @@ def list_tickets(job: Job) -> Steps:
         "priority": say("tickets.of_priority", priority=level) if level else "",
         "whose": whose,
     }
+    scope = say.sentences(
+        _scope(job, slots, period), say("tickets.no_closing_day") if asked != period else ""
+    )
     if not found.tickets:
-        return Finish(say("tickets.none", **which), known)
+        return Finish(say.sentences(scope, say("tickets.none", **which)), known)
     heading = say(
         "tickets.more" if progress.notes.get("before") else "tickets.listed", count=found.total, **which
     )
-    text = say.bullets(heading, ticket_lines(job, found.tickets, whose=True))
+    text = say.bullets(say.sentences(scope, heading), ticket_lines(job, found.tickets, whose=True))
     if found.next is None:
         return Finish(text, known)
     return Finish(text, known, progress.with_notes(before=found.next), offer=say("tickets.offer_more"))
@@ -73,8 +84,25 @@ def narrow_or_pick(listed: Progress, request: Request) -> Progress:
     return continued(listed.with_notes(before=None), request.model_copy(update={"slots": filters}))
 
 
+def _overnight(text: str, today: date) -> Period | None:
+    return Period(first=today - timedelta(days=1), last=today) if TicketTalk(text).has("overnight") else None
+
+
+def _scope(job: Job, slots: Slots, period: Period | None) -> str:
+    """The filters that the heading does not name."""
+    say, words = job.say, Wording(job.business, job.say, job.today)
+    days = period and words.days(period.first, min(period.last, max(job.today, period.first)))
+    taken = [
+        days and say("tickets.opened", days=days),
+        slots.location and words.place(slots.location),
+        slots.subject and say("tickets.with_words", words=say.quote(slots.subject)),
+    ]
+    filters = say("words.semicolon").join(filter(None, taken))
+    return filters and say("analysis.filters", filters=filters)
+
+
 def _comment_line(job: Job, comment: Comment) -> str:
-    date = job.say.date(datetime.fromisoformat(comment.created_at).date())
+    day = job.say.date(datetime.fromisoformat(comment.created_at).date())
     return job.say(
-        "tickets.comment_line", author=comment.author, date=date, text=job.say.quote(comment.comment, 500)
+        "tickets.comment_line", author=comment.author, date=day, text=job.say.quote(comment.comment, 500)
     )

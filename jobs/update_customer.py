@@ -1,9 +1,10 @@
 """Changes the details of an account."""
 
-from domain.records import Customer
+from domain.calls import call_to
+from domain.records.customers import Customer
 from jobs.accounts import whose_account
 from jobs.continuation import continued
-from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, call_to
+from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool
 from language.understanding import Request
 
 _FIELDS = ("name", "email", "phone", "account_status")

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from database.tables.docs import unanswered_questions as unanswered
 from domain.caller import Caller
-from domain.decoding import decode
-from domain.documents import (
+from domain.errors import Missing
+from domain.records.documents import (
     DocumentList,
     FoundPassage,
     ListedDocument,
@@ -22,8 +22,8 @@ from domain.documents import (
     answer_file,
     answer_in,
 )
-from domain.errors import Missing
 from domain.text import storable
+from domain.text.decoding import decode
 from mcp_servers.arguments import Count, Words
 from mcp_servers.documents.blocks import as_markdown
 from mcp_servers.documents.index import Query

@@ -9,7 +9,7 @@ from database.engine import lock
 from database.tables.feedback import feedback, follow_ups
 from database.tables.notes import memories, tasks
 from domain.errors import Conflict, Missing
-from domain.notes import Memories, Memory, Task, Tasks
+from domain.records.notes import Memories, Memory, Task, Tasks
 from mcp_servers.arguments import Count, Day, Number
 from mcp_servers.customers import fetch_customer
 from mcp_servers.feedback.follow_ups import resolve_feedback

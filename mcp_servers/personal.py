@@ -10,12 +10,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from database.tables import metadata
-from database.tables.customers import customers, tickets
+from database.tables.customers import customers, ticket_comments, tickets
 from database.tables.feedback import feedback
 from database.tables.rooms import bookings
 from domain.caller import Caller
-from domain.people import Match, Traces
-from mcp_servers.exports import export
+from domain.interfaces.people import Match, Traces
+from mcp_servers.exporting.rows import export
 from mcp_servers.work import Work
 
 _MADE = [table for table in metadata.sorted_tables if "made_by" in table.c]
@@ -76,6 +76,8 @@ def gather(connection: sa.Connection, people: Collection[Caller], contacts: Coll
         own: sa.ColumnElement[bool] = table.c.made_by.in_(keys)
         if "customer_id" in table.c:
             own |= table.c.customer_id.in_(accounts)
+        if table is ticket_comments:
+            own |= table.c.ticket_id.in_([row["id"] for row in rows[tickets]])
         rows[table] = list(_each(connection, sa.select(table).where(own)))
         rows[table] += filter(shows, _each(connection, _entered_by_staff(table)))
     return Records({table: found for table, found in rows.items() if found})

@@ -11,7 +11,7 @@ from mcp.server.lowlevel import Server
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
 from domain.caller import Caller
-from domain.strict_json import checked
+from domain.text.strict_json import checked
 from mcp_servers.serving import Serving
 from mcp_servers.work import Host, Work
 

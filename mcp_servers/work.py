@@ -11,8 +11,8 @@ from domain.business import Business
 from domain.caller import Caller
 from domain.clock import Clock
 from domain.errors import Forbidden
+from domain.interfaces.subjects import Subjects
 from domain.slots import TIME_FORMAT, Opinion
-from domain.subjects import Subjects
 from mcp_servers.documents.library import Library
 
 

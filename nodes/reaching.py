@@ -19,11 +19,12 @@ def just_invited(state: State) -> bool:
 def with_contact(reading: Reading, state: State, turn: Turn) -> Reading:
     """The reading, led by a request to keep the details if the message gives them for that."""
     known, focus = state.known, in_focus(state.jobs)
-    if turn.caller.role != "visitor" or not (
-        known.contact_asked or known.own_complaints or known.own_tickets
-    ):
-        return reading
     waiting = focus if focus and focus.asking in ("contact", "approval") else None
+    has_matter = (
+        known.own_complaints or known.own_tickets or (waiting and waiting.intent == "support_request")
+    )
+    if turn.caller.role != "visitor" or not (known.contact_asked or has_matter):
+        return reading
     if waiting and waiting.intent == "book_room":
         return reading
     text = state.messages[-1].text

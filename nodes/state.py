@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from checkpoints.records import Approval, Decision, Status, TokenUse
 from domain.calls import Outcome
-from domain.records import Source
+from domain.records.documents import Source
 from jobs.job import Analyze, Known, Progress, Retelling, UseTool
 from language.understanding import Reading, Request
 

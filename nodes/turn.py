@@ -11,7 +11,7 @@ from database.engine import Database
 from domain.business import Business
 from domain.caller import Caller
 from domain.clock import Clock
-from domain.secrets import Secrets
+from domain.text.secrets import Secrets
 from jobs.intents import built_in_intents
 from jobs.job import REPLIES, JobType
 from language.chat.chooser import Chooser

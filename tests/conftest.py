@@ -6,8 +6,8 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from domain.business import Business
-from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import Hearing, embedded
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.hearing import Hearing, embedded
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings
 from jobs.intents import built_in_intents
@@ -30,7 +30,8 @@ def pytest_addoption(parser):
 def pytest_ignore_collect(collection_path, config):
     """These never touch the suite's database, so the second pass would only repeat them."""
     repeats = collection_path.name in (
-        "browser", "deploy",
+        "browser",
+        "deploy",
         "examples",
         "test_telemetry.py",
         "language",

@@ -9,7 +9,7 @@ import httpx
 import sqlalchemy as sa
 
 from database.tables import metadata
-from frontdesk.reloading import open_app
+from frontdesk.service.reloading import open_app
 
 STAFF_KEY = "a-staff-key-for-the-tests"
 MONDAY_MORNING = datetime(2027, 1, 4, 8, 30, tzinfo=UTC)

@@ -8,7 +8,7 @@ from checkpoints import threads, turns
 from database.engine import Database
 from database.presence import present
 from database.tables import metadata
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings, revealed
 from tests.desk import MONDAY_MORNING, STAFF_KEY

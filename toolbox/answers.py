@@ -9,8 +9,8 @@ from mcp import types
 from database.engine import Unavailable
 from domain.calls import REFUSAL_KEY, Call, Outcome
 from domain.errors import Refusal
-from domain.secrets import Secrets
 from domain.text import storable
+from domain.text.secrets import Secrets
 
 _LARGEST_RECORDS = 2_000_000
 _PLAIN_FACTS = (str, int, float)

@@ -14,8 +14,8 @@ from domain.business import Limits
 from domain.calls import META_KEY, Call, Envelope, Outcome
 from domain.clock import Clock
 from domain.errors import Invalid, Missing
-from domain.secrets import Secrets
 from domain.signing import signed
+from domain.text.secrets import Secrets
 from toolbox.answers import from_outside, refused
 from toolbox.listing import ToolListing
 from toolbox.outside import NoAnswer, OutsideServer, Unreachable

@@ -12,7 +12,7 @@ import anyio
 import httpx
 from mcp import ClientSession, McpError, types
 
-from domain.secrets import Secrets
+from domain.text.secrets import Secrets
 from toolbox.child_errors import ChildErrors
 from toolbox.definitions import Definition
 from toolbox.entries import Entry

@@ -10,8 +10,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from domain.errors import Invalid
-from domain.strict_json import checked, parsed
 from domain.text import json_line
+from domain.text.strict_json import checked, parsed
 
 
 class Exchange(Response):

@@ -39,6 +39,7 @@ def word(alert: sa.Row[Any], business: Business) -> Worded:
     facts = defaultdict(str, {name: _line(value) for name, value in alert.facts.items() if value is not None})
     said = facts["words"] or facts["summary"]
     facts["quote"] = say.quote(said, _QUOTED) if said else ""
+    facts["guest"] = facts["name"] and say("alerts.guest", name=facts["name"])
     facts["name"] = facts["name"] or say("alerts.nameless")
     facts["severity"] = say(f"alerts.{facts['severity'] or 'medium'}")
     facts["rating"] = facts["rating"] and say("alerts.rating", rating=facts["rating"])

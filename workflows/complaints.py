@@ -9,7 +9,7 @@ from checkpoints import handover
 from domain.business import Business
 from domain.caller import Caller
 from domain.errors import Missing, SetupError
-from domain.feedback import FeedbackDetail, FollowUp, Plan, Severity
+from domain.records.feedback import FeedbackDetail, FollowUp, Plan, Severity
 from domain.safety import mentions_harm
 from language.detection import detect_language
 from language.phrasebook import Phrasebook

@@ -17,7 +17,7 @@ from database.outbox import queue_run
 from database.tables.workflows import alerts, runs
 from domain.caller import Caller
 from domain.errors import Conflict, Invalid
-from domain.feedback import NEGATIVE_FEEDBACK_ALERT
+from domain.records.feedback import NEGATIVE_FEEDBACK_ALERT
 from nodes.turn import Services
 from workflows import notifier
 from workflows.alert_sending import UNROUTED, AlertWorker

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from checkpoints.pages import Page, page
 from database.tables.workflows import runs
 from domain.business import Business
-from domain.feedback import NEGATIVE_FEEDBACK_ALERT
+from domain.records.feedback import NEGATIVE_FEEDBACK_ALERT
 from workflows.schedule import schedules_of
 
 WorkflowName = Literal["daily_analysis", "weekly_report", "negative_feedback_alert"]

@@ -6,8 +6,8 @@ import sqlalchemy as sa
 
 from database.outbox import alert_staff
 from database.tables.workflows import mails
-from domain.addresses import plain_address
 from domain.errors import SetupError
+from domain.text.addresses import plain_address
 from nodes.turn import Services
 from workflows import notifier
 from workflows.queues import Failure, Queue, Rows

@@ -7,9 +7,9 @@ import sqlalchemy as sa
 
 from database.outbox import alert_staff
 from database.tables.workflows import runs
+from domain.business.workflows import AlertKind
 from domain.errors import Refusal
-from domain.feedback import NEGATIVE_FEEDBACK_ALERT, SEND_REPLY
-from domain.workflows import AlertKind
+from domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, SEND_REPLY
 from nodes.turn import Services
 from workflows import complaints
 from workflows.calling import WORKFLOWS

@@ -10,7 +10,7 @@ from database.engine import lock
 from database.outbox import queue_run
 from database.tables.access import properties
 from domain.business import Business
-from domain.workflows import WEEKDAYS, Weekday
+from domain.business.workflows import WEEKDAYS, Weekday
 
 DAILY_ANALYSIS, WEEKLY_REPORT = "daily_analysis", "weekly_report"
 

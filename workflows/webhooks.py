@@ -3,7 +3,9 @@
 import base64
 import ipaddress
 import secrets
+import socket
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, Literal
 
@@ -43,7 +45,7 @@ class Delivery(BaseModel):
 
 
 def register(connection: sa.Connection, url: str, events: Collection[EventType], now: datetime) -> NewWebhook:
-    _check(url)
+    check_url(url)
     lock(connection, "webhooks")
     if len(listed(connection)) >= _MOST:
         raise Conflict(f"There may be {_MOST} webhooks. Delete one first.", "too_many_webhooks")
@@ -83,7 +85,8 @@ def _fields(row: sa.Row[Any]) -> dict[str, Any]:
     return row._asdict() | {"events": row.events.split()}
 
 
-def _check(written: str) -> None:
+def check_url(written: str) -> None:
+    """Reads only the text: it looks up no name, and connects to nothing."""
     try:
         url = httpx.URL(written)
         whole = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16
@@ -93,9 +96,16 @@ def _check(written: str) -> None:
         raise Invalid("url: write it in full, starting with https:// or http://.", "bad_url")
     if url.userinfo:
         raise Invalid("url: leave out the user and password; the signature shows who is calling.", "bad_url")
-    try:
-        address = ipaddress.ip_address(url.host)
-    except ValueError:
-        return
-    if address.is_link_local or address.is_multicast or address.is_unspecified:
+    address = _address_in(url.host)
+    if address and (address.is_link_local or address.is_multicast or address.is_unspecified):
         raise Invalid(f"url: {url.host} is not the address of a server.", "bad_url")
+
+
+def _address_in(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    """In any spelling that a resolver takes for an address, such as one number, or IPv4 within IPv6."""
+    with suppress(OSError, ValueError):
+        return ipaddress.IPv4Address(socket.inet_aton(host))
+    with suppress(ValueError):
+        address = ipaddress.IPv6Address(host)
+        return address.ipv4_mapped or address
+    return None

@@ -9,7 +9,7 @@ from api.limits import depth
 from api.problems import STATUSES, document
 from domain.business import Limits
 from domain.errors import Invalid, Refusal
-from domain.strict_json import checked, parsed
+from domain.text.strict_json import checked, parsed
 
 
 class Unreadable(Refusal):

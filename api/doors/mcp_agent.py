@@ -18,7 +18,7 @@ from database.engine import Unavailable
 from domain.caller import Caller
 from domain.errors import Missing, Refusal
 from domain.mcp_serving import answers, failure, new_server, outsiders_retry_key, success, title_of
-from domain.strict_json import checked
+from domain.text.strict_json import checked
 
 NAME = "frontdesk"
 

@@ -17,7 +17,7 @@ from benchmarks.service.clients import STAFF_KEY, AgentServer, Frontdesk, Tutori
 from benchmarks.service.processes import Running, running
 from database.tables.rooms import bookings
 from domain.clock import system_clock
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings
 from tests.postgres import Postgres

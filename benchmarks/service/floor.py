@@ -12,9 +12,9 @@ from benchmarks.service.contenders import Stage
 from benchmarks.service.growth import Job
 from benchmarks.service.load import timed
 from domain.caller import OWNER
+from domain.calls import call_to
 from domain.clock import system_clock
-from frontdesk.assembly import open_services
-from jobs.job import call_to
+from frontdesk.service.assembly import open_services
 
 _LOOK_UP_STEPS = 6
 _SAMPLES = 200

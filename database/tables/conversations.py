@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, Index, Integer, LargeBinary, Table, text
 
-from database.columns import Moment, Text
+from database.columns import Moment, Packed, Text
 from database.tables.parts import metadata, numbered, required, thread_column
 
 _UNFINISHED = text("finished_at IS NULL")
@@ -44,7 +44,7 @@ turns = Table(
     Column("retry_key", Text),
     Column("retry_digest", Text),
     Column("result", JSON(none_as_null=True)),
-    Column("trace", JSON(none_as_null=True)),
+    Column("trace", Packed),
     required("accepted_at", Moment),
     Column("finished_at", Moment),
     Index("turns_in_order", "thread_id", "number", unique=True),
@@ -81,6 +81,8 @@ events = Table(
     required("turn_number", Integer),
     required("kind", Text),
     required("data", JSON),
+    # Events that are stored together share a row: these came just before the one that it names.
+    Column("earlier", Packed),
     sqlite_with_rowid=False,
 )
 

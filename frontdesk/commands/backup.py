@@ -11,8 +11,8 @@ from database.engine import Database
 from database.schema import migrate
 from domain.errors import SetupError
 from domain.text import storable
-from frontdesk import archive
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder import archive
+from frontdesk.folder.data_folder import DataFolder
 
 
 def backup(folder: DataFolder, wanted: Path | None, now: datetime) -> Path:

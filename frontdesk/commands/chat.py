@@ -12,17 +12,17 @@ from domain.caller import OWNER
 from domain.clock import system_clock
 from domain.errors import FrontdeskError, Refusal, SetupError
 from frontdesk.commands.client import Choice, Client, InProcess, OverHttp
-from frontdesk.commands.folder import start_if_new
+from frontdesk.commands.init import start_if_new
 from frontdesk.commands.terminal import Terminal
-from frontdesk.data_folder import DataFolder
-from frontdesk.text_files import input_lines
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.text_files import input_lines
 
 _CHOICES: dict[str, Choice] = {"a": "approve", "allow": "approve", "d": "reject", "deny": "reject"}
 _LEAVE = ("/quit", "/exit", "quit", "exit")
 
 
 async def chat_in_process(folder: DataFolder, thread_id: str | None, *, trace: bool) -> None:
-    from frontdesk.assembly import open_service
+    from frontdesk.service.assembly import open_service
 
     start_if_new(folder)
     async with open_service(folder, system_clock) as service:

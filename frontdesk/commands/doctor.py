@@ -13,10 +13,10 @@ import sqlalchemy as sa
 from database.engine import Database, Unavailable
 from database.schema import KNOWN_VERSIONS, stored_format
 from domain.errors import FrontdeskError, SetupError
-from frontdesk.connecting import connected, entries_of
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.text_files import read_text
+from frontdesk.parts.connecting import connected, entries_of
 from frontdesk.settings import models_folder, revealed
-from frontdesk.text_files import read_text
 from language import encoder_files
 from language.chat.provider import Provider
 from language.encoder import Encoder

@@ -12,12 +12,12 @@ from domain.caller import OWNER
 from domain.clock import system_clock
 from domain.errors import SetupError
 from domain.origins import is_loopback
-from frontdesk.commands.folder import start_if_new
-from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import embedded
-from frontdesk.hosting import host_of
-from frontdesk.library import library_of
-from frontdesk.listening import Listener, address_of, claim_port
+from frontdesk.commands.init import start_if_new
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.hearing import embedded
+from frontdesk.parts.hosting import host_of
+from frontdesk.parts.library import library_of
+from frontdesk.service.listening import Listener, address_of, claim_port
 from frontdesk.settings import revealed
 from mcp_servers.catalog import SERVERS
 from mcp_servers.rooms import set_rooms

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from domain.errors import FrontdeskError, Refusal, SetupError
-from frontdesk.connecting import connected, definitions_of, entries_of
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.connecting import connected, definitions_of, entries_of
 from mcp_servers.catalog import SERVERS
 from toolbox.entries import Entry
 from toolbox.listing import ToolListing, sounds_like_a_write, standard

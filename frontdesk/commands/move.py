@@ -17,9 +17,9 @@ from database.exclusion import alone_with, refuse_if_served
 from database.schema import migrate
 from database.tables.access import properties
 from domain.errors import SetupError
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.text_files import read_text, write_new
 from frontdesk.settings import revealed
-from frontdesk.text_files import read_text, write_new
 
 
 def move(folder: DataFolder, to: str | None) -> str:

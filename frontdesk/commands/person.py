@@ -6,9 +6,9 @@ from pathlib import Path
 
 from domain.clock import system_clock
 from domain.errors import Invalid
-from domain.people import Erasure
-from frontdesk.data_folder import DataFolder
-from frontdesk.people import People
+from domain.interfaces.people import Erasure
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.people import People
 
 
 def named(customer: int | None, visitor: str | None, contact: str | None) -> str:

@@ -8,10 +8,10 @@ from database.presence import new_process_id, present
 from domain.caller import OWNER
 from domain.clock import Clock
 from domain.errors import FrontdeskError, Invalid, SetupError
-from frontdesk.assembly import open_services
-from frontdesk.automation import engine_of
-from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import Hearing
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.automation import engine_of
+from frontdesk.parts.hearing import Hearing
+from frontdesk.service.assembly import open_services
 from workflows.runs import report_of
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".markdown": "markdown", ".txt": "markdown"}

@@ -14,9 +14,9 @@ from database.exclusion import alone_with, refuse_if_served
 from database.schema import Damaged, TooNew, migrate, stored_format
 from domain.clock import system_clock
 from domain.errors import SetupError
-from frontdesk import archive
 from frontdesk.commands.move import leave_note, set_aside
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder import archive
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import revealed
 
 # The service would go on using one of these that the backup lacks.

@@ -7,11 +7,11 @@ from contextlib import closing
 
 from domain.business import Business
 from domain.clock import system_clock
-from frontdesk.commands.folder import start_if_new
-from frontdesk.data_folder import DataFolder
-from frontdesk.listening import Listener, address_of, claim_port
-from frontdesk.reloading import open_app
+from frontdesk.commands.init import start_if_new
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
+from frontdesk.service.listening import Listener, address_of, claim_port
+from frontdesk.service.reloading import open_app
 from frontdesk.settings import revealed
 
 log = logging.getLogger(__name__)

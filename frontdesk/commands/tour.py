@@ -7,10 +7,10 @@ from typing import Any
 
 from domain.caller import OWNER, Caller
 from domain.clock import system_clock
-from frontdesk.assembly import open_service
 from frontdesk.commands.client import InProcess
 from frontdesk.commands.terminal import Terminal
 from frontdesk.sample.filling import throw_away_sample
+from frontdesk.service.assembly import open_service
 from frontdesk.settings import Settings
 from graph.desk import Desk
 

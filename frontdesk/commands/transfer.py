@@ -12,7 +12,7 @@ from typing import IO
 
 from domain.clock import system_clock
 from domain.errors import Invalid
-from domain.transfers import (
+from domain.interfaces.transfers import (
     ExportKind,
     Format,
     ImportKind,
@@ -22,8 +22,8 @@ from domain.transfers import (
     Remark,
     Stage,
 )
-from frontdesk.data_folder import DataFolder
-from frontdesk.transfers import Files
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.transfers import Files
 
 _SUFFIXES: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx"}
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}

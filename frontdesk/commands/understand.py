@@ -8,10 +8,10 @@ from domain.business import Business
 from domain.clock import system_clock
 from domain.errors import FrontdeskError, Invalid
 from domain.text import json_line, storable
-from frontdesk.business_file import read_business
-from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import hearing
-from frontdesk.text_files import input_lines
+from frontdesk.folder.business_file import read_business
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.text_files import input_lines
+from frontdesk.parts.hearing import hearing
 from language.understanding import Reading, Situation
 
 _WORKING_NOTES = {"when", "choice", "field", "booked_for", "wishes", "several", "table", "same_customer"}

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from domain.documents import answer_in, plain_words
 from domain.errors import Conflict, Missing, SetupError
-from domain.knowledge import Lesson
-from frontdesk.data_folder import DataFolder
-from frontdesk.text_files import editing, read_text, write_over
+from domain.interfaces.knowledge import Lesson
+from domain.records.documents import answer_in, plain_words
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.text_files import editing, read_text, write_over
 
 log = logging.getLogger(__name__)
 

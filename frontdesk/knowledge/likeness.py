@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cached_property
 
-from domain.documents import plain_words
-from domain.knowledge import Lesson
+from domain.interfaces.knowledge import Lesson
+from domain.records.documents import plain_words
 from frontdesk.knowledge.lessons import id_of
 from jobs.documents import is_about_allergies
 from language.encoder import Encoder, Vectors

@@ -10,9 +10,9 @@ from database.tables.conversations import turns
 from database.tables.docs import unanswered_questions as questions
 from database.tables.docs import unclear_messages as unclear
 from domain.caller import Caller
-from domain.documents import answer_file
 from domain.errors import Invalid, Missing
-from domain.knowledge import Lesson, NewLesson, Unanswered
+from domain.interfaces.knowledge import Lesson, NewLesson, Unanswered
+from domain.records.documents import answer_file
 from domain.text import storable
 from frontdesk.knowledge.lessons import Lessons, id_of
 from language.understanding import Intent

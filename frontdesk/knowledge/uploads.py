@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from domain.errors import Conflict, Invalid, Missing
-from domain.knowledge import StoredDocument
-from frontdesk.text_files import editing, write_over
+from domain.interfaces.knowledge import StoredDocument
+from frontdesk.folder.text_files import editing, write_over
 from mcp_servers.documents.blocks import Unreadable
 from mcp_servers.documents.folder import STAFF, File, files_in, is_litter, why_unread
 from mcp_servers.documents.formats import read_blocks

@@ -17,7 +17,7 @@ from database.tables.feedback import feedback, feedback_topics
 from database.tables.rooms import rooms
 from domain.business import Business
 from domain.errors import SetupError
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import Settings
 
 _HERE = Path(__file__).parent

@@ -13,15 +13,15 @@ from database.scrubbing import scrub
 from database.tables import metadata
 from database.tables.access import properties
 from database.tables.conversations import turns
-from domain.documents import plain_words
 from domain.errors import Conflict, Invalid, SetupError
-from domain.setup import Clearance, Departure
+from domain.interfaces.setup import Clearance, Departure
+from domain.records.documents import plain_words
 from domain.text import storable
-from frontdesk.business_editor import Written, edit_business
 from frontdesk.commands.backup import backup
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.business_editor import Written, edit_business
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.text_files import editing
 from frontdesk.sample.filling import DOCS
-from frontdesk.text_files import editing
 from mcp_servers.documents.folder import File, files_in
 from mcp_servers.work import Host
 

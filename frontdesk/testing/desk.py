@@ -10,16 +10,15 @@ from typing import Any, Literal
 from checkpoints.records import TurnResult
 from checkpoints.threads import new_id
 from domain.caller import ANONYMOUS, OWNER, Caller
-from domain.calls import Outcome
+from domain.calls import Outcome, call_to
 from domain.clock import Clock, system_clock
-from frontdesk.assembly import open_service
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
+from frontdesk.service.assembly import open_service
 from frontdesk.settings import Settings
 from frontdesk.testing.model import ScriptedModel
 from graph.desk import Desk
 from jobs.custom import CustomJob
-from jobs.job import call_to
 
 
 class Speaker:

@@ -1,6 +1,6 @@
 """What matters most in the figures, and what to do about it. Each line follows from a count."""
 
-from domain.figures import Figures, Place, Theme
+from domain.records.figures import Figures, Place, Theme
 from domain.trends import trend
 from jobs.analysis.wording import Wording, sentence
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from domain.figures import Figures, Place, Quote, Span, Theme
+from domain.records.figures import Figures, Place, Quote, Span, Theme
 from domain.slots import Period
 from domain.trends import trend
 from jobs.analysis import advice
@@ -17,7 +17,8 @@ class Findings:
 
     def worded(self, inquiry: Inquiry) -> str:
         say, figures, now = self.words.say, self.figures, self.figures.current
-        lines = [self.words.filters(figures.filters, Period(first=now.first_day, last=now.last_day))]
+        period = Period(first=now.first_day, last=now.last_day)
+        lines = [self.words.filters(figures.filters, period, inquiry.unapplied)]
         if not now.count:
             lines.append(say.sentences(self.none(), self.trend() if figures.previous.count else ""))
         elif len(inquiry.locations) > 1:
@@ -28,6 +29,9 @@ class Findings:
             has_before = inquiry.period or inquiry.compares or inquiry.view or figures.previous.out_of
             lines.append(say.sentences(self.count(), self.trend() if has_before else ""))
             lines += self._moves() if inquiry.view == "trend" else self._details()
+        lines += self.words.guessed(
+            figures.filters, [each.text for each in figures.complaints + figures.praise]
+        )
         return "\n".join([*lines, *[say("analysis.partly_read")] * figures.partly_read])
 
     def count(self) -> str:

@@ -4,16 +4,17 @@ from datetime import date
 from typing import Any
 
 from domain.business import Business
-from domain.figures import Figures, Filters, Found
+from domain.records.figures import Figures, Filters, Found
 from domain.slots import Period
 from jobs.analysis.wording import Wording
 from jobs.job import Analyze, Finish, Job, JobType, Progress, Steps
 from language.inquiries import Inquiry, read_inquiry
+from language.inquiries.inquiry import EARLIEST
 from language.inquiries.subject import as_subject, is_subject
 from language.understanding import Request
 
-_LISTED = 10
-_EARLIEST, _LATEST = date(1970, 1, 2), date(2999, 1, 1)
+_LISTED, _MOST_LISTED = 10, 50
+_LATEST = date(2999, 1, 1)
 
 
 def analyze_feedback(job: Job) -> Steps:
@@ -25,12 +26,13 @@ def analyze_feedback(job: Job) -> Steps:
     filters = Filters(
         **inquiry.model_dump(), location=inquiry.locations[0] if len(inquiry.locations) == 1 else None
     )
-    args = filters.model_dump() | _days(inquiry.period)
+    args = filters.model_dump() | day_arguments(inquiry.period)
     if inquiry.view == "list":
-        found = yield from job.read(Found, "feedback.search_feedback", **args, limit=_LISTED)
-        text = Wording(job.business, job.say, job.today).listed(found, filters, inquiry.period)
+        limit = min(inquiry.limit or _LISTED, _MOST_LISTED)
+        found = yield from job.read(Found, "feedback.search_feedback", **args, limit=limit)
+        text = Wording(job.business, job.say, job.today).listed(found, filters, inquiry)
         return Finish(text, progress=remembering(job.progress, inquiry))
-    args |= _days(inquiry.against, "against_")
+    args |= day_arguments(inquiry.against, "against_")
     if inquiry.view or len(inquiry.locations) > 1:
         args["find_recurring"] = False
     is_open = inquiry.period is None
@@ -53,7 +55,7 @@ def inquiry_of(progress: Progress, business: Business) -> Inquiry:
         gaps["period"] = slots.period
     if slots.location and inquiry.locations == base.locations and slots.location not in base.locations:
         gaps |= {"locations": (slots.location,), "unknown_place": None}
-    if slots.subject and (inquiry.topic, inquiry.about) == (base.topic, base.about):
+    if slots.subject and not inquiry.unapplied and (inquiry.topic, inquiry.about) == (base.topic, base.about):
         gaps |= as_subject(slots.subject, business) if is_subject(slots.subject, business) else {}
     if progress.kind and earlier is None and inquiry.view != "list":
         gaps["view"] = progress.kind
@@ -71,10 +73,10 @@ def _followed_up(progress: Progress, request: Request) -> Progress:
     return progress.model_copy(update={"text": request.text, "slots": request.slots})
 
 
-def _days(period: Period | None, prefix: str = "") -> dict[str, str]:
+def day_arguments(period: Period | None, prefix: str = "") -> dict[str, str]:
     if period is None:
         return {}
-    first, last = (min(max(day, _EARLIEST), _LATEST).isoformat() for day in (period.first, period.last))
+    first, last = (min(max(day, EARLIEST), _LATEST).isoformat() for day in (period.first, period.last))
     return {f"{prefix}first_day": first, f"{prefix}last_day": last}
 
 

@@ -1,14 +1,17 @@
 """The small phrases of an analysis: days, filters, topics, shares and quotations."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
 from domain.business import Business
-from domain.figures import Filters, Found, Quote, Recurring
+from domain.records.figures import Filters, Found, Quote, Recurring
 from domain.slots import Period
 from domain.trends import Share
 from language.detection import detect_language
+from language.inquiries.inquiry import EARLIEST, Inquiry
 from language.phrasebook import Phrasebook
+from language.subjects.words import pattern
 
 _LONGEST_QUOTE = 200
 
@@ -28,6 +31,8 @@ class Wording:
     def days(self, first: date, last: date) -> str:
         if first == last:
             return self.say("analysis.one_day", first=self.day(first))
+        if first == EARLIEST:
+            return self.say("analysis.up_to", last=self.day(last))
         years = (
             "days_over_years"
             if first.year != last.year
@@ -63,7 +68,7 @@ class Wording:
             self.say.quote(each.text, _LONGEST_QUOTE) for each in ranked[:most]
         )
 
-    def filters(self, filters: Filters, period: Period | None) -> str:
+    def filters(self, filters: Filters, period: Period | None, unapplied: tuple[str, ...]) -> str:
         say, low, high = self.say, filters.min_rating or 1, filters.max_rating or 5
         days = self.days(period.first, min(period.last, max(self.today, period.first))) if period else None
         taken = [
@@ -75,9 +80,18 @@ class Wording:
             (low, high) != (1, 5)
             and say(f"analysis.{'rated' if low == high else 'ratings'}", low=low, high=high),
         ]
-        return say("analysis.filters", filters=say("words.semicolon").join(each for each in taken if each))
+        return say.sentences(
+            say("analysis.filters", filters=say("words.semicolon").join(each for each in taken if each)),
+            say("analysis.unapplied", words=say.series(map(say.quote, unapplied))) if unapplied else "",
+        )
 
-    def listed(self, found: Found, filters: Filters, period: Period | None) -> str:
+    def guessed(self, filters: Filters, texts: list[str]) -> list[str]:
+        """A warning, if nothing that is shown has the subject's own words."""
+        if not (filters.about and texts) or any(re.search(pattern(filters.about), each) for each in texts):
+            return []
+        return [self.say("analysis.by_meaning", subject=self.say.quote(filters.about))]
+
+    def listed(self, found: Found, filters: Filters, inquiry: Inquiry) -> str:
         say, lines = self.say, []
         for entry in found.items:
             details = [
@@ -93,7 +107,9 @@ class Wording:
             )
         phrase = "nothing_listed" if not lines else "newest" if found.next else "listed"
         heading = say(f"analysis.{phrase}", count=found.count, shown=len(lines))
-        return "\n".join([self.filters(filters, period), say.bullets(heading, lines)])
+        warning = self.guessed(filters, [entry.feedback for entry in found.items])
+        taken = self.filters(filters, inquiry.period, inquiry.unapplied)
+        return "\n".join([taken, say.bullets(heading, lines), *warning])
 
 
 def sentence(line: str) -> str:

@@ -14,11 +14,11 @@ from langchain_core.messages import AIMessageChunk, BaseMessage, ChatMessage
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 
+from domain.origins import is_loopback
 from language.chat.completion import Completion, Message
 from language.understanding import Usage
 
 _CONNECT_SECONDS = 5
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _FORM_PIECE = 512
 """Nobody reads a form as it is written, so it is handed on this many characters at a time."""
 
@@ -38,7 +38,7 @@ class Client(ChatOpenAI):
             api_key=key,
             base_url=url._replace(netloc=host).geturl(),
             default_headers=basic if login else None,
-            http_async_client=openai.DefaultAsyncHttpxClient(trust_env=url.hostname not in _LOOPBACK),
+            http_async_client=openai.DefaultAsyncHttpxClient(trust_env=not is_loopback(url.hostname or "")),
             http_socket_options=(),
             openai_proxy=None,
             use_responses_api=False,
@@ -90,12 +90,16 @@ class Client(ChatOpenAI):
             if thought := message.additional_kwargs["reasoning_content"]:
                 sent["reasoning_content"] = thought
         chunks = await self.root_async_client.post(
-            "/chat/completions", body=payload, cast_to=object, stream=True, stream_cls=openai.AsyncStream[Any]
+            "/chat/completions",
+            body=payload,
+            cast_to=object,
+            stream=True,
+            stream_cls=openai.AsyncStream[object],
         )
         gathered, due = Completion(), 1
         async with chunks:
             async for chunk in chunks:
-                _gather(gathered, chunk)
+                _gather(gathered, cast("dict[str, Any]", chunk))
                 if len(gathered.written) >= due:
                     yield _as_chunk(gathered)
                     gathered, due = Completion(), piece

@@ -20,6 +20,7 @@ from language.chat.questions import ask
 from language.dialogue.bare import without_model
 from language.dialogue.phrases import phrase_books
 from language.slots import read_slots
+from language.subjects.words import books
 from language.understanding import Intent, Reading, Situation, Understanding
 
 _REMEMBERED = 1024
@@ -50,6 +51,7 @@ class ChatUnderstanding:
         phrase_books()
         other_languages()
         lexicons()
+        books()
         read_slots("I'm Ann. Room 1 for 2 tomorrow at 3", Situation(datetime(2000, 1, 1), self._business))
 
     async def read(self, text: str, situation: Situation) -> Reading:

@@ -109,6 +109,8 @@ def _grammar(job: str | None, waiting: bool, proposed: bool) -> dict[Words, str]
     senses = {name: name for name in ("yes", "no", "never_mind", "thanks", "filler", "doubt")}
     if waiting:
         senses["withdraw"] = "never_mind"
+    else:
+        senses["private"] = "no"
     if proposed:
         senses["pleased"] = "yes"
     grammar: dict[Words, str] = {}

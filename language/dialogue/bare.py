@@ -10,8 +10,8 @@ def without_model(text: str, situation: Situation) -> Reading | None:
     """The reading of a bare yes or no, or of a plain order about tickets. None waits on a provider."""
     language = detect_language(text, situation.language)
     if answer := read_answer(text, situation):
-        # After a complaint, "no thanks" turns down the invitation to leave an address.
-        declines = answer == "no" and situation.job == "give_feedback"
+        # "No thanks" turns down an offer, such as the invitation to leave an address.
+        declines = answer == "no" and bool(situation.job or situation.history)
         if situation.asking is None and gives_thanks(text, situation) and not declines:
             return Reading(
                 language=language, requests=[Request(intent="small_talk", kind="thanks", text=text)]

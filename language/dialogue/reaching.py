@@ -5,8 +5,9 @@ import unicodedata
 from dataclasses import replace
 
 from domain.slots import Slots
-from language.dialogue.phrases import cue_pattern, is_only
+from language.dialogue.phrases import cue_pattern, is_only, plain
 from language.slots import read_slots
+from language.slots.finding import SLOTS
 from language.understanding import Situation
 
 _HAS_ONE = re.compile(r"[@＠]|(?:\d\D{0,3}){7}")
@@ -20,7 +21,7 @@ def how_to_reach(text: str, situation: Situation, *, asked: bool) -> tuple[Slots
     Just after the desk has `asked`, any wording will do.
     """
     if not _HAS_ONE.search(text):
-        return None
+        return (Slots(), True) if asked and SLOTS.finds("other_contact", plain(text)) else None
     read = read_slots(text, replace(situation, job=None, asking="contact"))
     details = Slots(customer_name=read.customer_name, email=read.email, phone=read.phone)
     ways = list(filter(None, [read.email, read.phone]))

@@ -55,9 +55,9 @@ def hinted(text: str, best: Candidate, slots: Slots, role: Role) -> Candidate | 
             return replace(best, intent="support_request", kind=kind)
     if talk.has("context") and talk.has("no_order") and talk.has("mention") and role == "staff":
         return replace(best, intent="check_status", kind="")
-    of_someone = (
-        slots.customer_id or slots.same_customer or best.intent == "customer_lookup" or talk.has("of_people")
-    )
+    of_the_queue = talk.has("mention") and (slots.period or talk.has("overnight") or talk.has("of_the_queue"))
+    looks_up = best.intent == "customer_lookup" and (slots.customer_name or not of_the_queue)
+    of_someone = slots.customer_id or slots.same_customer or looks_up or talk.has("of_people")
     if role == "staff" and talk.has("hint_list") and not of_someone:
         return replace(best, intent="list_customers", kind="tickets")
     return None
@@ -70,7 +70,7 @@ def _is_of_a_ticket(order: Order, talk: TicketTalk, situation: Situation) -> boo
     picks = "choice" in order.details
     if order.kind == "show":
         if picks or order.ticket_ids:
-            return situation.kind == "tickets"
+            return situation.kind == "tickets" or (situation.role == "staff" and talk.has("of_its_state"))
         return bool(situation.ticket_id) and not situation.asking
     if situation.job and situation.asking and situation.kind not in (*CHANGES, "tickets"):
         return False

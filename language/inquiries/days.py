@@ -5,8 +5,9 @@ from typing import Any
 
 from domain.slots import Period
 from language.inquiries.inquiry import INQUIRIES, Inquiry
+from language.inquiries.stretches import take_stretches
 from language.times.message import Find, Message
-from language.times.periods import calendar_span, take_periods
+from language.times.periods import calendar_span
 
 _CONTEXT = 40
 _DAY = timedelta(days=1)
@@ -14,14 +15,19 @@ _DAY = timedelta(days=1)
 
 def take_days(message: Message, today: date, earlier: Inquiry, *, compares: bool) -> dict[str, Any]:
     year_before = message.take(INQUIRIES, "year_before")
+    week_before = message.take(INQUIRIES, "weekday_before")
     before = message.take(INQUIRIES, "before")
     all_time = message.take(INQUIRIES, "all_time")
-    named = take_periods(message, today, apart=compares and not before and not year_before)
+    named = take_stretches(message, today, apart=compares and not before and not year_before)
     periods = [period for _, period in named] or _implied(message, today)
     if year_before:
         period = periods[0] if periods else earlier.period or _current("month", today)
         return _days(period, Period(first=_a_year_before(period.first), last=_a_year_before(period.last)))
-    if len(periods) > 1:
+    if week_before:
+        day = periods[0] if periods else earlier.period or _current("day", today)
+        back = Period(first=day.first - 7 * _DAY, last=day.last - 7 * _DAY)
+        return _days(day, back) if compares or periods else _days(back)
+    if len(set(periods)) > 1:
         older, newer = sorted(periods[:2], key=lambda each: (each.last, each.first))
         return _days(newer, older)
     if named and _is_yardstick(message, named[0][0]):

@@ -1,5 +1,6 @@
 """A question about feedback, as filters and comparisons."""
 
+from datetime import date
 from typing import Literal
 
 from pydantic import BaseModel
@@ -8,6 +9,9 @@ from domain.slots import Period, Sentiment
 from language.times.grammar import Grammar
 
 INQUIRIES = Grammar("inquiries")
+
+EARLIEST = date(1970, 1, 2)
+"""The first day of a period that has no start."""
 
 
 class Inquiry(BaseModel, frozen=True):
@@ -25,3 +29,7 @@ class Inquiry(BaseModel, frozen=True):
     view: Literal["", "count", "trend", "list"] = ""
     """The plain view is the whole analysis."""
     compares: bool = False
+    limit: int | None = None
+    """How many entries to list."""
+    unapplied: tuple[str, ...] = ()
+    """Words that ask for a filter which there is not. The reply owns up to them."""

@@ -10,6 +10,7 @@ from language.inquiries.subject import leftovers, next_subject, subject_in
 from language.inquiries.verdicts import is_turned_down, take_verdict
 from language.slots.places import take_locations
 from language.times.message import Message
+from language.times.numbers import whole
 
 _LONGEST_FOLLOW_UP = 60
 _LONGEST_SURE = 120
@@ -25,7 +26,9 @@ def read_inquiry(text: str, business: Business, today: date, earlier: Inquiry | 
     if INQUIRIES.finds("no_filters", message.folded):
         base = Inquiry(view=base.view)
     found = _filters(message, business, today, base)
+    beyond = [message.written[each.start : each.end] for each in message.take(INQUIRIES, "beyond")]
     found |= subject_in(message, business, follows=earlier is not None)
+    found["unapplied"] = (*beyond, *found.get("unapplied", ()))
     return base.model_copy(update={"unknown_place": None, **found})
 
 
@@ -36,6 +39,8 @@ def is_inquiry(text: str, business: Business, today: date) -> bool:
         return False
     if INQUIRIES.finds("surely", message.folded):
         return True
+    if INQUIRIES.finds("of_entries", message.folded):
+        return bool(_filters(message, business, today, Inquiry()).get("period")) and not leftovers(message)
     if not INQUIRIES.finds("compares", message.folded):
         return False
     found = _filters(message, business, today, Inquiry())
@@ -64,6 +69,9 @@ def _filters(message: Message, business: Business, today: date, earlier: Inquiry
     named = take_locations(message, business)
     found |= take_verdict(message)
     found |= take_days(message, today, earlier, compares=compares)
+    for find in message.take(INQUIRIES, "how_many"):
+        if view == "list":
+            found["limit"] = whole(find.groups["count"]) or None
     message.take(INQUIRIES, "any_subject")
 
     every = [place.id for place in business.locations]

@@ -7,7 +7,7 @@ from domain.business import Business
 from language.inquiries.inquiry import INQUIRIES
 from language.inquiries.verdicts import take_verdict
 from language.slots.places import take_locations
-from language.subjects.words import topic_called
+from language.subjects.words import alternatives, topic_called
 from language.times.days import TIMES
 from language.times.message import Find, Message
 
@@ -27,6 +27,12 @@ def subject_in(message: Message, business: Business, *, follows: bool) -> dict[s
 
 def as_subject(words: str, business: Business) -> dict[str, Any]:
     topic = _topic(words.lower(), business)
+    listed = {_topic(each.strip(), business) for each in alternatives(words)}
+    if topic is None and None not in listed:
+        if len(listed) > 1:
+            # A search for their names would miss most entries, and the whole analysis counts each topic.
+            return {"topic": None, "about": None, "unapplied": (words,)}
+        topic = listed.pop()
     return {"topic": topic, "about": None if topic else words}
 
 
@@ -63,5 +69,7 @@ def _with_others(message: Message, finds: list[Find]) -> str:
 
 def _topic(words: str, business: Business) -> str | None:
     own = {name.lower().replace("_", " "): name for name in business.topics}
-    forms = [words, words.removesuffix("s"), f"{words}s"]
+    bare = Message(words)
+    judged = [bare.folded[: each.start] + bare.folded[each.end :] for each in bare.look(INQUIRIES, "judging")]
+    forms = [words, words.removesuffix("s"), f"{words}s", *judged]
     return next(filter(None, (own.get(each) or topic_called(each) for each in forms)), None)

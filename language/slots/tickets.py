@@ -73,7 +73,7 @@ class TicketTalk:
         """Which tickets, and whether the message asks for a list of them and for nothing else."""
         rest = self.folded
         found: dict[str, Any] = {}
-        for name in ("by_assignee", "by_state", "by_level"):
+        for name in ("by_subject", "by_assignee", "by_state", "by_level"):
             if match := next(TICKETS.matches(name, rest), None):
                 found |= self._details(match)
                 rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
@@ -105,6 +105,9 @@ class TicketTalk:
         if pick := next(TICKETS.matches("pick", ref), None):
             details["choice"] = TICKETS.meaning("place", pick["place"])
         numbers = [] if pick else [whole(each["number"]) for each in TICKETS.matches("number", ref)]
+        for span in TICKETS.matches("span", ref):
+            numbers += range(int(span["first"]), int(span["last"]))[:_MOST_CLAUSES]
+            numbers.sort()
         ids = list(dict.fromkeys(filter(None, numbers)))
         return Order(kind, ids, TICKETS.finds("mention", ref), details, start, match.end())
 
@@ -121,6 +124,7 @@ class TicketTalk:
             "priority_level": TICKETS.meaning("level", groups.get("level"))
             or TICKETS.meaning("shift", groups.get("shift")),
             "ticket_status": TICKETS.meaning("state", groups.get("state")),
+            "subject": written.get("subject"),
         }
         return {name: value for name, value in details.items() if value}
 

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import Protocol
 
 from domain.errors import Throttled
-from domain.speech import Transcript
+from domain.interfaces.speech import Transcript
 from domain.text import storable
 from language.speech.sound import Samples, read_wav, speech_in
 

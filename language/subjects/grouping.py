@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from domain.subjects import Group
+from domain.interfaces.subjects import Group
 from language.classifier import Matrix
 from language.subjects.remarks import Remark
 from language.subjects.words import Term

@@ -12,8 +12,8 @@ import numpy as np
 
 from domain.business import Business
 from domain.errors import SetupError
+from domain.interfaces.subjects import Entry, Groups, Mentions
 from domain.slots import Sentiment
-from domain.subjects import Entry, Groups, Mentions
 from language.classifier import Matrix
 from language.detection import detect_language
 from language.encoder import DIMENSIONS, Encoder

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from domain.interfaces.subjects import Entry
 from domain.slots import Sentiment
-from domain.subjects import Entry
 from language.clauses import Clause, clauses
 from language.opinion_examples import TOPICS
 from language.opinion_words import Lexicon, Word, normalise
@@ -37,6 +37,9 @@ class Remark:
 def remarks(entry: Entry, lexicon: Lexicon) -> list[Remark]:
     parts = list(_halves(clauses(normalise(entry.words[:_LONGEST_READ]).strip(), lexicon), lexicon))
     found = [_remark(entry, part, list(lexicon.find(part.text)), len(parts) <= _SHORT) for part in parts]
+    if len(found) == 1 and entry.sentiment == "negative":
+        # The whole entry was read with more care than by its words: "the toilet needs cleaning".
+        found = [replace(found[0], feeling="negative", complains=True)]
     pairs = list(zip(parts, found, strict=True))
     topical = {part.sentence for part, each in pairs if each.on_a_topic and each.feeling != "positive"}
     # In "one person on the till, and a long queue" the first half only explains the second.

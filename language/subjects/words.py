@@ -38,11 +38,12 @@ def terms(text: str) -> Iterator[Term]:
 
 def pattern(subject: str) -> str:
     """Every word of the subject that matters, in any order and inflection. Only letters and digits get in."""
-    either = "|".join(book["either"] for book in books().values())
-    choices = [
-        "".join(f"(?=.*{word})" for word in _needed(each)) for each in re.split(either, subject.lower())
-    ]
+    choices = ["".join(f"(?=.*{word})" for word in _needed(each)) for each in alternatives(subject)]
     return f"(?is)^(?:{'|'.join(filter(None, choices)) or '(?=a)b'})"
+
+
+def alternatives(subject: str) -> list[str]:
+    return re.split("|".join(book["either"] for book in books().values()), subject.lower())
 
 
 def topic_called(name: str) -> str | None:

@@ -14,7 +14,7 @@ ASCII. To keep reading linear, every repeat in a pattern has an upper bound.
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -32,31 +32,32 @@ _LINE_BREAK = re.compile(r"\n *")
 File = dict[str, Any]
 
 
+@cache
 def _load(path: Path) -> File:
     return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _files(name: str, figures_path: Path | None) -> list[File]:
+    """Read at import, since a turn must not block its event loop on a file."""
+    figures = _load(figures_path) if figures_path else {}
+    shared = MARKS | figures.get("terms", {})
+    files = []
+    for path in sorted(DATA.glob(f"*/{name}.toml")):
+        basics, own = _load(path.with_name("basics.toml")), _load(path)
+        words = basics.get("words", {}) | own.get("words", {})
+        terms = {term: "|".join(table) for term, table in words.items()}
+        terms |= shared | basics.get("terms", {}) | own.get("terms", {})
+        files.append(own | {"words": words, "terms": terms})
+    return [*files, figures | {"terms": shared}]
 
 
 class Grammar:
     """Every language's `<name>.toml` over its `basics.toml`, then `figures`, which needs no language."""
 
     def __init__(self, name: str, figures: Path | None = None) -> None:
-        self._name = name
-        self._figures = figures
+        self.files = _files(name, figures)
         self._compiled: dict[str, list[re.Pattern[str]]] = {}
         self._meanings: dict[str, list[tuple[re.Pattern[str], Any]]] = {}
-
-    @cached_property
-    def files(self) -> list[File]:
-        figures = _load(self._figures) if self._figures else {}
-        shared = MARKS | figures.get("terms", {})
-        files = []
-        for path in sorted(DATA.glob(f"*/{self._name}.toml")):
-            basics, own = _load(path.with_name("basics.toml")), _load(path)
-            words = basics.get("words", {}) | own.get("words", {})
-            terms = {name: "|".join(table) for name, table in words.items()}
-            terms |= shared | basics.get("terms", {}) | own.get("terms", {})
-            files.append(own | {"words": words, "terms": terms})
-        return [*files, figures | {"terms": shared}]
 
     def patterns(self, name: str) -> list[re.Pattern[str]]:
         if name not in self._compiled:

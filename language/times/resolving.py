@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from domain.hours import Hours
+from domain.business.hours import Hours
 from domain.slots import ClockTime, When
 from language.times.clocks import HOUR, gap, reading_in, readings
 from language.times.merging import shifted

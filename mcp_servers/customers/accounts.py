@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from database.engine import lock
 from database.tables.customers import customers, tickets
 from domain.errors import Conflict, Forbidden, Invalid, Missing
-from domain.records import Customer, Customers
+from domain.records.customers import Customer, Customers
 from domain.slots import AccountStatus
 from mcp_servers.arguments import Count, Email, Name, Number, Phone
 from mcp_servers.server import Tool

@@ -3,7 +3,7 @@
 from database.engine import lock
 from database.tables.customers import ticket_comments, tickets
 from domain.errors import Conflict
-from domain.records import WholeTicket
+from domain.records.customers import WholeTicket
 from domain.slots import Priority
 from mcp_servers.arguments import Name, Number, Words
 from mcp_servers.customers.tickets import alert, whole_ticket

@@ -1,6 +1,7 @@
 """Opens tickets, and shows each caller what they may see of them."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -8,10 +9,10 @@ import sqlalchemy as sa
 from database.outbox import alert_staff
 from database.tables.customers import customers, ticket_comments, tickets
 from domain.errors import Missing
-from domain.records import Comment, History, Ticket, Tickets, WholeTicket
+from domain.records.customers import Comment, History, Ticket, Tickets, WholeTicket
 from domain.safety import mentions_harm
 from domain.slots import Priority
-from mcp_servers.arguments import Count, Name, Number, Words, check_location
+from mcp_servers.arguments import Count, Day, Name, Number, Words, check_location
 from mcp_servers.customers.accounts import fetch_customer
 from mcp_servers.server import Tool
 from mcp_servers.work import Work
@@ -77,11 +78,14 @@ def list_tickets(
     location: Name | None = None,
     search: Name | None = None,
     before: Number | None = None,
+    first_day: Day | None = None,
+    last_day: Day | None = None,
 ) -> Tickets:
     """The caller's own tickets, newest first; for staff, everyone's, with assignees and comments.
 
     `open` includes those in progress. `mine` means assigned to the caller. `search` matches part of the
-    description, the contact or the customer's name. For the next page, send `next` as `before`.
+    description, the contact or the customer's name. The days are those on which it was opened. For the
+    next page, send `next` as `before`.
     """
     equal = {
         "id": ticket_id,
@@ -99,6 +103,10 @@ def list_tickets(
         wanted.append(sa.func.lower(tickets.c.assignee) == sa.func.lower(name))
     if unassigned:
         wanted.append(tickets.c.assignee.is_(None))
+    if first_day:
+        wanted.append(tickets.c.created_at >= work.midnight(first_day))
+    if last_day:
+        wanted.append(tickets.c.created_at < work.midnight(last_day + timedelta(days=1)))
     if search:
         columns = (tickets.c.issue_description, tickets.c.contact, customers.c.name)
         wanted.append(sa.or_(*(column.icontains(search, autoescape=True) for column in columns)))

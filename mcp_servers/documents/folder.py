@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from domain.decoding import decode
+from domain.text.decoding import decode
 from mcp_servers.documents.formats import READERS
 
 STAFF = "staff"

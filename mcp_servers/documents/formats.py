@@ -7,8 +7,8 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from domain.decoding import decode
 from domain.text import storable
+from domain.text.decoding import decode
 from mcp_servers.documents.blocks import LOWEST_LEVEL, Block, Unreadable, is_question, is_title
 from mcp_servers.documents.pdf_pages import read_pdf
 from mcp_servers.documents.sentences import is_item, length, unwrapped

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from domain.documents import FoundPassage
+from domain.records.documents import FoundPassage
 from mcp_servers.documents.index import Index, Query
 from mcp_servers.documents.sentences import is_item, length
 from mcp_servers.documents.vocabulary import LANGUAGES, keywords_of, main_language, words_in

@@ -10,7 +10,7 @@ from database.outbox import alert_staff, queue_run
 from database.tables.feedback import feedback as entries
 from database.tables.feedback import feedback_topics
 from domain.errors import Missing
-from domain.feedback import NEGATIVE_FEEDBACK_ALERT, Feedback, FeedbackList
+from domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, Feedback, FeedbackList
 from domain.safety import mentions_harm
 from domain.slots import Opinion, Sentiment
 from mcp_servers.arguments import Count, Name, Number, Words, check_location

@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from database.tables.feedback import feedback, feedback_topics
-from domain.figures import Figures, Filters, Place, Span, Theme
+from domain.records.figures import Figures, Filters, Place, Span, Theme
 from domain.slots import Period, Sentiment
 from domain.trends import trend
 from mcp_servers.arguments import Day, Name

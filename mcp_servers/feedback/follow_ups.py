@@ -11,7 +11,7 @@ from database.tables.feedback import feedback, feedback_topics, follow_ups
 from database.tables.notes import tasks
 from database.tables.workflows import alerts, mails
 from domain.errors import Conflict, Missing
-from domain.feedback import SEND_REPLY, FeedbackDetail, FollowUp, FollowUps, Plan, Severity
+from domain.records.feedback import SEND_REPLY, FeedbackDetail, FollowUp, FollowUps, Plan, Severity
 from mcp_servers.arguments import Count, Day, Number
 from mcp_servers.feedback.entries import ANONYMOUS, QUOTED, as_feedback
 from mcp_servers.feedback.replies import WITH_ACCOUNTS, address_of, mail_reply

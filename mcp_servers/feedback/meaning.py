@@ -8,9 +8,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from database.tables.feedback import feedback
-from domain.figures import Filters
+from domain.interfaces.subjects import Entry, Groups
+from domain.records.figures import Filters
 from domain.slots import Period, Sentiment
-from domain.subjects import Entry, Groups
 from mcp_servers.feedback.selection import NEWEST, PERSON, Query, Selection
 from mcp_servers.work import Host, Work
 

@@ -26,9 +26,10 @@ def compared(work: Work, args: Mapping[str, Any]) -> list[Period]:
 
 
 def recent(work: Work, args: Mapping[str, Any]) -> list[Period]:
-    if args.get("all_time"):
-        first = min(day_of_entry(work, newest=False) or work.today, work.today)
-        return [Period(first=max(first, _EARLIEST), last=work.today)]
+    if args.get("all_time") or args["first_day"] == _EARLIEST:
+        last = work.today if args.get("all_time") else args["last_day"] or work.today
+        first = min(day_of_entry(work, newest=False) or last, last)
+        return [Period(first=max(first, _EARLIEST), last=last)]
     last = args["last_day"] or max(work.today, args["first_day"] or _EARLIEST)
     return [_checked(args["first_day"] or last - (_USUAL_DAYS - 1) * DAY, last)]
 

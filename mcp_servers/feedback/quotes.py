@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 import sqlalchemy as sa
 
 from database.tables.feedback import feedback, feedback_topics
-from domain.figures import Quote, Recurring, excerpt
+from domain.interfaces.subjects import Group
+from domain.records.figures import Quote, Recurring, excerpt
 from domain.slots import Period, Sentiment
-from domain.subjects import Group
 from mcp_servers.feedback.selection import NEWEST, Row, Selection
 from mcp_servers.work import Work
 

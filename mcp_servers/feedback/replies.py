@@ -8,7 +8,7 @@ from database.outbox import queue_mail
 from database.tables.customers import customers
 from database.tables.feedback import feedback, follow_ups
 from database.tables.workflows import mails
-from domain.addresses import address_in
+from domain.text.addresses import address_in
 from mcp_servers.work import Work
 
 WITH_ACCOUNTS = (

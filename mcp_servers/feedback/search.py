@@ -10,7 +10,7 @@ from pydantic import Field
 
 from database.tables.feedback import feedback
 from domain.errors import Invalid
-from domain.figures import Found
+from domain.records.figures import Found
 from domain.slots import Sentiment
 from mcp_servers.arguments import Count, Day, Name, Number
 from mcp_servers.feedback.entries import Rating, as_feedback

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from database.tables.feedback import feedback, feedback_topics
 from domain.errors import Invalid
-from domain.figures import Filters
+from domain.interfaces.subjects import Subjects
+from domain.records.figures import Filters
 from domain.slots import Period, Sentiment
-from domain.subjects import Subjects
 from mcp_servers.arguments import check_location
 from mcp_servers.feedback.entries import ANONYMOUS
 from mcp_servers.work import Work

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import islice
 
 from domain.errors import Invalid
-from domain.figures import Point, Series, Step
+from domain.records.figures import Point, Series, Step
 from domain.slots import Period, Sentiment
 from mcp_servers.arguments import Day, Name
 from mcp_servers.feedback.entries import Rating

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.spreadsheets import unguarded
+from domain.interfaces.transfers import ImportOptions
 from domain.text import storable
-from domain.transfers import ImportOptions
+from domain.text.spreadsheets import unguarded
 from mcp_servers.importing.fields import Field
 from mcp_servers.importing.remarks import Unreadable
 from mcp_servers.importing.rows import Row

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from domain.transfers import ImportKind
+from domain.interfaces.transfers import ImportKind
 from mcp_servers.importing.accounts import find_account
 from mcp_servers.importing.fields import FIELDS
 from mcp_servers.importing.kinds import KINDS

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.transfers import Choice, Column, ImportKind
+from domain.interfaces.transfers import Choice, Column, ImportKind
 from mcp_servers.importing import shapes
 from mcp_servers.importing.cells import Mapping, field_named, find_field, is_nothing, split
 from mcp_servers.importing.fields import FIELDS, Field, exported
@@ -138,7 +138,9 @@ class Columns:
         prose = [each for each in self._fitting(field, Likeness.HINT) if shapes.is_prose(self._values[each])]
         named = self._fitting(field, Likeness.PART)
         plain_ones = [each for each in prose if each in named or is_question(self.headers[each])]
-        taken = plain_ones if plain_ones or field in self.mapping else prose
+        # A price list has a "Description", and a rota has "Notes": something else must speak of feedback.
+        is_vouched = any(each.telling for each in {*self.mapping, *self._settled})
+        taken = plain_ones if plain_ones or field in self.mapping or not is_vouched else prose
         return taken + [
             each
             for each in free

@@ -7,8 +7,8 @@ from datetime import UTC, tzinfo
 from statistics import fmean
 
 from domain.business import Business
+from domain.interfaces.transfers import Choice, DateOrder, ImportOptions
 from domain.slots import Opinion
-from domain.transfers import Choice, DateOrder, ImportOptions
 from mcp_servers.importing.cells import Cells
 from mcp_servers.importing.columns import Columns
 from mcp_servers.importing.dates import ORDERS, read_date
@@ -23,7 +23,7 @@ ReadOpinions = Callable[[Sequence[str]], list[Opinion]]
 
 _MOST_LOCATIONS = 30
 _ENOUGH_RATINGS = 20
-_REVIEWS_COMPARED, _ENOUGH_REVIEWS = 60, 10
+_REVIEWS_COMPARED, _ENOUGH_REVIEWS, _FEWEST_REVIEWS = 60, 10, 4
 
 
 @dataclass(frozen=True)
@@ -144,13 +144,17 @@ class Survey:
     def _is_upside_down(self, read_opinions: ReadOpinions) -> bool:
         """Whether praise nearly always comes with a low figure, and blame with a higher one."""
         reviews = dict(self._reviews)
-        if len(reviews) < _ENOUGH_REVIEWS or len(self._numbers) < 2:
+        if len(reviews) < _FEWEST_REVIEWS or len(self._numbers) < 2:
             return False
         judged = list(zip(reviews.values(), read_opinions(list(reviews)), strict=True))
         praise, blame = (
             [number for number, opinion in judged if opinion.sentiment == side]
             for side in ("positive", "negative")
         )
+        if len(reviews) < _ENOUGH_REVIEWS:
+            return min(len(praise), len(blame)) >= _FEWEST_REVIEWS / 2 and max(praise) < 3 < min(blame)
+        if min(len(praise), len(blame)) >= _ENOUGH_REVIEWS / 2 and abs(fmean(praise) - fmean(blame)) < 0.5:
+            self._remarks.note("unrelated_ratings", header=self._columns.header_of("rating"))
         is_low = len(praise) >= _ENOUGH_REVIEWS / 2 and sum(each < 3 for each in praise) >= 0.85 * len(praise)
         return is_low and (not blame or fmean(blame) > fmean(praise))
 
@@ -168,16 +172,15 @@ class Survey:
             remarks.note("new_locations", names=", ".join(locations.new.values()))
         elif is_export:
             remarks.note("kept_locations", [add], names=names)
-        elif (
-            is_column
-            and len(unknown) == len(self._places)
-            and (len(unknown) > _MOST_LOCATIONS or (len(unknown) == 1 and "seats" not in self._cells.fields))
-        ):
-            # The customers' own towns, say; or the one place that the whole file is about.
+        elif is_column and len(unknown) == len(self._places) and self._is_no_loss(header, len(unknown)):
             remarks.note("no_locations", [add] * (len(unknown) == 1), header=header, value=unknown[0])
             del self._cells.mapping[self._cells.fields.pop("location")]
+        elif len(unknown) > _MOST_LOCATIONS:
+            leave = Choice(option="map", value="location=", label=remarks.label("none"))
+            choices = [add] * (len(self._places) < 20 * _MOST_LOCATIONS) + [leave]
+            remarks.problem(Unreadable("many_locations", None, choices, header=header, names=names))
         else:
-            for each in unknown[:_MOST_LOCATIONS]:
+            for each in unknown:
                 places = {place.id: place.name_in(remarks.language) for place in self._business.locations} | {
                     "": remarks.label("none")
                 }
@@ -189,3 +192,10 @@ class Survey:
                     Unreadable("unknown_location", self._places[each], [add, *choices], value=each)
                 )
         return locations
+
+    def _is_no_loss(self, header: str, count: int) -> bool:
+        """The one place that the whole file is about; or the customers' own towns, say."""
+        names_shops = pattern("shops").search(plain(header))
+        if count == 1 and "seats" not in self._cells.fields:
+            return len(self._business.locations) < 2 or not names_shops
+        return count > _MOST_LOCATIONS and not names_shops

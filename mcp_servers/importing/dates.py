@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from domain.transfers import DateOrder
+from domain.interfaces.transfers import DateOrder
 from mcp_servers.importing.remarks import Unreadable
 from mcp_servers.importing.words import listed, meanings, plain
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from domain.transfers import ImportKind
+from domain.interfaces.transfers import ImportKind
 
 Shape = Literal[
     "words", "name", "label", "id", "rating", "moment", "clock", "location", "choice",

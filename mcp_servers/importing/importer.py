@@ -1,5 +1,6 @@
 """One import, step by step. Nothing is written before the last, and only if no step found a problem."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import IO, Any
 
 from database.engine import Database
 from domain.business import Business
-from domain.transfers import ImportKind, ImportOptions, ImportReport, Progress, Stage
+from domain.interfaces.transfers import ImportKind, ImportOptions, ImportReport, Progress, Stage
 from mcp_servers.importing.cells import Cells, Style, field_named
 from mcp_servers.importing.checking import Checker
 from mcp_servers.importing.columns import Columns
@@ -69,7 +70,9 @@ class _Import:
     def run(self, file: IO[bytes]) -> None:
         kind, options, report, remarks = self.report.kind, self.options, self.report, self.remarks
         table, rows = open_table(file, options, report, remarks), self._spool()
+        digest = hashlib.blake2b()
         for row in self._told("reading", table.rows, None):
+            digest.update(ascii(row.cells).encode())
             rows.append(row)
         if not table.headers:
             return
@@ -112,7 +115,8 @@ class _Import:
         if kind == "rooms":
             self._load_rooms(records, conventions.locations.new)
         else:
-            self._load_records(records, checker, conventions.locations.new, "topics" in cells.fields)
+            has_topics = "topics" in cells.fields
+            self._load_records(records, checker, conventions.locations.new, has_topics, digest.hexdigest())
         report.stored = not (options.dry_run or remarks.has_problems)
 
     def _records(self, rows: Spool[Row], cells: Cells, width: int, *, quietly: bool = False) -> Iterator[Row]:
@@ -150,13 +154,14 @@ class _Import:
         checker: Checker,
         locations: dict[str, str],
         has_topics: bool,
+        digest: str,
     ) -> None:
         report, kind = self.report, KINDS[self.report.kind]
         with self.to.database.transaction(write=False) as connection:
             receipts_seen = count_receipts(connection, kind)
             recall(connection, checker)
         offered, new = self._spool(), self._spool()
-        for record in to_store(records, checker, offered):
+        for record in to_store(records, checker, offered, digest):
             new.append(record)
             report.added += "known_as" not in record
         report.rows, report.known = len(offered), len(offered) - report.added

@@ -40,7 +40,7 @@ class Kind:
         return {name: values.get(name) for name in self.table.c.keys()}  # noqa: SIM118
 
 
-def _mark(*parts: object) -> str:
+def mark(*parts: object) -> str:
     """Blind to what saving in a spreadsheet changes: spaces, the forms of letters, and seconds."""
     written = [
         f"{part.astimezone(UTC):%Y%m%d%H%M}" if isinstance(part, datetime) else str(part or "")
@@ -55,10 +55,10 @@ def _feedback_marks(record: Record) -> Marks:
     source, when, text = get("source_id"), get("created_at"), get("feedback") or ""
     said = (when, text, get("customer_name") or ANONYMOUS)
     return (
-        source and _mark("id", source, when, text),
-        _mark("all", *said, get("rating"), get("location"), None if when else source),
+        source and mark("id", source, when, text),
+        mark("all", *said, get("rating"), get("location"), None if when else source),
         # So that a second try, with other options, adds nothing either.
-        _mark("words", *said) if when and len(text) >= _DISTINCTIVE else None,
+        mark("words", *said) if when and len(text) >= _DISTINCTIVE else None,
     )
 
 
@@ -67,10 +67,10 @@ def _customer_marks(record: Record) -> Marks:
     name, email, digits = get("name"), get("email"), "".join(filter(str.isdigit, get("phone") or ""))
     return (
         get("external_id") and f"x{get('external_id').encode().hex()}",  # type: ignore[union-attr]
-        get("source_id") and _mark("id", get("source_id"), get("created_at"), name),
-        _mark("all", name, email, digits),
-        email and _mark("email", email),
-        _mark("phone", name, digits) if digits else None,
+        get("source_id") and mark("id", get("source_id"), get("created_at"), name),
+        mark("all", name, email, digits),
+        email and mark("email", email),
+        mark("phone", name, digits) if digits else None,
     )
 
 
@@ -78,9 +78,9 @@ def _ticket_marks(record: Record) -> Marks:
     get = record.get
     source, when, text = get("source_id"), get("created_at"), get("issue_description")
     return (
-        source and _mark("id", source, when, text),
-        when and _mark("all", when, text, get("customer_id"), get("contact")),
-        get("requester") and _mark("as written", source, when, text, *record["requester"]),
+        source and mark("id", source, when, text),
+        when and mark("all", when, text, get("customer_id"), get("contact")),
+        get("requester") and mark("as written", source, when, text, *record["requester"]),
     )
 
 

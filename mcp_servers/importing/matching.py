@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from mcp_servers.importing.accounts import list_accounts
 from mcp_servers.importing.checking import Checker
-from mcp_servers.importing.kinds import KINDS
+from mcp_servers.importing.kinds import KINDS, mark
 from mcp_servers.importing.remarks import Place
 from mcp_servers.importing.rows import Spool
 from mcp_servers.importing.values import Record
@@ -26,12 +26,18 @@ def recall(connection: sa.Connection, checker: Checker) -> None:
 
 
 def to_store(
-    records: Iterable[tuple[Place, Record]], checker: Checker, offered: Spool[tuple[Place, Record]]
+    records: Iterable[tuple[Place, Record]],
+    checker: Checker,
+    offered: Spool[tuple[Place, Record]],
+    digest: str,
 ) -> Iterator[Record]:
-    """The new records; and, with `known_as`, known customers whose tickets will use the file's number."""
+    """The new records; and, with `known_as`, known customers whose tickets will use the file's number.
+
+    `digest` stands for the whole file. With a row's place it knows that row again, whatever the options.
+    """
     kind, ledger = KINDS[checker.kind], checker.ledger
     for number, (place, record) in enumerate(records):
-        ledger.offer(number, marks := kind.marks(record))
+        ledger.offer(number, marks := (*kind.marks(record), mark("row", digest, *place)))
         offered.append((place, record | {"marks": " ".join(filter(None, marks))}))
     ledger.pair()
     for number, (place, record) in enumerate(offered):

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from domain.interfaces.transfers import Choice, ImportReport, Remark
 from domain.text import storable
-from domain.transfers import Choice, ImportReport, Remark
 
 _MOST_PROBLEMS, _MOST_LINES, _LONGEST_QUOTE = 100, 5, 60
 

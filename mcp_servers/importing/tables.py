@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO
 
-from domain.transfers import Choice, ImportOptions, ImportReport
+from domain.interfaces.transfers import Choice, ImportOptions, ImportReport
 from mcp_servers.importing import delimited, json_records
 from mcp_servers.importing.fields import FIELDS
 from mcp_servers.importing.headers import Likeness, likeness

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from domain.decoding import encoding_of
+from domain.text.decoding import encoding_of
 from mcp_servers.importing.remarks import Place, Unreadable
 
 _CHUNK = 65_536

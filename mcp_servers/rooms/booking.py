@@ -10,7 +10,7 @@ from database.tables.rooms import bookings
 from domain.errors import Conflict, Invalid, Missing
 from domain.languages import Language
 from domain.links import digest_of, new_link_key
-from domain.records import Booking, BookingList, LinkedBooking, NewBooking
+from domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking
 from mcp_servers.arguments import Count, Day, Email, Name, Number, Phone
 from mcp_servers.customers import fetch_customer
 from mcp_servers.rooms.notices import alert, mail_link, mailing

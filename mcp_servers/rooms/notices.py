@@ -5,7 +5,7 @@ from typing import Any, Literal
 from database.outbox import alert_staff, queue_mail
 from domain.letters import letter
 from domain.links import booking_link
-from domain.records import Booking
+from domain.records.rooms import Booking
 from mcp_servers.work import Host, Work
 
 

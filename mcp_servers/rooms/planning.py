@@ -9,7 +9,7 @@ from pydantic import Field
 from database.tables.rooms import bookings
 from domain.business import Location
 from domain.errors import Conflict, Invalid, Missing
-from domain.records import Block, Opening, RoomDay, RoomOnDay
+from domain.records.rooms import Block, Opening, RoomDay, RoomOnDay
 from domain.slots import TIME_FORMAT
 from mcp_servers.arguments import Day, Name, check_location
 from mcp_servers.rooms.rules import Time, span

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from database.tables.rooms import bookings
 from domain.errors import Missing
-from domain.records import IdleRoom, IdleRooms, Rooms
+from domain.records.rooms import IdleRoom, IdleRooms, Rooms
 from mcp_servers.arguments import Name, Number, check_location
 from mcp_servers.rooms.rules import Stay, Time, closed, has_passed, seating
 from mcp_servers.rooms.store import CONFIRMED, ROOMS, as_room, find_booking, price_of

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from database.engine import lock
 from database.tables.rooms import bookings, rooms
 from domain.errors import Conflict, Missing
-from domain.records import Booking, Room
+from domain.records.rooms import Booking, Room
 from mcp_servers.work import Work
 
 # No 0, O, 1 or I: a reference gets read aloud.

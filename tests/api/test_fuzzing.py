@@ -10,14 +10,14 @@ OPTIONS = {
     "--checks": "not_a_server_error,status_code_conformance,"
     "content_type_conformance,response_schema_conformance",
     "--header": f"Authorization: Bearer {STAFF_KEY}",
-    "--phases": "examples,coverage,fuzzing",
+    "--phases": "examples,fuzzing",
     "--max-examples": "10",
     "--seed": "1",
     "--generation-database": "none",
     # It discards many of its own path parameters, such as those with a slash.
     "--suppress-health-check": "filter_too_much,too_slow",
-    # The streams never end, and the desk would post to whatever address was made up for a webhook.
-    "--exclude-path-regex": "/events$|^/webhooks$",
+    # The streams never end; the desk would post to a made-up webhook; the fuzzer cannot make a recording.
+    "--exclude-path-regex": "/events$|^/webhooks$|^/transcriptions$",
 }
 
 

@@ -106,6 +106,14 @@ async def test_an_approval_shows_the_record_as_it_stands(desk):
     assert "updates" in shown["input_schema"]["properties"]
 
 
+async def test_erasing_a_thread_takes_its_words_but_not_a_bookings_alert(desk):
+    await desk.approve(await desk.say("Book a room tomorrow from 9 to 10"))
+    await desk.reject(await desk.say("Book a room on Friday from 9 to 10"), reason="my chiropodist is due")
+    await desk.request("DELETE", f"/threads/{desk.thread_id}")
+    assert [each["reason"] for each in await desk.rows("audit")] == [None, None]
+    assert [each["kind"] for each in await desk.rows("alerts")] == ["booking_made"]
+
+
 async def test_staff_call_a_tool_once_and_it_is_audited(desk):
     args = {"room_id": "room-2", "start_time": "2027-01-05 09:00:00", "end_time": "2027-01-05 10:00:00"}
     first, again = [

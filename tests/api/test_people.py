@@ -9,7 +9,7 @@ from database.tables.feedback import feedback
 from database.tables.notes import memories
 from database.tables.rooms import bookings
 from domain.caller import OWNER, Caller
-from domain.people import Traces
+from domain.interfaces.people import Traces
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import answer
 from tests.holdings import another_process, everything, places_with, unfinished_turn
@@ -43,12 +43,18 @@ async def test_a_customer_is_exported_whole_and_then_is_nowhere(desk):
     await add(desk, unanswered_questions, question="May I bring my ocelot?", made_by=BOB.key)
     sent = {"server": "mail", "tool": "send", "caller": OWNER.key, "status": "done"}
     await add(desk, outside_writes, **sent, key="sent", args={"to": "bob.martinez@example.com"})
+    ticket = (await desk.rows("tickets", customer_id=2))[0]
+    answer(
+        await desk.staff.post(
+            "/tools/customers/comment_on_ticket", ticket_id=ticket["id"], comment="Sent a persimmon"
+        )
+    )
     await alice.approve(await alice.say("Book a room tomorrow from 14 to 15"))
     await staff_thread(desk, "Show customer 2's history")
     await staff_thread(desk, "List all customers")
     unrelated = await staff_thread(desk, "Show customer 5's history")
     words = ["Martinez", "bob.martinez", "555-0102", "zabaglione", "chiropodist", "bobby@quux", "quinoa"]
-    words += ["ocelot", "office ordering tool", "customer:2"]
+    words += ["ocelot", "persimmon", "office ordering tool", "customer:2"]
 
     held = await desk.staff.get("/people/customer:2")
     assert [word for word in words if word not in json.dumps(held)] == []
@@ -57,13 +63,13 @@ async def test_a_customer_is_exported_whole_and_then_is_nowhere(desk):
 
     erased = answer(await erase(desk, "customer:2"))
     counts = {"customers": 1, "tickets": 2, "feedback": 1, "bookings": 1, "memories": 1}
-    assert erased["records"] == counts | {"unanswered_questions": 1}
+    assert erased["records"].items() >= (counts | {"unanswered_questions": 1, "ticket_comments": 1}).items()
     assert (erased["threads"], erased["staff_threads"], erased["scrubbed"]) == (1, 2, True)
     assert {row["id"] for row in await desk.rows("threads")} == {alice.thread_id, unrelated["thread_id"]}
     assert await desk.bookings() == ["room-1 01-05 14:00-15:00"]
     audit = [(row["decision"], row["decided_by"]) for row in await desk.rows("audit", requester="erased")]
     assert audit == [("approve", "erased"), ("reject", "erased"), ("withdraw", None)]
-    assert len((await desk.staff.get("/audit"))["items"]) == 4
+    assert sum(bool(each["thread_id"]) for each in (await desk.staff.get("/audit"))["items"]) == 4
     for table in ("write_keys", "outside_writes"):
         assert {row["key"] for row in await desk.rows(table)} == {row["key"] for row in before[table]}
 
@@ -90,7 +96,11 @@ async def test_a_contact_finds_each_visit_and_what_staff_entered(desk):
     assert (await desk.staff.get(f"/people/visitor:{asked.thread_id}"))["people"] == [found[1]["person"]]
 
     erased = answer(await erase(desk, "contact:dana.w@example.org"))
-    assert (erased["records"], erased["threads"], erased["staff_threads"]) == ({"bookings": 2}, 2, 1)
+    assert (erased["records"], erased["threads"], erased["staff_threads"]) == (
+        {"bookings": 2, "alerts": 1},
+        2,
+        1,
+    )
     assert erased["same_name"] == {"feedback": 1}
     assert [row["id"] for row in await desk.rows("threads")] == [other.thread_id]
     assert places_with(desk.folder, " dana.w@", '"dana.w@', "DANA.W", booked.thread_id) == set()

@@ -16,6 +16,7 @@ from tests.desk import Person
 MARK = "zanzibar"
 OPEN_TO_ALL = {
     "GET /front",
+    "GET /locations/{location_id}/qr",
     "GET /memories",
     "POST /transcriptions",
     "POST /sign-in",

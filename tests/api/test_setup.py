@@ -7,8 +7,8 @@ import weakref
 import zipfile
 
 from domain.caller import OWNER
-from frontdesk.data_folder import STARTER
-from frontdesk.hearing import Hearing
+from frontdesk.folder.data_folder import STARTER
+from frontdesk.parts.hearing import Hearing
 from tests.desk import Desk, answer, running
 
 

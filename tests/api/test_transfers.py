@@ -4,11 +4,11 @@ import json
 
 from openpyxl import load_workbook
 
-from domain.transfers import ImportOptions
+from domain.interfaces.transfers import ImportOptions
 from frontdesk.commands.transfer import export_file, import_file
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.transfers import Files
 from frontdesk.settings import Settings
-from frontdesk.transfers import Files
 from tests.desk import answer
 
 KINDS = ("rooms", "customers", "tickets", "feedback")

@@ -44,7 +44,12 @@ async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(open_si
     await expect(page.get_by_label("Currency sign")).to_have_value("£")
     await page.get_by_label("Monday: opens").fill("10:30")
     await page.get_by_label("Sunday", exact=True).uncheck()
-    answer(await desk.staff.request("PATCH", "/setup", json={"hours": "07:00-19:00"}))
+    await page.get_by_role("link", name="Replies").click()
+    await press(dialog, "Keep editing")
+    await expect(page).to_have_url(f"{site.url}/console#/settings/general")
+    await expect(page.get_by_text("Not saved yet")).to_be_visible()
+    answer(await desk.staff.request("PATCH", "/setup", json={"hours": "07:00-19:00", "name": "Mei's"}))
+    await expect(page.get_by_role("banner")).to_contain_text("Mei's")
     hours = page.get_by_role("form", name="Opening hours")
     await press(hours, "Save")
     await expect(hours.get_by_role("alert")).to_contain_text("Someone else changed")
@@ -70,7 +75,9 @@ async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(open_si
     await press(page, "Send a test alert")
     await expect(page.get_by_text("Delivered", exact=True)).to_be_visible()
 
+    await page.get_by_label("Alert above").fill("50")
     await page.goto("/console#/settings/keys")
+    await press(dialog, "Discard changes")
     await press(page, "Add a key")
     await dialog.get_by_label("Name").fill("Mei")
     await page.keyboard.press("Enter")
@@ -79,7 +86,7 @@ async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(open_si
 
 
 async def test_staff_upload_teach_and_look_at_the_system(site):
-    site.allow("409")
+    site.allow("409", "422")
     desk = site.desk
     await desk.say("Do you sell umbrellas?")
     page = await console(site, language="zh", phone=True, dark=True)
@@ -97,6 +104,8 @@ async def test_staff_upload_teach_and_look_at_the_system(site):
     await page.locator("[type=file]").set_input_files(file | {"buffer": b"No boats."})
     await press(page.get_by_role("dialog"), "取消")
     await expect(page.get_by_text("保持不变")).to_be_visible()
+    await page.locator("[type=file]").set_input_files(file | {"name": "menu.pdf"})
+    await expect(page.get_by_text("无法读取此文件")).to_be_visible()
     assert (desk.folder.docs / file["name"]).read_bytes() == file["buffer"]
     await site.check_access(page)
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from checkpoints import turns
 from database.engine import Unavailable
-from frontdesk.data_folder import DataFolder
-from frontdesk.hearing import Hearing
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.hearing import Hearing
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings
 from language.dialogue.bare import without_model

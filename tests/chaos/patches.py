@@ -9,17 +9,17 @@ import sqlalchemy as sa
 from api import streams
 from checkpoints import approvals, threads, turns
 from database import engine, presence
-from frontdesk import data_folder
 from frontdesk.commands import serve
+from frontdesk.folder import data_folder
 from graph import runner
-from mcp_servers import server
+from mcp_servers import serving
 from toolbox.gate import Gate
 
 FROZEN = "Freezing."
 
 
 def no_write_keys():
-    _replace(server, "once", lambda work, key, call, write: write())
+    _replace(serving, "once", lambda work, key, call, write: write())
 
 
 def no_conditional_decision():

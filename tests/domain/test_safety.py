@@ -8,6 +8,8 @@ Lovely staff, five stars, although my son had an allergic reaction to the cookie
 The lid came off and the tea scalded my daughter's hand
 I slipped on the wet floor by the door
 we both got food poisoning
+my stomach has been churning since lunch
+I went flying on the stairs
 I couldn't stop vomiting
 I've never been so ill in my life
 Your sandwich made my wife really sick
@@ -26,6 +28,7 @@ NO_HARM = """
 I'm sick of waiting
 We are sick and tired of the noise
 The latte art was sick!
+Sorry, I slipped up on the date
 The coffee tasted burnt and the tea was scalding hot
 Luckily nobody got hurt
 I didn't get sick, no vomiting or diarrhea

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack, nullcontext
 
 import pytest
 
-from frontdesk.listening import Listener, address_of, claim_port
+from frontdesk.service.listening import Listener, address_of, claim_port
 from tests.scripted_provider import ScriptedProvider
 
 

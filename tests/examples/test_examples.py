@@ -9,7 +9,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from domain.errors import SetupError
-from frontdesk.custom_jobs import catalog_of
+from frontdesk.parts.custom_jobs import catalog_of
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
 
@@ -56,12 +56,12 @@ def test_the_streamlit_page_allows_denies_and_forgets(server, monkeypatch):
 
 async def test_a_custom_job_is_served_with_no_model(server):
     async with server.client() as http:
-        body = {"message": "I forgot my jacket at your café last night", "stream": False}
+        body = {"message": "Would you be able to provide lunch at our charity fundraiser?", "stream": False}
         asked = (await http.post("/chat", json=body)).json()
-        assert asked["intents"] == ["lost_property"]
-        body |= {"message": "upstairs, near the window", "thread_id": asked["thread_id"]}
+        assert asked["intents"] == ["catering"]
+        body |= {"message": "next Saturday, about forty of us", "thread_id": asked["thread_id"]}
         [approval] = (await http.post("/chat", json=body)).json()["approvals"]
-    assert "jacket" in approval["args"]["issue_description"]
+    assert "fundraiser" in approval["args"]["issue_description"]
 
 
 async def test_a_custom_server_needs_only_its_entry(open_desk, tmp_path):

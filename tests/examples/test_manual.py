@@ -24,15 +24,14 @@ USUAL_ADDRESS = "http://127.0.0.1:8000"
 pytestmark = pytest.mark.xdist_group("examples")
 
 
-def blocks(language):
-    return [
-        block for text in PAGES.values() for block in re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
-    ]
+def blocks(language, page="*"):
+    texts = [text for file, text in PAGES.items() if file.match(page)]
+    return [block for text in texts for block in re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)]
 
 
 def test_the_python_runs():
     names = {}
-    exec("\n".join(blocks("python")), names)
+    exec("\n".join(blocks("python", "extending.md")), names)
     tests = [function for name, function in names.items() if name.startswith("test_")]
     assert len(tests) == 2
     for test in tests:
@@ -81,7 +80,7 @@ def test_each_command_has_the_options_that_it_is_shown_with():
 
 
 def test_the_settings_are_valid():
-    starter = (ROOT / "frontdesk" / "starter.toml").read_text(encoding="utf-8")
+    starter = (ROOT / "frontdesk" / "folder" / "starter.toml").read_text(encoding="utf-8")
     one_hours_line = starter.replace('\nhours = "08:00-22:00"', "")
     uncommented = re.sub(r"^# (?=[\w.]+ = |\[)", "", one_hours_line, flags=re.MULTILINE)
     for block in [uncommented, *blocks("toml")]:

@@ -7,7 +7,7 @@ import pytest
 from domain.errors import SetupError
 from frontdesk.commands import doctor as checking
 from frontdesk.commands.doctor import doctor
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import load_settings
 from language.encoder import Encoder
 from tests.holdings import files_in, folder_at, from_a_newer_release, sample_at

@@ -7,9 +7,9 @@ import pytest
 
 from domain.business import Business
 from domain.errors import SetupError
-from frontdesk.business_file import read_business
-from frontdesk.data_folder import STARTER
-from frontdesk.mcp_file import read_entries
+from frontdesk.folder.business_file import read_business
+from frontdesk.folder.data_folder import STARTER
+from frontdesk.folder.mcp_file import read_entries
 from toolbox.entries import Entry
 from toolbox.listing import sounds_like_a_write
 from toolbox.vetting import unpinned

@@ -3,7 +3,7 @@ import logging
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from domain.secrets import Secrets
+from domain.text.secrets import Secrets
 from frontdesk.logs import start_logging
 
 

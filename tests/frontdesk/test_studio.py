@@ -24,7 +24,7 @@ def studio_shell(folder):
         "LANGGRAPH_CLI_NO_ANALYTICS": "1",
         "LANGGRAPH_NO_VERSION_CHECK": "1",
         "LANGSMITH_TRACING": "false",
-        "FRONTDESK_JOBS": str(Path(__file__).parents[2] / "examples" / "lost_property.py"),
+        "FRONTDESK_JOBS": str(Path(__file__).parents[2] / "examples" / "catering.py"),
     }
     shutil.copy(Path(__file__).parents[2] / "langgraph.json", folder)
     return shell
@@ -109,7 +109,7 @@ async def test_a_chat_model_and_the_owners_own_data_work_there_too(tmp_path):
 
 
 async def test_a_job_from_outside_the_package_runs_here_too(studio):
-    said = {"messages": [{"role": "user", "content": "I forgot my jacket at your café last night"}]}
+    said = {"messages": [{"role": "user", "content": "Would you be able to provide lunch at our charity fundraiser?"}]}
     state = await studio.runs.wait(await new_thread(studio), "frontdesk", input=said)
-    assert state["intents"] == ["lost_property"]
-    assert "Where were you sitting?" in state["messages"][-1]["content"]
+    assert state["intents"] == ["catering"]
+    assert "how many guests?" in state["messages"][-1]["content"]

@@ -1,6 +1,7 @@
 from prometheus_client.parser import text_string_to_metric_families
 
 from frontdesk.testing import ScriptedModel, reading, request
+from tests.desk import events_in
 
 BOOK = "Book a room tomorrow from 9 to 10"
 
@@ -36,7 +37,8 @@ async def test_the_trace_is_what_ran(open_desk):
         ("response", "customer_assistant", "orchestrator"),
         ("response", "orchestrator", "visitor"),
     ]
-    steps = [row["data"]["node"] for row in await desk.rows("events", kind="step")]
+    heard = events_in((await desk.request("GET", f"/threads/{desk.thread_id}/events?follow=false")).text)
+    steps = [each["data"]["node"] for each in heard if each["event"] == "step"]
     assert [node for turn in trace["path"] for node in turn["nodes"]] == steps
 
     messages = {each["message_id"]: each for each in trace["messages"]}

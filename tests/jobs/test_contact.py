@@ -31,9 +31,12 @@ async def test_nobody_is_asked_who_can_be_reached_or_has_only_praise(desk):
         assert ASKS not in (await person.say(message))["reply"]
     assert [each["contact"] for each in await desk.new_rows("feedback")] == [None] * 3 + ["bo@example.org"]
 
+    await desk.say("I was charged twice")
+    assert "no ticket is open" in (await desk.say("No thanks"))["reply"]
     turn = await desk.say("I was charged twice")
-    assert turn["status"] == "needs_approval" and ASKS in turn["reply"]
-    assert ASKS not in (await desk.approve(turn))["reply"]
+    assert turn["status"] == "needs_approval" and ASKS not in turn["reply"]
+    assert ASKS in (await desk.approve(turn))["reply"]
+    assert "That's fine" in (await desk.say("I'd rather not say, thanks"))["reply"]
     assert "13800138000" in (await desk.say("我的电话是13800138000"))["reply"]
     assert [each["contact"] for each in await desk.new_rows("tickets")] == ["13800138000"]
 

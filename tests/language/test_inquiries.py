@@ -42,6 +42,24 @@ def read(*texts):
         ("feedback from January to February", {"period": "01-01 02-28"}),
         ("Q1 against the same time last year", {"period": "01-01 03-31", "against": "01-01 03-31"}),
         ("how were we rated over the weekend", {"period": "03-13 03-14"}),
+        ("complaints two weeks ago", {"period": "03-01 03-07", "sentiment": "negative"}),
+        ("feedback before March", {"period": "01-02 02-28"}),
+        ("reviews after March 10", {"period": "03-11 03-17"}),
+        ("the last week of February", {"period": "02-22 02-28"}),
+        ("early March vs late February", {"period": "03-01 03-10", "against": "02-21 02-28"}),
+        ("last Monday vs the Monday before", {"period": "03-15 03-15", "against": "03-08 03-08"}),
+        ("feedback from March 1 until March 10", {"period": "03-01 03-10"}),
+        ("feedback after March 1 and before March 10", {"period": "03-02 03-09"}),
+        ("feedback since mid February", {"period": "02-11 03-17"}),
+        ("2月底到3月初的评价", {"period": "02-21 03-10"}),
+        ("2月前十天的评价", {"period": "02-01 02-10"}),
+        ("2月中旬的评价", {"period": "02-11 02-20"}),
+        ("3月之前的评价", {"period": "01-02 02-28"}),
+        ("两个月前的评价", {"period": "01-01 01-31"}),
+        ("给我看看最新的五条评价", {"limit": 5}),
+        ("顾客觉得价格贵吗", {"topic": "price"}),
+        ("feedback apart from waiting", {"unapplied": ("apart from waiting",)}),
+        ("feedback about prices and waiting", {"unapplied": ("prices and waiting",)}),
         ("Hilltop versus Quayside", {"locations": BOTH}),
         ("how is the airport shop doing", {"unknown_place": "airport"}),
         ("What do people say about waiting times?", {"topic": "waiting"}),
@@ -75,6 +93,7 @@ def test_a_question_becomes_filters(text, expected):
         ("what about parking?", {"about": "parking"}),
         ("and the week before?", {"period": "03-01 03-07"}),
         ("compared with February?", {"against": LAST_MONTH}),
+        ("那码头店呢", {"locations": ("quay",)}),
         ("另一家呢", {"locations": ("quay",)}),
         ("只看差评", {"sentiment": "negative"}),
         ("那停车呢", {"about": "停车"}),
@@ -103,7 +122,7 @@ def test_a_message_that_stands_alone_is_no_follow_up(text):
 
 
 def test_the_form_of_some_questions_settles_what_they_ask():
-    for text in ("what do people say about dinosaurs", "May vs June", "顾客对恐龙怎么看"):
+    for text in ("what do people say about dinosaurs", "May vs June", "本月初到现在的差评", "有没有人说空调太冷", "顾客对恐龙怎么看"):
         assert is_inquiry(text, BUSINESS, TODAY), text
     for text in (
         "People say the soup is cold",

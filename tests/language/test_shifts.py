@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from domain.hours import USUAL_HOURS, Hours
+from domain.business.hours import USUAL_HOURS, Hours
 from evals.slots import BUSINESS
 from language.slots import read_slots
 from language.times import merge, read_when, resolve

@@ -2,7 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
-from domain.hours import USUAL_HOURS, Hours
+from domain.business.hours import USUAL_HOURS, Hours
 from domain.slots import ClockTime, Period, When
 from language.times import Span, merge, read_period, read_when, resolve
 

@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from domain.calls import META_KEY
 from domain.errors import SetupError
 from frontdesk.commands.mcp_serve import serve_alone
-from frontdesk.data_folder import DataFolder
+from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY

@@ -4,8 +4,8 @@ from mcp.shared.memory import create_connected_server_and_client_session
 
 from domain.caller import OWNER, Caller
 from domain.calls import META_KEY, Envelope
-from frontdesk.data_folder import DataFolder
-from frontdesk.library import library_of
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.library import library_of
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings
 from mcp_servers.docs import SERVER

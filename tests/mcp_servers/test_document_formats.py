@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.decoding import decode
+from domain.text.decoding import decode
 from mcp_servers.documents.blocks import Block, Unreadable
 from mcp_servers.documents.formats import READERS, read_blocks
 from mcp_servers.documents.passages import cut_into_passages

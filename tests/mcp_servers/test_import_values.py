@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.spreadsheets import guarded, unguarded
+from domain.text.spreadsheets import guarded, unguarded
 from mcp_servers.importing.dates import moment_of
 from mcp_servers.importing.ratings import STARS, Scale, read_rating, scale_in
 from mcp_servers.importing.remarks import Unreadable

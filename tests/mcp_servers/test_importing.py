@@ -6,10 +6,10 @@ from datetime import datetime
 import pytest
 from openpyxl import Workbook
 
-from domain.transfers import ImportOptions
-from frontdesk.data_folder import DataFolder
+from domain.interfaces.transfers import ImportOptions
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.transfers import Files
 from frontdesk.settings import Settings
-from frontdesk.transfers import Files
 from tests.desk import Clock
 
 SETTINGS = """# Our own words, which must stay.
@@ -182,6 +182,7 @@ def test_what_is_ambiguous_is_asked_and_the_answer_settles_it(owner):
     [question] = owner.refusal(dated)
     assert [each.label for each in question.choices] == ["3 April 2026", "4 March 2026"]
     assert owner.adds(dated, "created_at", dates="month-first") == [("2026-03-04 00:00:00",)]
+    assert owner.load(dated, dates="day-first").added == 0
 
     scored = "comment,score\nLovely,9\nSo-so,5\nGood,8\n"
     assert "scale 1-10" in flags(owner.refusal(scored)[0])
@@ -198,6 +199,11 @@ def test_what_is_ambiguous_is_asked_and_the_answer_settles_it(owner):
     assert owner.adds(placed, "location", add_locations=True) == [("riverside",), ("downtown",), ("airport",)]
     assert owner.files.business.location("airport").name == "Airport"
 
+    assert owner.refusal("comment,store\nWarm,Quay Street\n")[0].code == "unknown_location"
+    chain = "".join(f"Fine,Town {number}\n" for number in range(40))
+    assert flags(owner.refusal(f"comment,store\n{chain}")[0]) == ["add_locations true", "map location="]
+    assert owner.load(f"comment,location\n{chain}", dry_run=True).added == 40
+
     months = workbook(May=[["comment"], ["Sunny"]], June=[["comment"], ["Rainy"]])
     assert flags(owner.refusal(months)[0]) == ["sheet May", "sheet June", "sheet *"]
     assert owner.adds(months, "feedback", sheet="*") == [("Sunny",), ("Rainy",)]
@@ -209,6 +215,16 @@ def test_a_column_that_only_looks_right_is_not_misread(owner):
     rows += [f"The {each} was cold and disgusting,3" for each in dishes[:3]]
     [question] = owner.refusal("\n".join(["comment,rating", *rows]))
     assert question.code == "upside_down" and "scale 3-1" in flags(question)
+
+    assert (
+        owner.refusal("\n".join(["comment,score", *rows[8:12]]).replace(",3", ",5"))[0].code == "upside_down"
+    )
+    unrelated = [f"{row[:-1]}{stars}" for stars, row in zip([2, 4] * 7, rows, strict=False)]
+    unrelated += [f"The {each} was stale and awful,3" for each in dishes[:3]]
+    notes = owner.load("\n".join(["comment,score", *unrelated]), dry_run=True).notes
+    assert "unrelated_ratings" in [each.code for each in notes]
+    menu = "item,description,price\nLatte,Espresso with steamed milk,3.50\n"
+    assert flags(owner.refusal(menu)[0]) == ["map feedback=#2"]
 
     report = owner.load("\n".join(["comment,tier", *rows]), dry_run=True)
     assert [each.field for each in report.columns] == ["feedback", None]

@@ -6,7 +6,7 @@ from pydantic import SecretStr
 
 from database.outbox import queue_mail
 from database.tables.workflows import alerts as stored
-from domain.workflows import AlertKind
+from domain.business.workflows import AlertKind
 from tests.desk import answer
 from tests.mailbox import open_endpoint
 from tests.workflows.happenings import (
@@ -55,6 +55,8 @@ async def test_alerts_reach_their_locations_staff_as_text_and_gathered(open_desk
     await notice(desk, "safety", words="I cut my hand")
     await settled(desk)
     assert "Illness or injury" in mailbox.mails[2].subject
+    (nameless,) = [each for each in await alerts(desk) if each["kind"] == "booking_made"]
+    assert nameless["text"].startswith("Muted room") and "customer" not in nameless["text"]
     assert {each["delivery"] for each in await alerts(desk) if each["kind"] != "booking_made"} == {
         "delivered"
     }

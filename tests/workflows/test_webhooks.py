@@ -2,8 +2,10 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from domain.clock import system_clock
+from domain.errors import Invalid
 from tests.desk import answer
 from tests.workflows.happenings import later, left_by_a_dead_process, settled
+from workflows.webhooks import check_url
 
 NO_SCHEDULES = "[workflows.daily_analysis]\nenabled = false\n[workflows.weekly_report]\nenabled = false"
 
@@ -35,6 +37,16 @@ async def test_a_backend_hears_of_each_event_signed(open_desk, endpoint):
         "http://[::1",
     ):
         assert (await desk.staff.post("/webhooks", url=url)).json()["code"] == "bad_url"
+
+
+def test_an_address_that_is_no_servers_is_refused_however_it_is_spelt():
+    # With no desk, so that nothing could be sent there if the check failed.
+    link_local = ("169.254.7.7", "2851997447", "0xa9fe0707", "[::ffff:169.254.7.7]", "[fe80::1]")
+    for host in (*link_local, "224.0.0.1", "0.0.0.0", "[::]"):
+        with pytest.raises(Invalid, match="not the address of a server"):
+            check_url(f"http://{host}/hook")
+    for host in ("shop.example", "10.0.0.7:8080", "[::1]"):
+        check_url(f"https://{host}/hook")
 
 
 async def test_a_delivery_is_retried_under_one_id_and_never_redirected(open_desk, endpoint):

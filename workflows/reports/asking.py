@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from database.engine import Unavailable
 from domain.caller import OWNER
+from domain.calls import call_to
 from domain.errors import Conflict
-from jobs.job import call_to
 from nodes.turn import Services
 
 M = TypeVar("M", bound=BaseModel)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from math import ceil
 
-from domain.figures import Point
+from domain.records.figures import Point
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 8.0, 332.0, 20.0, 140.0
 _INSET = 22.0

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from domain.figures import Figures, Point, Quote, Theme
+from domain.records.figures import Figures, Point, Quote, Theme
 from domain.slots import Day
 
 Kind = Literal["daily", "weekly"]

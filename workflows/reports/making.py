@@ -3,8 +3,8 @@
 from datetime import date, timedelta
 from pathlib import Path
 
-from domain.feedback import Feedback
-from domain.figures import Figures, Found, Quote, Series
+from domain.records.feedback import Feedback
+from domain.records.figures import Figures, Found, Quote, Series
 from jobs.analysis.findings import Findings
 from language.inquiries import Inquiry
 from nodes.turn import Services

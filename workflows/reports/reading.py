@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from domain.business import Business
-from domain.figures import Found, Quote, excerpt
+from domain.records.figures import Found, Quote, excerpt
 from nodes.turn import Services
 from workflows.reports.asking import ask
 from workflows.reports.content import Content, Listed, Report, Stored

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from domain.business import Business
-from domain.figures import Figures, Place, Quote, Span, Tally, Theme
+from domain.records.figures import Figures, Place, Quote, Span, Tally, Theme
 from domain.trends import Trend, trend
 from jobs.analysis import advice
 from jobs.analysis.findings import Findings

@@ -4,11 +4,12 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from checkpoints import approvals, events, handover, task_messages, tasks, threads, turns
+from checkpoints import approvals, events, handover, threads, turns
+from checkpoints.a2a import task_messages, tasks
+from checkpoints.a2a.task_messages import Story
+from checkpoints.a2a.tasks import Task
 from checkpoints.records import Decision
 from checkpoints.saver import Slot
-from checkpoints.task_messages import Story
-from checkpoints.tasks import Task
 from database.presence import announce
 from database.tables.a2a import a2a_tasks
 from database.tables.conversations import checkpoints

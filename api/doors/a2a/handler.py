@@ -21,8 +21,8 @@ from api.doors.a2a.cancelling import cancel
 from api.doors.a2a.sending import accept
 from api.doors.a2a.streaming import Progress
 from api.problems import Unauthenticated
-from checkpoints import task_messages, tasks
-from checkpoints.task_messages import Story
+from checkpoints.a2a import task_messages, tasks
+from checkpoints.a2a.task_messages import Story
 from database.engine import Unavailable
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal, Throttled

@@ -16,8 +16,8 @@ from api.doors.a2a.handler import Handler
 from api.doors.a2a.shapes import with_whole_numbers
 from api.streams import DRAIN_SECONDS, SLOWEST_READER_SECONDS
 from domain.caller import Caller
-from domain.strict_json import parsed
 from domain.text import json_line
+from domain.text.strict_json import parsed
 
 _SENDS = ("SendMessage", "SendStreamingMessage", "message/send", "message/stream")
 _PARSE_ERROR, _INVALID_REQUEST = -32700, -32600

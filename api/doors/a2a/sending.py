@@ -12,13 +12,14 @@ from google.protobuf.json_format import MessageToDict
 
 from api.decisions import Deciding
 from api.doors.a2a.shapes import with_whole_numbers
-from checkpoints import task_messages, tasks, threads
+from checkpoints import threads
+from checkpoints.a2a import task_messages, tasks
+from checkpoints.a2a.task_messages import Raced, Sent, Story
+from checkpoints.a2a.tasks import Task
 from checkpoints.records import Receipt
-from checkpoints.task_messages import Raced, Sent, Story
-from checkpoints.tasks import Task
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Invalid, Refusal
-from domain.strict_json import checked
+from domain.text.strict_json import checked
 from graph.desk import Desk
 
 _UNGUESSABLE, _LONGEST_ID = 16, 255

@@ -5,9 +5,9 @@ from typing import Any
 from a2a import types
 from google.protobuf.json_format import ParseDict
 
+from checkpoints.a2a.task_messages import Said, Story
+from checkpoints.a2a.tasks import Task
 from checkpoints.records import TurnResult
-from checkpoints.task_messages import Said, Story
-from checkpoints.tasks import Task
 
 TEXT, JSON = "text/plain", "application/json"
 

@@ -8,10 +8,10 @@ from a2a import types
 
 from api.doors.a2a import shapes
 from checkpoints import events
+from checkpoints.a2a.task_messages import Story
+from checkpoints.a2a.tasks import Task
 from checkpoints.feed import Feed
 from checkpoints.records import Event, Receipt, TurnResult
-from checkpoints.task_messages import Story
-from checkpoints.tasks import Task
 from database.engine import Unavailable
 
 Update = types.TaskStatusUpdateEvent | types.TaskArtifactUpdateEvent

@@ -1,6 +1,7 @@
 // The routes that a booking's private link opens.
 
 import { createApi } from "../shared/api.js";
+import { reworded } from "../shared/problem.js";
 import { session } from "../shared/storage.js";
 import { loadStrings } from "../shared/strings.js";
 
@@ -20,6 +21,5 @@ export const link = {
 };
 
 function explain(problem) {
-  if (t.has(`refusals.${problem.code}`)) problem.message = t(`refusals.${problem.code}`);
-  throw problem;
+  throw reworded(problem, t);
 }

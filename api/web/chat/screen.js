@@ -9,6 +9,7 @@ import { host, isWidget, tellHost } from "./host.js";
 import { keptFor } from "./kept.js";
 import { staffName } from "./messages.js";
 import { sidebar } from "./sidebar.js";
+import { signInButton } from "./sign-in.js";
 import { transcript } from "./transcript.js";
 import { t } from "./words.js";
 
@@ -62,6 +63,7 @@ export function screen(chat, signal) {
     button(t("sidebar.open"), { ...quiet, icon: "menu", class: "narrow-only", onclick: side.openDrawer }),
     h("div.grow", h("h1", business.name), presence),
     place,
+    signInButton(chat, { small: true, class: "narrow-only" }),
     isWidget && button(t("close_chat"), { ...quiet, icon: "down", onclick: () => tellHost("close") }),
   );
   const sample = business.sample && h("p.sample-note", t("sample_note"));

@@ -6,6 +6,7 @@ import { h } from "../shared/dom.js";
 import { pause } from "../shared/event-stream.js";
 import { button, field } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
+import { reworded } from "../shared/problem.js";
 import { session } from "../shared/storage.js";
 import { language } from "../shared/strings.js";
 import { toast, toastError } from "../shared/toasts.js";
@@ -15,12 +16,15 @@ import { t } from "./words.js";
 
 const MOST_TRIES = 10;
 
+/** Nothing, for someone who is signed in or where no link can be mailed. */
+export function signInButton(chat, look) {
+  const onclick = () => void askForLink(chat);
+  return business.mail && !customer() && button(t("account.sign_in"), { ...look, onclick });
+}
+
 export function account(chat) {
   const known = customer();
-  if (!known)
-    return (
-      business.mail && button(t("account.sign_in"), { icon: "mail", onclick: () => void askForLink(chat) })
-    );
+  if (!known) return signInButton(chat, { icon: "mail" });
   return h(
     "div.row.account",
     h("span.mark", icon("user")),
@@ -92,6 +96,5 @@ async function redeem(key, tries = 1) {
 }
 
 function explain(problem) {
-  if (t.has(`account.problems.${problem.code}`)) problem.message = t(`account.problems.${problem.code}`);
-  throw problem;
+  throw reworded(problem, t, "account.problems");
 }

@@ -30,6 +30,11 @@ export function personName(key) {
   return name;
 }
 
+/** Who gave a piece of feedback. The desk stores the English word for nobody. */
+export function authorOf({ customer_name: name }) {
+  return name && name !== "Anonymous" ? name : t("anonymous");
+}
+
 export function personLink(key) {
   const { role, id } = parse(key);
   return role === "customer" ? h("a", { href: link("customers", id) }, personName(key)) : personName(key);

@@ -9,6 +9,7 @@ import { connection, onChange } from "./live.js";
 import { countFor, navigation } from "./navigation.js";
 import { PAGES } from "./pages.js";
 import { currentRoute, link } from "./routes.js";
+import { askToDiscard, forgetEdits, hasEdits } from "./unsaved.js";
 
 const t = await loadStrings("console/strings/shell");
 
@@ -18,32 +19,56 @@ const announcer = h("div.visually-hidden", { role: "status" });
 let sidebar = null;
 let shown = null;
 let waiting = null;
+let isAsking = false;
 
 export function drawShell(host) {
   sidebar = navigation();
   const skip = h("button.button.skip", { type: "button", onclick: () => main.focus() }, t("skip"));
   sidebar.element.prepend(skip);
   fill(host, h("div.shell", sidebar.element, h("div.stage", banners, main)), announcer);
-  addEventListener("hashchange", showRoute);
+  addEventListener("hashchange", leaveRoute);
   onChange(["counts"], announceArrivals);
   onChange(["counts"], drawFrame);
   onChange(["connection"], drawBanners);
+  // If this fails, so has the stream, which names every topic when it is back.
+  onChange(["settings"], () => businessChanged().catch(() => {}));
   drawBanners();
   showRoute();
 }
 
 export async function businessChanged() {
+  const before = frameFacts();
   await loadBusiness();
+  if (frameFacts() === before) return;
   drawBanners();
   drawFrame();
 }
 
+function frameFacts() {
+  return `${business.sample} ${business.name}`;
+}
+
+async function leaveRoute() {
+  if (isAsking) return;
+  if (hasEdits()) {
+    isAsking = true;
+    const discards = await askToDiscard();
+    isAsking = false;
+    if (!discards) return history.pushState(null, "", shown.address);
+  }
+  forgetEdits();
+  showRoute();
+}
+
 async function showRoute() {
   const { page, path, query } = currentRoute();
+  if (shown) shown.address = location.href;
   if (shown?.page === page && shown.move) return shown.move({ path, query });
   const before = shown;
   before?.leaving.abort();
-  const mine = (shown = { page, leaving: new AbortController() });
+  // The Back button works behind a dialog, which would then stand over another page.
+  for (const dialog of document.querySelectorAll("dialog.dialog[open]")) dialog.close();
+  const mine = (shown = { page, address: location.href, leaving: new AbortController() });
   const { signal } = mine.leaving;
   const root = h("div.page");
   drawFrame();

@@ -1,8 +1,11 @@
 // Makes a write happen once, however often it is clicked.
 
 import { newKey } from "../shared/api.js";
-import { reworded } from "./refusals.js";
+import { reworded } from "../shared/problem.js";
+import { loadStrings } from "../shared/strings.js";
 import { api } from "./session.js";
+
+const t = await loadStrings("console/strings/shell");
 
 const DOUBLE_CLICK_MS = 600;
 let last = null;
@@ -18,7 +21,7 @@ async function once(what, send) {
     return result;
   } catch (error) {
     if (error.status >= 400 && error.status < 500) release();
-    throw reworded(error);
+    throw reworded(error, t);
   }
 }
 

@@ -1,6 +1,7 @@
 // An approval in plain words, with Allow, Deny and Edit.
 
 import { flatten, labelOf, showValue } from "./arguments.js";
+import { loadBusiness } from "./business.js";
 import { fill, h, uid } from "./dom.js";
 import { button, field, whileBusy } from "./fields.js";
 import { icon } from "./icons.js";
@@ -54,7 +55,8 @@ export function approvalCard(approval, { canDecide = true, decide, details, expa
 
   function edit() {
     return attempt(async () => {
-      const { input_schema: schema, fixed } = await details();
+      // The rooms to choose from may have changed since the page was opened.
+      const [{ input_schema: schema, fixed }] = await Promise.all([details(), loadBusiness()]);
       const { element, changes } = schemaForm(schema ?? {}, approval.args, { fixed, brief: true });
       const decision = () =>
         Object.keys(changes()).length ? { decision: "edit", args: changes() } : { decision: "approve" };

@@ -24,7 +24,8 @@ export function openDialog({ title, body, actions, wide }) {
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
-  dialog.querySelector("[autofocus], input:enabled, select:enabled, textarea:enabled")?.focus();
+  const first = dialog.querySelector("input:enabled, select:enabled, textarea:enabled");
+  (dialog.querySelector("[autofocus]") ?? first)?.focus();
   return dialog;
 }
 

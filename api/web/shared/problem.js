@@ -2,6 +2,9 @@
 
 import { language, t } from "./strings.js";
 
+// What to say of a refusal whose own code has no words.
+const KINDS = { 403: "forbidden", 404: "gone", 413: "too_large", 422: "invalid" };
+
 export class Problem extends Error {
   /** `status` is 0 when no answer came. `document` is the RFC 9457 body. */
   constructor(status, document = {}) {
@@ -27,5 +30,13 @@ function wording(status, code, detail) {
   if (known) return known;
   if (!detail) return t("problems.fault");
   if (language === "en") return detail;
-  return t.has(`refusals.${code}`) ? t(`refusals.${code}`) : t("problems.refused", { detail });
+  const kind = [code, KINDS[status]].find((each) => t.has(`refusals.${each}`));
+  return t(kind ? `refusals.${kind}` : "problems.refused", { detail });
+}
+
+/** Gives a problem the words that a page has for its code, if it has any. */
+export function reworded(problem, words, section = "refusals") {
+  const key = `${section}.${problem.code}`;
+  if (words.has(key)) problem.message = words(key, { detail: problem.detail });
+  return problem;
 }

@@ -31,9 +31,15 @@ function store(area) {
 export const local = store("localStorage");
 export const session = store("sessionStorage");
 
-/** Reads a secret from after the `#`, which a browser never sends, and wipes it from the address bar. */
-export function takeFromAddress(name) {
-  const value = new URLSearchParams(location.hash.slice(1)).get(name);
-  if (value !== null) history.replaceState(history.state, "", location.pathname + location.search);
-  return value;
+/** Moves a secret from after the `#`, which a browser never sends, out of the address bar into the session. */
+export function keepLinkKey(name, keptAs) {
+  function take() {
+    const key = new URLSearchParams(location.hash.slice(1)).get(name);
+    if (key !== null) history.replaceState(history.state, "", location.pathname + location.search);
+    if (key) session.set(keptAs, key);
+    return key;
+  }
+  take();
+  // A link that is pasted into an open page changes only the hash.
+  addEventListener("hashchange", () => take() && location.reload());
 }

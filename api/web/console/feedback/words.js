@@ -7,6 +7,7 @@ import { emptyState } from "../../shared/states.js";
 import { formatNumber, loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
 import { pagedList } from "../layout.js";
+import { authorOf } from "../people.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
 import { toolArguments } from "./filters.js";
@@ -34,7 +35,7 @@ export function words(filters, { text, ids, group }, signal) {
 }
 
 export function entry(item) {
-  const name = item.customer_name || t("anonymous");
+  const name = authorOf(item);
   const isFollowed = item.status && item.status !== "received";
   return h(
     "article.entry",

@@ -10,6 +10,7 @@ import { formatDateTime } from "../../shared/time.js";
 import { clearDraft, draftBox } from "../drafts.js";
 import { topicName } from "../feedback/topics.js";
 import { detailHeader, facts, panel } from "../layout.js";
+import { authorOf } from "../people.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
 import { post } from "../writes.js";
@@ -19,7 +20,6 @@ import { dueBadge } from "./task.js";
 const t = await loadStrings("console/strings/inbox");
 const TONES = { critical: "bad", high: "bad", medium: "warn" };
 
-const nameIn = ({ customer_name }) => customer_name || t("complaint.anonymous");
 const severityBadge = ({ severity }) => badge(t(`complaint.severity.${severity}`), TONES[severity]);
 
 export const complaint = {
@@ -30,7 +30,7 @@ export const complaint = {
   row: (item) => ({
     icon: "star",
     tone: "bad",
-    title: nameIn(item),
+    title: authorOf(item),
     text: item.feedback,
     tags: [severityBadge(item), item.reply ? badge(t("complaint.replied"), "good") : dueBadge(item.due_date)],
   }),
@@ -65,7 +65,7 @@ async function show({ pane, signal, id, back, settled, refresh }) {
     if (pane.contains(document.activeElement)) pane.focus();
     fill(
       pane,
-      detailHeader({ back, title: nameIn(item), note, actions: resolve }),
+      detailHeader({ back, title: authorOf(item), note, actions: resolve }),
       h(
         "div.detail-body",
         { tabindex: "0", role: "group", "aria-label": t("kinds.complaint") },

@@ -7,7 +7,7 @@ import { emptyState } from "../../shared/states.js";
 import { formatNumber } from "../../shared/strings.js";
 import { ago, iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
-import { entries, entry, keepFocusIn } from "./entries.js";
+import { entries, entry, keepFocusIn } from "../entries.js";
 import { documentPath, uploader } from "./uploader.js";
 import { t } from "./words.js";
 

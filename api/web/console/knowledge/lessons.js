@@ -6,7 +6,7 @@ import { badge, button } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { ago, iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
-import { entries, entry, keepFocusIn } from "./entries.js";
+import { entries, entry, keepFocusIn } from "../entries.js";
 import { teach } from "./teach.js";
 import { intentName, t } from "./words.js";
 

@@ -8,7 +8,7 @@ import { toast } from "../../shared/toasts.js";
 import { ago, panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
-import { entries, entry, keepFocusIn } from "./entries.js";
+import { entries, entry, keepFocusIn } from "../entries.js";
 import { teach } from "./teach.js";
 import { t } from "./words.js";
 

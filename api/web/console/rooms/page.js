@@ -17,8 +17,8 @@ import { exportMenu } from "../transfer.js";
 import { dayBar } from "./day-bar.js";
 import { enableDragging } from "./dragging.js";
 import * as forms from "./forms.js";
-import { minutesInto, timesOf } from "./minutes.js";
-import { hoursShown, timeline } from "./timeline.js";
+import { nextFreeHour } from "./free-hour.js";
+import { timeline } from "./timeline.js";
 
 const [t] = await Promise.all([loadStrings("console/strings/rooms"), addStyles("console/rooms/rooms.css")]);
 const TICK_MS = 60_000;
@@ -36,7 +36,7 @@ export function open({ root, signal, ...route }) {
   let [place, plan, drawn, isDragging] = [null, null, null, false];
   const [bar, trouble] = [dayBar(), h("div.trouble")];
   const board = h("div.timeline-scroll", { tabindex: "0", role: "region", "aria-label": t("timeline") });
-  const rooms = business.rooms.map((room) => ({ ...room, room_id: room.id }));
+  const rooms = () => business.rooms.map((room) => ({ ...room, room_id: room.id, open: [] }));
 
   const refresh = oneAtATime(async () => {
     const asked = place;
@@ -77,12 +77,12 @@ export function open({ root, signal, ...route }) {
     await refresh();
   }
 
-  const onNew = (at) => finish(forms.makeBooking(rooms, at), "booked");
+  const onNew = (at) => finish(forms.makeBooking(rooms(), at), "booked");
   const onMove = (booking, to) =>
     finish(forms.move(booking, to), "moved").catch((error) => fill(trouble, notice(messageOf(error), "bad")));
   const onBooking = (booking) =>
     forms.showBooking(booking, {
-      onMove: () => finish(forms.moveBooking(rooms, booking), "moved"),
+      onMove: () => finish(forms.moveBooking(rooms(), booking), "moved"),
       onCancel: () => finish(forms.cancelBooking(booking), "cancelled"),
     });
 
@@ -92,17 +92,8 @@ export function open({ root, signal, ...route }) {
     setTimeout(draw);
   }
 
-  /** The next whole hour, in a room that is free then if there is one. */
-  function suggested() {
-    const start = Math.max(
-      plan ? hoursShown(plan).start : 0,
-      Math.ceil(minutesInto(place.day, wallTime()) / 60) * 60,
-    );
-    return {
-      room_id: (plan?.rooms[0] ?? rooms[0]).room_id,
-      ...timesOf(place.day, { start, end: start + 60 }),
-    };
-  }
+  const suggested = () =>
+    nextFreeHour(plan?.rooms.length ? plan : { day: place.day, rooms: rooms(), bookings: [], blocks: [] });
 
   function show({ path: [day], query }) {
     const isDay = /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day);
@@ -114,7 +105,7 @@ export function open({ root, signal, ...route }) {
     refresh();
   }
 
-  const block = () => void finish(forms.blockRoom(rooms, suggested()), "blocked");
+  const block = () => void finish(forms.blockRoom(rooms(), suggested()), "blocked");
   const header = pageHeader(
     t("title"),
     exportMenu("bookings"),
@@ -122,7 +113,7 @@ export function open({ root, signal, ...route }) {
     button(t("booking.new"), { icon: "plus", kind: "primary", onclick: () => void onNew(suggested()) }),
   );
   fill(root, header, bar.element, board, trouble, h("p.muted.small-text.drag-hint", t("drag_hint")));
-  onChange(["records"], refresh, signal);
+  onChange(["records", "settings"], refresh, signal);
   document.addEventListener("close", draw, { capture: true, signal });
   const ticking = setInterval(draw, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(ticking));

@@ -5,7 +5,7 @@ import { fill, h } from "../../shared/dom.js";
 import { badge, button, field, select } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { toast } from "../../shared/toasts.js";
-import { entries, entry } from "../knowledge/entries.js";
+import { entries, entry } from "../entries.js";
 import { iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
 import { settingsForm } from "./saving.js";

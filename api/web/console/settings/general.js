@@ -1,7 +1,7 @@
 // The business's name, language, greeting, zone and hours.
 
 import { h, uid } from "../../shared/dom.js";
-import { field, select } from "../../shared/fields.js";
+import { button, field, select } from "../../shared/fields.js";
 import { weekEditor } from "./hours.js";
 import { samplePanel } from "./sample.js";
 import { settingsForm } from "./saving.js";
@@ -35,6 +35,9 @@ function businessForm(settings) {
     value: values.timezone,
     readonly: values.timezone_is_fixed,
   });
+  zone.addEventListener("input", () =>
+    zone.setCustomValidity(zoneNamed(zone.value) ? "" : t("general.no_zone")),
+  );
   const currency = h("input", { required: true, maxlength: 8, value: values.currency });
   const wait = h("input", {
     type: "number",
@@ -78,5 +81,29 @@ function businessForm(settings) {
       ),
     ),
     zones,
+    !values.timezone_is_fixed && ownZoneOffer(zone),
   );
+}
+
+/** A server's zone is often UTC, and seldom what its owner means. */
+function ownZoneOffer(input) {
+  const own = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (zoneNamed(input.value) === own) return null;
+  function onclick() {
+    input.value = own;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    input.focus();
+    offer.remove();
+  }
+  const use = button(t("general.use_zone", { zone: own }), { icon: "clock", small: true, onclick });
+  const offer = h("div.row", use);
+  return offer;
+}
+
+function zoneNamed(timeZone) {
+  try {
+    return new Intl.DateTimeFormat("en", { timeZone: timeZone.trim() }).resolvedOptions().timeZone;
+  } catch {
+    return null;
+  }
 }

@@ -6,11 +6,11 @@ import { fill, h } from "../../shared/dom.js";
 import { badge, button, field } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { formatDateTime } from "../../shared/time.js";
-import { entries, entry, keepFocusIn } from "../knowledge/entries.js";
+import { entries, entry, keepFocusIn } from "../entries.js";
 import { iconMark, panel } from "../layout.js";
 import { api, me } from "../session.js";
 import { copyable } from "./copyable.js";
-import { reworded } from "./saving.js";
+import { explain } from "./saving.js";
 import { t } from "./words.js";
 
 export async function keys() {
@@ -27,8 +27,7 @@ export async function keys() {
     const made = await formDialog({
       title: t("keys.add"),
       body: field(t("name"), name, { hint: t("keys.name_hint") }),
-      submit: () =>
-        api.post("staff-keys", { name: name.value.trim() }).catch((error) => Promise.reject(reworded(error))),
+      submit: () => api.post("staff-keys", { name: name.value.trim() }).catch(explain),
     });
     if (!made) return;
     openDialog({

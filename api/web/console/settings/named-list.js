@@ -5,7 +5,7 @@ import { fill, h } from "../../shared/dom.js";
 import { button, field } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { nameOf } from "../../shared/strings.js";
-import { entries, entry, keepFocusIn } from "../knowledge/entries.js";
+import { entries, entry, keepFocusIn } from "../entries.js";
 import { iconMark, panel } from "../layout.js";
 import { LANGUAGES, t } from "./words.js";
 

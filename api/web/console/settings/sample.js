@@ -9,7 +9,8 @@ import { panel } from "../layout.js";
 import { go, link } from "../routes.js";
 import { api } from "../session.js";
 import { businessChanged } from "../shell.js";
-import { reworded } from "./saving.js";
+import { forgetEdits } from "../unsaved.js";
+import { explain } from "./saving.js";
 import { t } from "./words.js";
 
 export function samplePanel(settings) {
@@ -28,17 +29,16 @@ async function leave(sampleName) {
     body: [
       h("p", t("sample.removed", { list: counted({ ...records, documents: documents.length }) })),
       Object.keys(own).length > 0 && notice(t("sample.own", { list: counted(own) }), "warn"),
-      h("p", t("sample.kept", { count: kept.length })),
+      h("p", t(kept.length ? "sample.kept" : "sample.kept_no_documents", { count: kept.length })),
       field(t("sample.name"), name),
       field(t("sample.confirm", { name: sampleName }), typed),
     ],
     submit: () =>
-      api
-        .post("setup/leave-sample", { name: name.value, confirmation: typed.value })
-        .catch((error) => Promise.reject(reworded(error))),
+      api.post("setup/leave-sample", { name: name.value, confirmation: typed.value }).catch(explain),
   });
   if (!left) return;
   await businessChanged();
+  forgetEdits();
   go(link("settings", "locations"));
   openDialog({
     title: t("sample.done"),

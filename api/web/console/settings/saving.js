@@ -1,12 +1,14 @@
 // Reads and saves the settings, so that nobody's change is lost to another's.
 
 import { fill, h } from "../../shared/dom.js";
-import { button, whileBusy } from "../../shared/fields.js";
+import { badge, button, whileBusy } from "../../shared/fields.js";
+import { reworded } from "../../shared/problem.js";
 import { notice } from "../../shared/states.js";
-import { messageOf, toast } from "../../shared/toasts.js";
+import { messageOf, toast, toastError } from "../../shared/toasts.js";
 import { panel } from "../layout.js";
 import { api } from "../session.js";
 import { businessChanged } from "../shell.js";
+import { guardEdits } from "../unsaved.js";
 import { t } from "./words.js";
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -23,11 +25,11 @@ export class Settings {
     try {
       this.values = await api.patch("setup", { ...change, version: before.version });
     } catch (error) {
-      if (error.code !== "stale_settings") throw reworded(error);
+      if (error.code !== "stale_settings") explain(error);
       this.values = await api.get("setup");
       const isUntouched = Object.keys(change).every((key) => same(before[key], this.values[key]));
       if (isUntouched && this.values.version !== before.version) return this.save(changeOf);
-      throw reworded(error);
+      explain(error);
     }
     await businessChanged();
     toast(t("saved"), "good");
@@ -35,36 +37,41 @@ export class Settings {
   }
 }
 
-export function reworded(error) {
-  const key = `refusals.${error.code}`;
-  return t.has(key) ? Object.assign(error, { message: t(key) }) : error;
+export function explain(problem) {
+  throw reworded(problem, t);
 }
 
 /** A card with its own Save. Of what `read` gives, only the settings that were edited are sent. */
 export function settingsForm(settings, { title, hint, read }, ...body) {
   const trouble = h("div.trouble");
   const save = button(t("save"), { kind: "primary", type: "submit" });
+  const unsaved = h("span");
   let saved = read();
+  const isEdited = () => !same(read(), saved);
+  const mark = () => void fill(unsaved, isEdited() && badge(t("unsaved"), "warn"));
 
   async function submit() {
-    const values = read();
+    const [values, before] = [read(), saved];
     const edited = Object.entries(values).filter(([key, value]) => !same(value, saved[key]));
     fill(trouble);
+    // What is on its way is not lost by leaving the page.
+    saved = values;
     try {
       await settings.save(() => Object.fromEntries(edited));
-      saved = values;
     } catch (error) {
+      saved = before;
+      if (!form.isConnected) return toastError(error);
       fill(trouble, notice(messageOf(error), "bad")).scrollIntoView({ block: "nearest" });
     }
+    mark();
   }
 
   const onsubmit = (event) => {
     event.preventDefault();
     whileBusy(save, submit);
   };
-  return panel(
-    title,
-    { hint },
-    h("form.stack", { onsubmit, "aria-label": title }, body, trouble, h("div.row", save)),
-  );
+  const form = h("form.stack", { onsubmit, "aria-label": title }, body, trouble, h("div.row", save, unsaved));
+  for (const kind of ["input", "change", "click"]) form.addEventListener(kind, mark);
+  guardEdits(form, isEdited);
+  return panel(title, { hint }, form);
 }

@@ -1,0 +1,40 @@
+"""The routes that find, export and erase one person."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+
+from api.context import Parts, Staff
+from api.problems import documented
+from checkpoints.pages import Page
+from domain.interfaces.people import Erasure, Holdings, Match
+
+router = APIRouter(tags=["People"])
+
+Contact = Annotated[str, Query(max_length=254, description="An e-mail address or a phone number.")]
+Person = Annotated[
+    str,
+    Path(
+        max_length=300,
+        examples=["customer:2"],
+        description="`customer:ID`, `visitor:ID`, or `contact:EMAIL_OR_PHONE` for all who gave that contact.",
+    ),
+]
+
+
+@router.get("/people", responses=documented(403))
+async def find_people(contact: Contact, staff: Staff, service: Parts) -> Page[Match]:
+    """Staff: the customers who have this contact, and the visitors who gave it."""
+    return Page(items=await service.people.find(contact), next=None)
+
+
+@router.get("/people/{person}", responses=documented(403, 404, 409))
+async def export_person(person: Person, staff: Staff, service: Parts) -> Holdings:
+    """Staff: all that is held on the person."""
+    return await service.people.export(person)
+
+
+@router.delete("/people/{person}", responses=documented(403, 404, 409))
+async def erase_person(person: Person, staff: Staff, service: Parts) -> Erasure:
+    """Staff: erases all that is held on the person, bookings included. It cannot be undone."""
+    return await service.people.erase(person)

@@ -1,0 +1,119 @@
+"""The routes for signing a customer in by e-mail."""
+
+from datetime import timedelta
+
+import sqlalchemy as sa
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from api.context import COUNTED, Anyone, Parts
+from api.credentials import Token
+from api.problems import documented, result_of
+from checkpoints import sign_in_links, threads
+from checkpoints.adoption import adopt
+from checkpoints.sign_in_links import LIFE, SENDER
+from database.outbox import queue_mail
+from domain.caller import ANONYMOUS, Caller
+from domain.calls import call_to
+from domain.errors import Conflict, Forbidden, Invalid
+from domain.languages import Language
+from domain.letters import letter
+from domain.links import sign_in_link
+from domain.records.customers import Customer
+from domain.text.addresses import plain_address
+from nodes.turn import Services
+
+router = APIRouter(tags=["Sign in"], dependencies=[COUNTED])
+
+_SESSION = timedelta(days=30)
+
+
+class LinkWanted(BaseModel):
+    email: str = Field(max_length=254, examples=["alice.johnson@example.com"])
+    language: Language | None = Field(None, description="Of the e-mail.")
+    thread_id: str | None = Field(None, max_length=200, description="The conversation to come back to.")
+
+
+class LinkSent(BaseModel):
+    expires_in: int = Field(description="Seconds.")
+
+
+class LinkOpened(BaseModel):
+    key: str = Field(max_length=200, description="What follows `#sign-in=` in the link.")
+    thread_id: str | None = Field(None, max_length=200, description="Of a visitor who has no token.")
+
+
+class SignedIn(Token):
+    name: str
+    email: str
+    adopted: bool = Field(description="Whether the visitor's threads and records are now the account's.")
+    thread_id: str | None = Field(description="The conversation to come back to.")
+
+
+@router.post("/sign-in", status_code=202, responses=documented(400, 404, 409, 413, 429))
+async def send_link(body: LinkWanted, caller: Anyone, service: Parts) -> LinkSent:
+    """Mails a link. No account is looked up, so the answer cannot show whether the address has one."""
+    services, email = service.desk.services, body.email.strip()
+    # ASCII only: other letters can fold into those of somebody else's address.
+    if not (email.isascii() and plain_address(email)):
+        raise Invalid(f'"{email}" is not an e-mail address.', "bad_email")
+    if not service.workflows.can_mail:
+        raise Conflict(
+            "This desk cannot send e-mail, so ask its staff. Its owner can set FRONTDESK_MAIL_URL.",
+            "mail_not_set_up",
+        )
+    email, business, now = email.lower(), services.business, services.clock()
+
+    def send(connection: sa.Connection) -> None:
+        if body.thread_id:
+            threads.find(connection, caller, body.thread_id)
+        key = sign_in_links.add(connection, email, _visitor(caller, body.thread_id), body.thread_id, now)
+        facts = {"link": sign_in_link(services.public_url, key), "minutes": LIFE // timedelta(minutes=1)}
+        subject, text = letter("sign_in", body.language or business.language, business=business.name, **facts)
+        queue_mail(connection, email, subject, text, made_by=SENDER.key, now=now)
+
+    await services.database.write(send)
+    return LinkSent(expires_in=LIFE // timedelta(seconds=1))
+
+
+@router.post("/sign-in/redeem", responses=documented(400, 403, 404, 409, 413, 429))
+async def redeem_link(body: LinkOpened, caller: Anyone, service: Parts) -> SignedIn:
+    """Trades the link's key for a customer's token, once. An address with no account gets one.
+
+    A visitor who both asked for the link and opens it takes their threads and records with them.
+    """
+    services, visitor = service.desk.services, _visitor(caller, body.thread_id)
+    link = await services.database.read(sign_in_links.find, body.key, services.clock())
+    account = await _account(services, link.email)
+    customer = Caller(role="customer", id=str(account.customer_id))
+    # Asking alone would let a stranger plant threads in the account; opening alone, steal a visitor's.
+    adopted = visitor is not None and visitor.key == link.asked_by
+
+    def redeem(connection: sa.Connection) -> list[str]:
+        sign_in_links.use(connection, body.key, services.clock())
+        return adopt(connection, visitor, customer) if visitor and adopted else []
+
+    moved = await services.database.write(redeem)
+    return SignedIn(
+        **dict(service.credentials.for_customer(account.customer_id, _SESSION)),
+        name=account.name,
+        email=link.email,
+        adopted=adopted,
+        thread_id=link.asked_in if link.asked_in in moved else next(iter(moved), None),
+    )
+
+
+def _visitor(caller: Caller, thread_id: str | None) -> Caller | None:
+    if caller != ANONYMOUS:
+        return caller if caller.role == "visitor" else None
+    # A token's id is no secret, so it must not pass for a thread's.
+    return threads.acting_as(caller, thread_id) if thread_id and not thread_id.startswith("v") else None
+
+
+async def _account(services: Services, email: str) -> Customer:
+    call = await services.gate.fitted(call_to("customers.account_for_email", email=email))
+    found = await services.gate.direct(call, SENDER, threads.new_id(), services.clock())
+    account = Customer.model_validate(result_of(found))
+    if account.account_status != "active":
+        raise Forbidden("This account is disabled. Please ask our staff.", "account_disabled")
+    return account

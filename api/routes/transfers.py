@@ -1,0 +1,123 @@
+"""The routes for import and export."""
+
+import asyncio
+import io
+import logging
+import threading
+from collections.abc import AsyncIterator, Iterator
+from tempfile import TemporaryFile
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import JSONResponse, StreamingResponse
+from pydantic import Field
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from api.context import Parts, Service, Staff
+from api.problems import MEDIA_TYPE, document, documented
+from api.streams import DOCUMENTED, KEEP_ALIVE_SECONDS
+from database.engine import Unavailable
+from domain.errors import FrontdeskError
+from domain.interfaces.transfers import ExportKind, Format, ImportKind, ImportOptions, ImportReport, Stage
+from domain.text import json_line
+
+log = logging.getLogger(__name__)
+
+router = APIRouter(tags=["Import and export"])
+
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "jsonl": "application/jsonl",
+}
+
+
+class ImportQuery(ImportOptions, frozen=True):
+    stream: bool = Field(False, description="Events: `progress`, then `done` with the report, or `error`.")
+
+
+@router.post(
+    "/imports/{kind}",
+    response_model=ImportReport,
+    responses=documented(403, 409, 413) | DOCUMENTED,
+    openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}},
+)
+async def import_file(
+    kind: ImportKind, options: Annotated[ImportQuery, Query()], request: Request, staff: Staff, service: Parts
+) -> Response | ImportReport:
+    """Staff: loads the CSV, TSV, XLSX or JSON lines in the body: all of it or none, and no row twice.
+
+    A file with problems is 422, with the report as `report`. A dry run answers with the report either way.
+    """
+    steps = _importing(service, kind, await request.body(), options)
+    if options.stream:
+        return EventSourceResponse(_events(steps), ping=KEEP_ALIVE_SECONDS, sep="\n")
+    [report] = [step async for step in steps if isinstance(step, ImportReport)]
+    if options.dry_run or not report.problems:
+        return report
+    first = report.problems[0]
+    detail = f"Nothing was imported. {f'Line {first.line}: ' if first.line else ''}{first.text}"
+    problem = document(422, detail, first.code) | {"report": report.model_dump()}
+    return JSONResponse(problem, 422, media_type=MEDIA_TYPE)
+
+
+@router.get(
+    "/exports/{kind}",
+    response_class=StreamingResponse,
+    responses=documented(403) | {200: {"content": dict.fromkeys(_MEDIA_TYPES.values(), _BYTES)}},
+)
+async def export_file(kind: ExportKind, staff: Staff, service: Parts, format: Format = "csv") -> Response:
+    """Staff: every record of that kind, as a file."""
+    # Written whole first, so that a slow download holds no transaction open.
+    file = TemporaryFile()  # noqa: SIM115
+    await asyncio.to_thread(service.transfers.export, kind, format, file)
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            yield from iter(lambda: file.read(262_144), b"")
+
+    services = service.desk.services
+    name = f"{kind}-{services.business.local(services.clock()):%Y-%m-%d}.{format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    return StreamingResponse(chunks(), headers=headers, media_type=_MEDIA_TYPES[format])
+
+
+async def _importing(
+    service: Service, kind: ImportKind, content: bytes, options: ImportOptions
+) -> AsyncIterator[dict[str, Any] | ImportReport]:
+    """Progress, and last the report. If nobody is left to listen, the import stops and stores nothing."""
+    latest: dict[str, Any] = {}
+    abandoned = threading.Event()
+
+    def progress(stage: Stage, done: int, total: int | None) -> None:
+        nonlocal latest
+        if abandoned.is_set():
+            raise InterruptedError
+        latest = {"stage": stage, "done": done, "total": total}
+
+    work = asyncio.create_task(
+        asyncio.to_thread(service.transfers.load, kind, io.BytesIO(content), options, progress)
+    )
+    try:
+        while not (await asyncio.wait([work], timeout=0.5))[0]:
+            if latest:
+                yield latest
+    finally:
+        abandoned.set()
+        work.cancel()
+    if work.result().changed_settings:
+        await service.setup.take_effect()
+    yield work.result()
+
+
+async def _events(steps: AsyncIterator[dict[str, Any] | ImportReport]) -> AsyncIterator[ServerSentEvent]:
+    try:
+        async for step in steps:
+            kind, data = ("done", step.model_dump()) if isinstance(step, ImportReport) else ("progress", step)
+            yield ServerSentEvent(json_line(data), event=kind, sep="\n")
+    except FrontdeskError as error:
+        log.warning("An import failed: %s", error)
+        detail = error.public if isinstance(error, Unavailable) else str(error)
+        yield ServerSentEvent(json_line({"detail": detail}), event="error", sep="\n")

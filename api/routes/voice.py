@@ -1,0 +1,38 @@
+"""The route for speech to text."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+
+from api.context import COUNTED, Anyone, Parts
+from api.problems import documented
+from database.engine import Unavailable
+from domain.errors import Missing, SetupError
+from domain.interfaces.speech import Transcript
+from domain.languages import Language
+
+router = APIRouter(tags=["Voice"])
+
+Expected = Annotated[Language | None, Query(description="Settles a doubt about the language.")]
+_WAV = {"required": True, "content": {"audio/wav": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+@router.post(
+    "/transcriptions",
+    responses=documented(404, 413, 429),
+    dependencies=[COUNTED],
+    openapi_extra={"requestBody": _WAV},
+)
+async def transcribe(
+    request: Request, caller: Anyone, service: Parts, language: Expected = None
+) -> Transcript:
+    """The words in a WAV recording of up to a minute. Neither is stored, and no turn is started."""
+    if service.transcriber is None:
+        raise Missing(
+            "This desk has no voice. Install frontdesk[voice], or set FRONTDESK_TRANSCRIPTION_MODEL.",
+            "no_voice",
+        )
+    try:
+        return await service.transcriber.transcribe(await request.body(), language)
+    except SetupError as error:
+        raise Unavailable(str(error), "Speech cannot be transcribed just now. Type instead.") from None

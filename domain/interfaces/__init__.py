@@ -1,0 +1,1 @@
+"""What a folder is handed by `frontdesk/`, since it may not import the code behind it."""

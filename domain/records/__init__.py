@@ -1,0 +1,1 @@
+"""What the built-in tools return. Fields are named as the tools' arguments are."""

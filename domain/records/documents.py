@@ -1,0 +1,87 @@
+"""What the `docs` server answers with, and where the answers that staff write are kept."""
+
+import hashlib
+import re
+import unicodedata
+from typing import Literal
+
+from pydantic import BaseModel
+
+Match = Literal["clear", "likely"]
+"""`likely` will do for a question about the business; any other message needs `clear`."""
+
+_LONGEST_STEM = 60
+
+
+class FoundPassage(BaseModel):
+    file: str
+    headings: list[str] = []
+    """Those that it stands under, the outermost first."""
+    text: str
+    excerpt: str
+    """The sentences of `text` that matter to the query, as they are written."""
+    match: Match
+    is_written_answer: bool = False
+    """Staff wrote it for this very question, so it is given word for word."""
+
+
+class SearchResult(BaseModel):
+    passages: list[FoundPassage]
+    """The best first. Empty when the documents do not say."""
+    complete: bool = True
+    """False while some files are still being read."""
+
+
+class ListedDocument(BaseModel):
+    file: str
+    uri: str
+    staff_only: bool
+    passages: int
+
+
+class SkippedFile(BaseModel):
+    file: str
+    reason: str
+
+
+class DocumentList(BaseModel):
+    documents: list[ListedDocument]
+    skipped: list[SkippedFile]
+    complete: bool = True
+
+
+class UnansweredQuestion(BaseModel):
+    question: str
+    times_asked: int
+    last_asked_at: str
+
+
+class UnansweredQuestions(BaseModel):
+    questions: list[UnansweredQuestion]
+
+
+class Source(BaseModel):
+    """A passage of a document that an answer rests on."""
+
+    file: str
+    text: str
+
+
+def plain_words(text: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain))
+
+
+def answer_file(question: str) -> str:
+    """The document that holds staff's answer to a question, if they have written one."""
+    stem = "-".join(plain_words(question))
+    if not 0 < len(stem) <= _LONGEST_STEM:
+        digest = hashlib.sha256((stem or question).encode(errors="replace")).hexdigest()[:8]
+        stem = f"{stem[: _LONGEST_STEM - 10]}-{digest}".lstrip("-")
+    return f"answers/{stem}.md"
+
+
+def answer_in(document: str) -> str:
+    """All but the heading, which is the question."""
+    return re.sub(r"\A\s*#.*", "", document).strip()

@@ -1,0 +1,41 @@
+"""`frontdesk report`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from domain.clock import system_clock
+from frontdesk.cli.event_loop import run
+from frontdesk.cli.options import Data, Verbose, open_folder
+
+workflows = typer.Typer()
+
+
+class Period(StrEnum):
+    daily = "daily"
+    weekly = "weekly"
+
+
+@workflows.command()
+def report(
+    period: Period,
+    day: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="The last day to cover. [default: yesterday]")
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Also write it to a .html or .md file. Repeatable."
+        ),
+    ] = None,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Run the daily analysis or the weekly report now, and print it."""
+    from frontdesk.commands.report import report
+    from workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
+
+    workflow = DAILY_ANALYSIS if period is Period.daily else WEEKLY_REPORT
+    run(report(open_folder(data, verbose), system_clock, workflow, day, output or []))

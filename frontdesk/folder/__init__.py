@@ -1,0 +1,1 @@
+"""The data folder, and reading and editing its files."""

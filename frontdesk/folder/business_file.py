@@ -1,0 +1,81 @@
+"""Reads `frontdesk.toml`. Any mistake in it becomes one line that says where it is."""
+
+import difflib
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, get_args
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import tzlocal
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from domain.business import Business
+from domain.errors import SetupError
+from frontdesk.folder.text_files import read_pasted
+from jobs.intents import built_in_intents
+
+
+def read_business(
+    file: Path | None, timezone: ZoneInfo | None, own_intents: Collection[str] = ()
+) -> Business:
+    """With no file, a business with the usual hours and nothing else."""
+    try:
+        written = tomllib.loads(read_pasted(file)) if file else {}
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{file} is not valid TOML: {error}.") from None
+    try:
+        return business_in(written, timezone, own_intents)
+    except SetupError as error:
+        raise SetupError(f"{file}: {error}" if file else str(error)) from None
+
+
+def business_in(
+    written: dict[str, Any], timezone: ZoneInfo | None, own_intents: Collection[str] = ()
+) -> Business:
+    zone = timezone or written.get("timezone") or _machine_zone()
+    try:
+        business = Business.model_validate(written | {"timezone": zone})
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing; the misspelling is the better clue.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raise SetupError(_mistake(first)) from None
+    intents = dict.fromkeys([*built_in_intents(), *own_intents]) if business.examples else {}
+    if unknown := next((name for name in business.examples if name.partition(".")[0] not in intents), None):
+        raise SetupError(f'examples: "{unknown}" is no intent; use {", ".join(intents)}.')
+    return business
+
+
+def _mistake(error: ErrorDetails) -> str:
+    path = error["loc"]
+    where = "".join(f" #{part + 1}" if isinstance(part, int) else f", {part}" for part in path).lstrip(", ")
+    cause = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        keys = list(_section(path[:-1]).model_fields)
+        close = difflib.get_close_matches(str(path[-1]), keys, 1)
+        return f"{where} is not a setting; " + (
+            f'did you mean "{close[0]}"?' if close else f"use {', '.join(keys)}."
+        )
+    if error["type"] == "zoneinfo_str":
+        return f'{where}: "{error["input"]}" is no time zone; write it as "Asia/Shanghai".'
+    if error["type"] not in ("value_error", "missing") and not isinstance(error["input"], dict):
+        cause = f"{cause[0].lower()}{cause[1:]}, not {error['input']!r}"
+    return f"{where}: {cause}." if where else f"{cause}."
+
+
+def _section(path: tuple[int | str, ...]) -> type[BaseModel]:
+    section: Any = Business
+    for key in path:
+        inside = [each for each in get_args(section) if each is not ...]
+        section = inside[-1] if inside else section.model_fields[key].annotation
+    return section  # type: ignore[no-any-return]
+
+
+def _machine_zone() -> ZoneInfo:
+    try:
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+    except (ZoneInfoNotFoundError, ValueError):
+        raise SetupError(
+            "This machine's time zone has no name. Set FRONTDESK_TIMEZONE, as Asia/Shanghai."
+        ) from None

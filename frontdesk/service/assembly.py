@@ -1,0 +1,109 @@
+"""Puts the parts together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from api.context import Service
+from api.credentials import Credentials
+from checkpoints.credentials import signing_secret
+from checkpoints.retention import forgetting
+from domain.business import Business
+from domain.caller import OWNER
+from domain.clock import Clock
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.knowledge.taught import TaughtUnderstanding
+from frontdesk.knowledge.teaching import Teacher
+from frontdesk.knowledge.uploads import Uploads
+from frontdesk.parts.automation import open_workflows
+from frontdesk.parts.connecting import connected
+from frontdesk.parts.hearing import Hearing, shared_encoder
+from frontdesk.parts.hosting import host_of
+from frontdesk.parts.people import People
+from frontdesk.parts.setup import FolderSetup, Reloads
+from frontdesk.parts.transfers import transfers_of
+from frontdesk.service.lasting import Lasting, open_lasting
+from graph.desk import Desk
+from language.chat.chooser import Chooser
+from language.chat.writer import Writer
+from mcp_servers.rooms import set_rooms
+from mcp_servers.work import Host
+from nodes.turn import Services
+from toolbox.courier import Courier
+from toolbox.gate import Gate
+
+
+@asynccontextmanager
+async def open_services(
+    folder: DataFolder, clock: Clock, heard: Hearing | None = None
+) -> AsyncIterator[tuple[Services, Hearing, Host]]:
+    """All that the graph needs. `heard` stands in for the understanding that the settings name."""
+    async with (
+        open_lasting(folder, clock, heard) as lasting,
+        _services_on(lasting, lasting.business, lasting.heard) as (services, host),
+    ):
+        yield services, lasting.heard, host
+
+
+@asynccontextmanager
+async def open_service(
+    folder: DataFolder, clock: Clock, heard: Hearing | None = None
+) -> AsyncIterator[Service]:
+    """A desk that is running turns, with what its doors need. It reads the settings once."""
+    async with (
+        open_lasting(folder, clock, heard) as lasting,
+        service_on(lasting, lasting.business, lasting.heard, None) as service,
+    ):
+        yield service
+
+
+@asynccontextmanager
+async def service_on(
+    lasting: Lasting, business: Business, heard: Hearing, reloads: Reloads | None
+) -> AsyncIterator[Service]:
+    """All that follows from one reading of the settings."""
+    folder, database, clock, provider = lasting.folder, lasting.database, lasting.clock, heard.provider
+    async with _services_on(lasting, business, heard) as (services, host):
+        desk = Desk(services, lasting.observers)
+        secret = await database.write(signing_secret)
+        retention = forgetting(database, business.retention_days, clock)
+        uploads = Uploads(folder.docs, lasting.library)
+        teacher = Teacher(host, lasting.lessons, services.intents)
+        async with desk.runner.running(), retention, open_workflows(folder, desk) as workflows:
+            yield Service(
+                desk=desk,
+                credentials=Credentials(database, clock, secret, folder.staff_key()),
+                people=People(database, business, clock),
+                workflows=workflows,
+                transfers=transfers_of(folder, host),
+                transcriber=lasting.transcriber,
+                setup=FolderSetup(folder, host, uploads, teacher, reloads),
+                rate_limit=lasting.rate_limit,
+                model=provider.model if provider else None,
+                model_problem=lambda: provider.problem if provider else None,
+            )
+
+
+@asynccontextmanager
+async def _services_on(
+    lasting: Lasting, business: Business, heard: Hearing
+) -> AsyncIterator[tuple[Services, Host]]:
+    folder, database, clock, secrets = lasting.folder, lasting.database, lasting.clock, lasting.secrets
+    catalog, provider = lasting.catalog, heard.provider
+    host = host_of(folder.settings, database, business, clock, heard.understanding, lasting.library)
+    async with connected(folder, business, lasting.entries, host, lasting.outside) as servers:
+        await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
+        taught = TaughtUnderstanding(heard.understanding, lasting.lessons, shared_encoder(), catalog.intents)
+        services = Services(
+            business=business,
+            clock=clock,
+            database=database,
+            gate=Gate(servers, Courier(database, clock, secrets, business.limits), database),
+            jobs=catalog.jobs,
+            intents=catalog.intents,
+            understanding=taught,
+            writer=Writer(provider) if provider else None,
+            chooser=Chooser(provider, shared_encoder()) if provider else None,
+            secrets=secrets,
+            public_url=host.public_url,
+        )
+        yield services, host

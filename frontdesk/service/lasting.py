@@ -1,0 +1,77 @@
+"""The parts that outlive a change of settings: they are slow to make, or hold what must not be lost."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from api.limits import RateLimit
+from database.engine import Database
+from domain.business import Business
+from domain.clock import Clock
+from domain.interfaces.speech import Transcriber
+from domain.text.secrets import Secrets
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.knowledge.lessons import Lessons
+from frontdesk.parts.connecting import START_SECONDS, entries_of, secrets_of
+from frontdesk.parts.custom_jobs import Catalog, catalog_of
+from frontdesk.parts.hearing import Hearing, hearing
+from frontdesk.parts.library import library_of
+from frontdesk.parts.observers import observers
+from frontdesk.parts.speech import transcriber_of
+from graph.observing import Observer
+from mcp_servers.documents.library import Library
+from toolbox.entries import Entry
+from toolbox.outside import OutsideServer
+
+
+@dataclass(frozen=True)
+class Lasting:
+    folder: DataFolder
+    clock: Clock
+    business: Business
+    """As it was at the start, and so is `heard`."""
+    heard: Hearing
+    catalog: Catalog
+    database: Database
+    library: Library
+    lessons: Lessons
+    entries: Mapping[str, Entry]
+    outside: Mapping[str, OutsideServer]
+    secrets: Secrets
+    observers: list[Observer]
+    transcriber: Transcriber | None
+    rate_limit: RateLimit
+
+
+@asynccontextmanager
+async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) -> AsyncIterator[Lasting]:
+    """`heard` stands in for the understanding that the settings name."""
+    async with AsyncExitStack() as stack:
+        settings = folder.settings
+        catalog = await asyncio.to_thread(catalog_of, settings)
+        business = await asyncio.to_thread(folder.business)
+        entries = await asyncio.to_thread(entries_of, folder)
+        secrets, seconds = secrets_of(folder, entries), business.limits.tool_seconds
+        database = await asyncio.to_thread(stack.enter_context, folder.database())
+        heard = heard or await stack.enter_async_context(hearing(settings, business, catalog.intents))
+        library = await stack.enter_async_context(library_of(folder).watching(sparingly=bool(heard.provider)))
+        outside = {name: OutsideServer(name, entry, seconds, secrets) for name, entry in entries.items()}
+        stack.push_async_callback(lambda: asyncio.gather(*(each.close() for each in outside.values())))
+        await asyncio.gather(*(each.connect(min(seconds, START_SECONDS)) for each in outside.values()))
+        yield Lasting(
+            folder=folder,
+            clock=clock,
+            business=business,
+            heard=heard,
+            catalog=catalog,
+            database=database,
+            library=library,
+            lessons=Lessons(folder),
+            entries=entries,
+            outside=outside,
+            secrets=secrets,
+            observers=await stack.enter_async_context(observers(settings, secrets)),
+            transcriber=transcriber_of(folder),
+            rate_limit=RateLimit(settings.rate_limit),
+        )

@@ -1,0 +1,194 @@
+"""Takes up a change to `frontdesk.toml` with no restart.
+
+A second service opens on the new settings and takes every new request. The old one finishes what it has
+in hand and closes, as one replica does for another in a rolling restart.
+"""
+
+import asyncio
+import contextvars
+import logging
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from fastapi import FastAPI
+
+from api.app import create_app
+from api.context import Service
+from database.engine import Unavailable
+from domain.business import Business
+from domain.clock import Clock
+from domain.errors import SetupError
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.parts.hearing import Hearing
+from frontdesk.service import visits
+from frontdesk.service.assembly import service_on
+from frontdesk.service.lasting import Lasting, open_lasting
+from frontdesk.service.visits import Visit, Visits
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 1.0
+_SETTLE_SECONDS = 0.3
+"""An editor may empty the file before it writes it, and an empty file is a business too."""
+_LAST_REQUEST_SECONDS = 600
+_LAST_FRAME_SECONDS = 0.5
+_LAST_STREAM_SECONDS = 2
+
+
+@asynccontextmanager
+async def open_app(
+    folder: DataFolder, clock: Clock, heard: Hearing | None = None
+) -> AsyncIterator["Reloader"]:
+    """The HTTP service, kept in step with the settings."""
+    stamp = await asyncio.to_thread(_stamp, folder)
+    async with open_lasting(folder, clock, heard) as lasting, Reloader(lasting, stamp).running() as reloader:
+        yield reloader
+
+
+class Reloader:
+    app: FastAPI
+
+    def __init__(self, lasting: Lasting, stamp: object) -> None:
+        self.problem: str | None = None
+        self._lasting, self._heard, self._stamp = lasting, lasting.heard, stamp
+        self._under_way: set[Visit] = set()
+        self._open: dict[asyncio.Task[None], tuple[Service, asyncio.Event]] = {}
+        self._retiring: set[asyncio.Task[None]] = set()
+        self._turn = asyncio.Lock()
+        self._is_stopping = False
+
+    @property
+    def service(self) -> Service:
+        service: Service = self.app.state.service
+        return service
+
+    @property
+    def business(self) -> Business:
+        return self.service.desk.services.business
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator["Reloader"]:
+        watching = None
+        try:
+            self.app = create_app(await self._start(self._lasting.business, self._heard))
+            self.app.add_middleware(Visits, under_way=self._under_way)
+            watching = asyncio.create_task(self._watch(), name="settings")
+            yield self
+        finally:
+            async with self._turn:
+                self._is_stopping = True
+            for task in [*self._retiring, *filter(None, [watching])]:
+                task.cancel()
+            for _, close in self._open.values():
+                close.set()
+            await asyncio.gather(
+                *self._open, *self._retiring, *filter(None, [watching]), return_exceptions=True
+            )
+
+    async def drain(self) -> None:
+        self._is_stopping = True
+        await asyncio.gather(*(service.desk.runner.drain() for service, _ in self._open.values()))
+
+    async def catch_up(self) -> None:
+        """Returns once the file is in force, or `problem` says why it is not."""
+        # Apart from the request, which may be cancelled, and whose context the new service must not keep.
+        await asyncio.shield(asyncio.create_task(self._catch_up(), context=contextvars.Context()))
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            if await asyncio.to_thread(_stamp, self._lasting.folder) != self._stamp:
+                await asyncio.sleep(_SETTLE_SECONDS)
+                await self.catch_up()
+
+    async def _catch_up(self) -> None:
+        folder = self._lasting.folder
+        async with self._turn:
+            stamp = await asyncio.to_thread(_stamp, folder)
+            if stamp == self._stamp or self._is_stopping:
+                return
+            try:
+                await self._swap(await asyncio.to_thread(_written_business, folder))
+            except Unavailable as error:
+                # The stamp stays, so the next look tries again.
+                self._report(error.public)
+                return
+            except SetupError as error:
+                self._report(str(error).replace(f"{folder.path}{os.sep}", ""))
+            except Exception:
+                log.exception("The new settings could not be taken up.")
+                self._report("The service's log has the cause.")
+            else:
+                self.problem = None
+            self._stamp = stamp
+
+    def _report(self, cause: str) -> None:
+        problem = f"The settings have changed, but the earlier ones are still in force. {cause}"
+        if problem != self.problem:
+            log.warning("%s", problem)
+        self.problem = problem
+
+    async def _swap(self, business: Business) -> None:
+        if business == self.business:
+            return
+        old = self.service
+        heard = await asyncio.to_thread(self._heard.following, business, self._lasting.catalog.intents)
+        self.app.state.service, self._heard = await self._start(business, heard), heard
+        retiring = asyncio.create_task(self._retire(old, list(self._under_way)))
+        self._retiring.add(retiring)
+        retiring.add_done_callback(self._retiring.discard)
+        log.info("The new settings are in force.")
+
+    async def _start(self, business: Business, heard: Hearing) -> Service:
+        """In a task of its own, since an MCP client must be closed by the task that opened it."""
+        opened: asyncio.Future[Service] = asyncio.get_running_loop().create_future()
+        close = asyncio.Event()
+
+        async def hold() -> None:
+            try:
+                async with service_on(self._lasting, business, heard, self) as service:
+                    self._open[holding] = (service, close)
+                    opened.set_result(service)
+                    await close.wait()
+            except Exception as error:
+                if opened.done():
+                    log.exception("A service did not close cleanly.")
+                else:
+                    opened.set_exception(error)
+            finally:
+                self._open.pop(holding, None)
+
+        holding = asyncio.create_task(hold(), name="service")
+        try:
+            return await opened
+        except asyncio.CancelledError:
+            holding.cancel()
+            await asyncio.wait([holding])
+            raise
+
+    async def _retire(self, old: Service, earlier: list[Visit]) -> None:
+        runner = old.desk.runner
+        await runner.step_back()
+        await asyncio.sleep(_LAST_FRAME_SECONDS)
+        await visits.served(earlier, _LAST_REQUEST_SECONDS)
+        await runner.step_back()
+        await runner.drain()
+        await visits.end(earlier, _LAST_STREAM_SECONDS)
+        await runner.step_back()
+        for service, close in self._open.values():
+            if service is old:
+                close.set()
+
+
+def _written_business(folder: DataFolder) -> Business:
+    if folder.business_file.is_file() and not folder.business_file.stat().st_size:
+        raise SetupError(f"{folder.business_file} is empty.")
+    return folder.business()
+
+
+def _stamp(folder: DataFolder) -> object:
+    """The bytes themselves: the file is small, and two quick edits can share a time and a size."""
+    with suppress(OSError):
+        return folder.business_file.read_bytes()
+    return None

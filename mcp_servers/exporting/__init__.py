@@ -1,0 +1,1 @@
+"""Writes the business's records out."""
