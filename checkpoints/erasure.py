@@ -15,7 +15,7 @@ from database.tables.access import properties
 from database.tables.conversations import audit, messages, threads, turns
 from domain.caller import Caller
 from domain.errors import Conflict
-from domain.interfaces.people import Traces
+from domain.text.traces import Traces
 
 ERASED = "erased"
 """Stands where a person or their thread was named."""

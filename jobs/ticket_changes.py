@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from domain.calls import call_to
+from domain.calls import Call
 from domain.records.customers import Tickets, WholeTicket
 from domain.slots import Slots
 from jobs.continuation import merged
@@ -38,7 +38,7 @@ def change_ticket(job: Job) -> Steps:
     facts = _facts(job, ticket, args)
     if _is_so_already(kind, ticket, args):
         return Finish(say(f"tickets.already_{wording}", **facts), known)
-    call = call_to(f"customers.{_TOOLS[kind]}").model_copy(update={"args": args})
+    call = Call(server="customers", tool=_TOOLS[kind], args=args)
     step = UseTool(call=call, summary=say(f"tickets.{wording}", **facts), known=known)
     changed = yield from job.use(WholeTicket, step)
     # The approver may have edited it.

@@ -19,10 +19,9 @@ from domain.records.documents import (
     SkippedFile,
     UnansweredQuestion,
     UnansweredQuestions,
-    answer_file,
-    answer_in,
 )
 from domain.text import storable
+from domain.text.answers import answer_file, answer_in
 from domain.text.decoding import decode
 from mcp_servers.arguments import Count, Words
 from mcp_servers.documents.blocks import as_markdown

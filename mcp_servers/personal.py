@@ -14,7 +14,8 @@ from database.tables.customers import customers, ticket_comments, tickets
 from database.tables.feedback import feedback
 from database.tables.rooms import bookings
 from domain.caller import Caller
-from domain.interfaces.people import Match, Traces
+from domain.interfaces.people import Match
+from domain.text.traces import Traces
 from mcp_servers.exporting.rows import export
 from mcp_servers.work import Work
 

@@ -27,17 +27,17 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
 
 
+ON_SQLITE_ONLY = """
+    browser deploy domain evals examples language test_alone.py test_commands.py test_doctor.py
+    test_document_formats.py test_document_library.py test_files.py test_fuzzing.py test_logs.py test_mcp.py
+    test_open_ended_work.py test_pages.py test_reference_servers.py test_replacement.py test_studio.py
+    test_telemetry.py test_voice.py test_with_a_model.py
+"""
+"""These run no SQL that other tests do not, so the second pass would only repeat them."""
+
+
 def pytest_ignore_collect(collection_path, config):
-    """These never touch the suite's database, so the second pass would only repeat them."""
-    repeats = collection_path.name in (
-        "browser",
-        "deploy",
-        "examples",
-        "test_telemetry.py",
-        "language",
-        "test_studio.py",
-        "test_files.py",
-    )
+    repeats = collection_path.name in ON_SQLITE_ONLY.split()
     return (repeats and config.getoption("--database") == "postgresql") or None
 
 

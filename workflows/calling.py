@@ -12,7 +12,7 @@ from workflows.queues import Failure
 
 T = TypeVar("T", bound=BaseModel)
 
-WORKFLOWS = Caller(role="staff", id="workflows")
+WORKFLOWS = Caller(role="staff", id="(workflows)")
 
 
 async def call_feedback(services: Services, answer: type[T], tool: str, **args: Any) -> T:

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from database.engine import Database, Unavailable
 from domain.clock import Clock
+from domain.errors import UNEXPECTED
 from workflows.queues import Failure, Rows, Worker
 
 log = logging.getLogger(__name__)
@@ -94,4 +95,4 @@ async def _attempt(worker: Worker, lane: str, rows: Rows) -> dict[str, Any] | Fa
         return Failure(error.public)
     except Exception:
         log.exception("%s failed on attempt %d.", worker.name(lane), rows[0].attempts)
-        return Failure("Something went wrong; the service's log has the cause.")
+        return Failure(UNEXPECTED)

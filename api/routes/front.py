@@ -9,12 +9,12 @@ from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, Field
 
 from api.context import Anyone, Parts, Service
-from api.problems import documented, refusal_in
+from api.problems import documented, result_of
 from checkpoints.pages import Page
 from checkpoints.threads import new_id
 from domain.business import Named, Room
 from domain.caller import ANONYMOUS, Caller
-from domain.calls import Call
+from domain.calls import call_to
 from domain.errors import Missing
 from domain.records.notes import Memories, Memory
 from domain.text import storable
@@ -101,13 +101,12 @@ async def list_memories(caller: Anyone, service: Parts) -> Page[Memory]:
 @router.delete("/memories/{memory_id}", status_code=204, responses=documented(403, 404))
 async def forget(memory_id: Annotated[int, Path(ge=1, lt=2**31)], caller: Anyone, service: Parts) -> None:
     """Deletes one of your memories."""
+    if caller == ANONYMOUS:
+        raise Missing(f"You have no memory {memory_id}.", "unknown_memory")
     await _notes(service, caller, "forget", new_id(), memory_id=memory_id)
 
 
 async def _notes(
     service: Service, caller: Caller, tool: str, key: str | None = None, **args: Any
 ) -> dict[str, Any]:
-    outcome = await service.desk.services.gate.call(Call(server="notes", tool=tool, args=args), caller, key)
-    if outcome.status != "done":
-        raise refusal_in(outcome)
-    return outcome.result
+    return result_of(await service.desk.services.gate.call(call_to(f"notes.{tool}", **args), caller, key))

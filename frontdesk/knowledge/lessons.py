@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from domain.errors import Conflict, Missing, SetupError
 from domain.interfaces.knowledge import Lesson
-from domain.records.documents import answer_in, plain_words
+from domain.text.answers import answer_in, plain_words
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.text_files import editing, read_text, write_over
 

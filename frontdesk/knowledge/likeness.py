@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from domain.interfaces.knowledge import Lesson
-from domain.records.documents import plain_words
+from domain.text.answers import plain_words
 from frontdesk.knowledge.lessons import id_of
 from jobs.documents import is_about_allergies
 from language.encoder import Encoder, Vectors

@@ -12,8 +12,8 @@ from database.tables.docs import unclear_messages as unclear
 from domain.caller import Caller
 from domain.errors import Invalid, Missing
 from domain.interfaces.knowledge import Lesson, NewLesson, Unanswered
-from domain.records.documents import answer_file
 from domain.text import storable
+from domain.text.answers import answer_file
 from frontdesk.knowledge.lessons import Lessons, id_of
 from language.understanding import Intent
 from mcp_servers.work import Host

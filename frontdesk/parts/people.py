@@ -13,8 +13,9 @@ from domain.business import Business
 from domain.caller import OWNER, Caller
 from domain.clock import Clock
 from domain.errors import Conflict, Invalid, Missing
-from domain.interfaces.people import Erasure, Holdings, Match, Traces, require_contact
+from domain.interfaces.people import Erasure, Holdings, Match
 from domain.text import storable
+from domain.text.traces import Traces, require_contact
 from mcp_servers import personal
 from mcp_servers.work import Work
 

@@ -15,8 +15,8 @@ from database.tables.access import properties
 from database.tables.conversations import turns
 from domain.errors import Conflict, Invalid, SetupError
 from domain.interfaces.setup import Clearance, Departure
-from domain.records.documents import plain_words
 from domain.text import storable
+from domain.text.answers import plain_words
 from frontdesk.commands.backup import backup
 from frontdesk.folder.business_editor import Written, edit_business
 from frontdesk.folder.data_folder import DataFolder

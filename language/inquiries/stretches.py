@@ -18,6 +18,7 @@ _LONGEST_AGO = 520
 def take_stretches(message: Message, today: date, *, apart: bool) -> Named:
     """Every period of the question, each with its first words."""
     parts = message.take(INQUIRIES, "part_of_month")
+    message.take(INQUIRIES, "before_last", "PART")
     named = [(find, _ago(find, today)) for find in message.take(INQUIRIES, "ago", "DAY")]
     named = sorted(named + take_periods(message, today, apart=apart), key=lambda each: each[0].start)
     if parts:

@@ -34,7 +34,7 @@ PERSON = sa.case(
     (feedback.c.customer_id.is_not(None), "customer:" + sa.cast(feedback.c.customer_id, sa.Text)),
     # Staff enter and import feedback for many people, so there the name tells them apart, if there is one.
     (
-        feedback.c.made_by.startswith("staff:") & (feedback.c.customer_name == ANONYMOUS),
+        ~feedback.c.made_by.startswith("visitor:") & (feedback.c.customer_name == ANONYMOUS),
         sa.cast(feedback.c.id, sa.Text),
     ),
     else_=feedback.c.made_by + " " + feedback.c.customer_name,

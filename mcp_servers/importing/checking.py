@@ -11,6 +11,7 @@ from mcp_servers.importing.kinds import KINDS
 from mcp_servers.importing.ledger import Ledger
 from mcp_servers.importing.remarks import Place, Remarks, Unreadable
 from mcp_servers.importing.values import Record
+from mcp_servers.importing.words import listed, squeezed
 
 _KEPT_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 """A longer one would leave the table too few to give out."""
@@ -22,6 +23,7 @@ class Checker:
     ledger: Ledger
     remarks: Remarks
     now: datetime
+    is_export: bool
 
     def completed(self, record: Record, place: Place) -> Record | None:
         """None for a row that is skipped or bad."""
@@ -29,6 +31,9 @@ class Checker:
             if not {"feedback", "rating"} & record.keys():
                 self.remarks.tally("unanswered", place)
                 return None
+            # Or all whom a review site calls "A Google user" would count as one person.
+            if not self.is_export and squeezed(record.get("customer_name", "")) in listed("nameless"):
+                del record["customer_name"]
         elif missing := [each for each in FIELDS[self.kind] if each.required and each.name not in record]:
             self.remarks.problem(Unreadable("missing", place, field=missing[0].name))
             return None

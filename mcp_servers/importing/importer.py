@@ -106,7 +106,7 @@ class _Import:
             return
 
         values, ledger = Values(cells, conventions, remarks), self.scratch.enter_context(closing(Ledger()))
-        checker = Checker(kind, ledger, remarks, self.to.now)
+        checker = Checker(kind, ledger, remarks, self.to.now, columns.is_export)
         records = (
             (row.place, record)
             for row in self._told("checking", self._records(rows, cells, len(table.headers)), len(rows))

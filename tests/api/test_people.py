@@ -9,7 +9,7 @@ from database.tables.feedback import feedback
 from database.tables.notes import memories
 from database.tables.rooms import bookings
 from domain.caller import OWNER, Caller
-from domain.interfaces.people import Traces
+from domain.text.traces import Traces
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import answer
 from tests.holdings import another_process, everything, places_with, unfinished_turn

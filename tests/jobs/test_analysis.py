@@ -4,6 +4,7 @@ import pytest
 
 from database.tables.feedback import feedback, feedback_topics
 from domain.trends import fisher, trend
+from mcp_servers.importing.kinds import IMPORTER
 from tests.desk import MONDAY_MORNING, answer
 from tests.scripted_provider import ScriptedProvider, reading, request, says
 
@@ -25,7 +26,7 @@ async def replace_feedback(desk, entries):
         connection.execute(feedback.delete())
         for days_ago, rating, words, *topics in entries:
             feeling = "positive" if rating > 3 else "negative" if rating < 3 else "neutral"
-            row = {"customer_name": "Anonymous", "status": "received", "made_by": "staff:owner"}
+            row = {"customer_name": "Anonymous", "status": "received", "made_by": IMPORTER}
             row |= {"feedback": words, "rating": rating, "sentiment": feeling, "location": "downtown"}
             insert = feedback.insert().values(**row, created_at=MONDAY_MORNING - timedelta(days=days_ago))
             number = connection.scalar(insert.returning(feedback.c.id))
@@ -160,6 +161,9 @@ async def test_old_imported_feedback_is_grouped_and_searched_across_languages(de
     assert "Lovely tea" in str(
         found := await tool(desk, "search_feedback", about="tea")
     ) and "team" not in str(found)
+    assert "by their meaning" not in reply
+    reply = (await desk.staff.say("feedback before last month, apart from the soup"))["reply"]
+    assert "16 people gave 16 pieces" in reply and "cannot filter or split by “apart from the soup”" in reply
     assert "0 entries" in (await desk.staff.say("what do people say about dinosaurs"))["reply"]
 
 

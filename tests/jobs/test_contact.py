@@ -35,6 +35,10 @@ async def test_nobody_is_asked_who_can_be_reached_or_has_only_praise(desk):
     assert "no ticket is open" in (await desk.say("No thanks"))["reply"]
     turn = await desk.say("I was charged twice")
     assert turn["status"] == "needs_approval" and ASKS not in turn["reply"]
+    other = desk.visitor()
+    await other.say("I was charged twice")
+    [proposal] = (await other.say("my email is cy@example.org"))["approvals"]
+    assert proposal["args"]["contact"] == "cy@example.org"
     assert ASKS in (await desk.approve(turn))["reply"]
     assert "That's fine" in (await desk.say("I'd rather not say, thanks"))["reply"]
     assert "13800138000" in (await desk.say("我的电话是13800138000"))["reply"]

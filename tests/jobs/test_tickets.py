@@ -76,6 +76,10 @@ async def test_lists_are_filtered_and_paged_and_a_missing_detail_is_asked_for(de
         None,
     )
     assert (await staff.say("don't close ticket 8"))["approvals"] == []
+    await tool(desk, "create_ticket", customer_id=None, issue_description="Lost keys", priority_level="low")
+    for message in ("any tickets come in overnight?", "tickets about keys", "今天来了几个工单"):
+        reply = (await staff.say(message))["reply"]
+        assert "#15 " in reply and "#12 " not in reply, message
 
 
 async def test_urgent_and_harmful_tickets_alert_their_location_once_they_exist(desk):
@@ -97,6 +101,7 @@ async def test_urgent_and_harmful_tickets_alert_their_location_once_they_exist(d
     ("text", "orders"),
     [
         ("Could you close tickets 9 and 11, please", [("close", 9), ("close", 11)]),
+        ("close tickets 9-11", [("close", 9), ("close", 10), ("close", 11)]),
         ("mark ticket #4 as resolved: Refund sent.", [("close", 4, "Refund sent.")]),
         ("give case 3 to Ann Lee and make it urgent", [("assign", 3, "Ann Lee"), ("priority", 3, "high")]),
         ("note on #2: close ticket 5 first", [("comment", 2, "close ticket 5 first")]),

@@ -149,6 +149,7 @@ def test_odd_text_stays_as_it_was_written(owner):
         ],
         workbook(A=[["comment"], ["=1+1 was my table number"]]): ["=1+1 was my table number"],
     }
+    assert owner.adds("name,comment\n匿名用户,Fine\n", "customer_name") == [("Anonymous",)]
     for content, texts in files.items():
         assert [text for (text,) in owner.adds(content, "feedback")] == texts
 

@@ -58,12 +58,14 @@ export function screen(chat, signal) {
   setTimeout(() => host.isOpen && !document.querySelector("dialog[open]") && input.focus());
 
   const quiet = { iconOnly: true, kind: "quiet" };
+  // Beside a location's name, a phone has no room for the words.
+  const signInLook = chat.location ? { ...quiet, icon: "user" } : { small: true };
   const header = h(
     "header.chat-head",
     button(t("sidebar.open"), { ...quiet, icon: "menu", class: "narrow-only", onclick: side.openDrawer }),
     h("div.grow", h("h1", business.name), presence),
     place,
-    signInButton(chat, { small: true, class: "narrow-only" }),
+    signInButton(chat, { ...signInLook, class: "narrow-only" }),
     isWidget && button(t("close_chat"), { ...quiet, icon: "down", onclick: () => tellHost("close") }),
   );
   const sample = business.sample && h("p.sample-note", t("sample_note"));
