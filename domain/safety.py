@@ -11,7 +11,8 @@ _CLAUSE_END = re.compile(r"[.,;:!?\n。、]")
 # A denial stands close before the word, and looking no further keeps a long text cheap.
 _LOOK_BACK = 60
 _LISTS = {
-    file.stem: tomllib.loads(file.read_text("utf-8")) for file in (Path(__file__).parent / "harm").glob("*.toml")
+    file.stem: tomllib.loads(file.read_text("utf-8"))
+    for file in (Path(__file__).parent / "harm").glob("*.toml")
 }
 
 

@@ -12,7 +12,11 @@ WORDS = {
         "summary": "Ask staff for a catering quote",
         "done": "Staff will prepare a quote. Your ticket is #{}.",
     },
-    "zh": {"ask": "好的。请问是哪一天，有多少位客人？", "summary": "请工作人员提供餐饮报价", "done": "工作人员会为您报价，工单号是 #{}。"},
+    "zh": {
+        "ask": "好的。请问是哪一天，有多少位客人？",
+        "summary": "请工作人员提供餐饮报价",
+        "done": "工作人员会为您报价，工单号是 #{}。",
+    },
 }
 
 

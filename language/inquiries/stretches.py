@@ -45,7 +45,9 @@ def _ago(find: Find, today: date) -> Period:
 
 def _with_parts(named: Named, parts: list[Find], today: date) -> Named:
     """Each part narrows the nearest month, or this one if none is named."""
-    months = [each for each in named if each[1].first.day == 1 and 27 <= (each[1].last - each[1].first).days <= 31]
+    months = [
+        each for each in named if each[1].first.day == 1 and 27 <= (each[1].last - each[1].first).days <= 31
+    ]
     first, last = calendar_span("month", 0, today)
     narrowed, used = [], []
     for part in parts:
@@ -54,7 +56,9 @@ def _with_parts(named: Named, parts: list[Find], today: date) -> Named:
         )
         month = nearest[1] if nearest else Period(first=first, last=last)
         start, end = INQUIRIES.meaning("part", part.groups.get("part")) or _first_days(part)
-        days = [month.first + (each - 1) * _DAY if each > 0 else month.last + each * _DAY for each in (start, end)]
+        days = [
+            month.first + (each - 1) * _DAY if each > 0 else month.last + each * _DAY for each in (start, end)
+        ]
         narrowed.append((part, Period(first=days[0], last=days[1])))
         used.append(nearest)
     return narrowed + [each for each in named if each not in used]

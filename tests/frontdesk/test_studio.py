@@ -109,7 +109,11 @@ async def test_a_chat_model_and_the_owners_own_data_work_there_too(tmp_path):
 
 
 async def test_a_job_from_outside_the_package_runs_here_too(studio):
-    said = {"messages": [{"role": "user", "content": "Would you be able to provide lunch at our charity fundraiser?"}]}
+    said = {
+        "messages": [
+            {"role": "user", "content": "Would you be able to provide lunch at our charity fundraiser?"}
+        ]
+    }
     state = await studio.runs.wait(await new_thread(studio), "frontdesk", input=said)
     assert state["intents"] == ["catering"]
     assert "how many guests?" in state["messages"][-1]["content"]

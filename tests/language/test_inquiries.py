@@ -122,7 +122,13 @@ def test_a_message_that_stands_alone_is_no_follow_up(text):
 
 
 def test_the_form_of_some_questions_settles_what_they_ask():
-    for text in ("what do people say about dinosaurs", "May vs June", "本月初到现在的差评", "有没有人说空调太冷", "顾客对恐龙怎么看"):
+    for text in (
+        "what do people say about dinosaurs",
+        "May vs June",
+        "本月初到现在的差评",
+        "有没有人说空调太冷",
+        "顾客对恐龙怎么看",
+    ):
         assert is_inquiry(text, BUSINESS, TODAY), text
     for text in (
         "People say the soup is cold",

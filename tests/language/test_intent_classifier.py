@@ -9,8 +9,8 @@ from evals.intents import CASES
 from jobs.intents import built_in_intents
 from language.encoder import Encoder
 from language.intent_classifier import IntentClassifier
-from language.typos import Speller
 from language.slots.tickets import CHANGES
+from language.typos import Speller
 from language.understanding import Intent
 
 FEW = {
