@@ -91,7 +91,7 @@ def _overnight(text: str, today: date) -> Period | None:
 def _scope(job: Job, slots: Slots, period: Period | None) -> str:
     """The filters that the heading does not name."""
     say, words = job.say, Wording(job.business, job.say, job.today)
-    days = period and words.days(period.first, min(period.last, max(job.today, period.first)))
+    days = words.days(period.first, min(period.last, max(job.today, period.first))) if period else ""
     taken = [
         days and say("tickets.opened", days=days),
         slots.location and words.place(slots.location),
