@@ -76,7 +76,7 @@ def newest(connection: sa.Connection, thread_ids: Collection[str]) -> dict[str, 
     return found
 
 
-def _events_in(row: sa.Row[Any]) -> list[Event]:
+def _events_in(row: sa.Row[*tuple[Any, ...]]) -> list[Event]:
     data = {**row.data, "message": row.content} if row.kind == "turn" else row.result or row.data
     stored = [*(row.earlier or ()), (row.kind, data)]
     first = row.id - len(stored) + 1

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from domain.caller import Caller
 from domain.calls import Call, Outcome
 from domain.records.documents import Source
+from domain.usage import Usage
 
 Status = Literal["done", "needs_input", "needs_approval", "with_staff", "failed"]
 Approver = Literal["requester", "staff"]
@@ -72,20 +73,6 @@ class AuditEntry(BaseModel):
     reason: str | None
 
 
-class TokenUse(BaseModel):
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-    @property
-    def total(self) -> int:
-        return self.input_tokens + self.output_tokens
-
-    def plus(self, input_tokens: int, output_tokens: int) -> "TokenUse":
-        return TokenUse(
-            input_tokens=self.input_tokens + input_tokens, output_tokens=self.output_tokens + output_tokens
-        )
-
-
 class TurnResult(BaseModel):
     thread_id: str
     turn_id: str
@@ -98,7 +85,7 @@ class TurnResult(BaseModel):
         None, description="The approval that the reply is about: a typed yes means it."
     )
     sources: list[Source] = []
-    usage: TokenUse = Field(TokenUse(), description="What the chat model spent on this turn.")
+    usage: Usage = Field(Usage(), description="What the chat model spent on this turn.")
     error: Literal["cancelled", "fault"] | None = Field(None, description="Why the status is `failed`.")
 
 

@@ -72,6 +72,7 @@ def queue_mail(
 
 def queue_run(
     connection: sa.Connection,
+    /,
     workflow: str,
     subject: str,
     *,

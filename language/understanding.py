@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from domain.business import Business
 from domain.caller import Role
 from domain.slots import Opinion, Slots
+from domain.usage import Usage
 
 Answer = Literal["yes", "no", "never_mind"]
 
@@ -70,11 +71,6 @@ class Request(BaseModel, frozen=True):
         """Whether it fills any slot. An opinion does not count, since most words have one."""
         opinion = {"sentiment", "topics", "topic_sentiments"}
         return bool(self.slots.model_dump(exclude_none=True, exclude=opinion))
-
-
-class Usage(BaseModel, frozen=True):
-    input_tokens: int = 0
-    output_tokens: int = 0
 
 
 class Reading(BaseModel, frozen=True):

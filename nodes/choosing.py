@@ -24,7 +24,7 @@ async def chosen(state: State, turn: Turn, progress: Progress, choose: Choose) -
         Choice,
         lambda: chooser.choose(progress.text, situation_of(state, turn), offers, progress.outcomes, tokens),
     )
-    state.usage = state.usage.plus(choice.usage.input_tokens, choice.usage.output_tokens)
+    state.usage += choice.usage
     if choice.thought:
         turn.emit("thought", {"text": choice.thought})
     if not choice.tool:

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from checkpoints.records import TokenUse
 from domain.text import storable
 from jobs.use_tools import COMMAND
 from language.phrasebook import FALLBACK
@@ -30,7 +29,7 @@ async def intent_router(state: State, turn: Turn) -> Update:
     return new_turn(turn.id) | {
         "reading": reading.model_copy(update={"requests": known}),
         "language": reading.language,
-        "usage": TokenUse(**reading.usage.model_dump()),
+        "usage": reading.usage,
     }
 
 

@@ -35,6 +35,8 @@ def with_contact(reading: Reading, state: State, turn: Turn) -> Reading:
     intent = "give_feedback" if known.own_complaints else "support_request"
     keep = [Request(intent=intent, kind=contact.KIND, text=text, slots=details)]
     others = [each for each in reading.requests if not alone and each.intent not in _MISHEARD]
+    # "Call me about a quote on …" is a message for staff, and no review.
+    others = [each for each in others if (each.intent, each.slots.sentiment) != ("give_feedback", "neutral")]
     if waiting and waiting.intent == "support_request" and (details.email or details.phone):
         if not alone:
             return reading

@@ -2,7 +2,7 @@
 
 import re
 
-from checkpoints.records import TokenUse
+from domain.usage import Usage
 from jobs.job import Retelling
 from language.phrasebook import Phrasebook
 from nodes.state import Part
@@ -12,7 +12,7 @@ _SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])")
 
 
 class Reply:
-    def __init__(self, turn: Turn, say: Phrasebook, usage: TokenUse) -> None:
+    def __init__(self, turn: Turn, say: Phrasebook, usage: Usage) -> None:
         self.text, self.usage = "", usage
         self._turn, self._say = turn, say
 
@@ -42,7 +42,7 @@ class Reply:
         written = services.writer.write(retell.brief, retell.facts, self._say.language, budget)
         async for sentence in written:
             self.add(sentence.strip(), own_line=own_line and len(self.text) == start)
-        self.usage = self.usage.plus(written.usage.input_tokens, written.usage.output_tokens)
+        self.usage += written.usage
         if written.complete:
             self.add(retell.closing)
         return written.complete

@@ -6,9 +6,10 @@ from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
 from pydantic import BaseModel
 
-from checkpoints.records import Approval, Decision, Status, TokenUse
+from checkpoints.records import Approval, Decision, Status
 from domain.calls import Outcome
 from domain.records.documents import Source
+from domain.usage import Usage
 from jobs.job import Analyze, Known, Progress, Retelling, UseTool
 from language.understanding import Reading, Request
 
@@ -71,7 +72,7 @@ class Work(BaseModel):
     intents: list[str] = []
     tool_calls: list[Outcome] = []
     sources: list[Source] = []
-    usage: TokenUse = TokenUse()
+    usage: Usage = Usage()
     status: Status = "done"
     wants_staff: bool | None = None
     """Set when this turn begins or ends a wait for staff."""

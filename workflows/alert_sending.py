@@ -43,7 +43,7 @@ class AlertWorker:
         """Gives each new alert a delivery for each of its targets."""
         business, targets = self._services.business, list(self._targets.values())
         lock(connection, "alert routing")
-        new = sa.select(alerts.c["id", "kind", "location", "created_at", "dismissed_at"]).where(UNROUTED)
+        new = sa.select(*alerts.c["id", "kind", "location", "created_at", "dismissed_at"]).where(UNROUTED)
         new = new.add_columns(sa.exists().where(_OWN).label("was_routed"))
         rows = connection.execute(new.order_by(alerts.c.id).limit(_BATCH).with_for_update(of=alerts)).all()
         quiet_until = {each.id: self._quiet_until(connection, each, now) for each in targets}

@@ -1,9 +1,8 @@
 """The threads that one WebSocket follows. Each is read from the database at the socket's own pace."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import Mapping
 from contextlib import aclosing, suppress
-from typing import cast
 
 from api.doors.line import Line
 from api.streams import WITHIN_A_TURN
@@ -71,7 +70,7 @@ class Following:
 
     async def _read(self, thread_id: str) -> None:
         feed = self._line.service.desk.feed.of_thread(thread_id, self.reached[thread_id], follow=True)
-        async with aclosing(cast(AsyncGenerator[Event, None], feed)) as news:
+        async with aclosing(feed) as news:
             async for event in news:
                 if event.kind not in WITHIN_A_TURN:
                     await self._check(thread_id)

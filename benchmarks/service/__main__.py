@@ -1,4 +1,4 @@
-"""Runs the benchmark, and prints it as Markdown. Read the ratios: the figures themselves are one machine's."""
+"""Runs the benchmark, and prints it as Markdown. Read the ratios: the figures are one machine's."""
 
 import argparse
 import asyncio
@@ -29,7 +29,8 @@ async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
         wants_postgres = {"aegra", "frontdesk-postgresql"} & set(parts)
         stage = Stage(scratch, model, stack.enter_context(Postgres(durable=True)) if wants_postgres else None)
         _say(
-            f"{os.cpu_count()} cores, Python {platform.python_version()}, {CLIENTS} clients for {seconds:.0f} s\n"
+            f"{os.cpu_count()} cores, Python {platform.python_version()}, "
+            f"{CLIENTS} clients for {seconds:.0f} s\n"
         )
         if names := [name for name in NAMES if name in parts]:
             await _compare(names, stage, seconds)
@@ -39,7 +40,8 @@ async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
             _say(f"- One thread of 500 turns, {NAMES[name]}: {await growth.long_thread(name, stage, 500)}")
         if "many-threads" in parts:
             _say(
-                f"- 100,000 stored threads against 10,000: {await growth.many_threads(stage, 10_000, 100_000)}"
+                f"- 100,000 stored threads against 10,000: "
+                f"{await growth.many_threads(stage, 10_000, 100_000)}"
             )
         for line in await growth.soak(stage, 1000, soak_seconds) if "soak" in parts else ():
             _say(f"- 1,000 open streams, {soak_seconds:.0f} s of load: {line}")
@@ -47,7 +49,8 @@ async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
 
 async def _compare(names: list[str], stage: Stage, seconds: float) -> None:
     _say(
-        "| | Turns a second | CPU ms a turn | Look-up ms | Booking ms | Model calls | MB | With its servers | Start s |"
+        "| | Turns a second | CPU ms a turn | Look-up ms | Booking ms "
+        "| Model calls | MB | With its servers | Start s |"
     )
     _say("|---|" + "---:|" * 8)
     measured = {}
@@ -55,7 +58,8 @@ async def _compare(names: list[str], stage: Stage, seconds: float) -> None:
         measured[name] = each = await measure(name, stage, seconds)
         _say(
             f"| {NAMES[name]} | {each.turns_a_second:.1f} | {each.cpu_ms_a_turn:.1f} | {each.look_up_ms:.0f} "
-            f"| {each.booking_ms:.0f} | {each.model_calls[0]:g} and {each.model_calls[1]:g} | {each.megabytes:.0f} "
+            f"| {each.booking_ms:.0f} | {each.model_calls[0]:g} and {each.model_calls[1]:g} "
+            f"| {each.megabytes:.0f} "
             f"| {each.megabytes_with_servers:.0f} | {each.start_seconds:.1f} |"
         )
     _say("")
@@ -73,11 +77,13 @@ def _ratios(measured: Mapping[str, Figures]) -> None:
     if ours and peers:
         look_up, booking = min(each.look_up_ms for each in peers), min(each.booking_ms for each in peers)
         _say(
-            f"- Against the best peer's wait: look-up {ours.look_up_ms / look_up:.2f}, booking {ours.booking_ms / booking:.2f}"
+            f"- Against the best peer's wait: look-up {ours.look_up_ms / look_up:.2f}, "
+            f"booking {ours.booking_ms / booking:.2f}"
         )
     if (on_postgres := measured.get("frontdesk-postgresql")) and (aegra := measured.get("aegra")):
         _say(
-            f"- On PostgreSQL against Aegra: {on_postgres.turns_a_second / aegra.turns_a_second:.2f} times the turns"
+            f"- On PostgreSQL against Aegra: "
+            f"{on_postgres.turns_a_second / aegra.turns_a_second:.2f} times the turns"
         )
 
 

@@ -85,8 +85,10 @@ async def soak(stage: Stage, streams: int, seconds: float) -> Iterator[str]:
     ]
     return iter(
         [
-            f"{turns} turns at {rate:.0f} a second; every stream heard its turn; {len(complaints)} errors or warnings in the log",
-            f"{idle:.0f} MB before the streams; then, at each tenth: {', '.join(f'{each:.0f}' for each in memory)}",
+            f"{turns} turns at {rate:.0f} a second; every stream heard its turn; "
+            f"{len(complaints)} errors or warnings in the log",
+            f"{idle:.0f} MB before the streams; then, at each tenth: "
+            f"{', '.join(f'{each:.0f}' for each in memory)}",
         ]
     )
 
@@ -112,7 +114,8 @@ async def _listening(stack: AsyncExitStack, url: str, thread_id: str) -> asyncio
     reader, writer = await asyncio.open_connection("127.0.0.1", url.rpartition(":")[2])
     stack.callback(writer.close)
     writer.write(
-        f"GET /threads/{thread_id}/events HTTP/1.1\r\nHost: desk\r\nAuthorization: Bearer {STAFF_KEY}\r\n\r\n".encode()
+        f"GET /threads/{thread_id}/events HTTP/1.1\r\nHost: desk\r\n"
+        f"Authorization: Bearer {STAFF_KEY}\r\n\r\n".encode()
     )
     await reader.readuntil(b"event: done")
     return reader
@@ -137,6 +140,7 @@ def _copy(file: Path, thread_id: str, times: int) -> None:
             values = [ids.get(each.strip('"'), each) for each in columns]
             owner = "id" if name == "threads" else "thread_id"
             database.execute(
-                f"INSERT INTO {name} ({', '.join(columns)}) SELECT {', '.join(values)} FROM {name}, copies WHERE {owner} = ?",
+                f"INSERT INTO {name} ({', '.join(columns)}) SELECT {', '.join(values)} "
+                f"FROM {name}, copies WHERE {owner} = ?",
                 [thread_id],
             )

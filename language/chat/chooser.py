@@ -11,13 +11,14 @@ from pydantic import BaseModel
 
 from domain.calls import Outcome
 from domain.text import storable
+from domain.usage import Usage
 from language.chat.completion import Budget
 from language.chat.prompt import to_choose
 from language.chat.provider import Provider
 from language.chat.questions import ask
 from language.encoder import Encoder
 from language.relevance import most_relevant
-from language.understanding import Situation, Usage
+from language.understanding import Situation
 
 _MOST_THIRD_PARTY = 20
 _MOST_BUILT_IN = 4

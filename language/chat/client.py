@@ -15,8 +15,8 @@ from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 
 from domain.origins import is_loopback
+from domain.usage import Usage
 from language.chat.completion import Completion, Message
-from language.understanding import Usage
 
 _CONNECT_SECONDS = 5
 _FORM_PIECE = 512
@@ -127,7 +127,7 @@ def _text(sent: object) -> str:
 
 def _as_chunk(gathered: Completion) -> ChatGenerationChunk:
     message = AIMessageChunk(
-        gathered.content,
+        content=gathered.content,
         additional_kwargs={"reasoning_content": gathered.reasoning, "arguments": gathered.arguments},
         response_metadata={"finish_reason": gathered.finish} if gathered.finish else {},
     )

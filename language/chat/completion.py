@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from language.understanding import Usage
+from domain.usage import Usage
 
 _THOUGHT = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.DOTALL | re.IGNORECASE)
 _THOUGHT_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
@@ -36,13 +36,10 @@ class Budget:
 
     @property
     def left(self) -> int:
-        return self.tokens - self.usage.input_tokens - self.usage.output_tokens
+        return self.tokens - self.usage.total
 
     def spend(self, usage: Usage) -> None:
-        self.usage = Usage(
-            input_tokens=self.usage.input_tokens + usage.input_tokens,
-            output_tokens=self.usage.output_tokens + usage.output_tokens,
-        )
+        self.usage += usage
 
 
 @dataclass

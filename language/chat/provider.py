@@ -11,11 +11,11 @@ from urllib.parse import SplitResult, urlsplit
 
 from domain.errors import SetupError
 from domain.spans import timed
+from domain.usage import Usage
 from language.chat.completion import Budget, Completion, Message, estimate_tokens
 from language.chat.dialect import Dialect, Schema
 from language.chat.faults import ABOUT_ONE_REQUEST, LINES, Cause, ProviderError, cause_of, retry_after
 from language.chat.prompt import PROBE
-from language.understanding import Usage
 
 logger = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
 from typing import Any
 
+from domain.usage import Usage
 from language.chat.checks import Facts
 from language.chat.completion import Budget, Completion
 from language.chat.faults import ProviderError
@@ -13,7 +14,6 @@ from language.chat.lexicon import lexicon_for
 from language.chat.prompt import to_write
 from language.chat.provider import Provider
 from language.chat.sentences import split
-from language.understanding import Usage
 
 logger = logging.getLogger(__name__)
 

@@ -84,7 +84,7 @@ def _write_workbook(file: IO[bytes], name: str, columns: list[str], rows: Iterat
             written.data_type = "s"
             if guarded(value) != value:
                 # So that it stays text even when somebody edits the cell.
-                written.quotePrefix = True  # type: ignore[misc]
+                written.quotePrefix = True
             return written
 
         try:

@@ -10,10 +10,10 @@ from dataclasses import replace
 import pytest
 
 from domain.errors import SetupError
+from domain.usage import Usage
 from language.chat.completion import Budget, Message
 from language.chat.faults import ProviderError
 from language.chat.provider import REST_SECONDS, Provider
-from language.understanding import Usage
 from tests.scripted_provider import (
     ScriptedProvider,
     Step,

@@ -6,11 +6,12 @@ import pytest
 
 from domain.business import Business, Limits
 from domain.slots import Opinion
+from domain.usage import Usage
 from jobs.intents import built_in_intents
 from language.chat.completion import estimate_tokens
 from language.chat.provider import Provider
 from language.chat.understanding import ChatUnderstanding
-from language.understanding import Reading, Situation, Usage
+from language.understanding import Reading, Situation
 from tests.scripted_provider import (
     ScriptedProvider,
     after_thinking,

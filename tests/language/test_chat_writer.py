@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
+from domain.usage import Usage
 from language.chat.provider import Provider
 from language.chat.writer import Writer
-from language.understanding import Usage
 from tests.scripted_provider import (
     ScriptedProvider,
     after_thinking,

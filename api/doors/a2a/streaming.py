@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
-from typing import Any, cast
+from typing import Any
 
 from a2a import types
 
@@ -11,7 +11,7 @@ from checkpoints import events
 from checkpoints.a2a.task_messages import Story
 from checkpoints.a2a.tasks import Task
 from checkpoints.feed import Feed
-from checkpoints.records import Event, Receipt, TurnResult
+from checkpoints.records import Receipt, TurnResult
 from database.engine import Unavailable
 
 Update = types.TaskStatusUpdateEvent | types.TaskArtifactUpdateEvent
@@ -66,7 +66,7 @@ class Progress:
     async def _news(self) -> None:
         """Waits for an event that can change the task's state, and reads the task again."""
         task, feed = self.story.task, self._feed()
-        async with _closing(feed.of_thread(task.thread_id, task.last_event, follow=True)) as news:
+        async with aclosing(feed.of_thread(task.thread_id, task.last_event, follow=True)) as news:
             async for event in news:
                 if event.kind not in ("step", "thought", "token", "tool_call", "tool_result"):
                     break
@@ -84,7 +84,7 @@ class Progress:
         held, append, last_seen = "", False, 0
         while True:
             feed = self._feed()
-            async with _closing(feed.of_turn(receipt)) as news:
+            async with aclosing(feed.of_turn(receipt)) as news:
                 async for event in news:
                     if event.id <= last_seen:
                         continue
@@ -113,7 +113,3 @@ class Progress:
         return types.TaskArtifactUpdateEvent(
             task_id=task.id, context_id=task.context_id, artifact=artifact, append=append, last_chunk=is_last
         )
-
-
-def _closing(news: AsyncIterator[Event]) -> aclosing[AsyncGenerator[Event, None]]:
-    return aclosing(cast(AsyncGenerator[Event, None], news))
