@@ -132,7 +132,11 @@ class Database:
                     )
                 return work(connection)
 
-        return await asyncio.get_running_loop().run_in_executor(workers, whole)
+        try:
+            running = asyncio.get_running_loop().run_in_executor(workers, whole)
+        except RuntimeError:
+            raise Unavailable(f"The database at {self.place} has been closed.") from None
+        return await running
 
     def close(self) -> None:
         self._readers.shutdown()

@@ -57,6 +57,14 @@ def no_live_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture(autouse=True)
+def workflows_wait_to_be_asked(request, monkeypatch):
+    """Else a complaint's follow-up would land at any moment of a test. `catch_up()` asks for it."""
+    waits_for_them = {"browser", "endpoint", "mailbox"} & set(request.fixturenames)
+    if not waits_for_them and request.path.parent.name != "workflows":
+        monkeypatch.setattr("workflows.engine._LOOK_SECONDS", 3600)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     if programs() is None:

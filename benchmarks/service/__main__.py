@@ -12,12 +12,13 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.service import growth
 from benchmarks.service.contenders import NAMES, ROOT, Stage
+from benchmarks.service.database_cost import database_cost
 from benchmarks.service.floor import floor
 from benchmarks.service.load import CLIENTS, Figures, measure
 from benchmarks.service.processes import running
 from tests.postgres import Postgres
 
-_OTHER_PARTS = ("floor", "long-thread", "many-threads", "soak")
+_OTHER_PARTS = ("floor", "database-cost", "long-thread", "many-threads", "soak")
 _PEERS = ("tutorial-stdio", "tutorial-http", "tuned", "dev", "aegra")
 
 
@@ -26,7 +27,7 @@ async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="frontdesk-bench-")))
         command = [sys.executable, "-m", "benchmarks.service.model"]
         model = stack.enter_context(running(command, scratch, {"PYTHONPATH": str(ROOT)}, "/control"))
-        wants_postgres = {"aegra", "frontdesk-postgresql"} & set(parts)
+        wants_postgres = {"aegra", "database-cost", "frontdesk-postgresql"} & set(parts)
         stage = Stage(scratch, model, stack.enter_context(Postgres(durable=True)) if wants_postgres else None)
         _say(
             f"{os.cpu_count()} cores, Python {platform.python_version()}, "
@@ -36,6 +37,8 @@ async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
             await _compare(names, stage, seconds)
         if "floor" in parts:
             _say("- Floor: " + ", ".join(f"{name} {ms:.1f} ms" for name, ms in (await floor(stage)).items()))
+        if "database-cost" in parts:
+            _say(f"- A turn costs PostgreSQL {await database_cost(stage, seconds)}")
         for name in ("frontdesk", "tuned") if "long-thread" in parts else ():
             _say(f"- One thread of 500 turns, {NAMES[name]}: {await growth.long_thread(name, stage, 500)}")
         if "many-threads" in parts:

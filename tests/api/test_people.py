@@ -39,6 +39,7 @@ async def test_a_customer_is_exported_whole_and_then_is_nowhere(desk):
     await bob.approve(await bob.say("Book a room tomorrow from 9 to 10"))
     await bob.reject(await bob.say("Book a room tomorrow from 11 to 12"), reason="my chiropodist is due")
     waiting = await bob.say("My new e-mail is bobby@quux.example")
+    await desk.service.workflows.catch_up()
     await add(desk, memories, fact="Takes quinoa milk", made_by=BOB.key)
     await add(desk, unanswered_questions, question="May I bring my ocelot?", made_by=BOB.key)
     sent = {"server": "mail", "tool": "send", "caller": OWNER.key, "status": "done"}

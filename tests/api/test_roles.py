@@ -50,6 +50,7 @@ async def victims_things(desk):
     await alice.approve(await alice.say("Book a room tomorrow from 9 to 10"))
     await desk.staff.approve(await desk.staff.say(f"Add a task: order {MARK} beans"))
     pending = await alice.say("Book a room on Friday from 9 to 10")
+    await desk.service.workflows.catch_up()
     newest = {
         table: (await desk.rows(table))[-1]["id"]
         for table in ("tickets", "feedback", "bookings", "memories", "tasks")

@@ -3,6 +3,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from database.engine import Unavailable
 from database.tables import metadata
 from domain.errors import SetupError
 from tests.holdings import everything, files_in, folder_at, from_a_newer_release, sample_at
@@ -28,3 +29,10 @@ def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path, database
         pass
     assert files_in(tmp_path) == files
     assert everything(folder) == rows
+
+
+async def test_a_request_that_outlives_the_database_is_told_that_it_is_away(tmp_path):
+    with folder_at(tmp_path, None).database() as database:
+        pass
+    with pytest.raises(Unavailable, match="has been closed"):
+        await database.read(lambda connection: None)
