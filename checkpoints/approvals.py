@@ -10,7 +10,7 @@ from checkpoints.pages import Page, page
 from checkpoints.records import Approval, ApprovalRow, Approver, AuditEntry, Decision, Receipt
 from database.engine import lock
 from database.outbox import alert_staff, dismiss_alerts, publish
-from database.tables.conversations import approvals, audit
+from database.tables.conversations import EXPIRY, approvals, audit
 from domain.caller import Caller
 from domain.calls import Call
 from domain.errors import Conflict, Forbidden, Missing
@@ -27,7 +27,7 @@ _ONE = sa.select(approvals).where(approvals.c.id == sa.bindparam("approval"))
 _PENDING = (
     sa.select(approvals)
     .where(approvals.c.thread_id == sa.bindparam("thread"), _IS_PENDING)
-    .where(approvals.c.expires_at > sa.bindparam("now"))
+    .where(sa.bindparam("now") < EXPIRY)
     .order_by(approvals.c.created_at.desc(), approvals.c.id.desc())
 )
 
@@ -58,7 +58,7 @@ def settle(
     connection: sa.Connection, approval_id: str, decision: Decision, turn_id: str, now: datetime
 ) -> ApprovalRow | None:
     """The one conditional update that ends an approval. Returns the row as it then is, whoever won."""
-    in_time = sa.true() if decision.status == "expired" else approvals.c.expires_at > now
+    in_time = sa.true() if decision.status == "expired" else now < EXPIRY
     decided_by = decision.by.key if decision.by else None
     change = (
         approvals.update()
@@ -155,7 +155,7 @@ def listed(
     limit: int,
 ) -> Page[Approval]:
     own = sa.true() if caller.is_staff else approvals.c.requester == caller.key
-    query = sa.select(approvals).where(own, _IS_PENDING, approvals.c.expires_at > now)
+    query = sa.select(approvals).where(own, _IS_PENDING, now < EXPIRY)
     query = query.where(approvals.c.approver == approver) if approver else query
     return page(connection, query, (approvals.c.created_at, approvals.c.id), _as_approval, after, limit)
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from checkpoints.outside_writes import unsettled
 from database.tables.access import staff_keys, write_keys
-from database.tables.conversations import approvals, outside_writes, threads
+from database.tables.conversations import EXPIRY, approvals, outside_writes, threads
 from database.tables.feedback import follow_ups
 from database.tables.notes import tasks
 from database.tables.workflows import alerts
@@ -51,7 +51,7 @@ class Glance:
 
 
 def glance(connection: sa.Connection, now: datetime, tool_seconds: float) -> Glance:
-    for_staff = approvals.c.status == "pending", approvals.c.approver == "staff", approvals.c.expires_at > now
+    for_staff = approvals.c.status == "pending", approvals.c.approver == "staff", now < EXPIRY
     queries: dict[str, sa.Select[Any]] = {
         "approvals": sa.select(approvals.c.id).where(*for_staff).order_by(approvals.c.created_at.desc()),
         "unknown_writes": sa.select(outside_writes.c.key).where(unsettled(now, tool_seconds)),

@@ -14,7 +14,7 @@ from checkpoints.pages import Page, page
 from checkpoints.records import Message, ThreadSummary
 from database.engine import lock
 from database.presence import announce
-from database.tables.conversations import approvals, audit, messages, threads, turns
+from database.tables.conversations import EXPIRY, approvals, audit, messages, threads, turns
 from database.tables.workflows import alerts
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Missing
@@ -24,6 +24,11 @@ _TITLE_CHARACTERS = 80
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
 _LOCKED = _ONE.with_for_update()
+# Two ranges, each read from its index. Given an OR, the database would walk all threads in the list's order.
+_WITH_STAFF = sa.union_all(
+    sa.select(threads.c.id).where(threads.c.taken_by > "").correlate(None),
+    sa.select(threads.c.id).where(threads.c.staff_wanted_until > _LONG_AGO).correlate(None),
+)
 _NEW_THREAD, _NEW_MESSAGE = threads.insert(), messages.insert()
 
 
@@ -99,8 +104,7 @@ def listed(
     if wanted.mine or not caller.is_staff:
         query = query.where(threads.c.owner == caller.key)
     if wanted.with_staff:
-        # Ranges, which both databases answer from an index.
-        query = query.where(sa.or_(threads.c.taken_by > "", threads.c.staff_wanted_until > _LONG_AGO))
+        query = query.where(threads.c.id.in_(_WITH_STAFF))
     if words := storable(wanted.search).strip():
         said = messages.c.thread_id == threads.c.id, messages.c.content.icontains(words, autoescape=True)
         query = query.where(sa.or_(threads.c.id == words, threads.c.owner == words, sa.exists().where(*said)))
@@ -158,7 +162,7 @@ def delete(connection: sa.Connection, thread_id: str) -> None:
 def _summaries(now: datetime) -> sa.Select[Any]:
     running = sa.exists().where(turns.c.thread_id == threads.c.id, turns.c.finished_at.is_(None))
     waiting = sa.exists().where(
-        approvals.c.thread_id == threads.c.id, approvals.c.status == "pending", approvals.c.expires_at > now
+        approvals.c.thread_id == threads.c.id, approvals.c.status == "pending", now < EXPIRY
     )
     return sa.select(threads, running.label("running"), waiting.label("waiting"))
 

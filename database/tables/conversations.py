@@ -1,6 +1,6 @@
 """The tables of threads, turns and approvals."""
 
-from sqlalchemy import JSON, Column, Index, Integer, LargeBinary, Table, text
+from sqlalchemy import JSON, Column, Index, Integer, LargeBinary, Table, func, text
 
 from database.columns import Moment, Packed, Text
 from database.tables.parts import metadata, numbered, required, thread_column
@@ -117,8 +117,11 @@ approvals = Table(
     Index("approvals_by_thread", "thread_id", "status"),
     Index("approvals_by_requester", "requester", "status", "created_at", "id"),
     Index("approvals_by_age", "status", "created_at", "id"),
+    Index("approvals_by_approver", "approver", "status", "created_at", "id"),
     Index("approvals_by_expiry", "status", "expires_at"),
 )
+EXPIRY = func.coalesce(approvals.c.expires_at, approvals.c.expires_at)
+"""For a filter. Given the bare column, SQLite takes its index and reads every approval that waits."""
 
 audit = numbered(
     "audit",

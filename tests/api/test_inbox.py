@@ -86,3 +86,25 @@ async def test_many_consoles_share_their_looks(desk):
 
     await asyncio.gather(*(glance(desk) for _ in range(30)))
     assert 0 < len(looks) <= 5
+
+
+async def test_a_turn_and_the_inbox_read_no_more_as_threads_pile_up(open_desk):
+    """SQLite's plans say so, whatever the tables hold. PostgreSQL's depend on that."""
+    desk, statements = await open_desk(database_url=None), []
+    sa.event.listen(desk.database.engine, "before_cursor_execute", lambda *sent: statements.append(sent[2:4]))
+    await desk.say("Book a room tomorrow from 9 to 10")
+    for path in ("/approvals?approver=staff", "/threads?with_staff=true", "/inbox/events?follow=false"):
+        assert (await desk.staff.request("GET", path)).is_success
+
+    def plans(connection):
+        reads = [
+            (sql, args) for sql, args in list(statements) if sql.startswith("SELECT") and "<=" not in sql
+        ]
+        return [
+            row[3]
+            for sql, args in reads
+            for row in connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", args)
+        ]
+
+    for step in await desk.database.read(plans):
+        assert not step.startswith(("SCAN threads", "SCAN approvals")) and "approvals_by_expiry" not in step

@@ -245,6 +245,7 @@ def upgrade() -> None:
     op.create_index("alert_deliveries_by_target", "alert_deliveries", ["target", "tried_at"])
     op.create_index("alert_deliveries_due", "alert_deliveries", ["status", "due_at"])
     op.create_index("alert_deliveries_once", "alert_deliveries", ["alert_id", "target"], unique=True)
+    op.create_index("approvals_by_approver", "approvals", ["approver", "status", "created_at", "id"])
     op.create_index("audit_by_age", "audit", ["decided_at", "id"])
     op.create_index("audit_by_approval", "audit", ["approval_id"])
     op.add_column("bookings", sa.Column("block_reason", sa.Text))
