@@ -39,11 +39,12 @@ async def report(
             if run.status != "done":
                 raise FrontdeskError(f"The report was not made. {run.problem or 'It is still running.'}")
             made = await report_of(services, workflow, date.fromisoformat(run.subject), run.id)
-            print(made.markdown, flush=True)
             for file in outputs:
                 _write(file, getattr(made, _FORMATS[file.suffix.lower()]))
             # There may be no service running to send its alert.
             await engine.catch_up()
+    # Last, so that a reader who stops early, as `head` does, costs neither the files nor the alert.
+    print(made.markdown, flush=True)
 
 
 def _day(written: str) -> date:

@@ -61,7 +61,7 @@ function tiles({ current, previous, trend }, isAllTime) {
   const before = (value) => !isAllTime && previous.count > 0 && t("before", { value });
   const mean = (span) => (span.average_rating === null ? "–" : rating(span.average_rating));
   const sentiment = (name, mark) =>
-    statTile(h("span.row.spread", t(`sentiments.${name}`), mark), share(current[name], current.count), [
+    statTile(h("span.row.spread.wrap", t(`sentiments.${name}`), mark), share(current[name], current.count), [
       h("span", t("out_of", { part: formatNumber(current[name]), whole: formatNumber(current.count) })),
       h("span", before(share(previous[name], previous.count))),
     ]);
