@@ -31,27 +31,20 @@ class UnknownWrite(BaseModel):
 
 def earlier(connection: sa.Connection, key: str, call: Call) -> Outcome | None:
     """How the write with this key ended, if it was begun. One that was cut off is unknown from now on."""
-    lock(connection, f"write {key}")
-    row = connection.execute(sa.select(outside_writes).where(outside_writes.c.key == key)).first()
-    if row is None:
-        return None
-    if row.status == "started":
-        finish(connection, key, outcome := Outcome.of(call, "unknown", NO_ANSWER))
-        return outcome
-    return Outcome.of(call, row.status, row.result)
+    row = _locked(connection, key)
+    return None if row is None else _ending(connection, row, call)
 
 
 def start(connection: sa.Connection, key: str, call: Call, caller: Caller, now: datetime) -> Outcome | None:
     """None means: send it."""
-    lock(connection, f"write {key}")
-    first = connection.execute(sa.select(outside_writes).where(outside_writes.c.key == key)).first()
-    if first is not None and (first.server, first.tool, first.args) != (call.server, call.tool, call.args):
-        reused = Conflict("That write key was already used with other arguments.", "key_reused")
-        return Outcome.of(call, "failed", {"error": str(reused), **reused.cause})
-    if (outcome := earlier(connection, key, call)) is None:
+    if (first := _locked(connection, key)) is None:
         row = {"key": key, **call.model_dump(), "caller": caller.key, "status": "started", "created_at": now}
         connection.execute(outside_writes.insert(), row)
-    return outcome
+        return None
+    if (first.server, first.tool, first.args) != (call.server, call.tool, call.args):
+        reused = Conflict("That write key was already used with other arguments.", "key_reused")
+        return Outcome.of(call, "failed", {"error": str(reused), **reused.cause})
+    return _ending(connection, first, call)
 
 
 def finish(connection: sa.Connection, key: str, outcome: Outcome) -> None:
@@ -105,3 +98,15 @@ def unsettled(now: datetime, seconds: float) -> sa.ColumnElement[bool]:
     return sa.or_(
         outside_writes.c.status == "unknown", sa.and_(outside_writes.c.status == "started", long_ago)
     )
+
+
+def _locked(connection: sa.Connection, key: str) -> sa.Row[Any] | None:
+    lock(connection, f"write {key}")
+    return connection.execute(sa.select(outside_writes).where(outside_writes.c.key == key)).first()
+
+
+def _ending(connection: sa.Connection, row: sa.Row[Any], call: Call) -> Outcome:
+    if row.status == "started":
+        finish(connection, row.key, outcome := Outcome.of(call, "unknown", NO_ANSWER))
+        return outcome
+    return Outcome.of(call, row.status, row.result)

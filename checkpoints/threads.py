@@ -13,9 +13,9 @@ import sqlalchemy as sa
 from checkpoints.pages import Page, page
 from checkpoints.records import Message, ThreadSummary
 from database.engine import lock
+from database.outbox import detach_alerts
 from database.presence import announce
 from database.tables.conversations import EXPIRY, approvals, audit, messages, threads, turns
-from database.tables.workflows import alerts
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Missing
 from domain.text import storable
@@ -149,12 +149,7 @@ def delete(connection: sa.Connection, thread_id: str) -> None:
     # The person's own words go. Staff's reasons stay, and so do alerts of records that stay.
     own_decisions = audit.c.thread_id == thread_id, audit.c.decided_by == audit.c.requester
     connection.execute(audit.update().where(*own_decisions).values(reason=None))
-    of_a_record = sa.or_(
-        *(alerts.c[name].is_not(None) for name in ("feedback_id", "ticket_id", "booking_id"))
-    )
-    connection.execute(
-        alerts.update().where(alerts.c.thread_id == thread_id, of_a_record).values(thread_id=None)
-    )
+    detach_alerts(connection, thread_id)
     connection.execute(threads.delete().where(threads.c.id == thread_id))
     announce(connection, thread_id)
 

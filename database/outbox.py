@@ -55,6 +55,14 @@ def dismiss_alerts(connection: sa.Connection, now: datetime, **equal: str) -> No
     connection.execute(showing, {"dismissed_at": now})
 
 
+def detach_alerts(connection: sa.Connection, thread_id: str) -> None:
+    """Those that name a record then stay with it when the thread is erased."""
+    of_a_record = sa.or_(*(alerts.c[name].is_not(None) for name in _RECORDS))
+    connection.execute(
+        alerts.update().where(alerts.c.thread_id == thread_id, of_a_record).values(thread_id=None)
+    )
+
+
 def queue_mail(
     connection: sa.Connection,
     to: str,
