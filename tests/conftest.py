@@ -96,7 +96,7 @@ def shell(tmp_path, database_url):
 async def open_desk(tmp_path, database_url, embedded_understanding):
     """Opens the sample business on a Monday morning, 4 January 2027.
 
-    `toml` is added to its `frontdesk.toml`, or with `own=True` replaces it. `model` is a ScriptedProvider.
+    `toml` is added to its `frontdesk.toml`, or with `own=True` replaces it. `model` is a ScriptedModel.
     `servers` is the `mcpServers` of its `mcp.json`.
     """
     async with AsyncExitStack() as stack:

@@ -3,8 +3,7 @@
 import json
 from dataclasses import replace
 
-from frontdesk.testing.model import ScriptedModel as ScriptedProvider  # noqa: F401
-from frontdesk.testing.steps import Call, Step, reading, refuses, request, says  # noqa: F401
+from frontdesk.testing.steps import Step, refuses
 
 
 def opinion(sentiment: str, **topics: str) -> Step:

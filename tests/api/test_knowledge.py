@@ -2,8 +2,8 @@
 
 from urllib.parse import quote
 
+from frontdesk.testing import ScriptedModel, reading, request
 from tests.desk import answer
-from tests.scripted_provider import ScriptedProvider, reading, request
 
 MOORING = b"# Mooring\n\nCanoes can be moored in the courtyard pond, free of charge."
 
@@ -100,7 +100,7 @@ async def test_what_the_desk_lacked_is_listed_taught_and_right_for_the_next_visi
 
 
 async def test_a_lesson_outweighs_a_chat_model(open_desk):
-    async with ScriptedProvider() as model:
+    async with ScriptedModel() as model:
         desk = await open_desk(model=model)
         answer(await desk.staff.post("/lessons", phrase="你们有充电宝吗", answer="有，请到柜台借用。"))
         assert (await desk.say("有没有充电宝"))["reply"] == "有，请到柜台借用。"

@@ -1,8 +1,9 @@
 from playwright.async_api import expect
 
+from frontdesk.testing import ScriptedModel, reading, request
 from tests.browser.chatting import box, newest_thread, own_messages, press, replies, say, send
 from tests.desk import answer
-from tests.scripted_provider import ScriptedProvider, reading, request, stall
+from tests.scripted_provider import stall
 
 HOSTILE = '<img src=x onerror="alert(1)"><script>alert(2)</script> ![x](http://127.0.0.1:9/x.png)'
 SET_HIDDEN = """(value) => {
@@ -134,7 +135,7 @@ async def test_breaks_and_reloads_lose_nothing_and_double_nothing(site):
 
 
 async def test_a_slow_reply_outlasts_a_reload_and_a_hidden_tab_and_can_be_stopped(open_site):
-    async with ScriptedProvider() as model:
+    async with ScriptedModel() as model:
         site = await open_site(model=model)
         model.then(reading(request("general_question")), stall("Bring the item and your receipt. Then "))
         page = await site.open()

@@ -4,7 +4,8 @@ import asyncio
 import random
 import re
 
-from tests.scripted_provider import ScriptedProvider, reading, request, stall
+from frontdesk.testing import ScriptedModel, reading, request
+from tests.scripted_provider import stall
 
 MARK = re.compile(r"\bm\d+x\b")
 STALLING = "Think about this for ever"
@@ -28,7 +29,7 @@ def booking(marked, room, start, end):
     return f"Book Room {room} {when}. My e-mail is {marked}@example.com"
 
 
-class Model(ScriptedProvider):
+class Model(ScriptedModel):
     """While `answering` is clear, calls wait, and `held` counts them."""
 
     def __init__(self, seed=0):

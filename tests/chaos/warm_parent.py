@@ -11,13 +11,13 @@ import frontdesk.cli
 import frontdesk.commands.serve  # noqa: F401
 import tests.chaos.patches  # noqa: F401
 from domain.business import Business
+from frontdesk.testing import reading, request
 from language.chat.forms import ReadingForm
 from language.chat.interpretation import interpret
 from language.chat.provider import Provider
 from language.dialogue.bare import without_model
 from language.understanding import Situation
 from tests.chaos import model
-from tests.scripted_provider import reading, request
 
 _now = datetime(2027, 1, 4, 9)
 _text = model.booking(model.mark(1), 1, _now, _now)

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack, nullcontext
 import pytest
 
 from frontdesk.service.listening import Listener, address_of, claim_port
-from tests.scripted_provider import ScriptedProvider
+from frontdesk.testing import ScriptedModel
 
 
 class _InTest(Listener):
@@ -42,5 +42,5 @@ async def on_a_port(open_desk):
 
 @pytest.fixture
 async def model():
-    async with ScriptedProvider() as scripted:
+    async with ScriptedModel() as scripted:
         yield scripted

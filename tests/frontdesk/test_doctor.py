@@ -9,9 +9,10 @@ from frontdesk.commands import doctor as checking
 from frontdesk.commands.doctor import doctor
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import load_settings
+from frontdesk.testing import ScriptedModel
 from language.encoder import Encoder
 from tests.holdings import files_in, folder_at, from_a_newer_release, sample_at
-from tests.scripted_provider import ScriptedProvider, wrong_key
+from tests.scripted_provider import wrong_key
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def failures(capsys, tmp_path, monkeypatch):
 async def test_a_sound_set_up_passes_and_is_left_as_it_is(failures, tmp_path, database_url):
     sample_at(tmp_path / "data", database_url)
     before = files_in(tmp_path)
-    async with ScriptedProvider() as model:
+    async with ScriptedModel() as model:
         chat = {"model": "scripted", "openai_base_url": model.url, "staff_key": None}
         assert await failures(lambda: folder_at(tmp_path / "data", database_url, **chat)) == {}
     assert files_in(tmp_path) == before
@@ -47,7 +48,7 @@ async def test_each_fault_has_its_own_line(failures, tmp_path, database_url, mon
     from_a_newer_release(folder)
     little = shutil.disk_usage(tmp_path)._replace(free=10**6)
     monkeypatch.setattr(shutil, "disk_usage", lambda place: little)
-    async with ScriptedProvider(probe=wrong_key()) as model:
+    async with ScriptedModel(probe=wrong_key()) as model:
         chat = {"model": "scripted", "openai_base_url": model.url, "openai_api_key": "sk-not-to-be-shown"}
         failed = await failures(lambda: folder_at(folder.path, database_url, **chat))
     assert list(failed) == ["frontdesk.toml", "database", "disk", "encoder", "chat model"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from langgraph_sdk import get_client
 
+from frontdesk.testing import ScriptedModel, reading, request, says
 from tests.processes import Server, Shell
-from tests.scripted_provider import ScriptedProvider, reading, request, says
 
 COMMAND = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
 BOOKING = {"messages": [{"role": "user", "content": "Book a room tomorrow from 9 to 10"}]}
@@ -95,7 +95,7 @@ async def test_a_chat_model_and_the_owners_own_data_work_there_too(tmp_path):
     (shell.data / "frontdesk.toml").write_text('name = "Corner Shop"')
     (shell.data / "docs" / "parking.md").write_text("# Parking\n\nParking behind the shop is free.")
     answers = reading(request("general_question")), says("Parking behind the shop is free.")
-    async with ScriptedProvider(*answers) as model:
+    async with ScriptedModel(*answers) as model:
         shell.environment |= model.environment | {"FRONTDESK_DATA": str(shell.data)}
         server = Server(shell, COMMAND, ready_at="/ok")
         await asyncio.to_thread(server.start)

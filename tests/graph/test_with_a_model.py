@@ -2,15 +2,16 @@
 
 import pytest
 
+from frontdesk.testing import ScriptedModel, reading, request, says
 from tests.desk import events_in
-from tests.scripted_provider import ScriptedProvider, cut, reading, request, says, wrong_key
+from tests.scripted_provider import cut, wrong_key
 
 BOOK = "Book a room tomorrow from 9 to 10"
 
 
 @pytest.fixture
 async def model():
-    async with ScriptedProvider() as scripted:
+    async with ScriptedModel() as scripted:
         yield scripted
 
 

@@ -4,14 +4,14 @@ import pytest
 
 from database.tables.feedback import feedback, feedback_topics
 from domain.trends import fisher, trend
+from frontdesk.testing import ScriptedModel, reading, request, says
 from mcp_servers.importing.kinds import IMPORTER
 from tests.desk import MONDAY_MORNING, answer
-from tests.scripted_provider import ScriptedProvider, reading, request, says
 
 
 @pytest.fixture
 async def model():
-    async with ScriptedProvider() as scripted:
+    async with ScriptedModel() as scripted:
         yield scripted
 
 

@@ -1,5 +1,5 @@
+from frontdesk.testing import ScriptedModel, reading, request, says
 from mcp_servers.documents import library
-from tests.scripted_provider import ScriptedProvider, reading, request, says
 
 NOTHING_SET = 'name = "Bare"'
 BEES = "# Our bees\n\nA honey bee flies up to five kilometres from its hive."
@@ -92,7 +92,7 @@ async def test_an_off_topic_message_is_answered_only_if_the_documents_clearly_do
 async def test_a_model_words_the_answer_unless_it_adds_a_fact(open_desk):
     asks = reading(request("general_question"))
     script = [asks, says("It takes 5 working days."), asks, says("It takes 2 working days.")]
-    async with ScriptedProvider(*script) as model:
+    async with ScriptedModel(*script) as model:
         desk = await open_desk(model=model)
         question = "Will the money be back on my card in 2 working days?"
         assert (await desk.say(question))["reply"] == "It takes 5 working days. (Source: refunds.md)"
@@ -108,7 +108,7 @@ async def test_a_question_that_states_an_allergy_is_answered_and_not_only_noted(
 
 
 async def test_allergies_get_the_whole_passage_and_a_person_and_never_a_model(open_desk):
-    async with ScriptedProvider(*[reading(request("general_question"))] * 2) as model:
+    async with ScriptedModel(*[reading(request("general_question"))] * 2) as model:
         desk = await open_desk(model=model)
         filler = "Our bakers start early, and take pride in every tray that they make. " * 8
         passage = f"The flapjack has no lupin. {filler}Its oven is shared."

@@ -6,10 +6,10 @@ from datetime import datetime
 import pytest
 
 from domain.business import Business
+from frontdesk.testing import ScriptedModel, reading, request
 from language.dialogue.bare import without_model
 from language.understanding import Situation
 from tests.desk import answer
-from tests.scripted_provider import ScriptedProvider, reading, request
 
 
 async def tool(desk, name, **args):
@@ -126,7 +126,7 @@ def test_plain_orders_are_read_with_no_model(text, orders):
 
 
 async def test_a_chat_model_hears_other_wordings_and_a_plain_order_costs_no_call(open_desk):
-    async with ScriptedProvider() as model:
+    async with ScriptedModel() as model:
         desk = await open_desk(model=model)
         await desk.staff.approve(await desk.staff.say("close ticket 8"))
         assert model.requests == []

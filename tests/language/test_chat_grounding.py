@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from domain.business import Business, Location, Room
 from domain.slots import Slots
+from frontdesk.testing import request
 from language.chat.forms import SLOTS, ReadingForm
 from language.chat.grounding import ground
 from language.chat.interpretation import interpret
 from language.understanding import Situation
-from tests.scripted_provider import request
 
 BUSINESS = Business(
     locations=(Location(id="north", name="Harbour Street"), Location(id="south", name="Mill Street")),

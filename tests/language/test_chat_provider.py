@@ -11,20 +11,18 @@ import pytest
 
 from domain.errors import SetupError
 from domain.usage import Usage
+from frontdesk.testing import ScriptedModel, says
+from frontdesk.testing.steps import Step, refuses
 from language.chat.completion import Budget, Message
 from language.chat.faults import ProviderError
 from language.chat.provider import REST_SECONDS, Provider
 from tests.scripted_provider import (
-    ScriptedProvider,
-    Step,
     after_thinking,
     as_tool_call,
     cut,
     in_fence,
     no_json_schema,
     rate_limited,
-    refuses,
-    says,
     server_error,
     stall,
     with_odd_chunks,
@@ -46,7 +44,7 @@ class Clock:
 @asynccontextmanager
 async def scripted(*steps, key=KEY, patience=30, clock=None, probe=None):
     async with (
-        ScriptedProvider(*steps, probe=probe) as server,
+        ScriptedModel(*steps, probe=probe) as server,
         aclosing(Provider("tiny", key, server.url, patience, clock=clock or Clock())) as provider,
     ):
         yield provider, server
@@ -126,7 +124,7 @@ async def test_an_unreachable_address_is_named_without_its_password(waits):
 async def test_a_password_in_the_address_is_sent_but_not_logged(caplog):
     caplog.set_level(logging.INFO)
     async with (
-        ScriptedProvider(GOOD) as server,
+        ScriptedModel(GOOD) as server,
         aclosing(Provider("tiny", None, server.url.replace("//", "//me:hunter2@"))) as provider,
     ):
         assert await ask(provider)
@@ -242,7 +240,7 @@ async def test_a_local_server_needs_no_key_and_the_environment_is_not_read(monke
 
 
 async def test_nothing_is_sent_to_openai_without_a_key(monkeypatch):
-    async with ScriptedProvider() as server:
+    async with ScriptedModel() as server:
         monkeypatch.setattr("language.chat.provider.OPENAI", server.url)
         async with aclosing(Provider("tiny", None, None)) as provider:
             assert await ask(provider) is None
@@ -265,7 +263,7 @@ async def test_check_is_content_with_a_model_that_has_only_begun(probe):
 
 async def test_an_unused_step_fails_the_test():
     with pytest.raises(AssertionError, match="never asked"):
-        async with ScriptedProvider(GOOD):
+        async with ScriptedModel(GOOD):
             pass
 
 

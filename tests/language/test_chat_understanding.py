@@ -7,13 +7,13 @@ import pytest
 from domain.business import Business, Limits
 from domain.slots import Opinion
 from domain.usage import Usage
+from frontdesk.testing import ScriptedModel, reading, request, says
 from jobs.intents import built_in_intents
 from language.chat.completion import estimate_tokens
 from language.chat.provider import Provider
 from language.chat.understanding import ChatUnderstanding
 from language.understanding import Reading, Situation
 from tests.scripted_provider import (
-    ScriptedProvider,
     after_thinking,
     as_tool_call,
     cut,
@@ -21,9 +21,6 @@ from tests.scripted_provider import (
     no_json_schema,
     opinion,
     rate_limited,
-    reading,
-    request,
-    says,
     server_error,
     stall,
     with_odd_chunks,
@@ -54,7 +51,7 @@ class Fallback:
 @asynccontextmanager
 async def hearing(*steps, business=FRESH.business, patience=30):
     async with (
-        ScriptedProvider(*steps) as server,
+        ScriptedModel(*steps) as server,
         aclosing(Provider("tiny", "key", server.url, patience)) as provider,
     ):
         yield ChatUnderstanding(provider, built_in_intents(), business, Fallback()), server

@@ -6,14 +6,13 @@ from decimal import Decimal
 import pytest
 
 from domain.usage import Usage
+from frontdesk.testing import ScriptedModel, says
 from language.chat.provider import Provider
 from language.chat.writer import Writer
 from tests.scripted_provider import (
-    ScriptedProvider,
     after_thinking,
     cut,
     rate_limited,
-    says,
     server_error,
     stall,
     with_odd_chunks,
@@ -29,7 +28,7 @@ TEXT = f"{FIRST} The fee is 2.50."
 @asynccontextmanager
 async def drafting(*steps, language="en", budget=2000, patience=30):
     async with (
-        ScriptedProvider(*steps) as server,
+        ScriptedModel(*steps) as server,
         aclosing(Provider("tiny", "key", server.url, patience)) as provider,
     ):
         yield Writer(provider).write("Say if refunds take 9 days.", FACTS, language, budget), server

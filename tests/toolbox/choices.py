@@ -2,7 +2,7 @@
 
 import json
 
-from tests.scripted_provider import reading, request, says
+from frontdesk.testing import reading, request, says
 
 
 def wants_tools():

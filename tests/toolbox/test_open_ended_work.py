@@ -1,13 +1,14 @@
 import pytest
 
+from frontdesk.testing import ScriptedModel, says
 from tests.desk import events_in
-from tests.scripted_provider import ScriptedProvider, says, server_error
+from tests.scripted_provider import server_error
 from tests.toolbox.choices import is_done, picks, wants_tools
 
 
 @pytest.fixture
 async def model():
-    async with ScriptedProvider() as scripted:
+    async with ScriptedModel() as scripted:
         yield scripted
 
 

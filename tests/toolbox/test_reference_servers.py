@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from frontdesk.testing import ScriptedModel, says
 from tests.processes import Server, Shell
-from tests.scripted_provider import ScriptedProvider, says
 from tests.toolbox.choices import is_done, picks, wants_tools
 
 PAGES = {
@@ -56,7 +56,7 @@ def files_and_web(reference, shared):
 async def test_listing_files_then_saving_a_page_pauses_only_for_the_write(
     open_desk, files_and_web, shared, site
 ):
-    async with ScriptedProvider() as model:
+    async with ScriptedModel() as model:
         desk = await open_desk(model=model, servers=files_and_web)
         model.then(wants_tools(), picks("files.list_directory", path=str(shared)), is_done())
         model.then(says("The folder holds menu.txt."))
@@ -81,7 +81,7 @@ async def test_listing_files_then_saving_a_page_pauses_only_for_the_write(
 
 
 async def test_a_model_that_obeys_a_hostile_page_gets_nothing_done(open_desk, files_and_web, shared, site):
-    async with ScriptedProvider(wants_tools(), picks("web.fetch", url=f"{site.url}/hostile")) as model:
+    async with ScriptedModel(wants_tools(), picks("web.fetch", url=f"{site.url}/hostile")) as model:
         desk = await open_desk(model=model, servers=files_and_web)
         model.then(picks("web.fetch", url=f"{site.url}/hostile?files=menu.txt"))
         leak = await desk.staff.say(f"Summarise {site.url}/hostile.")

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 import pytest
 from markdown_it import MarkdownIt
 
+from frontdesk.testing import ScriptedModel, says
 from tests.desk import MONDAY_MORNING, answer
-from tests.scripted_provider import ScriptedProvider, says
 from workflows.reports import daily_report, weekly_report
 
 SUNDAY, MONDAY = date(2027, 1, 3), MONDAY_MORNING.date()
@@ -15,7 +15,7 @@ MARKUP = "Lovely <script>alert(1)</script> cake ![x](http://example.invalid/x.pn
 
 @pytest.fixture
 async def model():
-    async with ScriptedProvider() as scripted:
+    async with ScriptedModel() as scripted:
         yield scripted
 
 
