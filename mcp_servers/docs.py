@@ -25,9 +25,7 @@ from domain.text.answers import answer_file, answer_in
 from domain.text.decoding import decode
 from mcp_servers.arguments import Count, Words
 from mcp_servers.documents.blocks import as_markdown
-from mcp_servers.documents.index import Query
 from mcp_servers.documents.library import Library, Shelf
-from mcp_servers.documents.search import search
 from mcp_servers.server import BuiltIn, Texts, Tool
 from mcp_servers.work import Host, Work
 
@@ -112,16 +110,19 @@ async def _take_shelf(host: Host, args: dict[str, Any]) -> dict[str, Any]:
 async def _find(host: Host, args: dict[str, Any]) -> dict[str, Any]:
     shelf = await _shelf(host, args["caller"])
 
-    def find() -> SearchResult:
+    def find() -> list[FoundPassage]:
         if written := _written_answer(shelf, args["query"]):
-            return SearchResult(passages=[written], complete=shelf.complete)
+            return [written]
         if shelf.index is None:
-            return SearchResult(passages=[], complete=shelf.complete)
-        query = Query.of(args["query"], _library(host).encode)
-        passages = search(shelf.index, query, args["max_results"], args["language"])
-        return SearchResult(passages=passages, complete=shelf.complete)
+            return []
+        # They load numpy, which a desk with a chat model may never need.
+        from mcp_servers.documents.index import Query
+        from mcp_servers.documents.search import search
 
-    return {"found": await asyncio.to_thread(find)}
+        query = Query.of(args["query"], _library(host).encode)
+        return search(shelf.index, query, args["max_results"], args["language"])
+
+    return {"found": SearchResult(passages=await asyncio.to_thread(find), complete=shelf.complete)}
 
 
 def _written_answer(shelf: Shelf, question: str) -> FoundPassage | None:

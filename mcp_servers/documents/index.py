@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mcp_servers.documents.reading import Document, Encode, Vectors, has_meaning
+from mcp_servers.documents.reading import Document, Encode, has_meaning
 from mcp_servers.documents.vocabulary import keywords_of, main_language, words_in
 
+Vectors = NDArray[np.float32]
 Numbers = NDArray[np.floating]
 
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75

@@ -9,12 +9,14 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from mcp_servers.documents.cache import Cache
 from mcp_servers.documents.folder import File, files_in
-from mcp_servers.documents.index import Index
 from mcp_servers.documents.reading import Document, Encode, Reader, Stopped
+
+if TYPE_CHECKING:
+    from mcp_servers.documents.index import Index
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +36,9 @@ class Shelf:
     complete: bool
 
     @cached_property
-    def index(self) -> Index | None:
+    def index(self) -> "Index | None":
+        from mcp_servers.documents.index import Index
+
         return Index(self.documents) if any(each.passages for each in self.documents) else None
 
 

@@ -5,9 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from mcp_servers.documents.blocks import Block, Unreadable
 from mcp_servers.documents.cache import Cache, key_of
@@ -16,8 +14,10 @@ from mcp_servers.documents.formats import read_blocks
 from mcp_servers.documents.passages import Passage, cut_into_passages
 from mcp_servers.documents.vocabulary import words_in
 
-Vectors = NDArray[np.float32]
-Encode = Callable[[Sequence[str]], Vectors]
+if TYPE_CHECKING:
+    from mcp_servers.documents.index import Vectors
+
+Encode = Callable[[Sequence[str]], "Vectors"]
 """Gives one unit vector for each text. It blocks."""
 
 _SLOW_FORMATS = (".pdf", ".docx")
@@ -89,7 +89,7 @@ class Reader:
             if self._stopping.is_set():
                 raise Stopped
             keys = fresh[start : start + _AT_ONCE]
-            vectors = self._encode([texts[key] for key in keys]).astype(np.float16)
+            vectors = self._encode([texts[key] for key in keys]).astype("float16")
             made = {key: vector.tobytes() for key, vector in zip(keys, vectors, strict=True)}
             self._cache.put(made)
             known |= made
