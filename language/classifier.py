@@ -74,6 +74,11 @@ def softmax(logits: Matrix) -> Matrix:
     return odds
 
 
+def unit(vectors: Matrix) -> Matrix:
+    scaled: Matrix = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
 def _logits(features: Matrix, coefficients: Matrix) -> Matrix:
     logits: Matrix = _product(features, coefficients[:-1]) + coefficients[-1]
     return logits

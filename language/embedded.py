@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from domain.business import Business
 from domain.slots import Opinion, Slots
@@ -17,16 +18,21 @@ from language.dialogue.room_names import RoomNames
 from language.dialogue.splitting import share_subject, split_requests
 from language.dialogue.ticket_orders import hinted, is_about_tickets, ticket_requests
 from language.encoder import Encoder
-from language.intent_classifier import Candidate, IntentClassifier, Ranking
 from language.opinions import OpinionReader
+from language.ranking import Candidate, Ranking
 from language.slots import read_slots
 from language.understanding import Intent, Reading, Request, Situation
+
+if TYPE_CHECKING:
+    from language.intent_classifier import IntentClassifier
 
 # Beside an order about a ticket, these say why, and ask for nothing.
 _REASONS = ("give_feedback", "support_request", "check_status", "small_talk", "out_of_scope")
 
 
 class EmbeddedUnderstanding:
+    """Cheap to import and to make, since behind a chat model it may never be needed."""
+
     def __init__(self, encoder: Encoder, intents: Mapping[str, Intent], business: Business) -> None:
         self._encoder = encoder
         self._intents = intents
@@ -58,9 +64,11 @@ class EmbeddedUnderstanding:
     async def opinion(self, text: str) -> Opinion:
         return await asyncio.to_thread(self._opinions.read, text)
 
-    def _loaded(self) -> IntentClassifier:
+    def _loaded(self) -> "IntentClassifier":
         with self._loading:
             if self._classifier is None:
+                from language.intent_classifier import IntentClassifier
+
                 self._encoder.load()
                 self._opinions.load()
                 self._classifier = IntentClassifier(self._encoder, self._intents, self._taught())

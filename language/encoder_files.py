@@ -1,6 +1,5 @@
 """Gets the sentence encoder's files: one download, converted to int8 CTranslate2 with no PyTorch."""
 
-import json
 import logging
 import shutil
 import sys
@@ -8,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from filelock import FileLock
 
 from domain.errors import SetupError
@@ -46,6 +44,8 @@ def _holds(folder: Path, names: tuple[str, ...]) -> bool:
 
 
 def _install(cache_dir: Path) -> None:
+    from language.transformer import convert
+
     source, download, draft = cache_dir / "source", cache_dir / "download", cache_dir / "converting"
     if not _holds(source, SOURCE_FILES):
         _download(download, by_hand=source)
@@ -53,7 +53,7 @@ def _install(cache_dir: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     try:
-        _convert(source, draft)
+        convert(source, draft)
         shutil.rmtree(cache_dir / FOLDER, ignore_errors=True)
         draft.rename(cache_dir / FOLDER)
     except OSError:
@@ -109,56 +109,3 @@ def cause_of(error: BaseException) -> str:
     """The hub wraps a refused connection in an error about its own cache."""
     cause = error.__cause__ or error
     return str(cause).strip().partition("\n")[0].partition(". ")[0].rstrip(".: ") or type(cause).__name__
-
-
-def _convert(source: Path, target: Path) -> None:
-    from ctranslate2 import specs
-    from safetensors.numpy import load_file
-    from tokenizers import Tokenizer
-
-    # A damaged tokenizer must fail now, not at every later start.
-    Tokenizer.from_file(source / "tokenizer.json").compile()
-    config = json.loads((source / "config.json").read_text(encoding="utf-8"))
-    weights = load_file(source / "model.safetensors")
-
-    def linear(spec: Any, *names: str) -> None:
-        spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-        spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
-
-    def norm(spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
-
-    encoder = specs.TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=specs.Activation.GELU,
-        layernorm_embedding=True,
-    )
-    encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
-    # Every token has type 0, so that embedding folds into the positions.
-    encoder.position_encodings.encodings = (
-        weights["embeddings.position_embeddings.weight"]
-        + weights["embeddings.token_type_embeddings.weight"][0]
-    )
-    norm(encoder.layernorm_embedding, "embeddings")
-    for number, layer in enumerate(encoder.layer):
-        name = f"encoder.layer.{number}"
-        attention = layer.self_attention
-        linear(attention.linear[0], *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
-        linear(attention.linear[1], f"{name}.attention.output.dense")
-        norm(attention.layer_norm, f"{name}.attention.output")
-        linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
-        linear(layer.ffn.linear_1, f"{name}.output.dense")
-        norm(layer.ffn.layer_norm, f"{name}.output")
-
-    model = specs.TransformerEncoderModelSpec(encoder)
-    # The encoder is given ids, so its vocabulary only has to be the right size.
-    model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
-    model.config.unk_token = "3"
-    model.config.layer_norm_epsilon = config["layer_norm_eps"]
-    model.validate()
-    model.optimize(quantization="int8")
-    model.save(str(target))
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

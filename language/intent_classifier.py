@@ -8,7 +8,6 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,11 +16,9 @@ from language.classifier import Matrix, keep_fit, softmax
 from language.dialogue.phrases import DATA
 from language.encoder import Encoder
 from language.ngrams import NgramIndex
+from language.ranking import FRAGMENT, Candidate, Ranking
 from language.typos import Speller
 from language.understanding import Intent
-
-FRAGMENT = "fragment"
-"""Stands among the intents for words that mean something only as a reply, such as "tomorrow at 2"."""
 
 # Chosen by leave-one-out error on the examples; the temperature makes 0.8 mean right four times in five.
 _SHARPNESS = 2.0
@@ -37,18 +34,8 @@ _FEW_EXAMPLES = 40
 """An intent with fewer, such as that of a job from outside the package, votes as the owner's do."""
 _KEPT_ON_DISK = 20
 
-
-@dataclass(frozen=True)
-class Candidate:
-    intent: str
-    kind: str
-    probability: float
-
-
 Label = tuple[str, str]
 """An intent and its kind."""
-Ranking = list[Candidate]
-"""Every intent, with its likeliest kind; the likeliest intent first."""
 
 
 class IntentClassifier:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from language.classifier import Matrix
+from language.classifier import Matrix, unit
 from language.encoder import Encoder
 from language.opinion_words import normalise, units
 
@@ -21,7 +21,7 @@ class OwnTopics:
     ) -> None:
         """`praise` and `blame` hold the vectors of feedback on all kinds of matters."""
         self._centre = (praise.mean(axis=0) + blame.mean(axis=0)) / 2
-        self._mood = _unit(praise.mean(axis=0) - blame.mean(axis=0))
+        self._mood = unit(praise.mean(axis=0) - blame.mean(axis=0))
         self._examples = {
             name: self._subjects(
                 encoder.encode_cached(
@@ -37,7 +37,7 @@ class OwnTopics:
         subjects = self._subjects(vectors)
         found = {}
         for name, examples in self._examples.items():
-            likeness = ((subjects @ examples.T).max(axis=1) + subjects @ _unit(examples.mean(axis=0))) / 2
+            likeness = ((subjects @ examples.T).max(axis=1) + subjects @ unit(examples.mean(axis=0))) / 2
             named = np.array([_padded(_spaced(name)) in _padded(each) for each in passages], np.float32)
             found[name] = np.maximum(named, 1 / (1 + np.exp(_STEEPNESS * (_ALIKE - likeness))))
         return found
@@ -45,12 +45,7 @@ class OwnTopics:
     def _subjects(self, vectors: Matrix) -> Matrix:
         """Takes the mood out, so that complaints about parking also teach praise of it."""
         centred = vectors - self._centre
-        return _unit(centred - np.outer(centred @ self._mood, self._mood))
-
-
-def _unit(vectors: Matrix) -> Matrix:
-    scaled: Matrix = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return scaled
+        return unit(centred - np.outer(centred @ self._mood, self._mood))
 
 
 def _spaced(name: str) -> str:

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from language.encoder import Encoder
 
 _CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.\s|\b(?:and|then)\b|然后|并且?|再")
@@ -29,16 +27,16 @@ def most_relevant(encoder: Encoder, request: str, descriptions: Sequence[str], c
     if len(descriptions) <= count:
         return list(range(len(descriptions)))
     request = _FILE_NAME.sub(" file ", _ADDRESS.sub(" URL ", request))
-    clauses = [request, *(each for each in _CLAUSE_END.split(request) if len(each.strip()) > 1)][
-        :_MOST_CLAUSES
-    ]
+    parts = [each for each in _CLAUSE_END.split(request) if len(each.strip()) > 1]
+    clauses = [request, *parts][:_MOST_CLAUSES]
     scores = encoder.encode(clauses) @ encoder.encode_cached(descriptions).T
     words = [_stems(each) for each in descriptions]
     uses = Counter(word for each in words for word in each)
     for row, clause in enumerate(_stems(_in_tool_words(each)) for each in clauses):
-        shared = np.array([sum(uses[word] ** -0.5 for word in clause & each) for each in words])
-        scores[row] += _WEIGHT_OF_WORDS * shared / max(shared.max(), 1)
-    return list(dict.fromkeys(np.argsort(-scores, axis=1).T.ravel().tolist()))[:count]
+        shared = [sum(uses[word] ** -0.5 for word in clause & each) for each in words]
+        most = max(*shared, 1)
+        scores[row] += [_WEIGHT_OF_WORDS * each / most for each in shared]
+    return list(dict.fromkeys((-scores).argsort(axis=1).T.ravel().tolist()))[:count]
 
 
 def _in_tool_words(clause: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from domain.caller import Role
 from domain.slots import Slots
-from language.intent_classifier import FRAGMENT, Candidate, Ranking
+from language.ranking import FRAGMENT, Candidate, Ranking
 from language.understanding import Intent
 
 _TO_READ = 0.4

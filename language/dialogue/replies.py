@@ -4,7 +4,7 @@ from domain.slots import Slots
 from language.dialogue.answers import PROPOSALS, last_clause
 from language.dialogue.phrases import has_cue, is_only, is_question, opens_with
 from language.inquiries import is_inquiry, refines
-from language.intent_classifier import FRAGMENT, Candidate
+from language.ranking import FRAGMENT, Candidate
 from language.slots.tickets import CHANGES
 from language.understanding import Answer, Reading, Request, Situation
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from language.dialogue.phrases import cue_pattern, has_cue, is_only, is_worded_as_question, opens_with
-from language.intent_classifier import FRAGMENT, Candidate, Ranking
+from language.ranking import FRAGMENT, Candidate, Ranking
 from language.understanding import Request
 
 Rank = Callable[[Sequence[str]], list[Ranking]]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from domain.caller import Role
 from domain.slots import Slots
 from language.dialogue.phrases import has_cue, is_question
-from language.intent_classifier import Candidate
+from language.ranking import Candidate
 from language.slots.tickets import CHANGES, TICKETS, Order, TicketTalk
 from language.understanding import Request, Situation
 

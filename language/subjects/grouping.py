@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from domain.interfaces.subjects import Group
-from language.classifier import Matrix
+from language.classifier import Matrix, unit
 from language.subjects.remarks import Remark
 from language.subjects.words import Term
 
@@ -119,8 +119,3 @@ def _phrase(word: str, members: Sequence[Remark]) -> str:
                 pairs[pair].add(member.entry.person)
     best = max(pairs, key=lambda pair: len(pairs[pair]), default=word)
     return best if len(pairs[best]) > max(1, len(users) / 2) else word
-
-
-def unit(vectors: Matrix) -> Matrix:
-    scaled: Matrix = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return scaled
