@@ -5,8 +5,6 @@ import json
 from datetime import datetime, timedelta
 from typing import Any
 
-import jwt
-
 from domain.calls import Envelope
 from domain.errors import Forbidden
 
@@ -15,11 +13,15 @@ _LIFE = timedelta(minutes=5)
 
 
 def signed(envelope: Envelope, tool: str, args: dict[str, Any], secret: str, now: datetime) -> str:
+    import jwt  # It brings `cryptography`, which is 8 MB.
+
     claims = {**envelope.model_dump(mode="json"), "tool": tool, "args": _digest(args), "exp": now + _LIFE}
     return jwt.encode(claims, secret, "HS256")
 
 
 def verified(token: object, tool: str, args: dict[str, Any], secret: str, now: datetime) -> Envelope:
+    import jwt
+
     try:
         claims = jwt.decode(str(token), secret, ["HS256"], {"require": ["exp"], "verify_exp": False})
     except jwt.InvalidTokenError:

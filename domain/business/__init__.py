@@ -15,7 +15,7 @@ from domain.languages import Language
 Policy = Literal["none", "requester", "staff", "never"]
 """Whose approval a tool needs. `never` switches the tool off."""
 
-Identifier = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+Identifier = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=64)]
 Origin = Annotated[str, Field(pattern=r"^https?://[A-Za-z0-9.-]+(:[0-9]{1,5})?$")]
 
 

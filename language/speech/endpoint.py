@@ -8,9 +8,8 @@ import httpx
 import numpy as np
 
 from domain.errors import SetupError
+from domain.origins import is_loopback
 from language.speech.sound import Samples, as_wav
-
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Endpoint:
                 headers={"Authorization": f"Bearer {self.api_key or 'none'}"},
                 auth=(given.username, given.password) if given.userinfo else None,
                 timeout=self.seconds,
-                trust_env=address.hostname not in _LOOPBACK,
+                trust_env=not is_loopback(address.hostname or ""),
             )
             text = answer.raise_for_status().json()["text"]
         except httpx.HTTPStatusError as error:

@@ -2,95 +2,43 @@
 
 import hashlib
 import json
-import logging
 import re
 import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
+from ctranslate2 import specs
+from safetensors.numpy import load_file
 
 from domain.errors import SetupError
-from language.encoder_files import cause_of, fetch
-
-log = logging.getLogger(__name__)
+from language.model_files import ModelFiles, is_whole
 
 _SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 _CONVERTED_FILES = ("config.json", "tokenizer.json", "model.bin")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_BY_HAND = "a folder, and set FRONTDESK_WHISPER_MODEL to it"
 
 
 def prepare(model: str, cache_dir: Path) -> Path:
     """The converted model's folder. `model` is a folder, converted or not, or a name on the hub."""
     given = Path(model).expanduser()
-    if _holds(given, _CONVERTED_FILES):
+    if is_whole(given, _CONVERTED_FILES):
         return given
-    if _holds(given, _SOURCE_FILES):
+    files = ModelFiles(model, _SOURCE_FILES, _CONVERTED_FILES, _convert, 1500, _BY_HAND)
+    if is_whole(given, _SOURCE_FILES):
         weights = (given / "model.safetensors").stat()
-        name = hashlib.sha256(f"{given.resolve()} {weights.st_size} {weights.st_mtime}".encode()).hexdigest()
-        name = f"whisper-{name[:12]}"
-    elif _HUB_NAME.fullmatch(model) and not given.is_dir():
-        name = model.replace("/", "--")
-    else:
-        raise SetupError(
-            f'FRONTDESK_WHISPER_MODEL cannot be "{model}". Give a name such as openai/whisper-small, '
-            f"or a folder that holds {', '.join(_SOURCE_FILES)}."
-        )
-    target = cache_dir / f"{name}-int8"
-    if not _holds(target, _CONVERTED_FILES):
-        try:
-            cache_dir.mkdir(parents=True, exist_ok=True)
-            with FileLock(cache_dir / "whisper.lock"):
-                if not _holds(target, _CONVERTED_FILES):
-                    _install(given if given.is_dir() else model, target)
-        except OSError as error:
-            raise SetupError(
-                f"Cannot write Whisper to {cache_dir} ({error.strerror or error}). "
-                "Make that folder writable, with 1.5 GB free."
-            ) from error
-    return target
-
-
-def _holds(folder: Path, names: tuple[str, ...]) -> bool:
-    return all((folder / name).is_file() for name in names)
-
-
-def _install(model: Path | str, target: Path) -> None:
-    download, draft = (target.with_name(f"{target.name}.{step}") for step in ("download", "converting"))
-    source = model if isinstance(model, Path) else _download(model, download)
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
-    try:
-        _convert(source, draft)
-        shutil.rmtree(target, ignore_errors=True)
-        draft.rename(target)
-    except OSError:
-        raise
-    except Exception as error:  # safetensors raises no narrower type
-        raise SetupError(f"The files of {model} are damaged, or are not Whisper's ({error!r}).") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        shutil.rmtree(download, ignore_errors=True)
-
-
-def _download(model: str, folder: Path) -> Path:
-    log.warning("Downloading %s for voice (only this once).", model)
-    try:
-        fetch(model, _SOURCE_FILES, folder)
-    except Exception as error:  # the hub's errors share no base class with its HTTP client's
-        raise SetupError(
-            f"Could not download {model} ({cause_of(error)}). Check the name and the connection; or set "
-            f"HF_ENDPOINT to a mirror; or put {', '.join(_SOURCE_FILES)} from https://huggingface.co/{model} "
-            "in a folder, and set FRONTDESK_WHISPER_MODEL to it."
-        ) from error
-    return folder
+        digest = hashlib.sha256(f"{given.resolve()} {weights.st_size} {weights.st_mtime}".encode())
+        return files.install(cache_dir / f"whisper-{digest.hexdigest()[:12]}-int8", given)
+    if _HUB_NAME.fullmatch(model) and not given.is_dir():
+        return files.install(cache_dir / f"{model.replace('/', '--')}-int8", None)
+    raise SetupError(
+        f'FRONTDESK_WHISPER_MODEL cannot be "{model}". Give a name such as openai/whisper-small, '
+        f"or a folder that holds all of {', '.join(_SOURCE_FILES)}."
+    )
 
 
 def _convert(source: Path, target: Path) -> None:
-    from ctranslate2 import specs
-    from safetensors.numpy import load_file
-
     config, generation, tokenizer = (
         json.loads((source / name).read_text(encoding="utf-8")) for name in _SOURCE_FILES[:3]
     )

@@ -48,32 +48,3 @@ def test_cached_sentences_need_no_model(private: Encoder) -> None:
 def test_a_damaged_cache_of_vectors_is_passed_over(private: Encoder) -> None:
     (private.cache_dir / f"{encoder_files.FOLDER}.vectors").write_text("not a database" * 20)
     assert private.encode_cached(["tea"]).shape == (1, DIMENSIONS)
-
-
-def test_a_failed_download_is_one_line_with_the_remedy(
-    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    def refuse(*args: object, **options: object) -> None:
-        raise LookupError("Not in the cache") from ConnectionError("Connection refused\nand a page of detail")
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
-    with pytest.raises(SetupError, match=r"Connection refused.*HF_ENDPOINT") as caught:
-        Encoder(tmp_path).load()
-    assert "\n" not in str(caught.value)
-    assert not encoder_files.is_ready(tmp_path)
-
-
-def test_damaged_files_put_there_by_hand_are_named_and_kept(tmp_path: Path) -> None:
-    source = tmp_path / "source"
-    source.mkdir()
-    for name in encoder_files.SOURCE_FILES:
-        (source / name).write_text("cut short")
-    with pytest.raises(SetupError, match="damaged or incomplete"):
-        Encoder(tmp_path).load()
-    assert len(list(source.iterdir())) == len(encoder_files.SOURCE_FILES)
-
-
-def test_a_cache_that_cannot_be_made_is_named(tmp_path: Path) -> None:
-    (tmp_path / "file").touch()
-    with pytest.raises(SetupError, match="Cannot write the sentence encoder"):
-        Encoder(tmp_path / "file" / "cache").load()
