@@ -1,13 +1,9 @@
 """Runs a command on the event loop that suits this system."""
 
 import asyncio
-import gc
 import sys
 from collections.abc import Coroutine
 from typing import Any
-
-# Our imports leave many lasting objects, and a turn makes thousands that die young.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 
 def run(command: Coroutine[Any, Any, None]) -> None:
@@ -16,6 +12,5 @@ def run(command: Coroutine[Any, Any, None]) -> None:
         new_loop = asyncio.SelectorEventLoop
     else:
         from uvloop import new_event_loop as new_loop
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(command)

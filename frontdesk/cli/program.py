@@ -1,5 +1,6 @@
 """The `frontdesk` command."""
 
+import gc
 import io
 import os
 import sys
@@ -9,8 +10,7 @@ import typer
 
 from domain.errors import FrontdeskError
 from frontdesk.cli.event_loop import run
-from frontdesk.cli.options import Data, Verbose, before_command
-from frontdesk.cli.options import open_folder as _folder
+from frontdesk.cli.options import Data, Verbose, before_command, open_folder
 from frontdesk.cli.report import workflows
 from frontdesk.cli.transfer import transfers
 from frontdesk.cli.upkeep import upkeep
@@ -48,7 +48,7 @@ def serve(
     verbose: Verbose = False,
 ) -> None:
     """Run the service."""
-    folder = _folder(data, verbose)
+    folder = open_folder(data, verbose)
     from frontdesk.commands.serve import serve
 
     run(serve(folder, host, port, demo=demo))
@@ -69,7 +69,7 @@ def chat(
     verbose: Verbose = False,
 ) -> None:
     """Chat in the terminal. Piped lines are read too."""
-    folder = _folder(data, verbose)
+    folder = open_folder(data, verbose)
     from frontdesk.commands.chat import chat_in_process, chat_over_http
 
     run(
@@ -82,7 +82,7 @@ def chat(
 @app.command()
 def tour(data: Data = None, verbose: Verbose = False) -> None:
     """Play example conversations on a throw-away sample business."""
-    folder = _folder(data, verbose)
+    folder = open_folder(data, verbose)
     from frontdesk.commands.tour import tour
 
     run(tour(folder.settings))
@@ -93,7 +93,7 @@ def init(data: Data = None, verbose: Verbose = False) -> None:
     """Write a commented data folder for your own business."""
     from frontdesk.commands.init import init
 
-    init(_folder(data, verbose))
+    init(open_folder(data, verbose))
 
 
 @app.command()
@@ -101,7 +101,7 @@ def understand(data: Data = None, verbose: Verbose = False) -> None:
     """Read JSON lines {text, now?}, and write {language, intents, slots} for each."""
     from frontdesk.commands.understand import understand
 
-    run(understand(_folder(data, verbose)))
+    run(understand(open_folder(data, verbose)))
 
 
 @app.command()
@@ -114,7 +114,7 @@ def token(
     """Print a signed token for a customer."""
     from frontdesk.commands.credentials import print_token
 
-    print_token(_folder(data, verbose), customer, days)
+    print_token(open_folder(data, verbose), customer, days)
 
 
 @mcp.command("serve")
@@ -132,7 +132,7 @@ def mcp_serve(
     """Run one built-in MCP server alone."""
     from frontdesk.commands.mcp_serve import serve_alone
 
-    run(serve_alone(_folder(data, verbose), name, transport, port, host, require_key))
+    run(serve_alone(open_folder(data, verbose), name, transport, port, host, require_key))
 
 
 @mcp.command("list")
@@ -140,7 +140,7 @@ def mcp_list(data: Data = None, verbose: Verbose = False) -> None:
     """Show every server's tools, with their policy. It runs the servers of mcp.json."""
     from frontdesk.commands.mcp_vet import list_servers
 
-    run(list_servers(_folder(data, verbose)))
+    run(list_servers(open_folder(data, verbose)))
 
 
 @mcp.command("inspect")
@@ -148,7 +148,7 @@ def mcp_inspect(name: OneServer = None, data: Data = None, verbose: Verbose = Fa
     """Show all that a server would put before the model, with warnings. It runs the server."""
     from frontdesk.commands.mcp_vet import inspect
 
-    run(inspect(_folder(data, verbose), name))
+    run(inspect(open_folder(data, verbose), name))
 
 
 @mcp.command("lock")
@@ -156,7 +156,7 @@ def mcp_lock(name: OneServer = None, data: Data = None, verbose: Verbose = False
     """Pin the tools' definitions. One that changes afterwards is withheld."""
     from frontdesk.commands.mcp_vet import lock
 
-    run(lock(_folder(data, verbose), name))
+    run(lock(open_folder(data, verbose), name))
 
 
 @key.command("add")
@@ -164,7 +164,7 @@ def key_add(name: str, data: Data = None, verbose: Verbose = False) -> None:
     """Print a new staff key. Only its hash is kept."""
     from frontdesk.commands.credentials import add_key
 
-    add_key(_folder(data, verbose), name)
+    add_key(open_folder(data, verbose), name)
 
 
 @key.command("list")
@@ -172,7 +172,7 @@ def key_list(data: Data = None, verbose: Verbose = False) -> None:
     """List the named keys."""
     from frontdesk.commands.credentials import list_keys
 
-    list_keys(_folder(data, verbose))
+    list_keys(open_folder(data, verbose))
 
 
 @key.command("revoke")
@@ -180,15 +180,11 @@ def key_revoke(name: str, data: Data = None, verbose: Verbose = False) -> None:
     """Revoke a key at once."""
     from frontdesk.commands.credentials import revoke_key
 
-    revoke_key(_folder(data, verbose), name)
+    revoke_key(open_folder(data, verbose), name)
 
 
 def main() -> None:
-    # Our matrices are small, and on a busy machine BLAS's own threads only wait for each other.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    _prepare_process()
     try:
         app(prog_name="frontdesk")
     except FrontdeskError as error:
@@ -197,3 +193,15 @@ def main() -> None:
         os._exit(1)
     except OSError as error:
         sys.exit(f"frontdesk: {error.filename or 'a file'} cannot be used: {error.strerror or error}.")
+
+
+def _prepare_process() -> None:
+    # Imports leave many lasting objects, and a turn makes thousands that die young.
+    gc.set_threshold(20_000)
+    # Our matrices are small, and on a busy machine BLAS's own threads only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # httpx loads its own command line, with 4 MB of rich and pygments, unless that import fails.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
