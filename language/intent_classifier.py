@@ -13,7 +13,7 @@ import numpy as np
 
 from domain.errors import SetupError
 from language.classifier import Matrix, keep_fit, softmax
-from language.dialogue.phrases import DATA
+from language.data_files import DATA
 from language.encoder import Encoder
 from language.ngrams import NgramIndex
 from language.ranking import FRAGMENT, Candidate, Ranking

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-DATA = Path(__file__).parent / "data"
+from language.data_files import DATA
 
 TOPICS = ("food", "service", "waiting", "price", "ambience", "cleanliness", "delivery", "rooms")
 NO_OPINION = "none"

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from language.opinion_examples import DATA, sections
+from language.data_files import DATA
+from language.opinion_examples import sections
 
 # Han is written without spaces, so each character is a unit of its own.
 _UNIT = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+(?:'[a-z]+)?|[^\s-]")

@@ -1,15 +1,12 @@
 """The words that steer a conversation, from each language's `dialogue.toml`."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal
 
+from language.data_files import by_language
 from language.detection import detect_language
-
-DATA = Path(__file__).parent.parent / "data"
 
 Cue = Literal[
     "joins",
@@ -38,11 +35,9 @@ def plain(text: str) -> str:
     return _APOSTROPHE.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
-@cache
 def phrase_books() -> dict[str, dict[str, Any]]:
     """By language. A message is matched against all of them, since people mix languages."""
-    files = sorted(DATA.glob("*/dialogue.toml"))
-    return {file.parent.name: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+    return by_language("dialogue.toml")
 
 
 def in_one_language(text: str) -> str:

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 from typing import Any
 
 from domain.slots import Period
+from language.grammar.message import Find, Message
 from language.inquiries.inquiry import INQUIRIES, Inquiry
 from language.inquiries.stretches import take_stretches
-from language.times.message import Find, Message
 from language.times.periods import calendar_span
 
 _CONTEXT = 40

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from domain.slots import Period, Sentiment
-from language.times.grammar import Grammar
+from language.grammar import Grammar
 
 INQUIRIES = Grammar("inquiries")
 

@@ -4,13 +4,13 @@ from datetime import date
 from typing import Any
 
 from domain.business import Business
+from language.grammar.message import Message
+from language.grammar.numbers import whole
 from language.inquiries.days import take_days
 from language.inquiries.inquiry import INQUIRIES, Inquiry
 from language.inquiries.subject import leftovers, next_subject, subject_in
 from language.inquiries.verdicts import is_turned_down, take_verdict
 from language.slots.places import take_locations
-from language.times.message import Message
-from language.times.numbers import whole
 
 _LONGEST_FOLLOW_UP = 60
 _LONGEST_SURE = 120

@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 
 from domain.slots import Period
+from language.grammar import MARKS
+from language.grammar.message import Find, Message
+from language.grammar.numbers import whole
 from language.inquiries.inquiry import EARLIEST, INQUIRIES
-from language.times.grammar import MARKS
-from language.times.message import Find, Message
-from language.times.numbers import whole
 from language.times.periods import calendar_span, take_periods
 
 Named = list[tuple[Find, Period]]

@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 from domain.business import Business
+from language.grammar.message import Find, Message
 from language.inquiries.inquiry import INQUIRIES
 from language.inquiries.verdicts import take_verdict
 from language.slots.places import take_locations
 from language.subjects.words import alternatives, topic_called
 from language.times.days import TIMES
-from language.times.message import Find, Message
 
 _CONTEXT = 60
 

@@ -3,9 +3,9 @@
 from typing import Any, get_args
 
 from domain.slots import Sentiment
+from language.grammar.message import Find, Message
+from language.grammar.numbers import whole
 from language.inquiries.inquiry import INQUIRIES
-from language.times.message import Find, Message
-from language.times.numbers import whole
 
 _NONE = {"sentiment": None, "min_rating": None, "max_rating": None}
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from language.grammar.message import Message
 from language.slots.finding import SLOTS, take_number, take_one
 from language.slots.names import take_named
-from language.times.message import Message
 
 _DETAILS = ("name", "email", "phone", "account_status")
 

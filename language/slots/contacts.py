@@ -1,7 +1,7 @@
 """E-mail addresses and phone numbers."""
 
+from language.grammar.message import Message
 from language.slots.finding import SLOTS, meant
-from language.times.message import Message
 
 
 def take_email(message: Message) -> str | None:

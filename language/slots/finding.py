@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from language.grammar import Grammar
+from language.grammar.message import Find, Message
+from language.grammar.numbers import whole
 from language.times.days import TIMES
-from language.times.grammar import Grammar
-from language.times.message import Find, Message
-from language.times.numbers import whole
 
 SLOTS = Grammar("slots", Path(__file__).with_name("figures.toml"))
 

@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from language.data_files import DATA
+from language.grammar.message import Find, Message
 from language.slots.finding import SLOTS, meant
-from language.times.grammar import DATA
-from language.times.message import Find, Message
 
 _LONGEST = 4
 """In words."""

@@ -1,8 +1,8 @@
 """Head counts."""
 
+from language.grammar.message import Find, Message
+from language.grammar.numbers import whole
 from language.slots.finding import SLOTS, meant, take_number
-from language.times.message import Find, Message
-from language.times.numbers import whole
 
 
 def take_stated_people(message: Message) -> int | None:

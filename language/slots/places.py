@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from domain.business import Business, Named, Room
+from language.grammar.message import Find, Message
+from language.grammar.numbers import whole
 from language.slots.finding import SLOTS, meant
-from language.times.message import Find, Message
-from language.times.numbers import whole
 
 _WORD = re.compile(r"[a-z]{6,30}")
 _BEGINNING = re.compile(r"[a-z]{4,30}")
@@ -55,6 +55,8 @@ def _take_listed(message: Message, places: Sequence[Named], kind: str, asked: bo
     if asked and (begun := _begun(message, places)):
         names.append((begun[0], begun[1], False))
     for name, place, is_full in names:
+        if name[:1] not in message.rest:
+            continue
         for match in _mentions(name, message):
             start, end = match.span()
             if name[-1].isdigit() and SLOTS.finds("number_goes_on", message.rest[end : end + 20]):
@@ -87,8 +89,8 @@ def _mentions(name: str, message: Message) -> Iterator[re.Match[str]]:
     if len(name) < 2 or name.isdigit():
         return
     if name not in message.rest and _WORD.fullmatch(name):
-        words = {word for word in _WORD.findall(message.rest) if word[0] == name[0]}
-        name = next(iter(get_close_matches(name, sorted(words), 1, cutoff=0.88)), name)
+        words = sorted({word for word in _WORD.findall(message.rest) if word[0] == name[0]})
+        name = next(iter(words and get_close_matches(name, words, 1, cutoff=0.88)), name)
     if name[:2].strip() in message.rest:
         yield from _pattern(name).finditer(message.rest)
 

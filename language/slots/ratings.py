@@ -1,8 +1,8 @@
 """Ratings on any common scale, as 1 to 5."""
 
+from language.grammar.message import Find, Message
+from language.grammar.numbers import amount
 from language.slots.finding import SLOTS, meant
-from language.times.message import Find, Message
-from language.times.numbers import amount
 from language.times.pieces import ASKING_END, ASKING_START
 
 

@@ -4,6 +4,8 @@ from copy import copy
 from typing import Any
 
 from domain.slots import TIME_FORMAT, Slots, When
+from language.grammar.message import Message
+from language.grammar.numbers import whole
 from language.slots.accounts import take_changes, take_filters
 from language.slots.contacts import take_email, take_phone
 from language.slots.finding import SLOTS, take_number, take_one
@@ -12,10 +14,8 @@ from language.slots.people import take_answered_people, take_implied_people, tak
 from language.slots.places import take_location, take_room
 from language.slots.ratings import take_rating
 from language.times import resolve
-from language.times.message import Message
-from language.times.numbers import whole
 from language.times.periods import take_period
-from language.times.reading import take_booked_for, take_when
+from language.times.reading import take_times
 from language.understanding import Situation
 
 
@@ -51,8 +51,7 @@ def read_slots(text: str, situation: Situation) -> Slots:
 
     # What is left cannot mistake "I'm April" or "4/5" for a date.
     found["period"] = take_period(copy(message), situation.now.date())
-    found["booked_for"] = take_booked_for(copy(message), situation.now)
-    when = take_when(message, situation.now, asking)
+    when, found["booked_for"] = take_times(message, situation.now, asking)
     found["several"] = found["several"] or SLOTS.finds("several_times", message.rest) or None
     found["people"] = found["people"] or take_implied_people(message)
     return Slots(**found, **_times(when, found["location"], found["room_id"], situation))

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from domain.slots import Slots
-from language.times.grammar import Grammar
-from language.times.message import Message
-from language.times.numbers import whole
+from language.grammar import Grammar
+from language.grammar.message import Message
+from language.grammar.numbers import whole
 
 TICKETS = Grammar("tickets")
 

@@ -1,12 +1,11 @@
 """The words of a text that could name its subject, by each language's `subjects.toml`."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from language.opinion_examples import DATA
+from language.data_files import by_language
 
 _NAMING = ("n", "v")
 """jieba's tags for nouns and verbs. 停车 and 充电 name subjects as much as 插座 does."""
@@ -20,10 +19,8 @@ class Term(NamedTuple):
     written: str
 
 
-@cache
 def books() -> dict[str, dict[str, Any]]:
-    files = sorted(DATA.glob("*/subjects.toml"))
-    return {file.parent.name: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+    return by_language("subjects.toml")
 
 
 def terms(text: str) -> Iterator[Term]:

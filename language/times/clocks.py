@@ -1,8 +1,8 @@
 """Clock times, and the two things that "at 2" can mean."""
 
 from domain.slots import ClockTime
+from language.grammar.numbers import amount, whole
 from language.times.days import TIMES
-from language.times.numbers import amount, whole
 
 HOUR = 60
 HALF_DAY = 12 * HOUR

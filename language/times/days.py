@@ -3,8 +3,8 @@
 from datetime import date, timedelta
 from pathlib import Path
 
-from language.times.grammar import Grammar
-from language.times.numbers import whole
+from language.grammar import Grammar
+from language.grammar.numbers import whole
 
 TIMES = Grammar("times", Path(__file__).with_name("figures.toml"))
 

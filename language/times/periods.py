@@ -3,9 +3,9 @@
 from datetime import date, datetime, timedelta
 
 from domain.slots import Period
+from language.grammar.message import Find, Message
+from language.grammar.numbers import whole
 from language.times.days import TIMES, day_of, first_of_month, month_of
-from language.times.message import Find, Message
-from language.times.numbers import whole
 
 _DAY = timedelta(days=1)
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from language.grammar import MARKS
+from language.grammar.message import Find, Message
 from language.times.days import TIMES
-from language.times.grammar import MARKS
-from language.times.message import Find, Message
 from language.times.shifts import take_shifts
 
 _ASIDE = {ord(MARKS["DAY"]): None, ord(MARKS["PART"]): None}

@@ -1,15 +1,16 @@
 """Puts a message's pieces of time together."""
 
+from copy import copy
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import Any
 
 from domain.slots import ClockTime, When
+from language.grammar.message import Find, Message
 from language.times.clocks import DAY, HOUR, clock_of, length_of, readings, settled_by
 from language.times.days import TIMES, day_of
 from language.times.merging import merge
-from language.times.message import Find, Message
 from language.times.pieces import ASKING_END, Pieces, after, before, find_pieces
 from language.times.shifts import shift_of
 
@@ -19,12 +20,30 @@ _NEAR = 12
 
 
 def read_when(text: str, now: datetime, asking: str | None = None) -> When | None:
-    return take_when(Message(text), now, asking)
+    message = Message(text)
+    return _when(message, find_pieces(message, asking), now, asking)
 
 
-def take_when(message: Message, now: datetime, asking: str | None) -> When | None:
-    """As `read_when`, leaving the message with its times struck out."""
-    pieces = find_pieces(message, asking)
+def take_times(message: Message, now: datetime, asking: str | None) -> tuple[When | None, When | None]:
+    """The time that is wanted, and the one by which a booking is named. Both are struck out."""
+    # A bare number that answers the desk's question names no booking.
+    unasked = copy(message) if asking else message
+    pieces = find_pieces(unasked, None)
+    booked_for = _booked_for(unasked, pieces, now)
+    return _when(message, find_pieces(message, asking) if asking else pieces, now, asking), booked_for
+
+
+def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
+    """The day that `later` names, when `earlier` named only a week: "next week", then "Tuesday"."""
+    message = Message(earlier)
+    for week in message.take(TIMES, "vague_day"):
+        words = message.written[week.start : week.end]
+        if when := read_when(f"{words}{' ' if words.isascii() else ''}{later}", now):
+            return when.day
+    return None
+
+
+def _when(message: Message, pieces: Pieces, now: datetime, asking: str | None) -> When | None:
     # What follows "actually" or "改成" corrects what came before, as a later message would.
     turns = sorted({0, len(message.rest)} | {turn.end() for turn in TIMES.matches("turn", message.rest)})
     when = None
@@ -38,19 +57,8 @@ def take_when(message: Message, now: datetime, asking: str | None) -> When | Non
     return when
 
 
-def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
-    """The day that `later` names, when `earlier` named only a week: "next week", then "Tuesday"."""
-    message = Message(earlier)
-    for week in message.take(TIMES, "vague_day"):
-        words = message.written[week.start : week.end]
-        if when := read_when(f"{words}{' ' if words.isascii() else ''}{later}", now):
-            return when.day
-    return None
-
-
-def take_booked_for(message: Message, now: datetime) -> When | None:
-    """The time by which a booking is named: the Friday of "move Friday's booking to 4"."""
-    pieces = find_pieces(message, None)
+def _booked_for(message: Message, pieces: Pieces, now: datetime) -> When | None:
+    """The Friday of "move Friday's booking to 4"."""
     if turn := next(TIMES.matches("move_to", message.rest), None):
         pieces = pieces.between(0, turn.end())
     elif not pieces.shifts and not TIMES.finds("names_booking", message.rest):

@@ -3,10 +3,10 @@
 from datetime import timedelta
 
 from domain.slots import When
+from language.grammar.message import Find, Message
+from language.grammar.numbers import whole
 from language.times.clocks import DAY, HALF_DAY, HOUR, at, length_of
 from language.times.days import TIMES
-from language.times.message import Find, Message
-from language.times.numbers import whole
 
 _SENSES = {"later": 1, "earlier": -1, "longer": 1, "shorter": -1}
 _FURTHEST_DAYS = 3650

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from language.times.grammar import MARKS, Grammar
+from language.grammar import MARKS, Grammar
 
 BASICS = Grammar("basics")
 
@@ -46,7 +46,7 @@ class Message:
 
     def look(self, grammar: Grammar, name: str) -> Iterator[Find]:
         """Finds in the patterns' order. A group named `it` narrows a find; the rest is then only context."""
-        for pattern in grammar.patterns(name):
+        for pattern in grammar.patterns(name, self.rest):
             for match in pattern.finditer(self.rest):
                 groups = {group: words for group, words in match.groupdict().items() if words is not None}
                 yield Find(*match.span("it" if "it" in groups else 0), groups, match)

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from language.times.message import BASICS
+from language.grammar.message import BASICS
 
 _FIGURES = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
 

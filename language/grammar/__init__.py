@@ -1,4 +1,4 @@
-r"""Patterns that live in data files, one set for each language, all tried on every message.
+r"""Patterns that live in data files, one set for each language.
 
 A grammar file has three kinds of table:
 
@@ -9,16 +9,18 @@ A grammar file has three kinds of table:
 `<weekday>` captures that term under its own name, and `<hour:number>` under another. Line breaks in a
 pattern are dropped. Patterns see the message in lower case with single spaces, and `\b` and `\d` are
 ASCII. To keep reading linear, every repeat in a pattern has an upper bound.
+
+To save time, a file may give its `script`. Its patterns are then tried only on text that has a letter of
+it, except for those whose names it lists as `in_any_script`.
 """
 
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-DATA = Path(__file__).parent.parent / "data"
+from language.data_files import by_language
 
 MARKS = {
     name: chr(0xE000 + n) for n, name in enumerate(["OTHER", "DAY", "PART", "CLOCK", "LENGTH", "CONTACT"])
@@ -32,18 +34,13 @@ _LINE_BREAK = re.compile(r"\n *")
 File = dict[str, Any]
 
 
-@cache
-def _load(path: Path) -> File:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
 def _files(name: str, figures_path: Path | None) -> list[File]:
     """Read at import, since a turn must not block its event loop on a file."""
-    figures = _load(figures_path) if figures_path else {}
+    figures = tomllib.loads(figures_path.read_text(encoding="utf-8")) if figures_path else {}
     shared = MARKS | figures.get("terms", {})
     files = []
-    for path in sorted(DATA.glob(f"*/{name}.toml")):
-        basics, own = _load(path.with_name("basics.toml")), _load(path)
+    for language, own in by_language(f"{name}.toml").items():
+        basics = by_language("basics.toml")[language]
         words = basics.get("words", {}) | own.get("words", {})
         terms = {term: "|".join(table) for term, table in words.items()}
         terms |= shared | basics.get("terms", {}) | own.get("terms", {})
@@ -56,24 +53,29 @@ class Grammar:
 
     def __init__(self, name: str, figures: Path | None = None) -> None:
         self.files = _files(name, figures)
-        self._compiled: dict[str, list[re.Pattern[str]]] = {}
+        self._compiled: dict[str, list[tuple[re.Pattern[str] | None, list[re.Pattern[str]]]]] = {}
         self._meanings: dict[str, list[tuple[re.Pattern[str], Any]]] = {}
 
-    def patterns(self, name: str) -> list[re.Pattern[str]]:
+    def patterns(self, name: str, text: str | None = None) -> list[re.Pattern[str]]:
+        """With a `text`, less those whose script it lacks."""
         if name not in self._compiled:
             self._compiled[name] = [
-                _compile(pattern, file["terms"])
+                (_script(file, name), [_compile(pattern, file["terms"]) for pattern in written])
                 for file in self.files
-                for pattern in file.get("patterns", {}).get(name, [])
+                if (written := file.get("patterns", {}).get(name))
             ]
-        return self._compiled[name]
+        found = []
+        for script, patterns in self._compiled[name]:
+            if script is None or text is None or script.search(text):
+                found += patterns
+        return found
 
     def matches(self, name: str, text: str) -> Iterator[re.Match[str]]:
-        for pattern in self.patterns(name):
+        for pattern in self.patterns(name, text):
             yield from pattern.finditer(text)
 
     def finds(self, name: str, text: str) -> bool:
-        return any(pattern.search(text) for pattern in self.patterns(name))
+        return any(pattern.search(text) for pattern in self.patterns(name, text))
 
     def meaning(self, table: str, words: str | None) -> Any:
         """What `[words.<table>]` gives for those words, in any language, or None."""
@@ -86,6 +88,11 @@ class Grammar:
                 for pattern, meaning in file.get("words", {}).get(table, {}).items()
             ]
         return next((meaning for pattern, meaning in self._meanings[table] if pattern.fullmatch(words)), None)
+
+
+def _script(file: File, name: str) -> re.Pattern[str] | None:
+    needed = "script" in file and name not in file.get("in_any_script", ())
+    return re.compile(file["script"]) if needed else None
 
 
 def _compile(pattern: str, terms: dict[str, str]) -> re.Pattern[str]:
