@@ -82,9 +82,10 @@ def handle_errors(app: FastAPI) -> None:
         if first["type"] == "json_invalid":
             cause = f"{first['ctx']['error']}, at character {first['loc'][1]}"
             return problem(400, f"The body is not valid JSON: {cause}.", "malformed_json")
-        if first["loc"] == ("body",):
+        if first["loc"] == ("body",) and not isinstance(first["input"], dict):
             return problem(422, "Send a JSON object, with Content-Type: application/json.", "invalid")
-        return problem(422, f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg']}.", "invalid")
+        place = ".".join(map(str, first["loc"][1:] or first["loc"]))
+        return problem(422, f"{place}: {first['msg'].removeprefix('Value error, ')}.", "invalid")
 
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> JSONResponse:

@@ -1,20 +1,15 @@
 """`/mcp/{server}`: the business's data, and the whole agent, for staff's MCP clients."""
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from api.context import Parts, Staff
 from api.doors import mcp_agent
 from api.doors.mcp_data import BusinessData
-from api.doors.origins import check_origin
+from api.doors.origins import OWN_PAGES_ONLY
 from domain.errors import Missing
 from toolbox import over_http
 
-
-async def _own_pages_only(request: Request, service: Parts) -> None:
-    check_origin(request, [service.desk.services.public_url], "Only the desk's own pages may.")
-
-
-router = APIRouter(include_in_schema=False, dependencies=[Depends(_own_pages_only)])
+router = APIRouter(include_in_schema=False, dependencies=[OWN_PAGES_ONLY])
 
 
 @router.api_route("/mcp/{name}", methods=["POST", "GET", "DELETE"])

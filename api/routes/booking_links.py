@@ -82,8 +82,7 @@ async def move_linked_booking(
 ) -> GuestBooking:
     """Moves the booking, by the same rules as in chat. A move that fails keeps it as it was."""
     args = body.model_dump() | {"room_id": body.room_id or link.booking.room_id}
-    services = service.desk.services
-    return await _change(services, link, "move_booking", idempotency_key, **args)
+    return await _change(service.desk.services, link, "move_booking", idempotency_key, **args)
 
 
 @router.post("/cancel", responses=_REFUSALS)

@@ -44,12 +44,8 @@ async def health(service: Parts) -> Health:
     seconds = services.business.limits.tool_seconds
     unknown = await services.database.read(outside_writes.count_unknown, services.clock(), seconds)
     in_doubt = f"Writes with an unknown outcome: {unknown}. See GET /unknown-writes." if unknown else None
-    problems = list(
-        filter(
-            None,
-            [service.model_problem(), service.setup.problem, *services.gate.servers.problems(), in_doubt],
-        )
-    )
+    checked = [service.model_problem(), service.setup.problem, *services.gate.servers.problems(), in_doubt]
+    problems = [problem for problem in checked if problem]
     return Health(
         status="degraded" if problems else "ok",
         problems=problems,

@@ -38,7 +38,7 @@ async def list_reports(
     responses={200: {"content": {media: {} for media, _ in _FORMATS.values()}}, **documented(403, 404, 409)},
 )
 async def read_report(
-    report_id: Annotated[int, Path(ge=1, le=2**31 - 1)],
+    report_id: Annotated[int, Path(ge=1, lt=2**31)],
     staff: Staff,
     service: Parts,
     format: Literal["html", "markdown"] = "html",

@@ -92,6 +92,8 @@ async def test_what_the_desk_lacked_is_listed_taught_and_right_for_the_next_visi
     assert await desk.bookings() == ["room-1 01-05 09:00-10:00"]
 
     assert (await desk.staff.post("/lessons", phrase="x", intent="book_room.fly")).status_code == 422
+    neither = await desk.staff.post("/lessons", phrase="x")
+    assert neither.json()["detail"] == "body: give either an answer or an intent."
     await desk.staff.request("DELETE", f"/lessons/{lesson['id']}")
     assert (await desk.visitor().say("Do you sell umbrellas?"))["sources"] == []
     again = (await desk.staff.get("/unanswered"))["items"][0]

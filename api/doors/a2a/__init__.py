@@ -1,41 +1,30 @@
 """`/a2a` and the agent card: the desk as an agent for other agents."""
 
-import asyncio
-import importlib
-from functools import cache
-from typing import Any
-
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from api.context import Anyone, Parts
-from api.doors.origins import check_origin
+from api.doors.origins import OWN_PAGES_ONLY
 
-router = APIRouter(include_in_schema=False)
+
+def _import_the_sdk() -> None:
+    """It is slow, so only a desk that is asked pays for it. Not async, so no turn waits meanwhile."""
+    from api.doors.a2a import card, rpc  # noqa: F401
+
+
+router = APIRouter(include_in_schema=False, dependencies=[Depends(_import_the_sdk)])
 
 
 @router.get("/.well-known/agent-card.json")
 @router.get("/.well-known/agent.json")
 async def agent_card(request: Request, service: Parts) -> Response:
-    response: Response = await (await _loaded("card")).answer(request, service.desk.services)
-    return response
+    from api.doors.a2a import card
+
+    return await card.answer(request, service.desk.services)
 
 
-@router.post("/a2a")
-@router.post("/a2a/")
-async def json_rpc(request: Request, caller: Anyone, service: Parts) -> Response:
-    # It takes any content type, so a browser would let another site's page post here unasked.
-    check_origin(request, [service.desk.services.public_url], "Only the desk's own pages may.")
-    response: Response = await (await _loaded("rpc")).answer(request, caller)
-    return response
+@router.post("/a2a", dependencies=[OWN_PAGES_ONLY])
+@router.post("/a2a/", dependencies=[OWN_PAGES_ONLY])
+async def json_rpc(request: Request, caller: Anyone) -> Response:
+    from api.doors.a2a import rpc
 
-
-async def _loaded(module: str) -> Any:
-    """The SDK is slow to import, so only a desk that is asked pays for it, and no turn waits meanwhile."""
-    return (
-        _modules()[module] if _modules.cache_info().currsize else (await asyncio.to_thread(_modules))[module]
-    )
-
-
-@cache
-def _modules() -> dict[str, Any]:
-    return {name: importlib.import_module(f"{__name__}.{name}") for name in ("rpc", "card")}
+    return await rpc.answer(request, caller)

@@ -1,6 +1,7 @@
 """The agent card. Its skills are the jobs that this service can really do."""
 
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -34,9 +35,10 @@ def _card(services: Services, url: str) -> types.AgentCard:
     business = services.business
     words = _written()[business.language]
     bearer = types.HTTPAuthSecurityScheme(scheme="Bearer", description=words["bearer"])
+    sample = words["sample"] if business.sample else ""
     return types.AgentCard(
         name=business.name,
-        description=words["description"].format(business=business.name) + words["sample"] * business.sample,
+        description=words["description"].format(business=business.name) + sample,
         version=VERSION,
         provider=types.AgentProvider(organization=business.name, url=url),
         supported_interfaces=[
@@ -66,17 +68,20 @@ def _skill(services: Services, job: str) -> types.AgentSkill:
     language, intent = services.business.language, services.intents.get(job)
     facts = _written()["skills"].get(job, {})
     name, description = facts.get(language, (title_of(job), intent.description if intent else title_of(job)))
-    sentences = intent.examples.get("", ()) if intent else ()
-    english = [each for each in sentences if each.isascii()]
-    english.sort(key=lambda each: len(each.split()) < _FEWEST_WORDS)
     return types.AgentSkill(
         id=job,
         name=name,
         description=description + _written()[language]["needs"].get(facts.get("needs"), ""),
         tags=[facts.get("tag", job)],
-        examples=english[:2] + [each for each in sentences if max(each, default="") >= "\u4e00"][:1],
+        examples=_samples(intent.examples.get("", ())) if intent else [],
         security_requirements=[_BEARER] if "needs" in facts else [],
     )
+
+
+def _samples(sentences: Sequence[str]) -> list[str]:
+    """Two in English, whole sentences before fragments, and one in Chinese."""
+    english = sorted(filter(str.isascii, sentences), key=lambda each: len(each.split()) < _FEWEST_WORDS)
+    return english[:2] + [each for each in sentences if max(each, default="") >= "\u4e00"][:1]
 
 
 @cache

@@ -17,16 +17,15 @@ def state_named(state: str) -> Any:
 
 
 def whole(story: Story) -> types.Task:
-    task, result = story.task, story.result
-    shown = result is not None and task.state != "canceled"
+    task, result, artifacts = story.task, story.result, []
+    if result is not None and task.state != "canceled":
+        artifacts = [reply(result.reply), outcome(result)] if result.reply else [outcome(result)]
     return types.Task(
         id=task.id,
         context_id=task.context_id,
         status=status(story),
         history=[message(task, said) for said in story.history],
-        artifacts=[*([reply(result.reply)] if result.reply else []), outcome(result)]
-        if result and shown
-        else [],
+        artifacts=artifacts,
         metadata={"thread_id": task.thread_id},
     )
 

@@ -92,14 +92,13 @@ class Progress:
                     if event.kind == "reset":
                         held, append = "", False
                     elif held and (is_last or event.kind == "token"):
-                        yield self._artifact(shapes.reply(held), append, is_last)
+                        yield self._artifact(shapes.reply(held), append=append, is_last=is_last)
                         append = True
                     if event.kind == "token":
                         held = event.data["text"]
                     if is_last:
-                        yield self._artifact(
-                            shapes.outcome(TurnResult.model_validate(event.data)), False, True
-                        )
+                        outcome = shapes.outcome(TurnResult.model_validate(event.data))
+                        yield self._artifact(outcome, append=False, is_last=True)
                         return
             if feed is self._feed():
                 return
@@ -108,7 +107,7 @@ class Progress:
         task = self.story.task
         return types.TaskStatusUpdateEvent(task_id=task.id, context_id=task.context_id, status=status)
 
-    def _artifact(self, artifact: types.Artifact, append: bool, is_last: bool) -> Update:
+    def _artifact(self, artifact: types.Artifact, *, append: bool, is_last: bool) -> Update:
         task = self.story.task
         return types.TaskArtifactUpdateEvent(
             task_id=task.id, context_id=task.context_id, artifact=artifact, append=append, last_chunk=is_last
