@@ -22,7 +22,7 @@ async def visit(page, route):
     await page.evaluate("(route) => { location.hash = route }", f"#/{route}")
 
 
-def press(scope, name):
+def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
 

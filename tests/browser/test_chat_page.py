@@ -1,3 +1,5 @@
+import asyncio
+
 from playwright.async_api import expect
 
 from frontdesk.testing import ScriptedModel, reading, request
@@ -226,7 +228,13 @@ async def test_a_private_link_moves_and_cancels_its_booking(site):
     assert await desk.bookings() == ["room-1 01-05 14:00-15:00", "room-3 01-05 14:00-15:00"]
 
     await press(page, "Cancel booking")
+    held = asyncio.Queue()
+    await page.route("**/cancel", held.put)
     await press(page.get_by_role("dialog"), "Cancel booking")
+    on_its_way = await held.get()
+    await page.keyboard.press("Escape")
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await on_its_way.continue_()
     await expect(page.get_by_role("main")).to_contain_text("Cancelled")
     assert await desk.bookings() == ["room-1 01-05 14:00-15:00"]
 

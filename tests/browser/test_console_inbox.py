@@ -7,9 +7,9 @@ from playwright.async_api import expect
 from tests.browser import chatting
 from tests.browser.staffing import (
     MARKUP,
+    button,
     leave_a_write_unanswered,
     open_console,
-    press,
     shows_as_text,
     tool,
     visit,
@@ -57,23 +57,23 @@ async def test_staff_approve_and_take_over_while_a_customer_watches(site):
     await expect(staff.get_by_role("link", name="Conversations 1")).to_be_visible()
     await visit(staff, "conversations")
     await row(staff, "Wants a person").click()
-    await press(staff, "Take over").dblclick()
-    await expect(press(staff, "Hand back")).to_be_visible()
+    await button(staff, "Take over").dblclick()
+    await expect(button(staff, "Hand back")).to_be_visible()
     await chatting.send(bob, f"What are your opening hours? {MARKUP}")
     await shows_as_text(detail.locator(".by-user .said-words").last)
     await staff.get_by_label("Reply as yourself").fill("Until ten tonight.")
-    await press(staff, "Send").dblclick()
+    await button(staff, "Send").dblclick()
     await expect(bob.get_by_text("Until ten tonight.").first).to_be_visible()
     said = await desk.rows("messages")
     assert [each["role"] for each in said if each["content"]][-2:] == ["user", "staff"]
     await site.check_access(staff)
 
-    await press(staff, "Hand back").click()
-    await expect(press(staff, "Take over")).to_be_visible()
+    await button(staff, "Hand back").click()
+    await expect(button(staff, "Take over")).to_be_visible()
     await chatting.send(bob, "What are your opening hours?")
     await expect(detail.locator(".by-assistant").last).to_contain_text("08:00–22:00")
 
-    await press(staff, "Trace").click()
+    await button(staff, "Trace").click()
     result = detail.locator(".hand-off", has_text="onerror").filter(has_text='"result"').first
     await result.locator("summary").click()
     await shows_as_text(result)
@@ -129,7 +129,7 @@ async def test_complaints_unknown_writes_alerts_and_tasks_are_worked_off(site):
     page = await open_console(site, "inbox/unknown/lunch", dark=True)
     detail = page.locator(".split-detail")
     await shows_as_text(detail)
-    await press(page, "It happened").click()
+    await button(page, "It happened").click()
     await expect(detail).to_contain_text("Recorded as done.")
     assert (await desk.rows("outside_writes"))[0]["status"] == "done"
 
@@ -138,20 +138,20 @@ async def test_complaints_unknown_writes_alerts_and_tasks_are_worked_off(site):
     await detail.get_by_label("Drafted reply").fill("Sorry. Your next coffee is on us.")
     await site.check_access(page)
     await page.reload()
-    await press(page, "Send reply").click()
+    await button(page, "Send reply").click()
     await expect(detail).to_contain_text("Sent by owner")
     assert (await desk.thread())["messages"][-1]["content"] == "Sorry. Your next coffee is on us."
-    await press(page, "Resolve").click()
+    await button(page, "Resolve").click()
     await expect(detail).to_contain_text("This complaint is resolved.")
 
     await row(page, "Urgent ticket").click()
     await shows_as_text(detail)
     await page.keyboard.press("x")
-    await press(page, "Add task").click()
+    await button(page, "Add task").click()
     await page.get_by_label("What needs doing").fill("Order cups")
     await page.keyboard.press("Enter")
     await row(page, "Order cups").click()
-    await press(page, "Mark as done").click()
+    await button(page, "Mark as done").click()
     await expect(page.get_by_text("All clear")).to_be_visible()
     assert {each["status"] for each in await desk.rows("tasks")} == {"done"}
 
@@ -174,6 +174,6 @@ async def test_signing_in_keeps_the_deep_link_and_ends_with_the_key(site):
 
     page = await open_console(site)
     assert "key" not in page.url
-    await press(page, "Sign out").click()
+    await button(page, "Sign out").click()
     await expect(page.get_by_label("Staff key")).to_be_visible()
     assert "a-staff-key" not in await page.evaluate("JSON.stringify(localStorage)")

@@ -2,7 +2,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.staffing import MARKUP, open_console, press, shows_as_text, tool, visit
+from tests.browser.staffing import MARKUP, button, open_console, shows_as_text, tool, visit
 
 
 async def drag(page, thing, *, down_hours, to=None):
@@ -23,14 +23,14 @@ async def test_bookings_are_made_moved_and_cancelled_and_a_failed_move_keeps_one
     await rooms.first.wait_for()
     await drag(page, rooms.first, down_hours=1.4)
     await dialog.get_by_label("Name").fill(MARKUP)
-    await press(dialog, "Book").dblclick()
+    await button(dialog, "Book").dblclick()
     booking = page.locator("button.stay:not(.blocked)")
     await shows_as_text(booking)
     assert await desk.bookings() == ["room-1 01-05 08:00-09:30"]
 
     await drag(page, booking, down_hours=2, to=rooms.nth(1))
     await expect(booking).to_have_accessible_name(re.compile("10:00–11:30 Room 2"))
-    await press(page, "Block").click()
+    await button(page, "Block").click()
     await dialog.get_by_label("Room").select_option("room-3")
     await dialog.get_by_label("Start").fill("2027-01-05T11:00")
     await dialog.get_by_label("Reason").fill("Painting")
@@ -43,14 +43,14 @@ async def test_bookings_are_made_moved_and_cancelled_and_a_failed_move_keeps_one
     await site.check_access(page)
 
     await booking.press("Enter")
-    await press(dialog, "Move").press("Enter")
+    await button(dialog, "Move").press("Enter")
     await dialog.get_by_label("Start").fill("2027-01-06T15:00")
     await page.keyboard.press("Enter")
     await expect(page).to_have_url(re.compile("rooms/2027-01-06"))
     assert "room-2 01-06 15:00-16:30" in await desk.bookings()
     await booking.click()
-    await press(dialog, "Cancel booking").click()
-    await press(page.get_by_role("dialog", name=re.compile("^Cancel")), "Cancel booking").click()
+    await button(dialog, "Cancel booking").click()
+    await button(page.get_by_role("dialog", name=re.compile("^Cancel")), "Cancel booking").click()
     await expect(booking).to_have_count(0)
 
 
@@ -65,25 +65,25 @@ async def test_a_customer_is_edited_and_their_ticket_worked(site):
     await expect(page.locator(".list-row")).to_have_count(1)
     await page.locator(".list-row").click()
     await expect(detail.locator(".list-row", has_text="09:00")).to_contain_text("Room 2")
-    await press(page, "Edit").click()
+    await button(page, "Edit").click()
     await dialog.get_by_label("Name").fill(MARKUP)
     await dialog.get_by_label("E-mail").fill("no address")
-    await press(dialog, "Save").click()
+    await button(dialog, "Save").click()
     await expect(dialog.get_by_role("alert")).to_contain_text("not an e-mail address")
     await dialog.get_by_label("E-mail").fill("bob@example.org")
-    await press(dialog, "Save").click()
+    await button(dialog, "Save").click()
     await shows_as_text(detail.locator(".detail-head"))
     await site.check_access(page)
 
     await detail.get_by_role("link", name="rate limit").click()
-    await press(page, "Assign to me").click()
-    await expect(press(page, "Assign to me")).to_have_count(0)
+    await button(page, "Assign to me").click()
+    await expect(button(page, "Assign to me")).to_have_count(0)
     await page.get_by_label("Write a comment").fill("Raised the limit.")
-    await press(page, "Add comment").dblclick()
+    await button(page, "Add comment").dblclick()
     await expect(detail.locator(".entry")).to_have_count(1)
     await site.check_access(page)
-    await press(page, "Close ticket").dblclick()
-    await expect(press(page, "Reopen")).to_be_visible()
+    await button(page, "Close ticket").dblclick()
+    await expect(button(page, "Reopen")).to_be_visible()
     [ticket] = (await tool(desk, "customers.list_tickets", customer_id=2, search="rate limit"))["tickets"]
     assert (ticket["status"], ticket["assignee"], len(ticket["comments"])) == ("resolved", "owner", 1)
 
@@ -108,22 +108,22 @@ async def test_a_figure_leads_to_its_words_and_a_report_keeps_its_styles(site):
     await shows_as_text(page.locator(".entry").first)
 
     await page.get_by_role("link", name="Reports").click()
-    await press(page, "Write the weekly report now").click()
+    await button(page, "Write the weekly report now").click()
     report = page.frame_locator("iframe.report")
     await expect(report.locator("svg").first).to_be_visible()
     await expect(report.locator("body")).not_to_have_css("margin-left", "8px")
     await expect(report.locator("[data-style]").first).to_have_attribute("style", re.compile("width"))
     async with page.expect_download() as saving:
-        await press(page, "Markdown").click()
+        await button(page, "Markdown").click()
     assert (await (await saving.value).path()).read_text(encoding="utf-8").startswith("# ")
 
 
 async def test_every_page_fits_a_phone_in_chinese_and_recovers_from_a_fault(site):
-    site.allow("ERR_FAILED")
+    site.allow("ERR_FAILED", "422")
     turn = await site.desk.customer(2).say("把我的邮箱改成 bob@example.org")
     page = await open_console(site, language="zh", phone=True, dark=True)
     await page.locator(".list-row").click()
-    await expect(press(page, "同意")).to_be_visible()
+    await expect(button(page, "同意")).to_be_visible()
     await page.get_by_role("link", name="返回").click()
     await expect(page.locator(".list-row")).to_be_visible()
     for route, sign in [
@@ -137,9 +137,15 @@ async def test_every_page_fits_a_phone_in_chinese_and_recovers_from_a_fault(site
         await site.check_access(page)
 
     await page.route("**/list_customers", lambda route: route.abort())
-    await press(page, "更多").click()
+    await button(page, "更多").click()
     await page.get_by_role("link", name="客户", exact=True).click()
-    await expect(press(page, "重试")).to_be_visible()
+    await expect(button(page, "重试")).to_be_visible()
     await page.unroute("**/list_customers")
-    await press(page, "重试").click()
+    await button(page, "重试").click()
     await expect(page.locator(".list-row")).to_have_count(10)
+
+    await button(page, "添加客户").click()
+    await page.get_by_label("姓名").fill("李雷")
+    await page.get_by_label("电话").fill("12")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("alert")).to_have_text("电话号码格式不正确。")

@@ -3,7 +3,7 @@ import re
 from playwright.async_api import expect
 
 from language.speech.sound import RATE, read_wav
-from tests.desk import STAFF_KEY
+from tests.browser.staffing import open_console
 from tests.speech import transcribing_provider
 
 REVIEWS = (
@@ -14,7 +14,7 @@ REVIEWS = (
 
 
 async def test_staff_settle_a_files_doubts_change_a_column_import_it_and_export(site):
-    page = await site.open(f"/console#key={STAFF_KEY}")
+    page = await open_console(site)
     await page.get_by_role("link", name="Feedback").click()
     await page.get_by_role("button", name="Import").click()
     dialog = page.get_by_role("dialog")

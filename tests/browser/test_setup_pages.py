@@ -2,34 +2,24 @@
 
 from playwright.async_api import expect
 
-from tests.desk import STAFF_KEY, Person, answer
-
-HOSTILE = '<img src=x onerror="alert(1)">'
-
-
-async def console(site, **options):
-    page = await site.open(f"/console#key={STAFF_KEY}", **options)
-    await expect(page.get_by_role("heading", level=1)).to_be_visible()
-    return page
-
-
-async def press(within, name):
-    await within.get_by_role("button", name=name, exact=True).first.click()
+from tests.browser.chatting import press
+from tests.browser.staffing import MARKUP, button, open_console
+from tests.desk import Person, answer
 
 
 async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(open_site, endpoint):
     site = await open_site(alert_urls=endpoint.url.replace("http://", "json://"))
     site.allow("409")
-    page, desk = await console(site), site.desk
+    page, desk = await open_console(site), site.desk
     dialog = page.get_by_role("dialog")
     await page.goto("/console#/settings")
     await press(page, "Leave the sample")
-    await dialog.get_by_label("Your business's name").fill(HOSTILE)
+    await dialog.get_by_label("Your business's name").fill(MARKUP)
     await dialog.get_by_label("To confirm").fill("juniper cafe")
     await press(dialog, "Remove the sample")
     await expect(dialog.filter(has_text="frontdesk-backup-sample")).to_be_visible()
     await page.keyboard.press("Escape")
-    await expect(page.locator(".entry-title")).to_have_text(HOSTILE)
+    await expect(page.locator(".entry-title")).to_have_text(MARKUP)
 
     await page.goto("/console#/settings/rooms")
     await press(page, "Add a room")
@@ -50,6 +40,9 @@ async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(open_si
     await expect(page.get_by_text("Not saved yet")).to_be_visible()
     answer(await desk.staff.request("PATCH", "/setup", json={"hours": "07:00-19:00", "name": "Mei's"}))
     await expect(page.get_by_role("banner")).to_contain_text("Mei's")
+    await page.get_by_label("Currency sign").fill("€")
+    async with page.expect_response(lambda response: response.request.method == "PATCH" and response.ok):
+        await press(page.get_by_role("form", name="Your business"), "Save")
     hours = page.get_by_role("form", name="Opening hours")
     await press(hours, "Save")
     await expect(hours.get_by_role("alert")).to_contain_text("Someone else changed")
@@ -89,7 +82,7 @@ async def test_staff_upload_teach_and_look_at_the_system(site):
     site.allow("409", "422")
     desk = site.desk
     await desk.say("Do you sell umbrellas?")
-    page = await console(site, language="zh", phone=True, dark=True)
+    page = await open_console(site, language="zh", phone=True, dark=True)
     await page.goto("/console#/knowledge")
     await press(page, "写答案")
     await page.get_by_label("前台回答").fill("Yes, for $8.")
@@ -98,7 +91,11 @@ async def test_staff_upload_teach_and_look_at_the_system(site):
     assert (await desk.visitor().say("do you sell umbrellas"))["reply"] == "Yes, for $8."
 
     await page.goto("/console#/knowledge/documents")
-    file = {"name": f"停车 {HOSTILE} #1?.md", "mimeType": "text/markdown", "buffer": "可以停船。".encode()}
+    file = {
+        "name": '停车 <img src=x onerror="alert(1)"> #1?.md',
+        "mimeType": "text/markdown",
+        "buffer": "可以停船。".encode(),
+    }
     await page.locator("[type=file]").set_input_files(file)
     await expect(page.locator(".entry-title", has_text=file["name"])).to_be_visible()
     await page.locator("[type=file]").set_input_files(file | {"buffer": b"No boats."})
@@ -116,5 +113,5 @@ async def test_staff_upload_teach_and_look_at_the_system(site):
     await expect(page.get_by_role("row", name="book_meeting_room")).to_contain_text("请求者确认")
     await site.check_access(page)
     await page.goto("/console#/system/workflows")
-    await press(page, "立即运行")
+    await button(page, "立即运行").first.click()
     await expect(page.get_by_role("row", name="owner")).to_contain_text("已完成")

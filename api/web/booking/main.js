@@ -4,7 +4,7 @@ import { address } from "../shared/api.js";
 import { business, formatMoney, loadBusiness } from "../shared/business.js";
 import { formDialog } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
-import { badge, button } from "../shared/fields.js";
+import { badge, button, facts } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
 import { languageButton, themeButton } from "../shared/preferences.js";
 import { emptyState, load } from "../shared/states.js";
@@ -46,14 +46,14 @@ function details(booking) {
       : changeable
         ? badge(t("confirmed"), "good")
         : badge(t("over"));
-  const facts = [
+  const list = facts([
     [t("arguments.room_id"), t("room", { room: nameOf(room), count: room.seats })],
     [t("arguments.location"), place && [nameOf(place), place.address].filter(Boolean).join("\n")],
     [t("arguments.customer_name"), booking.customer_name],
     [t("arguments.people"), booking.people],
-    [t("price"), booking.price && formatMoney(booking.price)],
+    [t("price"), booking.price > 0 && formatMoney(booking.price)],
     [t("arguments.booking_id"), booking.booking_id],
-  ].filter(([, value]) => value);
+  ]);
   const isOneDay = start.slice(0, 10) === end.slice(0, 10);
   return [
     h("div.row.spread", h("h1", t("title")), state),
@@ -64,10 +64,7 @@ function details(booking) {
       h("strong", isOneDay ? `${formatTime(start)}–${formatTime(end)}` : formatRange(start, end)),
       h("p.small-text", t("zone", { zone: business.timezone.replaceAll("_", " ") })),
     ),
-    h(
-      "dl.facts",
-      facts.map(([name, value]) => [h("dt", name), h("dd", value)]),
-    ),
+    list,
     changeable && [
       h(
         "div.row.wrap",

@@ -2,12 +2,10 @@
 
 import { business } from "../shared/business.js";
 import { fill, h } from "../shared/dom.js";
-import { button } from "../shared/fields.js";
+import { button, isSendKey } from "../shared/fields.js";
 import { toast, toastError } from "../shared/toasts.js";
 import { t } from "./words.js";
 
-// The key code that a browser gives any key that an input method has taken.
-const TAKEN_BY_INPUT_METHOD = 229;
 const touch = matchMedia("(pointer: coarse)");
 
 export function composer({ draft, onSend }) {
@@ -20,7 +18,7 @@ export function composer({ draft, onSend }) {
     value: draft.get() ?? "",
     oninput,
     onfocus: fit,
-    onkeydown,
+    onkeydown: (event) => isSendKey(event) && onsubmit(event),
   });
   const send = button(t("composer.send"), { icon: "send", iconOnly: true, kind: "primary", type: "submit" });
   const excess = h("p.excess", { role: "status" });
@@ -37,12 +35,6 @@ export function composer({ draft, onSend }) {
     fill(excess, tooMany() > 0 && t("composer.too_long", { count: tooMany() }));
     box.style.height = "";
     if (box.value && box.scrollHeight) box.style.height = `${box.scrollHeight}px`;
-  }
-
-  function onkeydown(event) {
-    // Safari ends the composition before the Enter that ends it, so `isComposing` alone is not enough.
-    const isComposing = event.isComposing || event.keyCode === TAKEN_BY_INPUT_METHOD;
-    if (event.key === "Enter" && !event.shiftKey && !isComposing) onsubmit(event);
   }
 
   function onsubmit(event) {

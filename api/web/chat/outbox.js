@@ -1,8 +1,9 @@
 // Messages on their way. Each is kept with its Idempotency-Key until the service has stored it,
 // so it is sent again after a reload or a break, and is still answered only once.
 
-import { newKey, Problem } from "../shared/api.js";
+import { newKey } from "../shared/api.js";
 import { backOff, pause, readEvents } from "../shared/event-stream.js";
+import { Problem } from "../shared/problem.js";
 import { api, ensureToken } from "./identity.js";
 
 export class Outbox {

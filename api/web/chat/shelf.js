@@ -1,5 +1,6 @@
 // A paged list in the sidebar, whose rows can be deleted.
 
+import { readPages } from "../shared/api.js";
 import { fill, h, uid } from "../shared/dom.js";
 import { button } from "../shared/fields.js";
 import { errorState, loadingState } from "../shared/states.js";
@@ -16,25 +17,18 @@ export function shelf({ path, words, signal, row }) {
   let latest = 0;
   let drawn = null;
 
-  async function fetchPages() {
-    const found = { items: [], next: null };
-    for (let count = 0; token() && count < pages && (count === 0 || found.next); count++) {
-      const page = await api.get(path, { limit: PAGE, after: found.next }, { signal });
-      Object.assign(found, { items: [...found.items, ...page.items], next: page.next });
-    }
-    return found;
-  }
+  const fetchPage = (after) => (token() ? api.get(path, { limit: PAGE, after }, { signal }) : { items: [] });
 
   async function load() {
     const attempt = ++latest;
-    const found = await fetchPages().catch((error) => error);
+    const found = await readPages(fetchPage, pages).catch((error) => error);
     if (attempt !== latest || signal.aborted) return;
     if (found instanceof Error) return drawn ?? fill(body, errorState(found, load));
     if (drawn === JSON.stringify(found)) return;
     drawn = JSON.stringify(found);
     const hadFocus = body.contains(document.activeElement);
     const rows = found.items.map((item) => h("li", row(item)));
-    const more = found.next && button(t("more"), { kind: "quiet", small: true, onclick: loadMore });
+    const more = found.hasMore && button(t("more"), { kind: "quiet", small: true, onclick: loadMore });
     fill(body, rows.length ? h("ul", rows) : h("p.shelf-empty", t(`${words}.empty`)), more);
     if (hadFocus) heading.focus({ preventScroll: true });
   }

@@ -3,7 +3,7 @@
 import { business } from "../shared/business.js";
 import { confirmDialog } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
-import { badge, button } from "../shared/fields.js";
+import { badge, button, iconButton } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
 import { languageButton, themeButton } from "../shared/preferences.js";
 import { timeAgo } from "../shared/time.js";
@@ -96,14 +96,14 @@ export function sidebar(chat, { signal, onOpened }) {
         h("span.thread-title", title),
         h("span.row.muted", timeAgo(at), state),
       ),
-      deleteButton(t("sidebar.erase", { title }), erase),
+      iconButton(t("sidebar.erase", { title }), "trash", erase),
     ];
   }
 
   function memoryRow({ memory_id: id, fact }) {
     return [
       h("span.memory", fact),
-      deleteButton(t("sidebar.forget", { fact }), () => memories.remove(api.delete(`memories/${id}`))),
+      iconButton(t("sidebar.forget", { fact }), "trash", () => memories.remove(api.delete(`memories/${id}`))),
     ];
   }
 
@@ -120,8 +120,4 @@ export function sidebar(chat, { signal, onOpened }) {
   wide.addEventListener("change", refresh, { signal });
   refresh();
   return { element: [aside, drawer], draw, openDrawer };
-}
-
-function deleteButton(label, onclick) {
-  return button(label, { icon: "trash", iconOnly: true, kind: "quiet", small: true, onclick });
 }

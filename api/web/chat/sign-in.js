@@ -96,5 +96,5 @@ async function redeem(key, tries = 1) {
 }
 
 function explain(problem) {
-  throw reworded(problem, t, "account.problems");
+  throw reworded(problem, t);
 }

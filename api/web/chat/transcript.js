@@ -1,7 +1,7 @@
 // The scrolling part of the chat. Nodes are kept between draws, so focus, selections and open forms stay.
 
 import { approvalCard } from "../shared/approval-card.js";
-import { h } from "../shared/dom.js";
+import { arrange, h } from "../shared/dom.js";
 import { button } from "../shared/fields.js";
 import { errorState, loadingState } from "../shared/states.js";
 import { wallTime } from "../shared/time.js";
@@ -49,12 +49,8 @@ export function transcript(chat, { say, onFocusLost }) {
     shownThread = chat.threadId;
     const hadFocus = list.contains(document.activeElement);
     nodes = new Map(rowsOf(chat, say).map(([key, make]) => [key, nodes.get(key) ?? make()]));
-    const wanted = new Set(nodes.values());
-    for (const child of [...list.children]) if (!wanted.has(child)) child.remove();
-    [...wanted].forEach((node, place) => {
-      node.update?.();
-      if (list.children[place] !== node) list.insertBefore(node, list.children[place] ?? null);
-    });
+    for (const node of nodes.values()) node.update?.();
+    arrange(list, [...nodes.values()]);
     if (hadFocus && !list.contains(document.activeElement)) onFocusLost();
     if (followsEnd) followEnd();
   }

@@ -1,8 +1,13 @@
 // A list whose entries each have their own buttons.
 
 import { addStyles, h } from "../shared/dom.js";
+import { iconButton } from "../shared/fields.js";
+import { t } from "../shared/strings.js";
 
 await addStyles("console/entries.css");
+
+export const editButton = (name, onclick) => iconButton(t("edit_named", { name }), "edit", onclick);
+export const removeButton = (name, onclick) => iconButton(t("remove_named", { name }), "trash", onclick);
 
 export function entry({ mark, title, text, notes, actions }) {
   return h(

@@ -3,5 +3,5 @@
 import { h } from "../shared/dom.js";
 
 export function jsonBlock(value) {
-  return h("pre.json", typeof value === "string" ? value : JSON.stringify(value, null, 2));
+  return h("pre", typeof value === "string" ? value : JSON.stringify(value, null, 2));
 }

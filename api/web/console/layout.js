@@ -5,8 +5,6 @@ import { icon } from "../shared/icons.js";
 import { loadStrings } from "../shared/strings.js";
 import { formatDateTime, timeAgo } from "../shared/time.js";
 
-export { pagedList } from "./lists.js";
-
 const t = await loadStrings("console/strings/shell");
 
 const TYPING_PAUSE_MS = 250;
@@ -54,15 +52,6 @@ export function searchBox(label, value, onSearch) {
   // For when Back or a link changes the search.
   const show = (text = "") => input === document.activeElement || (input.value = text);
   return Object.assign(h("div.search-box", icon("search"), input), { show });
-}
-
-/** [[label, value], …]; a pair with no value is left out. */
-export function facts(pairs) {
-  const given = pairs.filter(([, value]) => value || value === 0);
-  return h(
-    "dl.facts",
-    given.map(([label, value]) => [h("dt", label), h("dd", value)]),
-  );
 }
 
 export function detailHeader({ back, title, note, actions }) {

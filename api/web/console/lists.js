@@ -1,11 +1,11 @@
 // Lists that are read again while somebody is using them.
 
-import { fill, h } from "../shared/dom.js";
+import { readPages } from "../shared/api.js";
+import { arrange, fill, h } from "../shared/dom.js";
 import { button } from "../shared/fields.js";
 import { errorState, loadingState } from "../shared/states.js";
-import { loadStrings } from "../shared/strings.js";
+import { t } from "../shared/strings.js";
 
-const t = await loadStrings("console/strings/shell");
 const drawnFrom = new WeakMap();
 
 /** Makes `container` show `items`. An unchanged item keeps its node, so focus and clicks survive. */
@@ -19,11 +19,7 @@ export function reconcile(container, items, draw) {
     drawnFrom.set(node, signature);
     return node;
   });
-  const wanted = new Set(nodes);
-  for (const node of [...container.children]) if (!wanted.has(node)) node.remove();
-  nodes.forEach((node, index) => {
-    if (container.children[index] !== node) container.insertBefore(node, container.children[index] ?? null);
-  });
+  arrange(container, nodes);
   if (focused && !container.contains(document.activeElement)) {
     [...container.querySelectorAll("a")].find((each) => each.getAttribute("href") === focused)?.focus();
   }
@@ -47,23 +43,18 @@ export function oneAtATime(work) {
 export function pagedList({ fetchPage, row, empty, decorate = (item) => item }) {
   const rows = h("ul.list");
   const foot = h("div.list-foot", loadingState());
-  const more = button(t("show_more"), { small: true, onclick: () => ((pages += 1), refresh()) });
+  const more = button(t("more"), { small: true, onclick: () => ((pages += 1), refresh()) });
   let [pages, items, generation] = [1, [], 0];
 
   const redraw = () => reconcile(rows, items.map(decorate), (item) => h("li", row(item)));
   const refresh = oneAtATime(async () => {
-    const [mine, found] = [generation, []];
+    const mine = generation;
     try {
-      let next;
-      for (let page = 0; page < pages && next !== null; page++) {
-        const answer = await fetchPage(next);
-        found.push(...answer.items);
-        next = answer.next ?? null;
-      }
+      const { items: found, hasMore } = await readPages(fetchPage, pages);
       if (mine !== generation) return;
       items = found;
       redraw();
-      if (next === null || !more.isConnected) fill(foot, next !== null ? more : !items.length && empty());
+      if (!hasMore || !more.isConnected) fill(foot, hasMore ? more : !items.length && empty());
     } catch (error) {
       if (mine === generation) fill(foot, errorState(error, refresh));
     }
@@ -77,7 +68,7 @@ export function pagedList({ fetchPage, row, empty, decorate = (item) => item }) 
   }
 
   refresh();
-  return { element: h("div.paged-list", rows, foot), refresh, reset, redraw };
+  return { element: h("div", rows, foot), refresh, reset, redraw };
 }
 
 /** For links that are drawn anew, such as tabs: the one in the focused one's place gets the focus. */

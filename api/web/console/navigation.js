@@ -29,12 +29,12 @@ export function navigation() {
     "button.nav-link.nav-more",
     { type: "button", "aria-expanded": "false", onclick: () => unfold(!element.matches(".unfolded")) },
     icon("menu"),
-    h("span.nav-label", t("more")),
+    h("span.nav-label", t("more_pages")),
   );
   const element = h(
     "header.sidebar",
     { onkeydown: (event) => event.key === "Escape" && unfold(false) },
-    h("div.brand", h("span.brand-mark", icon("bell")), h("div", name, h("span.muted", t("console")))),
+    h("div.brand", h("span.mark", icon("bell")), h("div", name, h("span.muted", t("console")))),
     h(
       "nav",
       { "aria-label": t("console") },

@@ -18,7 +18,7 @@ export function askForKey(host, wasRefused) {
   const submit = button(t("sign_in.submit"), { kind: "primary", type: "submit" });
   const form = h(
     "form.card.stack",
-    h("span.brand-mark", icon("bell")),
+    h("span.mark", icon("bell")),
     h("div", h("h1", business.name), h("p.muted", t("sign_in.title"))),
     field(t("sign_in.key"), input, { hint: t("sign_in.hint") }),
     problem,

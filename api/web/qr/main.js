@@ -1,7 +1,7 @@
 // A sheet to print for each location, with the QR code that opens the chat there.
 
 import { address } from "../shared/api.js";
-import { business, loadBusiness } from "../shared/business.js";
+import { business, isOnlyOnThisMachine, loadBusiness } from "../shared/business.js";
 import { h } from "../shared/dom.js";
 import { button } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
@@ -10,7 +10,6 @@ import { emptyState, load, notice } from "../shared/states.js";
 import { loadStrings, nameOf } from "../shared/strings.js";
 
 const t = await loadStrings("qr/strings");
-const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 load(document.getElementById("page"), async () => {
   await loadBusiness();
@@ -24,8 +23,7 @@ load(document.getElementById("page"), async () => {
       "header.stack",
       h("div.row.wrap", h("h1.grow", t("title")), languageButton(), places.length > 0 && print),
       h("p.muted", t("purpose")),
-      THIS_MACHINE.test(new URL(business.public_url).hostname) &&
-        notice(t("local_only", { address: business.public_url }), "warn"),
+      isOnlyOnThisMachine() && notice(t("local_only", { address: business.public_url }), "warn"),
     ),
     h(
       "main",

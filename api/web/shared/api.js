@@ -4,8 +4,6 @@ import { h } from "./dom.js";
 import { follow } from "./event-stream.js";
 import { Problem } from "./problem.js";
 
-export { Problem };
-
 // Found from this file's own address, so that the desk can be served under any prefix.
 const ROOT = new URL("../../", import.meta.url);
 
@@ -23,6 +21,18 @@ export function address(path, query = {}) {
 export function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** The first `count` pages of a list, as one. `fetchPage(after)` gives `{items, next}`. */
+export async function readPages(fetchPage, count) {
+  const items = [];
+  let next;
+  for (let page = 0; page < count && next !== null; page++) {
+    const answer = await fetchPage(next);
+    items.push(...answer.items);
+    next = answer.next ?? null;
+  }
+  return { items, hasMore: next !== null };
 }
 
 export function createApi({ token = () => null, onUnauthorized } = {}) {

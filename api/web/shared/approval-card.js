@@ -3,7 +3,7 @@
 import { flatten, labelOf, showValue } from "./arguments.js";
 import { loadBusiness } from "./business.js";
 import { fill, h, uid } from "./dom.js";
-import { button, field, whileBusy } from "./fields.js";
+import { button, facts, field, whileBusy } from "./fields.js";
 import { icon } from "./icons.js";
 import { schemaForm } from "./schema-form.js";
 import { notice } from "./states.js";
@@ -19,7 +19,7 @@ const TICK_MS = 20_000;
  */
 export function approvalCard(approval, { canDecide = true, decide, details, expanded, askReason } = {}) {
   const summary = h("p.approval-summary", { id: uid() }, approval.summary);
-  const facts = h("div.approval-facts", argumentList(approval.args));
+  const listed = h("div.approval-facts", argumentList(approval.args));
   const [controls, trouble] = [h("div.approval-controls"), h("div.trouble")];
   const card = h(
     "div.approval",
@@ -31,7 +31,7 @@ export function approvalCard(approval, { canDecide = true, decide, details, expa
       countdown(approval.expires_at),
     ),
     summary,
-    expanded ? facts : h("details.fold", h("summary", t("approval.details")), facts),
+    expanded ? listed : h("details.fold", h("summary", t("approval.details")), listed),
     canDecide ? controls : h("p.muted.small-text", t("approval.waiting_note")),
     trouble,
   );
@@ -57,7 +57,7 @@ export function approvalCard(approval, { canDecide = true, decide, details, expa
     return attempt(async () => {
       // The rooms to choose from may have changed since the page was opened.
       const [{ input_schema: schema, fixed }] = await Promise.all([details(), loadBusiness()]);
-      const { element, changes } = schemaForm(schema ?? {}, approval.args, { fixed, brief: true });
+      const { element, changes } = schemaForm(schema ?? {}, approval.args, { fixed });
       const decision = () =>
         Object.keys(changes()).length ? { decision: "edit", args: changes() } : { decision: "approve" };
       showForm(element, t("approval.allow_edited"), "primary", decision);
@@ -98,7 +98,7 @@ export function approvalCard(approval, { canDecide = true, decide, details, expa
   // Without the record as it stands, the proposed values alone still say what would happen.
   if (expanded)
     details?.().then(
-      ({ before }) => fill(facts, argumentList(approval.args, before)),
+      ({ before }) => fill(listed, argumentList(approval.args, before)),
       () => {},
     );
   return Object.assign(card, { allow, deny, edit });
@@ -109,9 +109,9 @@ function argumentList(args, before) {
     const isChanged =
       before && Object.hasOwn(before, name) && JSON.stringify(before[name]) !== JSON.stringify(value);
     const was = isChanged && [h("del", showValue(name, before[name])), " → "];
-    return [h("dt", labelOf(name)), h("dd", was, h(isChanged ? "ins" : "span", showValue(name, value)))];
+    return [labelOf(name), [was, h(isChanged ? "ins" : "span", showValue(name, value))]];
   });
-  return rows.length ? h("dl.facts", rows) : h("p.muted.small-text", t("approval.no_details"));
+  return rows.length ? facts(rows) : h("p.muted.small-text", t("approval.no_details"));
 }
 
 function countdown(expiresAt) {

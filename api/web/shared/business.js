@@ -12,6 +12,11 @@ export async function loadBusiness() {
   return business;
 }
 
+/** Whether its address leads nowhere from a phone or another site. */
+export function isOnlyOnThisMachine() {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(business.public_url).hostname);
+}
+
 export function locationName(id) {
   return nameIn(business.locations, id);
 }

@@ -4,7 +4,7 @@ import { fill, h, uid } from "./dom.js";
 import { button, whileBusy } from "./fields.js";
 import { notice } from "./states.js";
 import { t } from "./strings.js";
-import { messageOf } from "./toasts.js";
+import { messageOf, toastError } from "./toasts.js";
 
 export function openDialog({ title, body, actions, wide }) {
   const heading = h("h2", { id: uid() }, title);
@@ -29,7 +29,10 @@ export function openDialog({ title, body, actions, wide }) {
   return dialog;
 }
 
-/** Resolves to what `submit` returns, or to undefined if dismissed. An error keeps it open, with its input. */
+/**
+ * Resolves to what `submit` returns, or to undefined if dismissed. An error keeps it open, with its input.
+ * Dismissing it does not call back a request that has gone, so it then resolves once that has ended.
+ */
 export function formDialog({
   title,
   body,
@@ -45,18 +48,24 @@ export function formDialog({
     const go = button(submitLabel, { kind: danger ? "danger" : "primary", type: "submit", form: form.id });
     const cancel = button(cancelLabel, { onclick: () => dialog.close() });
     const dialog = openDialog({ title, body: form, actions: [cancel, go], wide });
-    dialog.addEventListener("close", () => resolve(undefined));
+    let submitting;
+    dialog.addEventListener("close", () => resolve(submitting));
+
+    async function attempt() {
+      try {
+        const result = await submit();
+        resolve(result);
+        dialog.close();
+        return result;
+      } catch (error) {
+        if (!dialog.open) return void toastError(error);
+        fill(trouble, notice(messageOf(error), "bad")).scrollIntoView({ block: "nearest" });
+      }
+    }
 
     function onsubmit(event) {
       event.preventDefault();
-      whileBusy(go, async () => {
-        try {
-          resolve(await submit());
-          dialog.close();
-        } catch (error) {
-          fill(trouble, notice(messageOf(error), "bad")).scrollIntoView({ block: "nearest" });
-        }
-      });
+      whileBusy(go, () => (submitting = attempt()));
     }
   });
 }

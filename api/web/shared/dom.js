@@ -23,6 +23,15 @@ export function fill(node, ...children) {
   return node;
 }
 
+/** As `fill`, but a node that is already in its place is not touched, so it keeps its focus and selection. */
+export function arrange(container, nodes) {
+  const wanted = new Set(nodes);
+  for (const child of [...container.children]) if (!wanted.has(child)) child.remove();
+  nodes.forEach((node, place) => {
+    if (container.children[place] !== node) container.insertBefore(node, container.children[place] ?? null);
+  });
+}
+
 export function uid() {
   return `id-${++lastId}`;
 }

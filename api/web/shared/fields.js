@@ -5,6 +5,9 @@ import { icon } from "./icons.js";
 import { t } from "./strings.js";
 import { toastError } from "./toasts.js";
 
+// The key code that a browser gives any key that an input method has taken.
+const TAKEN_BY_INPUT_METHOD = 229;
+
 /** While an async `onclick` runs, the button is busy and ignores presses. What it throws becomes a toast. */
 export function button(label, { icon: name, kind, small, iconOnly, onclick, ...attributes } = {}) {
   const node = h(
@@ -17,6 +20,11 @@ export function button(label, { icon: name, kind, small, iconOnly, onclick, ...a
   if (onclick)
     node.addEventListener("click", (event) => whileBusy(node, () => onclick(event)).catch(toastError));
   return node;
+}
+
+/** A small, quiet one, for a row of a list. */
+export function iconButton(label, icon, onclick) {
+  return button(label, { icon, iconOnly: true, kind: "quiet", small: true, onclick });
 }
 
 /** Not `disabled`, which would drop the keyboard's focus. */
@@ -42,6 +50,11 @@ export function field(label, control, { hint } = {}) {
     : h("div.field", caption, control, note);
 }
 
+/** Safari ends a composition before the Enter that ends it, so `isComposing` alone is not enough. */
+export function isSendKey({ key, shiftKey, isComposing, keyCode }) {
+  return key === "Enter" && !shiftKey && !isComposing && keyCode !== TAKEN_BY_INPUT_METHOD;
+}
+
 export function select(options, properties = {}) {
   return h(
     "select",
@@ -59,6 +72,15 @@ export function stars(count) {
     h("span", { class: number <= Math.round(count) && "lit" }, icon("star")),
   );
   return h("span.stars", { role: "img", "aria-label": t("stars", { count }) }, each);
+}
+
+/** [[label, value], …]; a pair with no value is left out. */
+export function facts(pairs) {
+  const given = pairs.filter(([, value]) => value || value === 0);
+  return h(
+    "dl.facts",
+    given.map(([label, value]) => [h("dt", label), h("dd", value)]),
+  );
 }
 
 export function table(headings, rows, { label } = {}) {

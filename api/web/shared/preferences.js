@@ -1,6 +1,6 @@
 // The reader's own choice of language and theme. Without one, the browser's settings hold.
 
-import { button } from "./fields.js";
+import { button, iconButton } from "./fields.js";
 import { icon } from "./icons.js";
 import { local } from "./storage.js";
 import { language, LANGUAGES, setLanguage, t } from "./strings.js";
@@ -21,13 +21,7 @@ export function languageButton() {
 
 export function themeButton() {
   const iconName = () => (theme() === "dark" ? "sun" : "moon");
-  const node = button(t("switch_theme"), {
-    icon: iconName(),
-    iconOnly: true,
-    kind: "quiet",
-    small: true,
-    onclick,
-  });
+  const node = iconButton(t("switch_theme"), iconName(), onclick);
   function onclick() {
     root.dataset.theme = theme() === "dark" ? "light" : "dark";
     local.set("theme", root.dataset.theme);

@@ -2,9 +2,6 @@
 
 import { language, t } from "./strings.js";
 
-// What to say of a refusal whose own code has no words.
-const KINDS = { 403: "forbidden", 404: "gone", 413: "too_large", 422: "invalid" };
-
 export class Problem extends Error {
   /** `status` is 0 when no answer came. `document` is the RFC 9457 body. */
   constructor(status, document = {}) {
@@ -23,20 +20,20 @@ export class Problem extends Error {
   }
 }
 
-/** The service explains in English, so that comes second to the page's own words. */
+/** The service explains in English, so any other language says what it can in the page's own words. */
 function wording(status, code, detail) {
-  const known = t.has(`problems.${code}`) ? t(`problems.${code}`) : null;
   if (status === 429) return t("problems.throttled");
-  if (known) return known;
+  if (t.has(`problems.${code}`)) return t(`problems.${code}`);
   if (!detail) return t("problems.fault");
   if (language === "en") return detail;
-  const kind = [code, KINDS[status]].find((each) => t.has(`refusals.${each}`));
-  return t(kind ? `refusals.${kind}` : "problems.refused", { detail });
+  const field = /^[\w.]*?(\w+): /.exec(detail)?.[1];
+  const keys = [`refusals.${code}`, `invalid.${field}`, `refused_with.${status}`, "problems.refused"];
+  return t(keys.find(t.has), { detail });
 }
 
 /** Gives a problem the words that a page has for its code, if it has any. */
-export function reworded(problem, words, section = "refusals") {
-  const key = `${section}.${problem.code}`;
+export function reworded(problem, words) {
+  const key = `refusals.${problem.code}`;
   if (words.has(key)) problem.message = words(key, { detail: problem.detail });
   return problem;
 }

@@ -6,17 +6,14 @@ import { field } from "./fields.js";
 import { controlFor } from "./schema-controls.js";
 import { t } from "./strings.js";
 
-export { labelOf, showValue };
-
 const DEEPEST = 4;
 
 /**
- * `element` goes inside a form. `values()` is all that it holds; `changes()` is what differs from `given`,
- * by top-level name, with null for what was cleared. `fixed` names are shown, and cannot be changed.
- * A `brief` form folds away the optional fields that have no value.
+ * `element` goes inside a form. `changes()` is what differs from `given`, by top-level name, with null for
+ * what was cleared. `fixed` names are shown, and cannot be changed. Empty optional fields are folded away.
  */
-export function schemaForm(schema, given = {}, { fixed = [], omit = [], brief } = {}) {
-  const hidden = [...omit, ...fixed.filter((name) => (given[name] ?? null) === null)];
+export function schemaForm(schema, given = {}, { fixed = [] } = {}) {
+  const hidden = fixed.filter((name) => (given[name] ?? null) === null);
   const { parts, read } = group(schema, schema, given, { fixed, hidden, depth: 0, isNeeded: true });
   function changes() {
     const now = read();
@@ -24,7 +21,7 @@ export function schemaForm(schema, given = {}, { fixed = [], omit = [], brief } 
     const names = Object.keys({ ...given, ...now }).filter(differs);
     return Object.fromEntries(names.map((name) => [name, now[name] ?? null]));
   }
-  const isSpare = ({ name }) => brief && (given[name] ?? null) === null && !schema.required?.includes(name);
+  const isSpare = ({ name }) => (given[name] ?? null) === null && !schema.required?.includes(name);
   const grid = (shown, ...more) =>
     h(
       "div.form-grid",
@@ -40,7 +37,6 @@ export function schemaForm(schema, given = {}, { fixed = [], omit = [], brief } 
       parts.filter((part) => !isSpare(part)),
       fold,
     ),
-    values: read,
     changes,
   };
 }

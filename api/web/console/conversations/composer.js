@@ -1,16 +1,16 @@
 // The box in which staff write to the person.
 
 import { fill, h } from "../../shared/dom.js";
-import { button } from "../../shared/fields.js";
+import { button, isSendKey } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
+import { messageOf } from "../../shared/toasts.js";
 import { clearDraft, draftBox } from "../drafts.js";
 import { me } from "../session.js";
 import { post } from "../writes.js";
 import { threadPath } from "./following.js";
 
 const t = await loadStrings("console/strings/conversations");
-const IME_KEY = 229;
 
 export function composer(threadId, onSent) {
   const name = `thread ${threadId}`;
@@ -20,8 +20,7 @@ export function composer(threadId, onSent) {
   const element = h("div.staff-composer", problem, box, h("div.row", hint, submit));
 
   box.addEventListener("keydown", (event) => {
-    // Safari ends a composition before the Enter that ended it arrives, and says so only by its code.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === IME_KEY) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     submit.click();
   });
@@ -35,7 +34,7 @@ export function composer(threadId, onSent) {
       fill(problem);
       onSent();
     } catch (error) {
-      fill(problem, notice(error.message, "bad"));
+      fill(problem, notice(messageOf(error), "bad"));
     }
     box.focus();
   }

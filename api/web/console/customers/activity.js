@@ -6,7 +6,7 @@ import { load } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { formatRange } from "../../shared/time.js";
 import { standing } from "../conversations/standing.js";
-import { entry } from "../feedback/words.js";
+import { response } from "../feedback/responses.js";
 import { ago, iconMark, listRow, panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
@@ -54,7 +54,7 @@ export function activity(customer_id, signal) {
       { customer_id, limit: LATEST },
       { signal },
     );
-    return items.map(entry);
+    return items.map(response);
   }
 
   return Object.entries({ bookings, conversations, feedback }).map(([name, rowsOf]) => {

@@ -1,10 +1,10 @@
 // One customer: their details and their history.
 
 import { h } from "../../shared/dom.js";
-import { badge, button } from "../../shared/fields.js";
+import { badge, button, facts } from "../../shared/fields.js";
 import { loadStrings } from "../../shared/strings.js";
 import { formatDay } from "../../shared/time.js";
-import { detailHeader, facts, panel } from "../layout.js";
+import { detailHeader, panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
 import { activity } from "./activity.js";

@@ -4,12 +4,12 @@ import { fill, h } from "../../shared/dom.js";
 import { button, select } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
-import { linkTabs, pagedList, pageHeader, searchBox } from "../layout.js";
-import { keepingFocus } from "../lists.js";
+import { linkTabs, pageHeader, searchBox } from "../layout.js";
+import { keepingFocus, pagedList } from "../lists.js";
 import { onChange } from "../live.js";
 import { go, link } from "../routes.js";
 import { splitView } from "../split-view.js";
-import { transferButtons } from "../toolbar.js";
+import { transferButtons } from "../transfer/buttons.js";
 import { customers, tickets } from "./sides.js";
 
 const t = await loadStrings("console/strings/customers");
@@ -67,7 +67,7 @@ export function open({ root, signal, ...route }) {
   async function add() {
     const { side } = place;
     const added = await side.add();
-    if (!added) return;
+    if (!added || signal.aborted) return;
     go(link("customers", side.segment, side.idOf(added)));
     list.refresh();
   }

@@ -2,12 +2,12 @@
 
 import { locationName } from "../../shared/business.js";
 import { h } from "../../shared/dom.js";
-import { button, select } from "../../shared/fields.js";
+import { button, facts, select } from "../../shared/fields.js";
 import { loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
 import { toastError } from "../../shared/toasts.js";
 import { clearDraft, draftBox } from "../drafts.js";
-import { detailHeader, facts, panel } from "../layout.js";
+import { detailHeader, panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api, me } from "../session.js";
 import { writeTool } from "../writes.js";

@@ -6,11 +6,11 @@ import { loadStrings } from "../../shared/strings.js";
 import { linkTabs, pageHeader, searchBox } from "../layout.js";
 import { keepingFocus } from "../lists.js";
 import { currentRoute, go, link } from "../routes.js";
-import { transferButtons } from "../toolbar.js";
+import { transferButtons } from "../transfer/buttons.js";
 import { filterBar, filtersIn } from "./filters.js";
 import { overview } from "./overview.js";
 import { report, reports } from "./reports.js";
-import { words } from "./words.js";
+import { responses } from "./responses.js";
 
 const [t] = await Promise.all([
   loadStrings("console/strings/feedback"),
@@ -48,7 +48,7 @@ export function open({ root, signal, ...route }) {
     if (body.contains(document.activeElement)) tabs.querySelector("[aria-current]").focus();
     load(body, () => {
       if (view === "overview") return overview(filters, { signal, onTopics: bar.offerTopics });
-      if (view === "words") return words(filters, Object.fromEntries(query), signal);
+      if (view === "words") return responses(filters, Object.fromEntries(query), signal);
       return reportId ? report(reportId, signal) : reports(signal);
     });
   }

@@ -64,8 +64,9 @@ async function show({ pane, signal, item, back, settled, refresh }) {
 
   async function endedElsewhere() {
     if (state !== "pending") return;
-    const { status } = await read().catch(() => ({ status: "withdrawn" }));
-    if (state === "pending") end(t(`approval.ended.${status === "pending" ? "expired" : status}`), "info");
+    const { status } = await read().catch((error) => ({ status: error.status === 404 && "withdrawn" }));
+    const key = status ? `approval.ended.${status === "pending" ? "expired" : status}` : "gone_text";
+    if (state === "pending") end(t(key), "info");
   }
 
   const card = approvalCard(item, { expanded: true, askReason: true, details: async () => details, decide });

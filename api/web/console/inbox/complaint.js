@@ -3,13 +3,13 @@
 import { business, locationName } from "../../shared/business.js";
 import { confirmDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
-import { badge, button, stars } from "../../shared/fields.js";
+import { badge, button, facts, stars } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
 import { clearDraft, draftBox } from "../drafts.js";
 import { topicName } from "../feedback/topics.js";
-import { detailHeader, facts, panel } from "../layout.js";
+import { detailHeader, panel } from "../layout.js";
 import { authorOf } from "../people.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";

@@ -10,11 +10,6 @@ import { link } from "../routes.js";
 
 const t = await loadStrings("console/strings/inbox");
 
-/** An entry keeps the filter that it was opened under. */
-export function entryLink(kind, id, only) {
-  return link("inbox", kind, id, { only });
-}
-
 export function inboxList(queues) {
   const filters = h("nav.inbox-filters", { "aria-label": t("filter") });
   const rows = h("div");
@@ -31,7 +26,7 @@ export function inboxList(queues) {
         const listed = own({ kind, items }).map((item) => ({
           kind: kind.name,
           item,
-          href: entryLink(kind.name, kind.idOf(item), only),
+          href: link("inbox", kind.name, kind.idOf(item), { only }),
           current: isChosen(kind, item),
         }));
         return { name: kind.name, listed, hasMore, problem: error?.message };

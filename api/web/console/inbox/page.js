@@ -4,7 +4,7 @@
 // decision, nor one's own opens something else, so a key always acts on what its presser was looking at.
 
 import { addStyles, fill, h } from "../../shared/dom.js";
-import { button } from "../../shared/fields.js";
+import { button, iconButton } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { pageHeader } from "../layout.js";
@@ -35,13 +35,7 @@ export async function open({ root, signal }) {
   const header = pageHeader(
     t("title"),
     button(t("task.add"), { icon: "plus", small: true, onclick: () => addTask(queueOf("task").refresh) }),
-    button(t("keys.help"), {
-      icon: "info",
-      kind: "quiet",
-      small: true,
-      iconOnly: true,
-      onclick: showShortcuts,
-    }),
+    iconButton(t("keys.help"), "info", showShortcuts),
   );
   const view = splitView(root, signal, [header, list.filters], list.rows);
 

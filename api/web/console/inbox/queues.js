@@ -1,5 +1,6 @@
 // The inbox's lists, one for each kind, read again when the stream says that they have changed.
 
+import { readPages } from "../../shared/api.js";
 import { oneAtATime } from "../lists.js";
 import { onChange } from "../live.js";
 import { KINDS } from "./kinds.js";
@@ -9,7 +10,8 @@ export function openQueues(signal, onRead) {
     const queue = { kind, items: [], pages: 1, hasMore: false, error: null };
     queue.refresh = oneAtATime(async () => {
       try {
-        Object.assign(queue, await read(kind, queue.pages), { error: null });
+        const { items, hasMore } = await readPages(kind.fetch, queue.pages);
+        Object.assign(queue, { items: kind.oldestFirst ? items.reverse() : items, hasMore, error: null });
       } catch (error) {
         queue.error = error;
       }
@@ -23,15 +25,4 @@ export function openQueues(signal, onRead) {
     onChange([kind.topic], queue.refresh, signal);
     return queue;
   });
-}
-
-async function read(kind, pages) {
-  const items = [];
-  let next;
-  for (let page = 0; page < pages && next !== null; page++) {
-    const answer = await kind.fetch(next);
-    items.push(...answer.items);
-    next = answer.next ?? null;
-  }
-  return { items: kind.oldestFirst ? items.reverse() : items, hasMore: next !== null };
 }

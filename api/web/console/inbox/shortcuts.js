@@ -2,6 +2,7 @@
 
 import { openDialog } from "../../shared/dialogs.js";
 import { h } from "../../shared/dom.js";
+import { facts } from "../../shared/fields.js";
 import { local } from "../../shared/storage.js";
 import { loadStrings } from "../../shared/strings.js";
 
@@ -51,10 +52,7 @@ export function showShortcuts() {
     local.set(OFF, !target.checked);
     for (const hints of document.querySelectorAll(".key-hints")) hints.hidden = !target.checked;
   };
-  const rows = Object.entries(KEYS).map(([key, name]) => [
-    h("dt", h("kbd", key)),
-    h("dd", t(`keys.${name}`)),
-  ]);
+  const rows = Object.entries(KEYS).map(([key, name]) => [h("kbd", key), t(`keys.${name}`)]);
   const toggle = h(
     "label.row",
     h("input", { type: "checkbox", checked: !local.get(OFF), onchange }),
@@ -62,6 +60,6 @@ export function showShortcuts() {
   );
   openDialog({
     title: t("keys.help"),
-    body: h("div.stack", h("dl.facts", rows), h("p.muted", t("keys.safe")), toggle),
+    body: h("div.stack", facts(rows), h("p.muted", t("keys.safe")), toggle),
   });
 }

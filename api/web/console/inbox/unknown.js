@@ -1,12 +1,12 @@
 // A write to another system that was sent and never answered.
 
 import { fill, h } from "../../shared/dom.js";
-import { button } from "../../shared/fields.js";
+import { button, facts } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
 import { jsonBlock } from "../json.js";
-import { detailHeader, facts, panel } from "../layout.js";
+import { detailHeader, panel } from "../layout.js";
 import { personLink } from "../people.js";
 import { api } from "../session.js";
 import { post } from "../writes.js";

@@ -2,12 +2,12 @@
 
 import { confirmDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
-import { badge, button } from "../../shared/fields.js";
+import { badge, iconButton } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { formatNumber } from "../../shared/strings.js";
 import { ago, iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
-import { entries, entry, keepFocusIn } from "../entries.js";
+import { entries, entry, keepFocusIn, removeButton } from "../entries.js";
 import { documentPath, uploader } from "./uploader.js";
 import { t } from "./words.js";
 
@@ -36,7 +36,6 @@ export async function documents(signal) {
   }
 
   function row({ file, staff_only, size, modified_at, status, passages, problem }) {
-    const small = { small: true, kind: "quiet", iconOnly: true };
     const download = () => api.download(documentPath(file), {}, file.split("/").at(-1));
     return entry({
       mark: iconMark(problem ? "alert" : staff_only ? "lock" : "file", problem && "bad"),
@@ -51,8 +50,8 @@ export async function documents(signal) {
         modified_at && ago(modified_at),
       ],
       actions: [
-        button(t("documents.download", { name: file }), { ...small, icon: "download", onclick: download }),
-        button(t("remove_named", { name: file }), { ...small, icon: "trash", onclick: () => remove(file) }),
+        iconButton(t("documents.download", { name: file }), "download", download),
+        removeButton(file, () => remove(file)),
       ],
     });
   }

@@ -6,7 +6,7 @@ import { badge, button } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { ago, iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
-import { entries, entry, keepFocusIn } from "../entries.js";
+import { editButton, entries, entry, keepFocusIn, removeButton } from "../entries.js";
 import { teach } from "./teach.js";
 import { intentName, t } from "./words.js";
 
@@ -36,7 +36,6 @@ export async function lessons() {
   }
 
   function row(lesson) {
-    const small = { small: true, kind: "quiet", iconOnly: true };
     return entry({
       mark: iconMark(lesson.file ? "chat" : "right"),
       title: lesson.phrase,
@@ -47,16 +46,8 @@ export async function lessons() {
         ago(lesson.taught_at),
       ],
       actions: [
-        button(t("edit_named", { name: lesson.phrase }), {
-          ...small,
-          icon: "edit",
-          onclick: () => edit(lesson),
-        }),
-        button(t("remove_named", { name: lesson.phrase }), {
-          ...small,
-          icon: "trash",
-          onclick: () => remove(lesson),
-        }),
+        editButton(lesson.phrase, () => edit(lesson)),
+        removeButton(lesson.phrase, () => remove(lesson)),
       ],
     });
   }

@@ -1,7 +1,8 @@
 // What the desk could not answer or understand, each with its remedies.
 
+import { readPages } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
-import { badge, button } from "../../shared/fields.js";
+import { badge, button, iconButton } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { formatNumber } from "../../shared/strings.js";
 import { toast } from "../../shared/toasts.js";
@@ -12,22 +13,15 @@ import { entries, entry, keepFocusIn } from "../entries.js";
 import { teach } from "./teach.js";
 import { t } from "./words.js";
 
-const PAGE = 50;
 const TONES = { question: "warn", unclear: "info" };
 
 export async function unanswered() {
   const list = h("div.stack");
-  let wanted = PAGE;
+  let pages = 1;
 
   async function draw() {
-    const items = [];
-    let after;
-    do {
-      const page = await api.get("unanswered", { after, limit: PAGE });
-      items.push(...page.items);
-      after = page.next;
-    } while (after && items.length < wanted);
-    const more = after && button(t("more"), { onclick: () => ((wanted += PAGE), redraw()) });
+    const { items, hasMore } = await readPages((after) => api.get("unanswered", { after }), pages);
+    const more = hasMore && button(t("more"), { onclick: () => ((pages += 1), redraw()) });
     const none = { icon: "check", title: t("unanswered.none"), text: t("unanswered.none_text") };
     fill(list, items.length ? [entries(items.map(row)), h("div.list-foot", more)] : emptyState(none));
   }
@@ -59,13 +53,7 @@ export async function unanswered() {
       actions: [
         button(t("teach.answer"), { small: true, onclick: fix("answer") }),
         button(t("teach.intent"), { small: true, onclick: fix("intent") }),
-        button(t("unanswered.dismiss"), {
-          small: true,
-          kind: "quiet",
-          icon: "close",
-          iconOnly: true,
-          onclick: dismiss,
-        }),
+        iconButton(t("unanswered.dismiss"), "close", dismiss),
       ],
     });
   }

@@ -3,10 +3,9 @@
 import { formatMoney, roomName } from "../../shared/business.js";
 import { formDialog, openDialog } from "../../shared/dialogs.js";
 import { h } from "../../shared/dom.js";
-import { button, field, select } from "../../shared/fields.js";
+import { button, facts, field, select } from "../../shared/fields.js";
 import { loadStrings, nameOf } from "../../shared/strings.js";
 import { formatRange, wallTime } from "../../shared/time.js";
-import { facts } from "../layout.js";
 import { link } from "../routes.js";
 import { writeTool } from "../writes.js";
 import { minutesInto, timeAt } from "./minutes.js";

@@ -5,7 +5,7 @@ import { button, field, select } from "../../shared/fields.js";
 import { weekEditor } from "./hours.js";
 import { samplePanel } from "./sample.js";
 import { settingsForm } from "./saving.js";
-import { LANGUAGES, t } from "./words.js";
+import { LANGUAGE_CODES, t } from "./words.js";
 
 export function general(settings) {
   const week = weekEditor(settings.values.hours);
@@ -21,7 +21,7 @@ function businessForm(settings) {
   const { values } = settings;
   const name = h("input", { required: true, maxlength: 200, value: values.name });
   const language = select(
-    LANGUAGES.map((code) => [code, t(`languages.${code}`)]),
+    LANGUAGE_CODES.map((code) => [code, t(`languages.${code}`)]),
     { value: values.language },
   );
   const zones = h(
@@ -47,7 +47,7 @@ function businessForm(settings) {
     step: "any",
     value: values.handover_minutes,
   });
-  const greetings = LANGUAGES.map((code) => [
+  const greetings = LANGUAGE_CODES.map((code) => [
     code,
     h("textarea", { rows: 2, maxlength: 4000, lang: code, value: values.greeting[code] ?? "" }),
   ]);

@@ -1,7 +1,7 @@
 // A week's opening hours, as the API writes them: { mon: "09:00-12:00, 13:00-18:00", sun: "closed", … }
 
 import { fill, h } from "../../shared/dom.js";
-import { button, field } from "../../shared/fields.js";
+import { button, field, iconButton } from "../../shared/fields.js";
 import { t, weekdayName } from "./words.js";
 
 const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
@@ -72,7 +72,7 @@ function dayEditor(day, written) {
       times.lastElementChild.querySelector("input").focus();
     };
     const [label, icon] = number ? ["hours.remove", "minus"] : ["hours.add", "plus"];
-    const change = button(t(label, { day }), { icon, iconOnly: true, small: true, kind: "quiet", onclick });
+    const change = iconButton(t(label, { day }), icon, onclick);
     return h("div.row", time(0, "hours.opens"), h("span.muted", "–"), time(1, "hours.closes"), change);
   }
 

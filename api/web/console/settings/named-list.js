@@ -1,19 +1,19 @@
 // What locations and rooms share: a list, and a dialog that adds, edits or removes one.
 
-import { formDialog } from "../../shared/dialogs.js";
+import { formDialog, openDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
 import { button, field } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { nameOf } from "../../shared/strings.js";
-import { entries, entry, keepFocusIn } from "../entries.js";
+import { editButton, entries, entry, keepFocusIn, removeButton } from "../entries.js";
 import { iconMark, panel } from "../layout.js";
-import { LANGUAGES, t } from "./words.js";
+import { LANGUAGE_CODES, t } from "./words.js";
 
 /**
  * `key` is the setting. `editor(item)` gives `{ body, read }` for all but the names, `notes(item)` what the
  * list shows, and `obstacle(item)` why it cannot be removed, if it cannot.
  */
-export function namedList(settings, { key, icon, editor, notes, obstacle, actions }) {
+export function namedList(settings, { key, icon, editor, notes, obstacle }) {
   const list = h("div");
 
   function draw() {
@@ -43,33 +43,29 @@ export function namedList(settings, { key, icon, editor, notes, obstacle, action
   function remove(item) {
     const title = t("remove_named", { name: nameOf(item) });
     const why = obstacle?.(item);
-    if (why) return formDialog({ title, body: h("p", why), submitLabel: t("close"), submit: () => {} });
+    if (why) return openDialog({ title, body: h("p", why) });
     const dialog = { title, body: h("p", t(`${key}.remove_text`)), submitLabel: t("delete"), danger: true };
     return ask(dialog, (items) => items.filter(({ id }) => id !== item.id));
   }
 
   function row(item) {
     const name = nameOf(item);
-    const small = { small: true, kind: "quiet", iconOnly: true };
     return entry({
       mark: iconMark(icon),
       title: name,
       notes: notes(item),
-      actions: [
-        button(t("edit_named", { name }), { ...small, icon: "edit", onclick: () => edit(item) }),
-        button(t("remove_named", { name }), { ...small, icon: "trash", onclick: () => remove(item) }),
-      ],
+      actions: [editButton(name, () => edit(item)), removeButton(name, () => remove(item))],
     });
   }
 
   draw();
   const add = button(t(`${key}.add`), { icon: "plus", small: true, kind: "primary", onclick: () => edit() });
-  return panel(t(`${key}.tab`), { hint: t(`${key}.hint`), actions: [actions, add] }, list);
+  return panel(t(`${key}.tab`), { hint: t(`${key}.hint`), actions: add }, list);
 }
 
 function namesEditor({ name = "", names = {} }) {
   const main = h("input", { required: true, maxlength: 200, value: name });
-  const others = LANGUAGES.map((code) => [
+  const others = LANGUAGE_CODES.map((code) => [
     code,
     h("input", { maxlength: 200, lang: code, value: names[code] ?? "" }),
   ]);

@@ -2,12 +2,13 @@
 
 import { h } from "../../shared/dom.js";
 import { button, field, select } from "../../shared/fields.js";
+import { topicName } from "../feedback/topics.js";
 import { settingsForm } from "./saving.js";
-import { LANGUAGES, t } from "./words.js";
+import { LANGUAGE_CODES, t } from "./words.js";
 
 const HOLES = ["{name}", "{business}", "{location}", "{topic}"];
 
-const topicName = (topic) => (t.has(`topics.${topic}`) ? t(`topics.${topic}`) : topic);
+const titleOf = (topic) => (t.has(`topics.${topic}`) ? t(`topics.${topic}`) : topicName(topic));
 
 export function replies(settings) {
   const { replies: saved, topics } = settings.values;
@@ -15,7 +16,7 @@ export function replies(settings) {
   const boxes = [];
   const templates = h("div.stack");
   const unused = [...new Set(["safety", ...topics])].filter((topic) => !written.includes(topic));
-  const picker = select(unused.map((topic) => [topic, topicName(topic)]));
+  const picker = select(unused.map((topic) => [topic, titleOf(topic)]));
   const adding = h(
     "div.row.adding",
     { hidden: !unused.length },
@@ -24,13 +25,13 @@ export function replies(settings) {
   );
 
   function show(topic) {
-    const fields = LANGUAGES.map((code) => {
+    const fields = LANGUAGE_CODES.map((code) => {
       const box = h("textarea", { rows: 4, maxlength: 4000, lang: code, value: saved[code]?.[topic] ?? "" });
       box.placeholder = t("replies.built_in");
       boxes.push({ code, topic, box });
       return field(t(`languages.${code}`), box);
     });
-    return templates.appendChild(h("fieldset", h("legend", topicName(topic)), h("div.template", fields)));
+    return templates.appendChild(h("fieldset", h("legend", titleOf(topic)), h("div.template", fields)));
   }
 
   function add() {

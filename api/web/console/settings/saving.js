@@ -14,6 +14,9 @@ import { t } from "./words.js";
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 export class Settings {
+  /** What others have changed since the page was drawn. The first try to replace one of these is refused. */
+  #unseen = new Set();
+
   static async read() {
     return Object.assign(new Settings(), { values: await api.get("setup") });
   }
@@ -22,18 +25,19 @@ export class Settings {
   async save(changeOf) {
     const before = this.values;
     const change = changeOf(before);
+    const clashes = Object.keys(change).filter((key) => this.#unseen.delete(key));
+    if (clashes.length) throw new Error(t("refusals.stale_settings"));
     try {
       this.values = await api.patch("setup", { ...change, version: before.version });
     } catch (error) {
       if (error.code !== "stale_settings") explain(error);
       this.values = await api.get("setup");
-      const isUntouched = Object.keys(change).every((key) => same(before[key], this.values[key]));
-      if (isUntouched && this.values.version !== before.version) return this.save(changeOf);
-      explain(error);
+      if (this.values.version === before.version) explain(error);
+      for (const key in before) if (!same(before[key], this.values[key])) this.#unseen.add(key);
+      return this.save(changeOf);
     }
     await businessChanged();
     toast(t("saved"), "good");
-    return true;
   }
 }
 

@@ -1,7 +1,7 @@
 // The ways in: the widget on the owner's sites, and a QR code for each location.
 
 import { address } from "../../shared/api.js";
-import { business } from "../../shared/business.js";
+import { business, isOnlyOnThisMachine } from "../../shared/business.js";
 import { h } from "../../shared/dom.js";
 import { field } from "../../shared/fields.js";
 import { icon } from "../../shared/icons.js";
@@ -11,8 +11,6 @@ import { panel } from "../layout.js";
 import { copyable } from "./copyable.js";
 import { settingsForm } from "./saving.js";
 import { t } from "./words.js";
-
-const THIS_MACHINE = /^https?:\/\/(127\.|localhost\b|\[::1\])/;
 
 export function website(settings) {
   const sites = h("textarea", {
@@ -31,7 +29,7 @@ export function website(settings) {
     ),
   );
   return [
-    THIS_MACHINE.test(business.public_url) && notice(t("website.local", { address: business.public_url })),
+    isOnlyOnThisMachine() && notice(t("website.local", { address: business.public_url })),
     settingsForm(
       settings,
       { title: t("website.widget"), hint: t("website.widget_hint"), read },

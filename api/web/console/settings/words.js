@@ -1,8 +1,8 @@
-import { loadStrings, locale } from "../../shared/strings.js";
+import { LANGUAGES, loadStrings, locale } from "../../shared/strings.js";
 
 export const t = await loadStrings("console/settings/strings");
 
-export const LANGUAGES = ["en", "zh"];
+export const LANGUAGE_CODES = Object.keys(LANGUAGES);
 
 /** 0 is Monday. */
 export function weekdayName(number, weekday = "long") {

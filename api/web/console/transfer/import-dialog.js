@@ -1,10 +1,10 @@
 // Choose a file, see how it reads, settle what is unclear, and import it. Each change is a new dry run.
 
-import { Problem } from "../../shared/api.js";
 import { openDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
 import { readEvents } from "../../shared/event-stream.js";
 import { button, field } from "../../shared/fields.js";
+import { Problem } from "../../shared/problem.js";
 import { notice } from "../../shared/states.js";
 import { formatNumber, language } from "../../shared/strings.js";
 import { messageOf, toast } from "../../shared/toasts.js";
@@ -15,6 +15,7 @@ import { counted, t } from "./words.js";
 
 const ACCEPTED = ".csv,.tsv,.txt,.xlsx,.jsonl,.ndjson,.json";
 
+/** Resolves when the dialog closes: to true if anything was imported. */
 export function openImport(kind) {
   let options, running;
   let hasImported = false;

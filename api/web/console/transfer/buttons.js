@@ -1,15 +1,23 @@
 // Import and export, for the toolbars of the pages that show records.
 
-import { h, uid } from "../shared/dom.js";
-import { button } from "../shared/fields.js";
-import { api } from "./session.js";
-import { t } from "./transfer/words.js";
+import { h, uid } from "../../shared/dom.js";
+import { button } from "../../shared/fields.js";
+import { toastError } from "../../shared/toasts.js";
+import { api } from "../session.js";
+import { t } from "./words.js";
 
 const ROOM_BELOW = 170;
 
-/** Resolves when the dialog closes: to true if anything was imported. */
-export async function importDialog(kind) {
-  return (await import("./transfer/import-dialog.js")).openImport(kind);
+export function transferButtons(kind, onImported) {
+  return [importButton(kind, onImported), exportMenu(kind)];
+}
+
+export function importButton(kind, onImported) {
+  async function ask() {
+    const { openImport } = await import("./import-dialog.js");
+    if (await openImport(kind)) onImported();
+  }
+  return button(t("import"), { icon: "upload", onclick: () => void ask().catch(toastError) });
 }
 
 export function exportMenu(kind) {

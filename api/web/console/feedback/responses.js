@@ -6,7 +6,7 @@ import { badge, stars } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { formatNumber, loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
-import { pagedList } from "../layout.js";
+import { pagedList } from "../lists.js";
 import { authorOf } from "../people.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
@@ -17,7 +17,7 @@ const t = await loadStrings("console/strings/feedback");
 const TONES = { positive: "good", negative: "bad" };
 
 /** `ids` narrows it to one `group` of recurring complaints. */
-export function words(filters, { text, ids, group }, signal) {
+export function responses(filters, { text, ids, group }, signal) {
   const feedback_ids = ids?.split(" ").map(Number);
   const args = { ...toolArguments(filters), text, feedback_ids, limit: 30 };
   const total = h("p.muted", { role: "status" });
@@ -28,13 +28,13 @@ export function words(filters, { text, ids, group }, signal) {
       fill(total, page.count > 0 && found, group && [" ", badge(group, "bad")]);
       return page;
     },
-    row: entry,
+    row: response,
     empty: () => emptyState({ icon: "search", title: t("empty.filtered"), text: t("empty.widen") }),
   });
   return [total, h("div.card.entries", list.element)];
 }
 
-export function entry(item) {
+export function response(item) {
   const name = authorOf(item);
   const isFollowed = item.status && item.status !== "received";
   return h(
