@@ -48,7 +48,7 @@ class File:
 
 
 def files_in(folder: Path) -> list[File]:
-    """None if there is no such folder."""
+    """A folder that does not exist has no files."""
     root = Path(os.path.realpath(folder))
     return list(_Walk(root).files(root, "")) if root.is_dir() else []
 
@@ -63,7 +63,7 @@ class _Walk:
     def files(self, folder: Path, prefix: str) -> Iterator[File]:
         staff_only = self._is_for_staff(folder)
         try:
-            names = sorted(os.listdir(folder))  # noqa: PTH208
+            names = sorted(each.name for each in folder.iterdir())
         except OSError as error:
             yield File(prefix or ".", folder, staff_only, problem=f"it cannot be opened: {error.strerror}")
             return

@@ -40,7 +40,7 @@ class Query:
 
 
 class Index:
-    """Of documents that have been read. It takes, to make and to search, time in step with their text."""
+    """Building it and searching it both take time in proportion to the documents' text."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.passages = [(each.file.name, passage) for each in documents for passage in each.passages]
@@ -91,7 +91,7 @@ class Index:
         return float(np.log(1 + (len(self.passages) - holders + 0.5) / (holders + 0.5)))
 
     def _holders(self, keyword: str) -> NDArray[np.int32]:
-        """The passages that have it, and below them how often."""
+        """Two rows: the passages that have it, and how often each does."""
         return np.array(self._postings.get(keyword, ()), np.int32).reshape(-1, 2).T
 
     def _add_keywords(self, words: list[list[str]]) -> None:

@@ -52,15 +52,15 @@ class Library:
         self._reader = Reader(self._cache, encode, self._stopping)
         self._read: dict[File, Document] = {}
         self._shelves: dict[bool, Shelf] = {}
-        self._tidy = False
-        self._turn = asyncio.Lock()
+        self._caught_up = False
+        self._one_at_a_time = asyncio.Lock()
         self._next_look: asyncio.Task[Exception | None] | None = None
         self._busy_since: float | None = None
 
     async def shelf(self, *, staff: bool) -> Shelf:
         """The folder as it is now. The public's is indexed apart, so staff's files cannot sway a score."""
         files = await self.files()
-        if not self._tidy or set(files) != set(self._read):
+        if not self._caught_up or set(files) != set(self._read):
             await self._wait_for_reading()
             files = await self.files()
         read = dict(self._read)
@@ -107,12 +107,12 @@ class Library:
             raise error
 
     def _look(self) -> asyncio.Task[Exception | None]:
-        """One that has not begun, and so will see every change made before now. All who wait share it."""
+        """The next look at the folder, shared by all who wait. It has not begun, so it misses no change."""
         self._next_look = self._next_look or asyncio.create_task(self._look_in_turn())
         return self._next_look
 
     async def _look_in_turn(self) -> Exception | None:
-        async with self._turn:
+        async with self._one_at_a_time:
             self._next_look, self._busy_since = None, time.monotonic()
             try:
                 with suppress(Stopped):
@@ -126,9 +126,9 @@ class Library:
 
     def _catch_up(self) -> None:
         files = set(files_in(self._folder))
-        if files == self._read.keys() and self._tidy:
+        if files == self._read.keys() and self._caught_up:
             return
-        self._tidy = False
+        self._caught_up = False
         self._read = {file: document for file, document in self._read.items() if file in files}
         for file in sorted(files - self._read.keys(), key=lambda file: (file.size, file.name)):
             if self._stopping.is_set():
@@ -137,4 +137,4 @@ class Library:
             if document.problem:
                 log.warning("Skipped %s: %s.", self._folder / file.name, document.problem)
         self._cache.keep_only({key for document in self._read.values() for key in document.cache_keys})
-        self._tidy = True
+        self._caught_up = True

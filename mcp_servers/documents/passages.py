@@ -1,5 +1,6 @@
 """Cuts a document into passages: what a search finds, and an answer quotes."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -71,7 +72,7 @@ def _gathered(paragraphs: list[str], room: int) -> Iterator[str]:
 
 def _parts(text: str) -> Iterator[str]:
     """Of about equal length, and cut between sentences."""
-    share = length(text) / -(-length(text) // _LONGEST)
+    share = length(text) / math.ceil(length(text) / _LONGEST)
     first, size = 0, 0
     for start, end in sentence_spans(text):
         if size >= share:

@@ -11,8 +11,9 @@ from itertools import pairwise
 from statistics import median_low
 from typing import Any
 
-from mcp_servers.documents.blocks import LOWEST_LEVEL, Block, Unreadable, is_question, table
+from mcp_servers.documents.blocks import LOWEST_LEVEL, Block, Unreadable, is_question
 from mcp_servers.documents.sentences import is_item, length, unwrapped
+from mcp_servers.documents.tables import Cell, table
 from mcp_servers.documents.vocabulary import LANGUAGES
 
 _PAGE_NUMBER = re.compile(
@@ -77,7 +78,7 @@ def _lines(page: Any) -> list[_Line]:
             )
         )
     for each in tables:
-        rows = [[unwrapped((cell or "").split("\n")) for cell in row] for row in each.extract()]
+        rows = [_cells(row) for row in each.extract()]
         left, top, right, _ = each.bbox
         above = [
             at
@@ -91,6 +92,12 @@ def _lines(page: Any) -> list[_Line]:
         ]
     page.close()
     return lines
+
+
+def _cells(row: list[str | None]) -> list[Cell]:
+    """None stands where a merged cell reaches, as a title's does across the whole row."""
+    is_title = all(text is None for text in row[1:])
+    return [Cell(unwrapped((text or "").split("\n"))) for text in (row[:1] if is_title else row)]
 
 
 def _within(item: dict[str, Any], box: tuple[float, float, float, float]) -> bool:

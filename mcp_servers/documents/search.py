@@ -59,7 +59,8 @@ def search(index: Index, query: Query, count: int, language: str | None = None) 
     hits = ranked(index, query, language) if query.words else []
     if not hits or hits[0].margin < 0:
         return []
-    return [_found(index, query, hit) for hit in [hit for hit in hits if hit.margin >= 0][:count]]
+    answers = [hit for hit in hits if hit.margin >= 0]
+    return [_found(index, query, hit) for hit in answers[:count]]
 
 
 def _found(index: Index, query: Query, hit: Hit) -> FoundPassage:

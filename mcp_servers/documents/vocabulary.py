@@ -12,11 +12,13 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Language:
+    """One file of `words/`, whose comments explain the fields."""
+
     code: str
     letters: str
-    empty: str
+    stop_words: str
     evidence: float
-    question_mark: str
+    question_prefix: str
     page_number: str
     negation: str
     synonyms: Sequence[str] = ()
@@ -29,7 +31,7 @@ LANGUAGES = [
     Language(file.stem, **tomllib.loads(file.read_text(encoding="utf-8")))
     for file in sorted((Path(__file__).parent / "words").glob("*.toml"))
 ]
-_EMPTY = {word for language in LANGUAGES for word in language.empty.split()}
+_STOP_WORDS = {word for language in LANGUAGES for word in language.stop_words.split()}
 _SYNONYMS = {
     word: group.split()[0] for each in LANGUAGES for group in each.synonyms for word in group.split()
 }
@@ -47,7 +49,7 @@ def words_in(text: str) -> list[str]:
     words: list[str] = []
     for unspaced, word in _RUN.findall(_SHORT_PREFIX.sub(r"\1", plain)):
         words += _segments(unspaced) if unspaced else [word]
-    return [word for word in words if word not in _EMPTY]
+    return [word for word in words if word not in _STOP_WORDS]
 
 
 def is_negated(text: str) -> bool:

@@ -3,8 +3,9 @@
 import re
 from html.parser import HTMLParser
 
-from mcp_servers.documents.blocks import LOWEST_LEVEL, Block, is_question, table
+from mcp_servers.documents.blocks import LOWEST_LEVEL, Block, is_question
 from mcp_servers.documents.sentences import length, unwrapped
+from mcp_servers.documents.tables import Cell, table
 
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "iframe", "del", "s"}
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -14,9 +15,12 @@ _PARAGRAPHS = {
     *("p", "div", "section", "article", "main", "header", "footer", "aside", "blockquote", "pre"),
     *("dl", "dd", "details", "address", "figure", "figcaption", "caption", "hr", "body"),
 }
+_LISTS = {"ul", "ol", "li"}
+_BLOCKS = {*_PARAGRAPHS, *_HEADINGS, *_LISTS, "table"}
+_TABLE_PARTS = {"tr", "td", "th"}
 _ENDED_BY = {
     "p": {*_PARAGRAPHS, *_HEADINGS, "ul", "ol", "table"},
-    "li": {"li", "ul", "ol"},
+    "li": _LISTS,
     "tr": {"tr", "table"},
 }
 """Tags that need no end of their own."""
@@ -24,6 +28,11 @@ _BREAK = "\x00"
 _LONGEST_BOLD_HEADING = 120
 _LONGEST_CELL = 600
 """A table with more in one cell only lays out the page."""
+_WIDEST_SPAN = 50
+
+_Attributes = dict[str, str | None]
+_Table = list[list[tuple[int, Cell]]]
+"""Each cell with the block at which its text begins."""
 
 
 def read_html(html: str) -> list[Block]:
@@ -33,25 +42,18 @@ def read_html(html: str) -> list[Block]:
     return page.finish()
 
 
-class _Table:
-    def __init__(self) -> None:
-        self.headed = False
-        self.rows: list[list[int]] = []
-        """The block at which each cell begins."""
-
-
 class _Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self._blocks: list[Block] = []
         self._text = self._mark = ""
-        self._level = self._bold = self._verbatim = 0
-        self._all_bold = True
+        self._level = self._bold = 0
+        self._all_bold, self._verbatim = True, False
         self._unseen: list[str] = []
         self._lists: list[int | None] = []
         """The last number of each open list, or None if it has bullets."""
         self._tables: list[_Table] = []
-        self._link: str | None = None
+        self._link = ""
 
     def finish(self) -> list[Block]:
         self._end_block()
@@ -72,62 +74,65 @@ class _Page(HTMLParser):
         elif tag in ("b", "strong"):
             self._bold += 1
         elif tag == "a":
-            self._link = given.get("href")
-        elif tag in _PARAGRAPHS or tag in _HEADINGS or tag in ("ul", "ol", "li", "table", "tr", "td", "th"):
+            self._link = given.get("href") or ""
+        elif tag in _BLOCKS or tag in _TABLE_PARTS:
             self._end_block()
-            self._begin(tag)
+            self._begin(tag, given)
 
     def handle_endtag(self, tag: str) -> None:
         if self._unseen:
             if tag == self._unseen[0]:
                 self._unseen.pop()
-            elif self._unseen[0] in _ENDED_BY and tag in _ENDED_BY[self._unseen[0]]:
+            elif tag in _ENDED_BY.get(self._unseen[0], ()):
                 self._unseen.clear()
                 self.handle_endtag(tag)
         elif tag in ("b", "strong"):
             self._bold = max(0, self._bold - 1)
         elif tag == "a":
             # "Book here" is no answer without its address.
-            if (
-                re.match("https?://", self._link or "")
-                and self._text.strip()
-                and str(self._link) not in self._text
-            ):
-                self._text += f" ({self._link})"
-            self._link = None
-        elif tag in _PARAGRAPHS or tag in _HEADINGS or tag in ("ul", "ol", "li", "table"):
+            if self._link.startswith(("http://", "https://")) and self._text.strip():
+                self._text += "" if self._link in self._text else f" ({self._link})"
+            self._link = ""
+        elif tag in _BLOCKS:
             self._end_block()
-            self._level, self._verbatim = 0, self._verbatim and tag != "pre"
-            if tag in ("ul", "ol") and self._lists:
-                self._lists.pop()
-            elif tag == "table" and self._tables:
-                self._end_table()
+            self._end(tag)
 
     def handle_data(self, data: str) -> None:
         if not self._unseen:
             self._text += data.replace("\n", _BREAK) if self._verbatim else data
             self._all_bold &= bool(self._bold) or not data.strip()
 
-    def _begin(self, tag: str) -> None:
-        self._level = _HEADINGS.get(tag, self._level)
+    def _begin(self, tag: str, given: _Attributes) -> None:
+        self._level = 0 if tag == "dd" else _HEADINGS.get(tag, self._level)
         self._verbatim |= tag == "pre"
         if tag in ("ul", "ol"):
-            self._lists.append(0 if tag == "ol" else None)
+            self._lists.append(_number(given, "start") - 1 if tag == "ol" else None)
         elif tag == "li" and self._lists and self._lists[-1] is not None:
             self._lists[-1] += 1
             self._mark = f"{self._lists[-1]}. "
         elif tag == "li":
             self._mark = "- "
         elif tag == "table":
-            self._tables.append(_Table())
-        elif tag in ("tr", "td", "th") and self._tables:
-            rows = self._tables[-1].rows
+            self._tables.append([])
+        elif tag in _TABLE_PARTS and self._tables:
+            rows = self._tables[-1]
             if tag == "tr" or not rows:
                 rows.append([])
             if tag != "tr":
-                rows[-1].append(len(self._blocks))
-                if len(rows) == 1:
-                    self._tables[-1].headed = tag == "th"
+                across, down = (
+                    min(_number(given, name) or 1, _WIDEST_SPAN) for name in ("colspan", "rowspan")
+                )
+                rows[-1].append((len(self._blocks), Cell("", tag == "th", across, down)))
+
+    def _end(self, tag: str) -> None:
+        self._level = 0
+        self._verbatim &= tag != "pre"
+        if tag in _LISTS:
+            self._mark = ""
+        if tag in ("ul", "ol") and self._lists:
+            self._lists.pop()
+        elif tag == "table" and self._tables:
+            self._end_table()
 
     def _end_block(self) -> None:
         lines = [line for part in self._text.split(_BREAK) if (line := unwrapped(part.split("\n")))]
@@ -153,14 +158,19 @@ class _Page(HTMLParser):
 
     def _end_table(self) -> None:
         ended = self._tables.pop()
-        starts = [start for row in ended.rows for start in row]
+        starts = [start for row in ended for start, _ in row]
         if not starts:
             return
         contents = [self._blocks[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-        cells = [unwrapped(block.text for block in content) for content in contents]
+        texts = [unwrapped(block.text for block in content) for content in contents]
         has_sections = any(0 < block.level < LOWEST_LEVEL for content in contents for block in content)
-        if has_sections or max(map(len, ended.rows)) < 2 or max(map(length, cells)) > _LONGEST_CELL:
+        if has_sections or max(map(len, ended)) < 2 or max(map(length, texts)) > _LONGEST_CELL:
             return
-        remaining = iter(cells)
-        rows = [[next(remaining) for _ in row] for row in ended.rows]
-        self._blocks[starts[0] :] = table(rows, headed=ended.headed)
+        remaining = iter(texts)
+        rows = [[cell._replace(text=next(remaining)) for _, cell in row] for row in ended]
+        self._blocks[starts[0] :] = table(rows)
+
+
+def _number(given: _Attributes, name: str) -> int:
+    found = re.match(r"\s*([0-9]{1,6})", given.get(name) or "")
+    return int(found[1]) if found else 1

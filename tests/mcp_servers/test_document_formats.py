@@ -67,6 +67,45 @@ def test_a_page_gives_only_what_a_reader_sees():
     assert passages(".html", page) == [("Café", "Open to all."), ("Café > Bikes?", "Yes.")]
 
 
+@pytest.mark.parametrize(
+    ("suffix", "text", "expected"),
+    [
+        (".md", "| | |\n|-|-|\n| Mon | 9-5 |\n| Tue | 9-6 |", "- Mon: 9-5\n- Tue: 9-6"),
+        (".md", "1. Ring us.\n\nWait a day.\n\n2. Come in.", "1. Ring us.\nWait a day.\n2. Come in."),
+        (
+            ".html",
+            "<table><tr><th colspan=3>Winter<tr><th>Day<th>From<th>To<tr><td>Mon<td>9<td>5</table>",
+            "Winter\n- Day: Mon; From: 9; To: 5",
+        ),
+        (
+            ".html",
+            "<table><tr><th>Mon<td>9<td>5<tr><th>Tue<td>9<td>6</table>",
+            "- Mon; 9; 5\n- Tue; 9; 6",
+        ),
+        (
+            ".html",
+            "<table><tr><th>Day<th colspan=2>Kitchen<tr><td>Mon<td>9<td>5</table>",
+            "- Day: Mon; Kitchen: 9; Kitchen: 5",
+        ),
+        (
+            ".html",
+            "<table><tr><th>Shop<th>Day<th>To<tr><td rowspan=2>Quay<td>Mon<td>5<tr><td>Tue<td>6</table>",
+            "- Shop: Quay; Day: Mon; To: 5\n- Shop: Quay; Day: Tue; To: 6",
+        ),
+        (".html", "<ul><li><img src=a.png></ul><p>Cash only.", "Cash only."),
+    ],
+)
+def test_lists_and_tables_say_what_they_show(suffix, text, expected):
+    assert "\n".join(text for _, text in passages(suffix, text)) == expected
+
+
+def test_a_term_ends_where_its_definition_begins():
+    assert passages(".html", "<dl><dt>Dogs<dd>Welcome.<dt>Cats<dd>No.</dl>") == [
+        ("Dogs", "Welcome."),
+        ("Cats", "No."),
+    ]
+
+
 def test_a_page_is_read_in_the_encoding_that_it_declares_unless_it_was_saved_again():
     page = '<meta charset="windows-1251"><p>Парковка бесплатная.</p>'
     for encoding in ("cp1251", "utf-8", "utf-16"):
