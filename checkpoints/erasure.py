@@ -1,7 +1,7 @@
 """Finds, exports and erases one person's conversations, and what the desk noted while acting for them."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from checkpoints import approvals
 from checkpoints.records import Decision
 from database.presence import announce
+from database.rows import each_row
 from database.tables import conversations, metadata
 from database.tables.access import properties
 from database.tables.conversations import audit, messages, threads, turns
@@ -39,7 +40,7 @@ def owner_of(connection: sa.Connection, thread_id: str) -> str | None:
 def visitors_who_typed(connection: sa.Connection, shows: Traces) -> list[str]:
     typed = sa.select(threads.c.owner, messages.c.content).join_from(messages, threads)
     typed = typed.where(messages.c.role == "user", threads.c.owner.startswith("visitor:"))
-    return sorted({row["owner"] for row in _each(connection, typed) if shows(row["content"])})
+    return sorted({row["owner"] for row in each_row(connection, typed) if shows(row["content"])})
 
 
 def own_threads(connection: sa.Connection, keys: Collection[str]) -> list[str]:
@@ -50,8 +51,8 @@ def own_threads(connection: sa.Connection, keys: Collection[str]) -> list[str]:
 def staff_threads(connection: sa.Connection, shows: Traces) -> list[str]:
     found = set()
     for table in _IN_THREAD:
-        for row in _each(connection, sa.select(table).join(threads).where(_STAFFS)):
-            if row["thread_id"] not in found and shows(row):
+        for row in each_row(connection, sa.select(table).join(threads).where(_STAFFS)):
+            if row["thread_id"] not in found and shows(_readable(row)):
                 found.add(row["thread_id"])
     return sorted(found)
 
@@ -61,7 +62,7 @@ def whole_thread(connection: sa.Connection, thread_id: str) -> dict[str, Any]:
     for table in _IN_THREAD:
         query = sa.select(*(column for column in table.c if column.name != "thread_id"))
         query = query.where(table.c.thread_id == thread_id).order_by(*table.primary_key)
-        whole[table.name] = list(_each(connection, query))
+        whole[table.name] = [_readable(row) for row in each_row(connection, query)]
     return whole
 
 
@@ -69,7 +70,7 @@ def noted(connection: sa.Connection, keys: Collection[str]) -> dict[str, list[di
     """The decisions on what they asked for, and the stored answers to their writes."""
     queries = {table.name: sa.select(table).where(table.c.caller.in_(keys)) for table in _WRITES}
     queries[audit.name] = sa.select(audit).where(audit.c.requester.in_(keys)).order_by(audit.c.id)
-    return {name: rows for name, query in queries.items() if (rows := list(_each(connection, query)))}
+    return {name: rows for name, query in queries.items() if (rows := list(each_row(connection, query)))}
 
 
 def hold_conversations(connection: sa.Connection, keys: Collection[str]) -> None:
@@ -106,13 +107,13 @@ def forget(connection: sa.Connection, people: Collection[Caller], shows: Traces)
     connection.execute(audit.update().where(audit.c.requester.in_(keys)).values(anonymous))
     connection.execute(audit.update().where(audit.c.decided_by.in_(keys)).values(decided_by=ERASED))
     reasons = sa.select(audit.c.id, audit.c.reason).where(audit.c.reason.is_not(None))
-    for entry in [row["id"] for row in _each(connection, reasons) if shows(row["reason"])]:
+    for entry in [row["id"] for row in each_row(connection, reasons) if shows(row["reason"])]:
         connection.execute(audit.update().where(audit.c.id == entry).values(reason=None))
     for table in _WRITES:
         blank: dict[str, Any] = {each.name: {} for each in table.c if isinstance(each.type, sa.JSON)}
         connection.execute(table.update().where(table.c.caller.in_(keys)).values(**blank, caller=ERASED))
         by_staff = sa.select(table).where(table.c.caller.startswith("staff:"))
-        for key in [row["key"] for row in _each(connection, by_staff) if shows(row)]:
+        for key in [row["key"] for row in each_row(connection, by_staff) if shows(row)]:
             connection.execute(table.update().where(table.c.key == key).values(blank))
     for customer in people:
         if customer.role == "customer" and not was_erased(connection, customer):
@@ -123,7 +124,5 @@ def _mark(caller: Caller) -> str:
     return f"{ERASED} {caller.role} {caller.id}"
 
 
-def _each(connection: sa.Connection, query: sa.Select[Any]) -> Iterator[dict[str, Any]]:
-    for row in connection.execute(query.execution_options(yield_per=500)):
-        values = row._asdict()
-        yield values | {"checkpoint": json.loads(row.checkpoint)} if "checkpoint" in values else values
+def _readable(row: dict[str, Any]) -> dict[str, Any]:
+    return row | {"checkpoint": json.loads(row["checkpoint"])} if "checkpoint" in row else row

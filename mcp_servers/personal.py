@@ -5,10 +5,12 @@ It covers every table with a `made_by` column, so a new one of those needs nothi
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
 
+from database.rows import each_row
 from database.tables import metadata
 from database.tables.customers import customers, ticket_comments, tickets
 from database.tables.feedback import feedback
@@ -58,11 +60,11 @@ class Records:
 def with_contact(connection: sa.Connection, contacts: Collection[str]) -> list[Match]:
     """The customers whose accounts have one, and the visitors who left one on a record."""
     shows, found = Traces(contacts), {}
-    for row in _each(connection, sa.select(customers)):
+    for row in each_row(connection, sa.select(customers)):
         if shows([row["email"], row["phone"]]):
             found[f"customer:{row['id']}"] = row["name"]
     for table in _MADE:
-        for row in _each(connection, sa.select(table).where(table.c.made_by.startswith("visitor:"))):
+        for row in each_row(connection, sa.select(table).where(table.c.made_by.startswith("visitor:"))):
             if shows(row):
                 found[row["made_by"]] = found.get(row["made_by"]) or row.get("customer_name")
     return [Match(person=person, name=name) for person, name in found.items()]
@@ -71,7 +73,7 @@ def with_contact(connection: sa.Connection, contacts: Collection[str]) -> list[M
 def gather(connection: sa.Connection, people: Collection[Caller], contacts: Collection[str]) -> Records:
     """What they made, what is on their account, and what staff entered with their contact details."""
     keys, accounts = [each.key for each in people], [each.customer_id for each in people if each.customer_id]
-    rows = {customers: list(_each(connection, sa.select(customers).where(customers.c.id.in_(accounts))))}
+    rows = {customers: list(each_row(connection, sa.select(customers).where(customers.c.id.in_(accounts))))}
     shows = Traces({*contacts, *Records(rows).account_contacts})
     for table in _MADE:
         own: sa.ColumnElement[bool] = table.c.made_by.in_(keys)
@@ -79,8 +81,9 @@ def gather(connection: sa.Connection, people: Collection[Caller], contacts: Coll
             own |= table.c.customer_id.in_(accounts)
         if table is ticket_comments:
             own |= table.c.ticket_id.in_([row["id"] for row in rows[tickets]])
-        rows[table] = list(_each(connection, sa.select(table).where(own)))
-        rows[table] += filter(shows, _each(connection, _entered_by_staff(table)))
+        entered = filter(shows, each_row(connection, _entered_by_staff(table)))
+        found = [*entered, *each_row(connection, sa.select(table).where(own))]
+        rows[table] = sorted({row["id"]: row for row in found}.values(), key=itemgetter("id"))
     return Records({table: found for table, found in rows.items() if found})
 
 
@@ -109,7 +112,7 @@ def hold_accounts(connection: sa.Connection, people: Collection[Caller]) -> None
 def bearing(connection: sa.Connection, names: Collection[str]) -> dict[str, int]:
     """How many records have one of the names in them. They may be a namesake's."""
     shows = Traces(names=names)
-    counts = {table.name: sum(map(shows, _each(connection, sa.select(table)))) for table in _MADE}
+    counts = {table.name: sum(map(shows, each_row(connection, sa.select(table)))) for table in _MADE}
     return {name: count for name, count in counts.items() if count}
 
 
@@ -117,7 +120,3 @@ def _entered_by_staff(table: sa.Table) -> sa.Select[Any]:
     maker = table.c.made_by
     query = sa.select(table).where(~maker.startswith("visitor:"), ~maker.startswith("customer:"))
     return query.where(table.c.customer_id.is_(None)) if "customer_id" in table.c else query
-
-
-def _each(connection: sa.Connection, query: sa.Select[Any]) -> Iterator[dict[str, Any]]:
-    return (row._asdict() for row in connection.execute(query.execution_options(yield_per=_BATCH)))
