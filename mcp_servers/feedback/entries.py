@@ -53,7 +53,7 @@ def collect_feedback(
         customer_id=customer_id,
         feedback=feedback,
         rating=rating,
-        sentiment=_weighed(sentiment or opinion.sentiment, rating),
+        sentiment=weighed(sentiment or opinion.sentiment, rating),
         location=location,
         status="received",
         contact=contact,
@@ -81,7 +81,7 @@ def rate_feedback(work: Work, feedback_id: Number, rating: Rating) -> Feedback:
     sentiment = work.connection.scalar(sa.select(entries.c.sentiment).where(own))
     if sentiment is None:
         raise Missing(f"You gave no feedback numbered {feedback_id}.")
-    change = entries.update().where(own).values(rating=rating, sentiment=_weighed(sentiment, rating))
+    change = entries.update().where(own).values(rating=rating, sentiment=weighed(sentiment, rating))
     row = work.connection.execute(change.returning(entries)).one()
     if row.sentiment == "negative" and sentiment != "negative":
         _follow_up(work, row.id)
@@ -147,7 +147,7 @@ def _follow_up(work: Work, feedback_id: int) -> None:
         )
 
 
-def _weighed(sentiment: Sentiment, rating: int | None) -> Sentiment:
+def weighed(sentiment: Sentiment, rating: int | None) -> Sentiment:
     """The person's own stars outweigh a reading of their words."""
     if rating is None or rating == 3:
         return sentiment

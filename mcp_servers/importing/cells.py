@@ -1,6 +1,5 @@
 """Gives each field's text in a row, as the mapping and the options have it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from mcp_servers.importing.remarks import Unreadable
 from mcp_servers.importing.rows import Row
 from mcp_servers.importing.words import listed, squeezed
 
-Mapping = dict[Field, list[int]]
+ColumnMap = dict[Field, list[int]]
 """Several columns are joined, as a review's title and text, or a first and a last name."""
 
 _DATABASE_NULLS = ("NULL", "\\N", "NaN", "nan", "#N/A")
@@ -24,11 +23,13 @@ class Style:
     is_delimited: bool
     is_export: bool
     """Frontdesk wrote the file, so each cell means just what it says, down to its spaces."""
+    has_name_halves: bool
+    """The name's columns were found to be a first and a last name, in that order."""
 
 
 class Cells:
     def __init__(
-        self, fields: Sequence[Field], mapping: Mapping, style: Style, options: ImportOptions
+        self, fields: Sequence[Field], mapping: ColumnMap, style: Style, options: ImportOptions
     ) -> None:
         self.mapping, self.style = mapping, style
         self._fills = {
@@ -50,16 +51,17 @@ class Cells:
         parts = [
             text for column in self.mapping.get(field, ()) if (text := self._clean(row.cell(column), field))
         ]
-        if (
-            len(parts) > 1
-            and field.shape == "name"
-            and all("\u3400" <= part[0] <= "\u9fff" for part in parts)
-        ):
-            parts = ["".join(reversed(parts))]
+        if field.shape == "name" and all("\u3400" <= part[0] <= "\u9fff" for part in parts):
+            parts = ["".join(reversed(parts) if self.style.has_name_halves else parts)]
         text = ("\n" if field.shape in ("words", "comments") else " ").join(dict.fromkeys(parts))
         if self._replacements:
             text = self._replacements.get((field, _key(text)), text)
         return text or self._fills.get(field, "")
+
+    def columns_of(self, *names: str) -> list[int]:
+        return [
+            column for field, columns in self.mapping.items() if field.name in names for column in columns
+        ]
 
     def _clean(self, text: str, field: Field) -> str:
         text = str(storable((unguarded(text) if self.style.is_delimited else text).rstrip("\0")))
@@ -104,4 +106,4 @@ def field_named(fields: Sequence[Field], name: str) -> Field:
 
 
 def _key(text: str) -> str:
-    return re.sub(r"\s+", " ", text.strip()).casefold()
+    return " ".join(text.split()).casefold()

@@ -46,16 +46,13 @@ class Checker:
         return record
 
     def check_new(self, record: Record, place: Place) -> None:
-        """What would not matter of a record that is here already."""
+        """The checks that matter only for a record that is not here yet."""
         number, remarks = record.get("customer_number"), self.remarks
         if number and not record["customer_id"]:
             if self.kind == "tickets":
                 name = record.get("customer_name") or record.get("email")
-                remarks.problem(
-                    Unreadable(
-                        "other_customer" if name else "unknown_customer", place, value=number, name=name
-                    )
-                )
+                code = "other_customer" if name else "unknown_customer"
+                remarks.problem(Unreadable(code, place, value=number, name=name))
             else:
                 remarks.tally("unlinked", place)
         elif number and number.isdecimal() and int(number) != record["customer_id"]:
@@ -79,6 +76,7 @@ class Checker:
 
     def _check_customer(self, record: Record, place: Place) -> None:
         external, email = record.get("external_id"), record.get("email")
+        record["is_numbered"] = bool(external or record.get("source_id"))
         if external and (first := self.ledger.seen_before("external_id", external, place.line)):
             self.remarks.problem(Unreadable("twice", place, field="external_id", value=external, first=first))
         if email and self.ledger.seen_before("email", email.lower(), place.line):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from domain.interfaces.transfers import Choice, Column, ImportKind
 from mcp_servers.importing import shapes
-from mcp_servers.importing.cells import Mapping, field_named, find_field, is_nothing, split
+from mcp_servers.importing.cells import ColumnMap, field_named, find_field, is_nothing, split
 from mcp_servers.importing.fields import FIELDS, Field, exported
 from mcp_servers.importing.headers import Likeness, find_column, is_question, is_ruled_out, likeness, rank
 from mcp_servers.importing.remarks import Remarks, Unreadable, shortened
@@ -16,7 +16,7 @@ _MOST_CHOICES = 12
 
 class Columns:
     def __init__(self, kind: ImportKind, headers: list[str], sample: Sequence[Row], remarks: Remarks) -> None:
-        self.mapping: Mapping = {}
+        self.mapping: ColumnMap = {}
         self.headers, self._kind, self._remarks = headers, kind, remarks
         self._fields = {field.name: field for field in FIELDS[kind]}
         self._values = [
@@ -25,9 +25,11 @@ class Columns:
         ]
         self._settled: set[Field] = set()
         self.is_export = set(exported(kind)) <= set(headers)
+        self.has_name_halves = False
 
-    def choose(self, given: Sequence[str], filled: Sequence[str]) -> None:
-        """`given` are the `map` options; `filled` the fields that need no column."""
+    def choose(self, given: Sequence[str], fills: Sequence[str]) -> None:
+        """`given` are the `map` options. A field that one of the `fill` options names needs no column."""
+        filled = [field_named(FIELDS[self._kind], each.partition("=")[0]).name for each in fills]
         for each in given:
             self._take_given(each)
         fields = [field for field in self._fields.values() if field not in self._settled]
@@ -82,7 +84,7 @@ class Columns:
         self._settled.add(field)
         if (column := find_column(self.headers, header)) is not None:
             several = field.shape in ("words", "name", "label", "comments")
-            self.mapping[field] = [*self.mapping.get(field, []) * several, column]
+            self.mapping[field] = [*self.mapping.get(field, []), column] if several else [column]
         elif header.lower() in ("", "none", "-"):
             self.mapping.pop(field, None)
         else:
@@ -105,7 +107,8 @@ class Columns:
         if field.shape == "name" and least == Likeness.NAME:
             halves = [self._fitting(Field(half, "name"), least) for half in ("first_name", "last_name")]
             if all(halves) or not found:
-                self.mapping |= {field: [half[0] for half in halves if half]} if any(halves) else {}
+                if any(halves):
+                    self.mapping[field], self.has_name_halves = [half[0] for half in halves if half], True
                 return
         if field.shape == "rating" and least == Likeness.PART and len(found) > 1:
             overall = [each for each in found if pattern("overall").search(plain(self.headers[each]))]

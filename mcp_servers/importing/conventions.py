@@ -21,7 +21,8 @@ from mcp_servers.importing.words import pattern, plain
 
 ReadOpinions = Callable[[Sequence[str]], list[Opinion]]
 
-_MOST_LOCATIONS = 30
+_MOST_LOCATIONS, _MOST_PLACES = 30, 600
+"""The unknown places that are asked about one by one, and those that are noted at all."""
 _ENOUGH_RATINGS = 20
 _REVIEWS_COMPARED, _ENOUGH_REVIEWS, _FEWEST_REVIEWS = 60, 10, 4
 
@@ -34,8 +35,8 @@ class Conventions:
     locations: Locations
 
 
-class Survey:
-    """Goes through every row once."""
+class Census:
+    """Goes through every row once, to find the conventions."""
 
     def __init__(
         self, rows: Iterable[Row], cells: Cells, columns: Columns, business: Business, remarks: Remarks
@@ -53,9 +54,8 @@ class Survey:
 
     def conventions(self, options: ImportOptions, read_opinions: ReadOpinions, *, adds: bool) -> Conventions:
         """Each question that the options leave open is a problem."""
-        is_utc = "created_at" in self._cells.fields and {"utc", "gmt"} & {
-            *plain(self._columns.header_of("created_at")).split()[-1:]
-        }
+        dated = self._columns.header_of("created_at") if "created_at" in self._cells.fields else ""
+        is_utc = plain(dated).rpartition(" ")[2] in ("utc", "gmt")
         return Conventions(
             options.dates or self._order(),
             UTC if is_utc else self._business.timezone,
@@ -83,7 +83,7 @@ class Survey:
                 self._above_five.append(row.place)
             if len(self._reviews) < _REVIEWS_COMPARED and (words := text(row, "feedback")):
                 self._reviews.append((words[:150], rating.number))
-        if (place := text(row, "location")) and len(self._places) < 20 * _MOST_LOCATIONS:
+        if (place := text(row, "location")) and len(self._places) < _MOST_PLACES:
             self._places.setdefault(place, row.place)
 
     def _order(self) -> DateOrder:
@@ -118,11 +118,8 @@ class Survey:
         is_stars = pattern("stars").search(plain(header).replace("分", ""))
         code, scales = "", []
         # A few stray figures among stars are bad rows, and not another scale.
-        if (
-            above > 1
-            and above >= count / 3
-            and len([each for each in self._numbers if each > 5]) > (count < 10)
-        ):
+        distinct = sum(number > 5 for number in self._numbers)
+        if above >= max(2, count / 3) and (distinct > 1 or count >= 10):
             code, scales = "above_five", [Scale(1, 7), Scale(1, 10), Scale(0, 10), Scale(0, 100)]
         elif high <= 3 and count >= _ENOUGH_RATINGS and not is_stars and rank(header, "rating") is None:
             code, scales = "which_scale", [STARS, Scale(5, 1), Scale(1, 3), Scale(3, 1)]
@@ -166,7 +163,7 @@ class Survey:
         header, names = self._columns.header_of("location"), ", ".join(unknown[:8])
         add = Choice(option="add_locations", value="true", label=remarks.label("add_locations"))
         is_column = self._cells.fields["location"] in self._cells.mapping
-        if adds and len(self._places) < 20 * _MOST_LOCATIONS:
+        if adds and len(self._places) < _MOST_PLACES:
             for each in unknown:
                 locations.add(each, is_id=is_export)
             remarks.note("new_locations", names=", ".join(locations.new.values()))
@@ -177,13 +174,12 @@ class Survey:
             del self._cells.mapping[self._cells.fields.pop("location")]
         elif len(unknown) > _MOST_LOCATIONS:
             leave = Choice(option="map", value="location=", label=remarks.label("none"))
-            choices = [add] * (len(self._places) < 20 * _MOST_LOCATIONS) + [leave]
+            choices = [add] * (len(self._places) < _MOST_PLACES) + [leave]
             remarks.problem(Unreadable("many_locations", None, choices, header=header, names=names))
         else:
+            places = {place.id: place.name_in(remarks.language) for place in self._business.locations}
+            places[""] = remarks.label("none")
             for each in unknown:
-                places = {place.id: place.name_in(remarks.language) for place in self._business.locations} | {
-                    "": remarks.label("none")
-                }
                 choices = [
                     Choice(option="replace", value=f"location:{each}={meant}", label=name)
                     for meant, name in places.items()

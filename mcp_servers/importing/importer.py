@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -12,10 +13,10 @@ from typing import IO, Any
 from database.engine import Database
 from domain.business import Business
 from domain.interfaces.transfers import ImportKind, ImportOptions, ImportReport, Progress, Stage
-from mcp_servers.importing.cells import Cells, Style, field_named
+from mcp_servers.importing.cells import Cells, Style
 from mcp_servers.importing.checking import Checker
 from mcp_servers.importing.columns import Columns
-from mcp_servers.importing.conventions import ReadOpinions, Survey
+from mcp_servers.importing.conventions import Census, ReadOpinions
 from mcp_servers.importing.fields import FIELDS
 from mcp_servers.importing.kinds import KINDS
 from mcp_servers.importing.layout import is_total
@@ -31,6 +32,8 @@ from mcp_servers.importing.values import Record, Values
 
 _SAMPLE = 300
 _TELL_EVERY = 500
+_MOST_ROOM_ROWS = 10_000
+"""More than `new_rooms` accepts, so that a far longer file is refused without being held whole."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ def load(
         except Unreadable as cause:
             remarks.problem(cause)
     remarks.finish()
-    report.added *= not remarks.has_problems
+    if remarks.has_problems:
+        report.added = 0
     return report
 
 
@@ -82,24 +86,16 @@ class _Import:
             for row in islice(rows, 0, None, len(rows) // _SAMPLE + 1)
             if row.filled and not is_total(row, range(len(row.cells)))
         ]
-        columns, fields = Columns(kind, table.headers, sample, remarks), FIELDS[kind]
+        columns, width = Columns(kind, table.headers, sample, remarks), len(table.headers)
         earlier_problems = report.problem_count
         try:
-            columns.choose(
-                options.map, [field_named(fields, each.partition("=")[0]).name for each in options.fill]
-            )
-            cells = Cells(
-                fields, columns.mapping, Style(report.format in ("csv", "tsv"), columns.is_export), options
-            )
-            survey = Survey(
-                self._records(rows, cells, len(table.headers), quietly=True),
-                cells,
-                columns,
-                self.to.business,
-                remarks,
-            )
+            columns.choose(options.map, options.fill)
+            style = Style(report.format in ("csv", "tsv"), columns.is_export, columns.has_name_halves)
+            cells = Cells(FIELDS[kind], columns.mapping, style, options)
+            unremarked = self._records(rows, cells, width, quietly=True)
+            census = Census(unremarked, cells, columns, self.to.business, remarks)
             adds = options.add_locations or (kind == "rooms" and columns.is_export)
-            conventions = survey.conventions(options, self.to.read_opinions, adds=adds)
+            conventions = census.conventions(options, self.to.read_opinions, adds=adds)
         finally:
             report.columns = columns.described()
         if report.problem_count > earlier_problems:
@@ -109,7 +105,7 @@ class _Import:
         checker = Checker(kind, ledger, remarks, self.to.now, columns.is_export)
         records = (
             (row.place, record)
-            for row in self._told("checking", self._records(rows, cells, len(table.headers)), len(rows))
+            for row in self._told("checking", self._records(rows, cells, width), len(rows))
             if (read := values.of(row)) is not None and (record := checker.completed(read, row.place))
         )
         if kind == "rooms":
@@ -121,12 +117,7 @@ class _Import:
 
     def _records(self, rows: Spool[Row], cells: Cells, width: int, *, quietly: bool = False) -> Iterator[Row]:
         """Without totals, and without rows whose cells have slipped sideways."""
-        written = [
-            each
-            for name in ("feedback", "rating")
-            if name in cells.fields
-            for each in cells.mapping.get(cells.fields[name], ())
-        ]
+        written = cells.columns_of("feedback", "rating")
         for row in rows:
             if cells.style.is_delimited and any(map(str.strip, row.cells[width:])):
                 if not quietly:
@@ -138,13 +129,10 @@ class _Import:
                 yield row
 
     def _load_rooms(self, records: Iterator[tuple[Place, Record]], locations: dict[str, str]) -> None:
-        listed = list(islice(records, 10_000))
+        listed = list(islice(records, _MOST_ROOM_ROWS))
         rooms = new_rooms(listed, self.to.business, self.remarks)
-        self.report.rows, self.report.added, self.report.known = (
-            len(listed),
-            len(rooms),
-            len(listed) - len(rooms),
-        )
+        self.report.rows, self.report.added = len(listed), len(rooms)
+        self.report.known = len(listed) - len(rooms)
         if not self.remarks.has_problems:
             self._edit_settings(locations, rooms)
 
@@ -165,20 +153,16 @@ class _Import:
             new.append(record)
             report.added += "known_as" not in record
         report.rows, report.known = len(offered), len(offered) - report.added
-        if self.remarks.has_problems or self.options.dry_run or not len(new):
-            if not self.remarks.has_problems:
-                self._edit_settings(locations, [])
+        if self.remarks.has_problems:
+            return
+        add_locations = partial(self._edit_settings, locations, [])
+        if self.options.dry_run or not len(new):
+            add_locations()
             return
         if report.kind == "feedback":
             new = self._with_opinions(new, has_topics)
-        if renumbered := store(
-            self.to.database,
-            kind,
-            self._batches("storing", new),
-            self.to.now,
-            receipts_seen,
-            lambda: self._edit_settings(locations, []),
-        ):
+        batches = self._batches("storing", new)
+        if renumbered := store(self.to.database, kind, batches, self.to.now, receipts_seen, add_locations):
             self.remarks.note("renumbered", count=renumbered)
 
     def _with_opinions(self, records: Spool[Record], has_topics: bool) -> Spool[Record]:

@@ -1,16 +1,25 @@
-"""Reads JSON lines, and a JSON array of objects."""
+"""Reads JSON lines, and JSON documents: arrays of records, and objects that wrap them."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
+from mcp_servers.importing.headers import names_a_field
 from mcp_servers.importing.remarks import Place, Remarks, Unreadable
 from mcp_servers.importing.rows import Row
 
+Line = tuple[int, str]
+_Found = tuple[int, Any]
+"""A value, after the offset at which it starts."""
+
 _STARTS = re.compile(r'\s*+(```\w*\s*|(//|#).*\s*)*+(\[\s*)?(\{\s*["}]|\]\s*$)')
-_LIST = re.compile(r'\s*\[|\s*\{[^\[]*?"(?<!"comments")\s*:\s*\[(?=\s*\{)')
-_GAP = re.compile(r"[\s,]*")
+_GAP = re.compile(r"(?:[\s,]|```\w*|(?://|#)[^\r\n]*)*+")
+_STRING_OR_LIST = re.compile(r'"(?:[^"\\]|\\.)*+"|(\[)\s*\{')
+_LINE_END = re.compile("\r\n?|\n")
+_DECODER = json.JSONDecoder(strict=False)
+_SAMPLE = 50
 _WHOLE = ("topics", "names", "comments")
 """Objects that are one field's value. Any other is spread over columns, as `reviewer.name`."""
 
@@ -20,54 +29,115 @@ def is_json(start: str) -> bool:
 
 
 def rows_of(
-    lines: Iterable[tuple[int, str]], start: str, headers: list[str], remarks: Remarks
+    first: Sequence[Line], rest: Iterator[Line], headers: list[str], remarks: Remarks
 ) -> Iterator[Row]:
     """Adds each new key to `headers`. Only a file with one record on each line is read at flat memory."""
     columns: dict[str, int] = {}
-    first = next((line for line in start.splitlines() if _holds_data(line)), "").rstrip(" ,")
-    is_document = first.lstrip().startswith("[") or _is_wrapper(first) or first.strip() == "{"
-    records = _in_document("".join(line for _, line in lines)) if is_document else _on_lines(lines, remarks)
-    for number, record in records:
+    lines = chain(first, rest)
+    records = (
+        _on_lines(lines, remarks)
+        if _is_json_lines(first)
+        else _in_document("".join(line for _, line in lines))
+    )
+    for place, record in records:
         if not isinstance(record, dict):
-            remarks.problem(Unreadable("not_an_object", Place(number)))
+            remarks.problem(Unreadable("not_an_object", place))
             continue
         cells = dict(_flattened(record))
         for key in cells:
             if columns.setdefault(key, len(columns)) == len(headers):
                 headers.append(key)
-        yield Row(Place(number), [cells.get(key, "") for key in headers])
+        yield Row(place, [cells.get(key, "") for key in headers])
+
+
+def _is_json_lines(first: Sequence[Line]) -> bool:
+    lines = [line.strip() for _, line in first if _holds_data(line)]
+    if len(lines) < 2 or not lines[0].startswith("{"):
+        return False
+    try:
+        record, end = _decoded(lines[0], 0)
+    except Unreadable:
+        return False
+    return not _wrapped(record, lines[0], 0, end, is_alone=False)
 
 
 def _holds_data(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith(("```", "//", "#"))
+    return not _GAP.fullmatch(line)
 
 
-def _is_wrapper(line: str) -> bool:
-    """As in `{"reviews": [{…}, {…}]}`."""
-    return bool(re.match(r'\s*\{\s*"[^"]*"\s*:\s*\[\s*(\{|$)', line)) and bool(_LIST.match(line + "{"))
-
-
-def _on_lines(lines: Iterable[tuple[int, str]], remarks: Remarks) -> Iterator[tuple[int, Any]]:
+def _on_lines(lines: Iterator[Line], remarks: Remarks) -> Iterator[tuple[Place, Any]]:
     for number, line in lines:
         if _holds_data(line):
             try:
-                yield number, json.loads(line.strip().removesuffix(","), strict=False)
+                yield Place(number), _DECODER.decode(line.strip().removesuffix(","))
             except (ValueError, RecursionError) as error:
-                remarks.problem(
-                    Unreadable("bad_json", Place(number), cause=getattr(error, "msg", "too large"))
-                )
+                remarks.problem(_bad_json(error, number))
 
 
-def _in_document(text: str) -> Iterator[tuple[int, Any]]:
-    decoder, opening = json.JSONDecoder(strict=False), _LIST.match(text)
-    end, counted, number = opening.end() if opening else 0, 0, 1
-    while (gap := _GAP.match(text, end)) and text[gap.end() : gap.end() + 1] != ("]" if opening else ""):
-        number, counted = number + len(re.findall("\r\n?|\n", text[counted : gap.end()])), gap.end()
-        try:
-            record, end = decoder.raw_decode(text, counted)
-        except (ValueError, RecursionError) as error:
-            raise Unreadable("bad_json", Place(number), cause=getattr(error, "msg", "too large")) from None
-        yield number, record
+def _in_document(text: str) -> Iterator[tuple[Place, Any]]:
+    number, counted = 1, 0
+    for start, record in _records(text):
+        number, counted = number + len(_LINE_END.findall(text, counted, start)), start
+        yield Place(number), record
+
+
+def _records(text: str) -> Iterator[_Found]:
+    first = start = _past_gap(text, 0)
+    while start < len(text):
+        if text[start] == "[":
+            end = yield from _items(text, start)
+        else:
+            value, end = _decoded(text, start)
+            is_alone = start == first and _past_gap(text, end) == len(text)
+            yield from _wrapped(value, text, start, end, is_alone=is_alone) or [(start, value)]
+        start = _past_gap(text, end)
+
+
+def _items(text: str, opening: int) -> Generator[_Found, None, int]:
+    """Returns the offset at which the array ends."""
+    start = _past_gap(text, opening + 1)
+    while not text.startswith("]", start):
+        item, end = _decoded(text, start)
+        yield start, item
+        start = _past_gap(text, end)
+    return start + 1
+
+
+def _wrapped(value: Any, text: str, start: int, end: int, *, is_alone: bool) -> list[_Found]:
+    """The records in `{"reviews": [{…}, {…}]}`. It is empty for a record that has, say, a list of photos."""
+    lists = []
+    while found := _STRING_OR_LIST.search(text, start, end):
+        start = found.end()
+        if found[1]:
+            items, start = _decoded(text, found.start())
+            lists.append((found.start(), max(map(_fields_named, items[:_SAMPLE]))))
+    most, own = max((named for _, named in lists), default=0), _fields_named(value)
+    # With fields of its own it must be the whole file, and not one ticket with its comments.
+    is_wrapper = (is_alone and most and "comments" not in value) if own else (is_alone or most)
+    fittest = [opening for opening, named in lists if named == most] if is_wrapper else []
+    return [item for opening in fittest for item in _items(text, opening)]
+
+
+def _fields_named(value: Any) -> int:
+    fields = value.items() if isinstance(value, dict) else ()
+    return sum(names_a_field(key) for key, each in fields if not isinstance(each, list | dict))
+
+
+def _decoded(text: str, start: int) -> tuple[Any, int]:
+    try:
+        return _DECODER.raw_decode(text, start)
+    except (ValueError, RecursionError) as error:
+        number = 1 + len(_LINE_END.findall(text, 0, getattr(error, "pos", start)))
+        raise _bad_json(error, number) from None
+
+
+def _past_gap(text: str, start: int) -> int:
+    gap = _GAP.match(text, start)
+    return gap.end() if gap else start
+
+
+def _bad_json(error: Exception, line: int) -> Unreadable:
+    return Unreadable("bad_json", Place(line), cause=getattr(error, "msg", "too large"))
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

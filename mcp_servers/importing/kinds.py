@@ -37,7 +37,7 @@ class Kind:
 
     def row(self, record: Record, now: datetime) -> Record:
         values = {"made_by": IMPORTER, "created_at": now, "updated_at": now} | self.defaults | record
-        return {name: values.get(name) for name in self.table.c.keys()}  # noqa: SIM118
+        return {column.name: values.get(column.name) for column in self.table.c}
 
 
 def mark(*parts: object) -> str:
@@ -65,10 +65,13 @@ def _feedback_marks(record: Record) -> Marks:
 def _customer_marks(record: Record) -> Marks:
     get = record.get
     name, email, digits = get("name"), get("email"), "".join(filter(str.isdigit, get("phone") or ""))
+    external = get("external_id")
+    # A name alone cannot tell a customer from a namesake with another number.
+    may_be_namesake = get("is_numbered") and not (email or digits)
     return (
-        get("external_id") and f"x{get('external_id').encode().hex()}",  # type: ignore[union-attr]
+        external and f"x{external.encode().hex()}",
         get("source_id") and mark("id", get("source_id"), get("created_at"), name),
-        mark("all", name, email, digits),
+        None if may_be_namesake else mark("all", name, email, digits),
         email and mark("email", email),
         mark("phone", name, digits) if digits else None,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import sqlalchemy as sa
 
+from database.rows import each_row
 from mcp_servers.importing.accounts import list_accounts
 from mcp_servers.importing.checking import Checker
 from mcp_servers.importing.kinds import KINDS, mark
@@ -18,11 +19,11 @@ def recall(connection: sa.Connection, checker: Checker) -> None:
     if checker.kind != "customers":
         list_accounts(connection, ledger)
     query = sa.select(kind.table, kind.receipts).outerjoin(kind.receipts)
-    for row in connection.execute(query.execution_options(yield_per=1000)):
-        own = kind.marks(row._asdict() | {"source_id": str(row.id)})
-        ledger.hold(row.id, (*own, *(row.marks or "").split()))
-        if row.source_id and checker.kind == "customers":
-            ledger.seen_before("receipt", f"{row.id} {row.source_id}", 1)
+    for row in each_row(connection, query):
+        own = kind.marks(row | {"source_id": str(row["id"])})
+        ledger.hold(row["id"], (*own, *(row["marks"] or "").split()))
+        if row["source_id"] and checker.kind == "customers":
+            ledger.seen_before("receipt", f"{row['id']} {row['source_id']}", 1)
 
 
 def to_store(

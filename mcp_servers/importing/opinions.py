@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.slots import Opinion
+from mcp_servers.feedback.entries import weighed
 from mcp_servers.importing.conventions import ReadOpinions
 from mcp_servers.importing.values import Record
 
@@ -15,9 +16,6 @@ def add_opinions(records: Sequence[Record], read_opinions: ReadOpinions, *, has_
     texts = list(dict.fromkeys(each["feedback"] for each in unread if "feedback" in each))
     opinions = dict(zip(texts, read_opinions(texts), strict=True)) if texts else {}
     for record in unread:
-        opinion, stars = opinions.get(record.get("feedback"), _NO_WORDS), record.get("rating", 3)
-        # As in chat, the person's own stars outweigh a reading of their words.
-        record.setdefault(
-            "sentiment", opinion.sentiment if stars == 3 else "positive" if stars > 3 else "negative"
-        )
+        opinion = opinions.get(record.get("feedback"), _NO_WORDS)
+        record.setdefault("sentiment", weighed(opinion.sentiment, record.get("rating")))
         record.setdefault("topics", opinion.topics)

@@ -30,9 +30,9 @@ def new_rooms(records: Iterable[tuple[Place, Record]], business: Business, remar
         given, price = record.get("room_id"), record.get("price_per_hour")
         location = record.get("location", business.locations[0].id)
         key = given or (squeezed(record["name"]), location)
-        if (first := lines.setdefault(key, place.line)) != place.line:
+        if key in lines:
             field = "room_id" if given else "name"
-            remarks.problem(Unreadable("twice", place, field=field, value=record[field], first=first))
+            remarks.problem(Unreadable("twice", place, field=field, value=record[field], first=lines[key]))
         elif given and not re.fullmatch(r"[\w-]{1,64}", given):
             remarks.problem(Unreadable("bad_room_id", place, value=given))
         elif len(rooms) == _MOST_ROOMS:
@@ -41,6 +41,7 @@ def new_rooms(records: Iterable[tuple[Place, Record]], business: Business, remar
             room = {"id": given, "name": record["name"], "names": record.get("names") or None}
             price = price if price is None else int(price) if price % 1 == 0 else float(price)
             rooms.append(room | {"location": location, "seats": record["seats"], "price_per_hour": price})
+        lines.setdefault(key, place.line)
     ids |= {room["id"] for room in rooms}
     for room in rooms:
         room["id"] = room["id"] or new_id(room["name"], ids)

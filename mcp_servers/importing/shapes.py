@@ -8,7 +8,8 @@ from mcp_servers.importing.fields import Field
 from mcp_servers.importing.ratings import read_rating
 from mcp_servers.importing.words import listed, meanings, squeezed
 
-_FIGURES = re.compile(r"[\d\s.,/:%+-]+|https?://\S+")
+_NOT_WORDS = re.compile(r'[\d\s.,/:%+-]+|https?://\S+|\[\{".*\}\]')
+"""Figures, a link, or a JSON list of objects."""
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|\b[^\W\d_]+\b")
 
 
@@ -19,7 +20,7 @@ def fits(field: Field, values: Sequence[str], *, is_named: bool) -> bool:
     if field.shape == "words":
         # Many answer "Anything else?" with a bare no.
         answers = [each for each in values if not _is_flag(each)]
-        is_text = _share(answers, lambda each: not _is_figure(each)) > (0 if is_named else 0.5)
+        is_text = _share(answers, lambda each: not _NOT_WORDS.fullmatch(each)) > (0 if is_named else 0.5)
         return is_text and _share(values, _is_star) < 0.9
     if field.shape == "rating":
         is_flag = all(each in ("0", "1") or _is_flag(each) for each in values) and set(values) != {"1"}
@@ -75,10 +76,6 @@ UNMISTAKABLE = {"moment": is_dates, "email": is_addresses, "rating": is_verdicts
 
 def _share(values: Sequence[str], test: Callable[[str], bool]) -> float:
     return sum(map(test, values)) / max(len(values), 1)
-
-
-def _is_figure(text: str) -> bool:
-    return bool(_FIGURES.fullmatch(text))
 
 
 def _is_flag(text: str) -> bool:

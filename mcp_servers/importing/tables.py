@@ -40,7 +40,7 @@ def open_table(file: IO[bytes], options: ImportOptions, report: ImportReport, re
     # An export of no records is an empty file.
     if json_records.is_json(start) or (not start.strip() and options.file_name.lower().endswith(".jsonl")):
         report.format, headers = "jsonl", list[str]()
-        return Table(headers, json_records.rows_of(chain(first, lines), start, headers, remarks))
+        return Table(headers, json_records.rows_of(first, lines, headers, remarks))
     if start.lstrip()[:14].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "{\\rtf")):
         raise Unreadable("not_a_table")
     separator = delimited.find_separator(first, options.separator)

@@ -11,11 +11,13 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from domain.slots import Sentiment
+from domain.text import storable
 from mcp_servers.arguments import Email, Name, Words
 from mcp_servers.importing.cells import Cells
 from mcp_servers.importing.conventions import Conventions
 from mcp_servers.importing.dates import moment_of
 from mcp_servers.importing.fields import Field, Shape
+from mcp_servers.importing.headers import is_ruled_out
 from mcp_servers.importing.ratings import STARS, read_rating
 from mcp_servers.importing.remarks import Place, Remarks, Unreadable
 from mcp_servers.importing.rows import Row
@@ -24,7 +26,10 @@ from mcp_servers.importing.words import listed, meanings, squeezed
 Record = dict[str, Any]
 """By field name. What the row leaves empty is absent."""
 
-_LONGEST: dict[Shape, int] = {"words": 100_000, "comments": 2_000_000, "topics": 10_000, "names": 10_000}
+_LONGEST: dict[Shape, int] = {
+    "name": 200, "label": 2000, "topics": 10_000, "names": 10_000, "words": 100_000, "comments": 2_000_000,
+}  # fmt: skip
+_LONGEST_OTHER = 254
 _ROUNDED = re.compile(r"\d(\.\d+)?E\+\d+", re.IGNORECASE)
 _ERROR = re.compile(r"#(VALUE!|REF!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|#{4,})")
 _PRICE = re.compile(r"[^\d(−-]{0,4}?(\d{1,3}(?:[,. ']\d{3})+|\d{1,7})(?:[.,](\d\d?))?(?![\d.,])[^\d-]{0,12}")
@@ -66,7 +71,7 @@ class Values:
             if not (text := self._cells.text(row, name)):
                 continue
             if name == "created_at":
-                text = self._with_time(text, self._cells.text(row, "time_of_day"))
+                text = _with_time(text, self._cells.text(row, "time_of_day"))
             try:
                 record[name] = self._value(field, text, row.place)
             except (Unreadable, ValidationError) as error:
@@ -77,7 +82,7 @@ class Values:
         return record if is_good else None
 
     def _value(self, field: Field, text: str, place: Place) -> Any:
-        if len(text) > (most := _LONGEST.get(field.shape, 254 if field.shape != "name" else 200)):
+        if len(text) > (most := _LONGEST.get(field.shape, _LONGEST_OTHER)):
             raise Unreadable("too_long", most=most)
         if _ERROR.fullmatch(text) and not self._cells.style.is_export:
             raise Unreadable("error_cell")
@@ -88,7 +93,8 @@ class Values:
             if (meant := known.get(squeezed(text)) or known.get(squeezed(text).strip("0123456789"))) is None:
                 raise Unreadable("bad_choice", known=", ".join(dict.fromkeys(known.values())))
             return meant
-        return self._readers.get(field.shape, str)(text)
+        # JSON in a cell can spell characters that the cell itself was cleared of.
+        return storable(self._readers.get(field.shape, str)(text))
 
     def _rating(self, text: str, place: Place) -> int:
         usual = self._conventions.scale
@@ -102,15 +108,16 @@ class Values:
     def _moment(self, text: str) -> datetime:
         return moment_of(text, self._conventions.order, self._conventions.zone)
 
-    def _with_time(self, day: str, time: str) -> str:
-        return f"{day.removesuffix(' 00:00:00')} {time}" if time else day
-
     def _comments(self, text: str) -> list[Record]:
         is_list = re.match(r"\[\s*\{", text)
         return [
             each.model_dump() | {"created_at": each.created_at and self._moment(each.created_at)}
             for each in (_COMMENTS.validate_json(text) if is_list else [_Comment(comment=text)])
         ]
+
+
+def _with_time(day: str, time: str) -> str:
+    return f"{day.removesuffix(' 00:00:00')} {time}" if time else day
 
 
 def _id(text: str) -> str:
@@ -155,7 +162,8 @@ def _seats(text: str) -> int:
 def _price(text: str) -> Decimal:
     if re.fullmatch(r"\d(\.\d+)?[eE][+-]?0?\d", text):
         text = f"{Decimal(text).normalize():f}"
-    if not (found := _PRICE.fullmatch(unicodedata.normalize("NFKC", text))):
+    found = _PRICE.fullmatch(unicodedata.normalize("NFKC", text))
+    if not found or is_ruled_out(text, "price_per_hour"):
         raise Unreadable("bad_price")
     # 1.234 is a thousand in Berlin and one in Boston.
     if re.fullmatch(r"\d+\.\d{3}", found[1]) and not found[2]:

@@ -135,6 +135,33 @@ def test_the_same_table_is_known_however_it_was_saved(owner):
         }, name
 
 
+def test_every_record_of_a_json_file_is_found_wherever_it_is_wrapped(owner):
+    ann, wei = ({"date": d, "name": n, "comment": c, "rating": r} for d, n, c, r in TWO)
+    photos = {"photos": [{"url": "a.jpg"}]}
+    files = [
+        json.dumps({"status": "OK", "total": 2, "reviews": [ann, wei]}),
+        json.dumps({"errors": [], **photos, "result": {"reviews": [ann, wei]}}, indent=2),
+        json.dumps({"comments": [ann, wei]}),
+        json.dumps({"early": [ann], "late": [wei]}),
+        f"{json.dumps({'reviews': [ann]})}\n{json.dumps({'reviews': [wei]})}",
+        f"{json.dumps([ann])}\n{json.dumps([wei])}",
+        f"{json.dumps(photos | ann)}\n{json.dumps(photos | wei)}",
+        f"{json.dumps(ann, indent=2)}\n{json.dumps(photos | wei, indent=2)}",
+        f"```json\n[{json.dumps(ann)},\n{json.dumps(wei)},]\n```",
+    ]
+    owner.load(PLAIN)
+    for content in files:
+        report = owner.load(content)
+        assert (report.problems, report.known, report.added) == ([], 2, 0), content
+    assert owner.load(json.dumps(photos | ann)).known == 1
+
+    wrapped = json.dumps({"reviews": [ann, wei | {"rating": 9}]}, indent=2)
+    assert [(each.line, each.code) for each in owner.refusal(wrapped)] == [(9, "bad_rating")]
+    assert [(each.line, each.code) for each in owner.refusal(f"[{json.dumps(ann)},\n")] == [(2, "bad_json")]
+    pages = f"{json.dumps({'status': 'OK', 'reviews': [ann]})}\n" * 2
+    assert owner.refusal(pages)
+
+
 def test_odd_text_stays_as_it_was_written(owner):
     files = {
         "評價內容,評分\n服務態度很差，等了半個小時,一星\n".encode("big5"): ["服務態度很差，等了半個小時"],
@@ -291,6 +318,29 @@ def test_tickets_follow_their_customers_to_new_numbers(owner):
     ]
     assert owner.adds("customer id,review\n2,Not Ann's words\n", "customer_id") == [(None,)]
     assert owner.refusal("name,phone\nBo,1.38E+10\n", "customers")[0].code == "rounded"
+
+
+def test_a_namesake_with_another_number_is_another_customer(owner):
+    owner.load("customer_id,name\n1,王伟\n", "customers")
+    assert owner.adds("customer_id,name\n2,王伟\n", "customer_id", kind="customers") == [(2,)]
+    assert owner.load("customer_id,name\n2,王伟\n1,王伟\n", "customers").added == 0
+    assert owner.load("name\n王伟\n", "customers").added == 0
+
+
+def test_a_chinese_name_in_two_columns_has_its_surname_first(owner):
+    assert owner.adds("名,姓\n伟,王\n", "name", kind="customers") == [("王伟",)]
+    assert owner.adds("甲,乙\n李,娜\n", "name", kind="customers", map=["name=甲", "name=乙"]) == [("李娜",)]
+
+
+def test_the_longest_contact_and_an_escaped_null_are_stored(owner):
+    ticket = {"issue": "Lost hat", "contact": "x" * 500, "comments": [{"comment": "a\0b"}]}
+    [(contact, comments)] = owner.adds(json.dumps(ticket), "contact", "comments", kind="tickets")
+    assert (contact, comments[0]["comment"]) == ("x" * 500, "a\ufffdb")
+
+
+def test_a_room_given_twice_or_priced_by_the_day_is_refused(owner):
+    assert owner.refusal(json.dumps([{"room": "Nook", "seats": 2}] * 2), "rooms")[0].code == "twice"
+    assert owner.refusal("room,seats,price\nNook,2,€200/day\n", "rooms")[0].code == "bad_price"
 
 
 def test_rooms_go_into_the_settings_whose_comments_stay(owner):
