@@ -28,7 +28,7 @@ def comment_on_ticket(work: Work, ticket_id: Number, comment: Words) -> WholeTic
 def set_ticket_priority(work: Work, ticket_id: Number, priority_level: Priority) -> WholeTicket:
     """Changes a ticket's priority. Raising an open one to high alerts its location's staff."""
     ticket = _held(work, ticket_id)
-    if priority_level == "high" != ticket.priority_level and ticket.status != "resolved":
+    if priority_level == "high" and ticket.priority_level != "high" and ticket.status != "resolved":
         alert(work, "urgent_ticket", ticket)
     return _changed(work, ticket_id, priority_level=priority_level)
 

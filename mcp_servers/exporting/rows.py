@@ -8,10 +8,9 @@ from pydantic import BaseModel
 
 from database.tables.customers import tickets
 from database.tables.feedback import feedback
-from database.tables.rooms import rooms
 from mcp_servers.customers import CUSTOMERS, as_customer, as_ticket
 from mcp_servers.feedback.entries import as_feedback
-from mcp_servers.rooms import BOOKINGS, as_booking, as_room
+from mcp_servers.rooms import BOOKINGS, as_booking
 from mcp_servers.work import Work
 
 Rows = Sequence[sa.Row[Any]]
@@ -22,10 +21,6 @@ _KINDS: dict[str, tuple[sa.Select[Any], Callable[[Work, Rows], Sequence[BaseMode
     "tickets": (
         sa.select(tickets).order_by(tickets.c.id),
         lambda work, rows: [as_ticket(work, row) for row in rows],
-    ),
-    "rooms": (
-        sa.select(rooms).where(rooms.c.bookable).order_by(rooms.c.id),
-        lambda work, rows: [as_room(row, row.id) for row in rows],
     ),
     "bookings": (BOOKINGS, lambda work, rows: [as_booking(work, row) for row in rows]),
 }

@@ -67,7 +67,7 @@ def open_follow_up(
         "created_at": work.now,
     }
     work.connection.execute(follow_ups.insert(), row)
-    _change(work, feedback_id, status="following_up")
+    _change_entry(work, feedback_id, status="following_up")
     alert_staff(
         work.connection,
         "negative_feedback",
@@ -116,8 +116,8 @@ def reply_to_feedback(work: Work, feedback_id: Number, reply: Reply) -> FollowUp
         if follow_up.reply == reply:
             return follow_up
         raise Conflict(f"{follow_up.replied_by} has already replied. Nothing was sent.", "already_replied")
-    _change(work, feedback_id, reply=reply, status="resolved" if follow_up.resolved_by else "replied")
-    _mark(work, feedback_id, replied_by=work.caller.id, replied_at=work.now)
+    _change_entry(work, feedback_id, reply=reply, status="resolved" if follow_up.resolved_by else "replied")
+    _change_follow_up(work, feedback_id, replied_by=work.caller.id, replied_at=work.now)
     mail_reply(work, feedback_id)
     if entry.thread_id is not None:
         queue_run(work.connection, SEND_REPLY, str(feedback_id), now=work.now, feedback_id=feedback_id)
@@ -131,8 +131,8 @@ def resolve_feedback(work: Work, feedback_id: Number) -> FollowUp:
     follow_up = fetch_follow_up(work, feedback_id)
     if follow_up.resolved_by is not None:
         return follow_up
-    _change(work, feedback_id, status="resolved")
-    _mark(work, feedback_id, resolved_by=work.caller.id, resolved_at=work.now)
+    _change_entry(work, feedback_id, status="resolved")
+    _change_follow_up(work, feedback_id, resolved_by=work.caller.id, resolved_at=work.now)
     work.connection.execute(tasks.update().where(tasks.c.id == follow_up.task_id).values(status="done"))
     showing = alerts.update().filter_by(feedback_id=feedback_id, dismissed_at=None)
     work.connection.execute(showing.values(dismissed_at=work.now))
@@ -147,11 +147,11 @@ def _entry(work: Work, feedback_id: int, *, hold: bool = False) -> sa.Row[Any]:
     return row
 
 
-def _change(work: Work, feedback_id: int, **values: Any) -> None:
+def _change_entry(work: Work, feedback_id: int, **values: Any) -> None:
     work.connection.execute(feedback.update().where(feedback.c.id == feedback_id).values(values))
 
 
-def _mark(work: Work, feedback_id: int, **values: Any) -> None:
+def _change_follow_up(work: Work, feedback_id: int, **values: Any) -> None:
     work.connection.execute(follow_ups.update().filter_by(feedback_id=feedback_id).values(values))
 
 

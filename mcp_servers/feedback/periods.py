@@ -16,12 +16,11 @@ _EARLIEST, _LATEST = date(1970, 1, 2), date(2999, 1, 1)
 def compared(work: Work, args: Mapping[str, Any]) -> list[Period]:
     """The days asked for, and those that they are set against."""
     (days,) = recent(work, args)
-    against = _between(args["against_first_day"], args["against_last_day"], days, "against_")
-    both = [days, against or days.before()]
+    against = _against(days, args["against_first_day"], args["against_last_day"])
     # "This month" is set against the whole of the last, and itself ends today.
     return [
         Period(first=each.first, last=work.today) if each.first <= work.today < each.last else each
-        for each in both
+        for each in (days, against)
     ]
 
 
@@ -38,11 +37,11 @@ def unbounded(work: Work, args: Mapping[str, Any]) -> list[Period]:
     return [_checked(args["first_day"] or _EARLIEST, args["last_day"] or _LATEST)]
 
 
-def _between(first: date | None, last: date | None, like: Period, prefix: str) -> Period | None:
-    length = like.last - like.first
+def _against(days: Period, first: date | None, last: date | None) -> Period:
+    length = days.last - days.first
     if first:
-        return _checked(first, last or first + length, prefix)
-    return Period(first=last - length, last=last) if last else None
+        return _checked(first, last or first + length, "against_")
+    return Period(first=last - length, last=last) if last else days.before()
 
 
 def _checked(first: date, last: date, prefix: str = "") -> Period:

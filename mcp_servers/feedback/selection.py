@@ -64,15 +64,14 @@ class Selection:
         ]
         return sa.case(*by_feeling, else_=feedback.c.sentiment)
 
-    def everything(self, work: Work, days: Period | None, *columns: Any) -> Query:
+    def everything(self, work: Work, days: Period, *columns: Any) -> Query:
         """All the feedback of those days at the location."""
+        start, end = work.midnight(days.first), work.midnight(days.last + DAY)
         query = sa.select(*columns).select_from(feedback)
-        if days:
-            start, end = work.midnight(days.first), work.midnight(days.last + DAY)
-            query = query.where(feedback.c.created_at >= start, feedback.c.created_at < end)
+        query = query.where(feedback.c.created_at >= start, feedback.c.created_at < end)
         return query.where(feedback.c.location == self.filters.location) if self.filters.location else query
 
-    def matching(self, work: Work, days: Period | None, *columns: Any) -> Query:
+    def matching(self, work: Work, days: Period, *columns: Any) -> Query:
         query, filters = self.everything(work, days, *columns), self.filters
         if filters.topic:
             query = query.join(_ON_TOPIC, _ON_TOPIC.c.feedback_id == feedback.c.id)
