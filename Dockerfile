@@ -15,7 +15,7 @@ WORKDIR /home/frontdesk
 VOLUME /data /models
 EXPOSE 8000
 # The first start downloads the sentence encoder.
-HEALTHCHECK --start-period=10m --start-interval=2s \
+HEALTHCHECK --start-period=10m --interval=10s \
     CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]
 ENTRYPOINT ["frontdesk"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -4,6 +4,9 @@ services:
     build: .
     env_file: .env
     environment:
+      # These win over .env, where a laptop's paths would lead off the volumes.
+      FRONTDESK_DATA: /data
+      FRONTDESK_MODELS: /models
       FRONTDESK_DATABASE_URL: postgresql://frontdesk:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@database/frontdesk
       FRONTDESK_PUBLIC_URL: ${FRONTDESK_PUBLIC_URL:-http://localhost}
       # Only the proxy can reach a replica, since none publishes a port.
@@ -16,7 +19,10 @@ services:
         condition: service_healthy
     deploy:
       replicas: 2
-    stop_grace_period: 30s
+    # Passes a stop on while the desk is still starting, and reaps what MCP servers leave behind.
+    init: true
+    # Requests get 25 seconds to finish, and then alerts 10.
+    stop_grace_period: 40s
     restart: unless-stopped
 
   database:
