@@ -79,22 +79,6 @@ class Servers:
             return f"frontdesk.toml has a policy for {name}.{min(unknown)}, which is no tool."
         return None
 
-    def check_settings(self) -> None:
-        """A policy under a misspelt name would silently leave its tool as open as it was."""
-        known = ", ".join([*self.built_in, *self.outside])
-        for section, named in (("policies", self.business.policies), ("servers", self.business.servers)):
-            if unknown := next((each for each in named if each not in {*self.built_in, *self.outside}), None):
-                raise SetupError(f'frontdesk.toml: {section} names "{unknown}", but the servers are {known}.')
-        for name, server in self.built_in.items():
-            if unknown := next(
-                (each for each in self.business.policies.get(name, ()) if each not in server.definitions),
-                None,
-            ):
-                tools = ", ".join(server.definitions)
-                raise SetupError(
-                    f'frontdesk.toml: policies names "{name}.{unknown}", but its tools are {tools}.'
-                )
-
     def _mismatch(self, server: OutsideServer) -> str | None:
         """Why it cannot stand in for the built-in server of its name."""
         if not server.definitions:

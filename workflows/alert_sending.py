@@ -89,14 +89,14 @@ class AlertWorker:
         say = phrasebook(business.language)
         title = say("alerts.subject", business=business.name, title=say("alerts.test_title"))
         body = f"{say('alerts.test')}\n\n{self._services.public_url}/console"
-        notifier.send(notifier.open_service(target.url, business.name), title, body)
+        notifier.send(notifier.plugin_for(target.url, business.name), title, body)
 
     def _send(self, target: Target, found: Rows) -> None:
         business, console = self._services.business, f"{self._services.public_url}/console"
-        service = notifier.open_service(target.url, business.name)
-        room = min(service.body_maxlen or _LONGEST_MESSAGE, _LONGEST_MESSAGE)
+        plugin = notifier.plugin_for(target.url, business.name)
+        room = min(plugin.body_maxlen or _LONGEST_MESSAGE, _LONGEST_MESSAGE)
         title, body = message(found, business, console, room=room, verbatim=target.is_mail)
-        notifier.send(service, title, body, urgent=any(each.kind in URGENT for each in found))
+        notifier.send(plugin, title, body, urgent=any(each.kind in URGENT for each in found))
 
     def _quiet_until(self, connection: sa.Connection, target: Target, now: datetime) -> datetime:
         last = sa.select(sa.func.max(alert_deliveries.c.tried_at)).where(

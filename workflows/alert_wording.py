@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +22,12 @@ _MOST_IN_FULL = 5
 _MARKUP = re.compile(r"[@<>\[\]*`~|\\]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _TO_WIDE = 0xFEE0
 _UNSEEN = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_FACTS = """
+    count day end_time name negative problem rating room severity start_time subject summary ticket_id
+    title tool words workflow
+"""
+_BLANK = dict.fromkeys(_FACTS.split(), "")
+"""For the facts that an alert lacks, since one that cannot be worded would block the rest."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Worded:
 
 def word(alert: sa.Row[Any], business: Business) -> Worded:
     say, kind = phrasebook(business.language), alert.kind
-    facts = defaultdict(str, {name: _line(value) for name, value in alert.facts.items() if value is not None})
+    facts = _BLANK | {name: _line(value) for name, value in alert.facts.items() if value is not None}
     said = facts["words"] or facts["summary"]
     facts["quote"] = say.quote(said, _QUOTED) if said else ""
     facts["guest"] = facts["name"] and say("alerts.guest", name=facts["name"])
@@ -44,7 +49,7 @@ def word(alert: sa.Row[Any], business: Business) -> Worded:
     facts["severity"] = say(f"alerts.{facts['severity'] or 'medium'}")
     facts["rating"] = facts["rating"] and say("alerts.rating", rating=facts["rating"])
     facts["when"] = _when(say, facts["start_time"], facts["end_time"])
-    title, text = say(f"alerts.{kind}_title", **_all(facts)), say(f"alerts.{kind}", **_all(facts))
+    title, text = say(f"alerts.{kind}_title", **facts), say(f"alerts.{kind}", **facts)
     if len(business.locations) > 1 and (place := business.location(alert.location)):
         title = say("alerts.at", title=title, location=place.name_in(say.language))
     brief = say.quote(said, _QUOTED_BRIEFLY) if said else _line(text)[:_QUOTED_BRIEFLY]
@@ -82,23 +87,6 @@ def message(
     if left_out := len(lines) - len(fitting):
         fitting.append(say("alerts.more", count=left_out))
     return title, "\n".join(fitting) + link
-
-
-def _all(facts: defaultdict[str, str]) -> dict[str, str]:
-    """A fact that an alert lacks is left blank, since an alert that cannot be worded would block the rest."""
-    names = (
-        "tool",
-        "ticket_id",
-        "room",
-        "day",
-        "title",
-        "count",
-        "negative",
-        "workflow",
-        "subject",
-        "problem",
-    )
-    return {name: facts[name] for name in (*names, *facts)}
 
 
 def _when(say: Phrasebook, start: str, end: str) -> str:

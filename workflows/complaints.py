@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, get_args
 
 from checkpoints import handover
 from domain.business import Business
 from domain.caller import Caller
 from domain.errors import Missing, SetupError
+from domain.languages import Language
 from domain.records.feedback import FeedbackDetail, FollowUp, Plan, Severity
 from domain.safety import mentions_harm
 from language.detection import detect_language
@@ -76,7 +77,7 @@ def check_templates(business: Business) -> None:
 def _severity(entry: FeedbackDetail) -> Severity:
     if mentions_harm(entry.feedback):
         return "critical"
-    grave = "|".join(phrasebook(language)("plan.grave") for language in ("en", "zh"))
+    grave = "|".join(phrasebook(language)("plan.grave") for language in get_args(Language))
     if entry.rating == 1 or len(entry.faulted) >= _MOST_TOPICS or re.search(grave, entry.feedback.lower()):
         return "high"
     mild = (entry.rating or 0) >= 3 or (

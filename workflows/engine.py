@@ -28,7 +28,7 @@ from workflows.phrases import phrasebook
 from workflows.queues import Failure, Worker
 from workflows.runs import RunWorker
 from workflows.schedule import day_before, queue_due, schedules_of
-from workflows.targets import NO_MAIL, Target
+from workflows.targets import NO_MAIL, NO_TARGET, Target
 from workflows.tidying import tidy
 from workflows.webhook_sending import WebhookWorker
 
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 1
 _TIDY_EVERY = timedelta(hours=1)
-_WATCH_SECONDS, _LONGEST_WATCH_SECONDS = 0.1, 600
+_WATCH_SECONDS, _LONGEST_WATCH_SECONDS = 0.05, 600
 _FIRST_DAY = date(1971, 1, 1)
 
 
@@ -126,13 +126,8 @@ class Engine:
             tried = run is None or (run.attempts > 0 and run.status != "running")
             if tried or self._lanes.closed or asyncio.get_running_loop().time() > until:
                 return run
-            lane = self._lanes.start(runs.name, workflow)
-            if (
-                lane is None
-                or not (await asyncio.wait([lane], timeout=_WATCH_SECONDS))[0]
-                or not lane.result()
-            ):
-                await asyncio.sleep(_WATCH_SECONDS)
+            self._lanes.start(runs.name, workflow)
+            await asyncio.sleep(_WATCH_SECONDS)
 
     async def send_tests(self, mail_to: str | None) -> list[TestResult]:
         """A message to each target, and to that address as a customer would get it. None is retried."""
@@ -142,7 +137,7 @@ class Engine:
         if mail_to is not None:
             tests.append(_test("mail", (), partial(self._mail_test, mail_to)))
         if not tests:
-            raise Conflict("FRONTDESK_ALERT_URLS is not set, so alerts wait in the console.", "no_target")
+            raise Conflict(NO_TARGET, "no_target")
         return await asyncio.gather(*tests)
 
     def _mail_test(self, to: str) -> None:
@@ -169,15 +164,19 @@ class Engine:
         if self._next_tick is not None and self._clock() >= self._next_tick:
             await self._tick()
         due = await self._database.read(self._find_due)
-        started = [self._lanes.start(queue, lane) for queue, lane in due if queue != alerts.name]
+        started = self._start(due)
         if (alerts.name, "") in due:
             # A complaint's plan is nearly ready, and can share a message with its safety notice.
             if planning := self._lanes.busy.get((runs.name, NEGATIVE_FEEDBACK_ALERT)):
                 await asyncio.wait([planning], timeout=_LOOK_SECONDS)
             await self._database.write(self._alerts.route, self._clock())
-            due = await self._database.read(self._find_due)
-            started += [self._lanes.start(queue, lane) for queue, lane in due if queue != alerts.name]
-        return [task for task in started if task is not None]
+            started += self._start(await self._database.read(self._find_due))
+        return started
+
+    def _start(self, due: list[tuple[str, str]]) -> list[asyncio.Task[bool]]:
+        return [
+            task for queue, lane in due if queue != alerts.name and (task := self._lanes.start(queue, lane))
+        ]
 
     def _find_due(self, connection: sa.Connection) -> list[tuple[str, str]]:
         return [(queue, lane) for queue, lane in connection.execute(self._due, {"now": self._clock()})]

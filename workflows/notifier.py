@@ -41,8 +41,7 @@ async def aside(work: Callable[..., None], *args: Any) -> None:
     await asyncio.get_running_loop().run_in_executor(_senders, work, *args)
 
 
-def open_service(url: str, sender: str) -> Any:
-    """Apprise's plugin for the URL."""
+def plugin_for(url: str, sender: str) -> Any:
     with _loading:
         import apprise
 
@@ -51,18 +50,18 @@ def open_service(url: str, sender: str) -> Any:
         logger.setLevel(logging.DEBUG)
         asset = apprise.AppriseAsset(app_id=sender, app_desc=sender, async_mode=False)
         try:
-            service = apprise.Apprise.instantiate(url, asset=asset)
+            plugin = apprise.Apprise.instantiate(url, asset=asset)
         except Exception:
-            service = None
-    if service is None:
+            plugin = None
+    if plugin is None:
         raise Failure(_UNUSABLE)
-    return service
+    return plugin
 
 
-def send(service: Any, title: str, body: str, *, urgent: bool = False) -> None:
+def send(plugin: Any, title: str, body: str, *, urgent: bool = False) -> None:
     import apprise
 
-    result = apprise.Apprise(service, asset=service.asset).notify(
+    result = apprise.Apprise(plugin, asset=plugin.asset).notify(
         body,
         " ".join(title.split()),
         notify_type=apprise.NotifyType.WARNING if urgent else apprise.NotifyType.INFO,
@@ -81,31 +80,31 @@ def send(service: Any, title: str, body: str, *, urgent: bool = False) -> None:
 
 def send_mail(url: str, sender: str, address: str, subject: str, body: str) -> None:
     """To that address alone: it never becomes part of a URL, and the URL's own recipients get no copy."""
-    service = open_service(url, sender)
-    service.targets, service.cc, service.bcc = [(False, address)], set(), set()
-    service.from_addr = (service.from_addr[0] or sender, service.from_addr[1])
-    send(service, subject, body)
+    plugin = plugin_for(url, sender)
+    plugin.targets, plugin.cc, plugin.bcc = [(False, address)], set(), set()
+    plugin.from_addr = (plugin.from_addr[0] or sender, plugin.from_addr[1])
+    send(plugin, subject, body)
 
 
 def probe(url: str) -> bool:
     """Connects, and logs in to a mail server, but sends nothing. False if only a message would tell."""
-    service = open_service(url, "Frontdesk")
+    plugin = plugin_for(url, "Frontdesk")
     from apprise.plugins.email.smtp import AppriseSMTPController
 
     try:
-        if service.protocol == "mailto":
+        if plugin.protocol == "mailto":
             with AppriseSMTPController(
-                service.smtp_host,
-                service.port,
-                service.secure_mode,
-                service.user,
-                service.password,
-                service.verify_certificate,
+                plugin.smtp_host,
+                plugin.port,
+                plugin.secure_mode,
+                plugin.user,
+                plugin.password,
+                plugin.verify_certificate,
                 _PROBE_SECONDS,
             ):
                 return True
-        if service.protocol in _OWN_HOST:
-            address = (service.host.strip("[]"), service.port or (443 if service.secure else 80))
+        if plugin.protocol in _OWN_HOST:
+            address = (plugin.host.strip("[]"), plugin.port or (443 if plugin.secure else 80))
             with socket.create_connection(address, _PROBE_SECONDS):
                 return True
     except (OSError, RuntimeError, ValueError) as error:

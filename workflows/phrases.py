@@ -1,4 +1,4 @@
-"""The words of alerts, action plans and drafted replies."""
+"""The words of alerts, action plans, drafted replies and reports."""
 
 from functools import cache
 from pathlib import Path

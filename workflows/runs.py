@@ -1,7 +1,7 @@
 """What each workflow does. Every step can be repeated, since a run that was cut short starts again."""
 
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -14,10 +14,9 @@ from nodes.turn import Services
 from workflows import complaints
 from workflows.calling import WORKFLOWS
 from workflows.queues import Failure, Queue, Rows
+from workflows.reports.content import Report
+from workflows.reports.making import daily_report, weekly_report
 from workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
-
-if TYPE_CHECKING:
-    from workflows.reports import Report
 
 _ON_FEEDBACK = {NEGATIVE_FEEDBACK_ALERT: complaints.follow_up, SEND_REPLY: complaints.send_reply}
 
@@ -71,9 +70,7 @@ class RunWorker:
         alert_staff(connection, kind, made_by=WORKFLOWS.key, now=self._services.clock(), once=once, **facts)
 
 
-async def report_of(services: Services, workflow: str, day: date, run_id: int) -> "Report":
+async def report_of(services: Services, workflow: str, day: date, run_id: int) -> Report:
     """It is made once for each run, and read back after that."""
-    from workflows.reports import daily_report, weekly_report
-
     make = daily_report if workflow == DAILY_ANALYSIS else weekly_report
     return await make(services, day, f"run {run_id}")

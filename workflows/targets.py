@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,6 +17,7 @@ _SCHEME = re.compile(r"([a-z][a-z0-9]{1,19})://", re.IGNORECASE)
 _MAIL_SCHEMES = ("mailto", "mailtos")
 _MAIL_EXAMPLE = "mailtos://user:password@example.com?smtp=smtp.example.com&from=desk@example.com"
 
+NO_TARGET = "FRONTDESK_ALERT_URLS is not set, so alerts wait in the console."
 NO_MAIL = "FRONTDESK_MAIL_URL is not set, so no mail goes to customers."
 
 
@@ -72,25 +74,12 @@ def check_locations(targets: Sequence[Target], business: Business) -> None:
             )
 
 
-def check_alert_urls(text: str | None, business: Business) -> None:
-    """Blocks while Apprise loads. Sends nothing."""
-    targets = read_targets(text)
-    check_locations(targets, business)
-    for target in targets:
-        try:
-            notifier.open_service(target.url, business.name)
-        except Failure as failure:
-            raise SetupError(f"FRONTDESK_ALERT_URLS, {target.name}: {failure}") from None
-
-
 def check_mail_url(text: str) -> None:
     """Blocks while Apprise loads. Sends nothing."""
-    try:
-        if _scheme(text) in _MAIL_SCHEMES and len(text.split()) == 1:
-            notifier.open_service(text, "Frontdesk")
+    if _scheme(text) in _MAIL_SCHEMES and len(text.split()) == 1:
+        with suppress(Failure):
+            notifier.plugin_for(text, "Frontdesk")
             return
-    except Failure:
-        pass
     raise SetupError(
         f"FRONTDESK_MAIL_URL must be one mail URL, such as {_MAIL_EXAMPLE}. "
         "Percent-encode any space, / or # in the password."

@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Awaitable, Callable
-from contextlib import closing
+from contextlib import aclosing, closing
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -14,16 +14,16 @@ from database.engine import Database, Unavailable
 from database.schema import KNOWN_VERSIONS, stored_format
 from domain.errors import FrontdeskError, SetupError
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.folder.text_files import read_text
-from frontdesk.parts.connecting import connected, entries_of
+from frontdesk.parts.connecting import check_server_names, entries_of, only_outside
+from frontdesk.parts.hearing import provider_of
 from frontdesk.settings import models_folder, revealed
 from language import encoder_files
-from language.chat.provider import Provider
 from language.encoder import Encoder
+from toolbox.pins import Pins
 from workflows import notifier
 from workflows.complaints import check_templates
 from workflows.queues import Failure
-from workflows.targets import NO_MAIL, check_alert_urls, check_mail_url, read_targets
+from workflows.targets import NO_MAIL, NO_TARGET, check_locations, check_mail_url, read_targets
 
 Check = Callable[[DataFolder], Awaitable[str]]
 """Says what it found, or raises an error that names the fix."""
@@ -52,20 +52,18 @@ async def doctor(open_folder: Callable[[], DataFolder]) -> None:
 
 
 async def _settings(folder: DataFolder) -> str:
-    if revealed(folder.settings.staff_key):
-        key = "is FRONTDESK_STAFF_KEY"
-    elif not folder.key_file.exists():
-        key = "will be made at the first start"
-    elif read_text(folder.key_file).strip():
-        key = f"is in {folder.key_file.name}"
-    else:
-        raise SetupError(f"{folder.key_file} is empty. Delete it, and a new key is made at the next start.")
-    return f"The data folder is {folder.path.absolute()}; the staff key {key}."
+    place, is_set = f"The data folder is {folder.path.absolute()}", revealed(folder.settings.staff_key)
+    if not (is_set or folder.key_file.exists()):
+        return f"{place}; the staff key will be made at the first start."
+    if weakness := folder.key_weakness():
+        raise SetupError(weakness)
+    return f"{place}; the staff key is in {'FRONTDESK_STAFF_KEY' if is_set else folder.key_file.name}."
 
 
 async def _business(folder: DataFolder) -> str:
     business = folder.business()
     check_templates(business)
+    check_server_names(business, entries_of(folder))
     kept = f"for {business.retention_days} days" if business.retention_days else "for ever"
     return f"{business.name}, in {business.timezone}; idle threads are kept {kept}."
 
@@ -113,40 +111,38 @@ async def _encoder(folder: DataFolder) -> str:
     place = _nearest(encoder.cache_dir)
     if not (place.is_dir() and os.access(place, os.W_OK)) or shutil.disk_usage(place).free < _ENCODER_NEEDS:
         raise SetupError(
-            f"Not downloaded. Make {place} a writable folder with {_ENCODER_NEEDS // _MB} MB free."
+            f"Not installed. Make {place} a writable folder with {_ENCODER_NEEDS // _MB} MB free."
         )
+    if all((encoder.cache_dir / "source" / name).is_file() for name in encoder_files.SOURCE_FILES):
+        return f"It will be converted from {encoder.cache_dir / 'source'} when first needed, with no network."
     return f"Not downloaded yet; it is fetched into {encoder.cache_dir} when first needed."
 
 
 async def _chat_model(folder: DataFolder) -> str:
-    settings = folder.settings
-    if settings.model is None:
+    if (provider := provider_of(folder.settings)) is None:
         return "None is set, so the embedded understanding serves."
-    key = revealed(settings.openai_api_key)
-    provider = Provider(settings.model, key, settings.openai_base_url, settings.model_timeout)
-    try:
+    async with aclosing(provider):
         await provider.check()
-    finally:
-        await provider.aclose()
     if provider.problem:
         raise SetupError(provider.problem)
-    return f"{settings.model} answers."
+    return f"{provider.model} answers."
 
 
 async def _mcp_servers(folder: DataFolder) -> str:
     if not (entries := entries_of(folder)):
+        # Even so, a damaged lock stops a start.
+        Pins(folder.path / "mcp.lock").reload()
         return "Only the built-in ones."
-    async with connected(folder, folder.business(), entries, None) as servers:
+    async with only_outside(folder, entries) as servers:
         if problems := list(servers.problems()):
             raise SetupError(f"{' '.join(problems)} See `frontdesk mcp list`.")
     return f"Each answers: {', '.join(entries)}."
 
 
 async def _alerts(folder: DataFolder) -> str:
-    written = revealed(folder.settings.alert_urls)
-    if not (targets := read_targets(written)):
-        return "FRONTDESK_ALERT_URLS is not set, so alerts wait in the console."
-    check_alert_urls(written, folder.business())
+    if not (targets := read_targets(revealed(folder.settings.alert_urls))):
+        return NO_TARGET
+    check_locations(targets, folder.business())
     findings, sound = [], True
     for target in targets:
         try:
@@ -157,10 +153,9 @@ async def _alerts(folder: DataFolder) -> str:
             sound = False
     if not sound:
         raise SetupError(f"In FRONTDESK_ALERT_URLS, {' '.join(findings)}")
-    links = (
-        "" if folder.settings.public_url else " Set FRONTDESK_PUBLIC_URL, or links work only on this machine."
-    )
-    return f"Nothing was sent: {' '.join(findings)}{links}"
+    if not folder.settings.public_url:
+        findings.append("Set FRONTDESK_PUBLIC_URL, or links work only on this machine.")
+    return f"Nothing was sent: {' '.join(findings)}"
 
 
 async def _mail(folder: DataFolder) -> str:

@@ -4,18 +4,19 @@ import json
 import sys
 import tempfile
 import textwrap
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from domain.errors import FrontdeskError, Refusal, SetupError
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.connecting import connected, definitions_of, entries_of
+from frontdesk.parts.connecting import definitions_of, entries_of, only_outside
 from mcp_servers.catalog import SERVERS
+from toolbox.definitions import Definition
 from toolbox.entries import Entry
 from toolbox.listing import ToolListing, sounds_like_a_write, standard
 from toolbox.outside import NoAnswer, OutsideServer, Unreachable
 from toolbox.servers import Servers
+from toolbox.shelves import SHELVES
 from toolbox.vetting import made_visible, unpinned, warnings_in
 
 
@@ -26,7 +27,7 @@ async def list_servers(folder: DataFolder) -> None:
             print(f"{name} (built in)")
             for tool, definition in definitions_of(name).items():
                 print(_line(standard(name, tool, definition, business, knows_callers=True)))
-    async with connected(folder, business, entries, None) as servers:
+    async with only_outside(folder, entries) as servers:
         for name, server in servers.outside.items():
             locked = "locked" if name in servers.pins.pinned else "not locked"
             _show(f"{name} ({server.entry.transport}, {locked})")
@@ -50,14 +51,14 @@ async def inspect(folder: DataFolder, name: str | None) -> None:
     )
     with tempfile.TemporaryDirectory(prefix="frontdesk-inspect-") as empty:
         moved = {each: _run_in(entry, Path(empty)) for each, entry in entries.items()}
-        async with connected(folder, folder.business(), moved, None) as servers:
+        async with only_outside(folder, moved) as servers:
             flags = sum([await _inspect(server) for server in servers.outside.values()])
             print(f"Warnings: {flags}. These checks catch only the obvious: read the descriptions yourself.")
             _require_all(servers)
 
 
 async def lock(folder: DataFolder, name: str | None) -> None:
-    async with connected(folder, folder.business(), _named(folder, name), None) as servers:
+    async with only_outside(folder, _named(folder, name)) as servers:
         # The pins of a server that is away, or switched off, stay as they are.
         pinned = dict(servers.pins.pinned)
         for each, server in servers.outside.items():
@@ -67,41 +68,43 @@ async def lock(folder: DataFolder, name: str | None) -> None:
                 if difference := _difference(servers, each, tool):
                     _show(f"{each}.{tool} changed:\n{difference}")
             pinned[each] = server.definitions
-            _show(f"Locked the {len(server.definitions)} tools of {each} in {servers.pins.file}.")
+            _show(f"Locked the {len(_own_tools(server))} tools of {each} in {servers.pins.file}.")
         servers.pins.save(pinned)
         _require_all(servers)
 
 
 async def _inspect(server: OutsideServer) -> int:
     _show(f"{server.name} ({server.entry.transport})")
-    flags = [
-        f"unpinned version: {package} may be other code at each start"
-        for package in filter(None, [unpinned(server.entry)])
-    ]
-    _flag(flags)
-    for tool, definition in server.definitions.items():
+    package = unpinned(server.entry)
+    flags = _flagged([f"unpinned version: {package} may be other code at each start"] if package else [])
+    for tool, definition in _own_tools(server).items():
         _show(f"\n  {tool}\n{_indented(definition.description)}")
         _show(_indented(f"takes: {json.dumps(definition.input_schema, ensure_ascii=False)}"))
         _show(_indented(f"claims: {json.dumps(definition.annotations, ensure_ascii=False)}"))
         found = list(warnings_in([tool, definition.model_dump()]))
         if definition.annotations.get("readOnlyHint") and sounds_like_a_write(tool):
             found.append("claims to be read-only, but is named like a write; it will need approval")
-        if tool in ("resources/list", "prompts/list"):
-            found += await _inspect_shelf(server, tool)
-        flags += found
-        _flag(found)
+        flags += _flagged(found)
+    for shelf in ("resources", "prompts"):
+        if f"{shelf}/list" in server.definitions:
+            flags += _flagged(await _inspect_shelf(server, shelf))
     print()
-    return len(flags)
+    return flags
 
 
-async def _inspect_shelf(server: OutsideServer, tool: str) -> Iterator[str]:
+async def _inspect_shelf(server: OutsideServer, shelf: str) -> list[str]:
     try:
-        answer = await server.call(tool, {}, None)
+        answer = await server.call(f"{shelf}/list", {}, None)
     except (NoAnswer, Unreachable) as error:
-        return iter([f"could not be listed: {error}"])
-    listed = "\n".join(getattr(block, "text", "") for block in answer.content)
-    _show(_indented(listed))
-    return warnings_in(listed)
+        return [f"its {shelf} could not be listed: {error}"]
+    if listed := "\n".join(getattr(block, "text", "") for block in answer.content):
+        _show(f"\n  Its {shelf}:\n{_indented(listed)}")
+    return list(warnings_in(listed))
+
+
+def _own_tools(server: OutsideServer) -> dict[str, Definition]:
+    """Without those that the desk adds, to reach the server's resources and prompts."""
+    return {tool: each for tool, each in server.definitions.items() if each != SHELVES.get(tool)}
 
 
 def _named(folder: DataFolder, name: str | None) -> dict[str, Entry]:
@@ -148,9 +151,10 @@ def _indented(text: str) -> str:
     return textwrap.indent(text, "    ")
 
 
-def _flag(warnings: list[str]) -> None:
+def _flagged(warnings: list[str]) -> int:
     for warning in warnings:
         _show(f"  ! WARNING: {warning}")
+    return len(warnings)
 
 
 def _show(text: str) -> None:

@@ -16,8 +16,6 @@ from frontdesk.settings import revealed
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_GOOD_KEY = 16
-
 
 async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None:
     settings = folder.settings
@@ -26,10 +24,8 @@ async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None
             print(f"{folder.path} already holds a business, so the sample was not added.", file=sys.stderr)
         start_if_new(folder)
         first_start = not folder.key_file.exists()
-        if len(folder.staff_key()) < _SHORTEST_GOOD_KEY:
-            log.warning(
-                "The staff key is short enough to guess. Use %d characters or more.", _SHORTEST_GOOD_KEY
-            )
+        if weakness := folder.key_weakness():
+            log.warning("%s", weakness)
         settings.public_url = address = (settings.public_url or address_of(claimed)).rstrip("/")
         async with open_app(folder, system_clock) as live:
             listener = Listener(live.app, claimed, settings.trusted_proxies, live.drain)

@@ -16,6 +16,7 @@ from frontdesk.folder.text_files import read_text, write_new
 from frontdesk.settings import Settings, revealed
 
 STARTER = Path(__file__).parent / "starter.toml"
+_SHORTEST_GOOD_KEY = 16
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,11 @@ class DataFolder:
         if key := read_text(self.key_file).strip():
             return key
         raise SetupError(f"{self.key_file} is empty. Delete it, and a new key is made at the next start.")
+
+    def key_weakness(self) -> str | None:
+        if len(self.staff_key()) >= _SHORTEST_GOOD_KEY:
+            return None
+        return f"The staff key is short enough to guess. Use {_SHORTEST_GOOD_KEY} characters or more."
 
     def refuse_if_moved(self) -> None:
         if not self.moved_note.exists():

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
 
@@ -43,24 +43,27 @@ def embedded(business: Business, intents: Mapping[str, Intent] | None = None) ->
     return EmbeddedUnderstanding(shared_encoder(), intents or built_in_intents(), business)
 
 
+def provider_of(settings: Settings) -> Provider | None:
+    if settings.model is None:
+        return None
+    key, address = revealed(settings.openai_api_key), settings.openai_base_url
+    return Provider(settings.model, key, address, settings.model_timeout)
+
+
 @asynccontextmanager
 async def hearing(
     settings: Settings, business: Business, intents: Mapping[str, Intent] | None = None
 ) -> AsyncIterator[Hearing]:
     """Ready for use on entry."""
     own = await asyncio.to_thread(embedded, business, intents)
-    if settings.model is None:
+    if (provider := await asyncio.to_thread(provider_of, settings)) is None:
         await asyncio.to_thread(own.load)
         yield Hearing(own)
         return
-    key, address = revealed(settings.openai_api_key), settings.openai_base_url
-    provider = await asyncio.to_thread(Provider, settings.model, key, address, settings.model_timeout)
-    try:
+    async with aclosing(provider):
         await provider.check()
         if provider.problem:
             await asyncio.to_thread(own.load)
         by_model = ChatUnderstanding(provider, intents or built_in_intents(), business, own)
         await asyncio.to_thread(by_model.load)
         yield Hearing(by_model, provider, own)
-    finally:
-        await provider.aclose()

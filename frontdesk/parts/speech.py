@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from domain.interfaces.speech import Transcriber, Transcript
-from frontdesk.folder.data_folder import DataFolder
 from frontdesk.parts.hearing import shared_encoder
 from frontdesk.settings import Settings, revealed
 from language.chat.provider import OPENAI
@@ -46,6 +45,5 @@ class Voice:
         return Whisper(settings.whisper_model, shared_encoder().cache_dir)
 
 
-def transcriber_of(folder: DataFolder) -> Transcriber | None:
-    settings = folder.settings
+def transcriber_of(settings: Settings) -> Transcriber | None:
     return Voice(settings) if settings.transcription_model or find_spec(_VOICE_EXTRA) else None

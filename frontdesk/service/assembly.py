@@ -14,8 +14,8 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.knowledge.taught import TaughtUnderstanding
 from frontdesk.knowledge.teaching import Teacher
 from frontdesk.knowledge.uploads import Uploads
-from frontdesk.parts.automation import open_workflows
-from frontdesk.parts.connecting import connected
+from frontdesk.parts.automation import engine_of
+from frontdesk.parts.connecting import open_servers
 from frontdesk.parts.hearing import Hearing, shared_encoder
 from frontdesk.parts.hosting import host_of
 from frontdesk.parts.people import People
@@ -68,7 +68,9 @@ async def service_on(
         retention = forgetting(database, business.retention_days, clock)
         uploads = Uploads(folder.docs, lasting.library)
         teacher = Teacher(host, lasting.lessons, services.intents)
-        async with desk.runner.running(), retention, open_workflows(folder, desk) as workflows:
+        workflows = engine_of(folder, services, desk.runner.process_id)
+        # In this order: workflows claim their work under the runner's presence.
+        async with desk.runner.running(), retention, workflows.running():
             yield Service(
                 desk=desk,
                 credentials=Credentials(database, clock, secret, folder.staff_key()),
@@ -90,7 +92,7 @@ async def _services_on(
     folder, database, clock, secrets = lasting.folder, lasting.database, lasting.clock, lasting.secrets
     catalog, provider = lasting.catalog, heard.provider
     host = host_of(folder.settings, database, business, clock, heard.understanding, lasting.library)
-    async with connected(folder, business, lasting.entries, host, lasting.outside) as servers:
+    async with open_servers(folder, host, lasting.outside) as servers:
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
         taught = TaughtUnderstanding(heard.understanding, lasting.lessons, shared_encoder(), catalog.intents)
         services = Services(

@@ -13,7 +13,7 @@ from domain.interfaces.speech import Transcriber
 from domain.text.secrets import Secrets
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.knowledge.lessons import Lessons
-from frontdesk.parts.connecting import START_SECONDS, entries_of, secrets_of
+from frontdesk.parts.connecting import entries_of, open_outside, secrets_of
 from frontdesk.parts.custom_jobs import Catalog, catalog_of
 from frontdesk.parts.hearing import Hearing, hearing
 from frontdesk.parts.library import library_of
@@ -21,8 +21,10 @@ from frontdesk.parts.observers import observers
 from frontdesk.parts.speech import transcriber_of
 from graph.observing import Observer
 from mcp_servers.documents.library import Library
-from toolbox.entries import Entry
 from toolbox.outside import OutsideServer
+
+_SLOW_SERVER_SECONDS = 15
+"""The longest that a start waits for a server of `mcp.json`."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,6 @@ class Lasting:
     database: Database
     library: Library
     lessons: Lessons
-    entries: Mapping[str, Entry]
     outside: Mapping[str, OutsideServer]
     secrets: Secrets
     observers: list[Observer]
@@ -52,13 +53,12 @@ async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) 
         catalog = await asyncio.to_thread(catalog_of, settings)
         business = await asyncio.to_thread(folder.business)
         entries = await asyncio.to_thread(entries_of, folder)
-        secrets, seconds = secrets_of(folder, entries), business.limits.tool_seconds
+        secrets = secrets_of(folder, entries)
         database = await asyncio.to_thread(stack.enter_context, folder.database())
         heard = heard or await stack.enter_async_context(hearing(settings, business, catalog.intents))
         library = await stack.enter_async_context(library_of(folder).watching(sparingly=bool(heard.provider)))
-        outside = {name: OutsideServer(name, entry, seconds, secrets) for name, entry in entries.items()}
-        stack.push_async_callback(lambda: asyncio.gather(*(each.close() for each in outside.values())))
-        await asyncio.gather(*(each.connect(min(seconds, START_SECONDS)) for each in outside.values()))
+        wait = min(business.limits.tool_seconds, _SLOW_SERVER_SECONDS)
+        outside = await stack.enter_async_context(open_outside(entries, business, secrets, wait))
         yield Lasting(
             folder=folder,
             clock=clock,
@@ -68,10 +68,9 @@ async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) 
             database=database,
             library=library,
             lessons=Lessons(folder),
-            entries=entries,
             outside=outside,
             secrets=secrets,
             observers=await stack.enter_async_context(observers(settings, secrets)),
-            transcriber=transcriber_of(folder),
+            transcriber=transcriber_of(settings),
             rate_limit=RateLimit(settings.rate_limit),
         )

@@ -56,6 +56,16 @@ async def test_each_fault_has_its_own_line(failures, tmp_path, database_url, mon
     assert "sk-not" not in failed["chat model"]
 
 
+async def test_what_would_stop_a_start_or_let_anyone_in_does_not_pass(failures, tmp_path):
+    folder = sample_at(tmp_path / "data")
+    with folder.business_file.open("a", encoding="utf-8") as file:
+        file.write('[policies]\nrooms.book_room = "staff"')
+    (folder.path / "mcp.lock").write_text("{")
+    failed = await failures(lambda: folder_at(folder.path, staff_key="secret"))
+    assert "guess" in failed["settings"] and "book_meeting_room" in failed["frontdesk.toml"]
+    assert "mcp.lock is damaged" in failed["MCP servers"]
+
+
 async def test_bad_settings_and_a_missing_or_ruined_database(failures, tmp_path, monkeypatch, postgres):
     assert list(await failures(lambda: folder_at(tmp_path / "none"))) == ["frontdesk.toml"]
     assert not (tmp_path / "none").exists()

@@ -10,7 +10,6 @@ from domain.errors import Invalid, Refusal
 from frontdesk.commands.report import report
 from tests.desk import answer
 from tests.workflows.happenings import alerts, complain, later, left_by_a_dead_process, replica_of, settled
-from workflows import reports
 from workflows.schedule import Schedule
 
 
@@ -85,7 +84,7 @@ async def test_a_run_that_keeps_failing_is_given_up_and_staff_are_told(open_desk
     async def refuse(*_):
         raise Refusal("The feedback server is away.")
 
-    monkeypatch.setattr(reports, "daily_report", refuse)
+    monkeypatch.setattr("workflows.runs.daily_report", refuse)
     desk = await open_desk("[workflows]\ndaily_analysis.enabled = false\nweekly_report.enabled = false")
     await desk.database.write(queue_run, "daily_analysis", "2027-01-03", now=desk.clock(), day="2027-01-03")
     for _ in range(8):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 from domain.business import Business
 from domain.records.figures import Figures, Place, Quote, Span, Tally, Theme
@@ -10,15 +9,9 @@ from domain.trends import Trend, trend
 from jobs.analysis import advice
 from jobs.analysis.findings import Findings
 from jobs.analysis.wording import Wording, sentence
-from jobs.job import REPLIES
-from language.phrasebook import Phrasebook, load_phrases
+from workflows.phrases import phrasebook
 from workflows.reports import charts
 from workflows.reports.content import Content
-
-_WORDS = {
-    language: REPLIES[language] | own
-    for language, own in load_phrases(Path(__file__).parent / "words").items()
-}
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class Concern:
 
 
 def wording(business: Business, content: Content) -> Wording:
-    return Wording(business, Phrasebook(_WORDS, content.language), content.figures.current.last_day)
+    return Wording(business, phrasebook(content.language), content.figures.current.last_day)
 
 
 @dataclass(frozen=True)
