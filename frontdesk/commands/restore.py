@@ -20,7 +20,7 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import revealed
 
 # The service would go on using one of these that the backup lacks.
-_OURS = ("docs", "mcp.json", "mcp.lock", "staff.key")
+_OURS = ("docs", "lessons.json", "mcp.json", "mcp.lock", "staff.key")
 
 
 def restore(folder: DataFolder, file: Path, *, replace: bool) -> str:

@@ -20,7 +20,7 @@ SNAPSHOT = "frontdesk.db"
 _NEEDED = {SNAPSHOT, "frontdesk.toml"}
 # The database's own files; hidden ones, such as .env and drafts; and what other databases leave lying.
 _LEFT_OUT = re.compile(r"frontdesk\.db([.-].*)?|\..*|[^/]*(-wal|-shm|-journal|\.locks)|frontdesk-backup.*")
-_UNSAFE = re.compile(r"(^|/)\.{0,2}(/|$)|^[A-Za-z]:|\x00" + (r"|\\" if os.name == "nt" else ""))
+_UNSAFE = re.compile(r"(^|/)\.{0,2}(/|$)|\x00" + (r"|[\\:]" if os.name == "nt" else ""))
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
 
 

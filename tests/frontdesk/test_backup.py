@@ -100,6 +100,7 @@ async def test_a_token_from_after_the_backup_does_not_open_the_next_customers_ac
 
 def test_a_backup_holds_the_folder_but_no_locks_and_no_earlier_backups(folder, empty):
     kept = {"mcp.json": "{}", "mcp.lock": "pinned", "staff.key": "secret", "docs/退款/a.md": "十四天"}
+    kept["Q: notes.md"] = "No drive, though it begins like one."
     for name, text in (kept | {"frontdesk.db.locks/7": "", "other.lock": "", ".env": "A=b"}).items():
         (folder.path / name).parent.mkdir(parents=True, exist_ok=True)
         (folder.path / name).write_text(text)
@@ -156,7 +157,9 @@ def test_a_failed_backup_leaves_the_earlier_one_and_nothing_else(folder, tmp_pat
 
 def test_replacing_is_asked_for_and_gives_out_no_id_again(folder, saved):
     newest = add_customer(folder)
-    (folder.path / "mcp.json").write_text("{}")
+    newer_files = [folder.path / "mcp.json", folder.path / "lessons.json"]
+    for file in newer_files:
+        file.write_text("[]")
     earlier, before = backup(folder, folder.path / "mine.zip", NOW), everything(folder)
     with pytest.raises(SetupError, match="--replace"):
         restore(folder, saved, replace=False)
@@ -165,7 +168,7 @@ def test_replacing_is_asked_for_and_gives_out_no_id_again(folder, saved):
     restore(folder, saved, replace=True)
     assert len(everything(folder)["customers"]) == 10
     assert add_customer(folder) == newest + 1
-    assert earlier.exists() and not (folder.path / "mcp.json").exists()
+    assert earlier.exists() and not any(file.exists() for file in newer_files)
 
 
 def test_a_postgresql_database_with_data_is_refused(postgres, saved, tmp_path):
