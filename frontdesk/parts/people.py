@@ -19,7 +19,8 @@ from domain.text.traces import Traces, require_contact
 from mcp_servers import personal
 from mcp_servers.work import Work
 
-_PERSON = re.compile(r"customer:[1-9][0-9]{0,8}|(visitor|contact):.+")
+_PERSON = re.compile(r"customer:[1-9][0-9]{0,9}|(visitor|contact):.+")
+_LARGEST_ID = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def _gather(connection: sa.Connection, person: str, people: list[Caller], contac
     traces = records.traces(contacts)
     own, staffs = erasure.own_threads(connection, keys), erasure.staff_threads(connection, traces)
     if not (records.rows or own or staffs or erasure.noted(connection, keys)):
-        raise Missing(f"Nothing is held on {person}. Check it, or search by contact.", "unknown_person")
+        raise _unknown(person)
     return _Found(keys, records, traces, own, staffs)
 
 
@@ -100,6 +101,8 @@ def _named(connection: sa.Connection, person: str) -> tuple[list[Caller], set[st
             f'"{person}" is no person; write customer:2, visitor:ID or contact:EMAIL.', "bad_person"
         )
     kind, _, value = person.partition(":")
+    if kind == "customer" and int(value) > _LARGEST_ID:
+        raise _unknown(person)
     if kind == "contact":
         contacts = {require_contact(value)}
         people = [Caller.from_key(each.person) for each in _matches(connection, contacts)]
@@ -120,3 +123,7 @@ def _matches(connection: sa.Connection, contacts: set[str]) -> list[Match]:
     typists = erasure.visitors_who_typed(connection, Traces(contacts))
     known = {each.person for each in matches}
     return matches + [Match(person=key, name=None) for key in typists if key not in known]
+
+
+def _unknown(person: str) -> Missing:
+    return Missing(f"Nothing is held on {person}. Check it, or search by contact.", "unknown_person")

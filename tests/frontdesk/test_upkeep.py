@@ -1,7 +1,13 @@
 import asyncio
 import json
 
-from tests.holdings import places_with
+import pytest
+
+from database.tables.customers import customers
+from domain.errors import Missing
+from frontdesk.commands.person import erase_person
+from tests.desk import MONDAY_MORNING as NOW
+from tests.holdings import connected, places_with, sample_at
 
 
 async def test_commands_run_beside_a_service(desk, shell):
@@ -21,3 +27,14 @@ async def test_commands_run_beside_a_service(desk, shell):
     await desk.approve(paused)
     assert await desk.bookings() == ["room-1 01-05 11:00-12:00"]
     assert places_with(desk.folder, "Martinez") == set()
+
+
+async def test_a_customer_with_the_largest_id_can_be_erased(tmp_path, database_url, capsys):
+    folder, largest = sample_at(tmp_path, database_url), 2**31 - 1
+    row = {"name": "Zed", "account_status": "active", "created_at": NOW, "updated_at": NOW}
+    with connected(folder) as connection:
+        connection.execute(customers.insert(), {**row, "id": largest})
+    await erase_person(folder, f"customer:{largest}")
+    assert "customers: 1" in capsys.readouterr().out
+    with pytest.raises(Missing):
+        await erase_person(folder, f"customer:{largest + 1}")
