@@ -17,6 +17,15 @@ from domain.errors import SetupError
 from domain.text.secrets import Secrets
 from frontdesk.folder.text_files import read_pasted
 
+_HINTS = {
+    "bool_parsing": "write true or false",
+    "float_parsing": "write a number",
+    "int_parsing": "write a whole number",
+    "string_pattern_mismatch": "write it as https://desk.example.com",
+    "zoneinfo_str": "write it as Asia/Shanghai",
+}
+"""By the type of pydantic's error."""
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -98,7 +107,7 @@ def load_settings(data: Path | None = None) -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         name = f"FRONTDESK_{first['loc'][0]}".upper()
-        hint = "write it as Asia/Shanghai" if first["type"] == "zoneinfo_str" else first["msg"].lower()
+        hint = _HINTS.get(first["type"]) or first["msg"].replace("Input should", "it must")
         raise SetupError(f'{name} cannot be "{first["input"]}": {hint}.') from None
     if data or "data" in settings.model_fields_set:
         settings.data = (data or settings.data).expanduser()

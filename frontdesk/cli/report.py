@@ -1,8 +1,7 @@
 """`frontdesk report`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,14 +12,9 @@ from frontdesk.cli.options import Data, Verbose, open_folder
 workflows = typer.Typer()
 
 
-class Period(StrEnum):
-    daily = "daily"
-    weekly = "weekly"
-
-
 @workflows.command()
 def report(
-    period: Period,
+    period: Literal["daily", "weekly"],
     day: Annotated[
         str | None, typer.Option(metavar="YYYY-MM-DD", help="The last day to cover. [default: yesterday]")
     ] = None,
@@ -37,5 +31,5 @@ def report(
     from frontdesk.commands.report import report
     from workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
 
-    workflow = DAILY_ANALYSIS if period is Period.daily else WEEKLY_REPORT
+    workflow = DAILY_ANALYSIS if period == "daily" else WEEKLY_REPORT
     run(report(open_folder(data, verbose), system_clock, workflow, day, output or []))

@@ -54,7 +54,7 @@ class _Chat:
     async def run(self) -> None:
         terminal, refused = self._terminal, 0
         if self._thread_id:
-            self._ask_about((await self._client.thread(self._thread_id))["approvals"])
+            await self._take_up(self._thread_id)
         elif sys.stdin.isatty():
             terminal.line("Type a message. Ctrl-D or /quit leaves.", "dim")
         while (line := await self._read()) is not None and line.lower() not in _LEAVE:
@@ -68,6 +68,14 @@ class _Chat:
             terminal.line(f"Go on later with --thread {self._thread_id}", "dim")
         if refused and not sys.stdin.isatty():
             raise FrontdeskError(f"{refused} of the lines were refused.")
+
+    async def _take_up(self, thread_id: str) -> None:
+        try:
+            self._ask_about((await self._client.thread(thread_id))["approvals"])
+        except Refusal as refusal:
+            if refusal.code != "unknown_thread":
+                raise
+            raise SetupError(f'There is no thread "{thread_id}". Leave out --thread to start one.') from None
 
     async def _send(self, line: str) -> None:
         approval, self._approval = self._approval, None

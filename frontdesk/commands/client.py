@@ -1,7 +1,8 @@
 """Talks to a desk, in this process or over HTTP, in the same events."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 from urllib.parse import quote
 
@@ -82,13 +83,14 @@ class OverHttp:
         return await self._get(f"/threads/{thread_id}/trace?turns=1")
 
     async def _get(self, path: str) -> dict[str, Any]:
-        response = await self._http.get(path)
+        with self._connection():
+            response = await self._http.get(path)
         if response.is_error:
             raise _refusal(response)
         return dict(response.json())
 
     async def _events(self, path: str, body: dict[str, Any]) -> AsyncIterator[Event]:
-        try:
+        with self._connection():
             async with self._http.stream("POST", path, json=body) as response:
                 if response.is_error:
                     await response.aread()
@@ -101,6 +103,11 @@ class OverHttp:
                         yield Event(
                             id=int(fields["id"]), kind=fields["event"], data=json.loads(fields.pop("data"))
                         )
+
+    @contextmanager
+    def _connection(self) -> Iterator[None]:
+        try:
+            yield
         except httpx.HTTPError as error:
             raise SetupError(
                 f"Lost the connection to {self._http.base_url} ({type(error).__name__}). Go on with --thread."
@@ -108,5 +115,7 @@ class OverHttp:
 
 
 def _refusal(response: httpx.Response) -> Refusal:
-    is_ours = "problem+json" in response.headers.get("content-type", "")
-    return Refusal(response.json()["detail"] if is_ours else f"The service answered {response.status_code}.")
+    if "problem+json" not in response.headers.get("content-type", ""):
+        return Refusal(f"The service answered {response.status_code}.")
+    problem = response.json()
+    return Refusal(problem["detail"], problem.get("code", ""))

@@ -14,7 +14,7 @@ from mcp_servers.work import Work
 
 
 @contextmanager
-def owners_work(folder: DataFolder, *, write: bool) -> Iterator[Work]:
+def _owners_work(folder: DataFolder, *, write: bool) -> Iterator[Work]:
     business = folder.business()
     with folder.database() as database, database.transaction(write=write) as connection:
         yield Work(connection, OWNER, business, system_clock())
@@ -31,19 +31,19 @@ def print_token(folder: DataFolder, customer_id: int, days: float) -> None:
 
 
 def add_key(folder: DataFolder, name: str) -> None:
-    with owners_work(folder, write=True) as work:
+    with _owners_work(folder, write=True) as work:
         key = credentials.add_key(work.connection, name, work.now)
     print(key)
 
 
 def revoke_key(folder: DataFolder, name: str) -> None:
-    with owners_work(folder, write=True) as work:
+    with _owners_work(folder, write=True) as work:
         credentials.revoke_key(work.connection, name, work.now)
     print(f'Revoked the key "{name}".')
 
 
 def list_keys(folder: DataFolder) -> None:
-    with owners_work(folder, write=False) as work:
+    with _owners_work(folder, write=False) as work:
         for key in credentials.list_keys(work.connection):
             revoked = f", revoked {work.written(key.revoked_at)}" if key.revoked_at else ""
             print(f"{key.name}: made {work.written(key.created_at)}{revoked}")

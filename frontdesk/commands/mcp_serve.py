@@ -25,12 +25,7 @@ from mcp_servers.serving import Serving
 
 
 async def serve_alone(
-    folder: DataFolder,
-    name: str,
-    transport: str,
-    port: int,
-    address: str = "127.0.0.1",
-    require_key: bool = False,
+    folder: DataFolder, name: str, transport: str, port: int, address: str, require_key: bool = False
 ) -> None:
     if name not in SERVERS:
         raise SetupError(f'There is no built-in server "{name}"; they are {", ".join(SERVERS)}.')

@@ -8,9 +8,9 @@ from domain.business import Business
 from domain.clock import system_clock
 from domain.errors import FrontdeskError, Invalid
 from domain.text import json_line, storable
-from frontdesk.folder.business_file import read_business
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.text_files import input_lines
+from frontdesk.parts.custom_jobs import catalog_of
 from frontdesk.parts.hearing import hearing
 from language.understanding import Reading, Situation
 
@@ -19,9 +19,9 @@ _WORKING_NOTES = {"when", "choice", "field", "booked_for", "wishes", "several", 
 
 async def understand(folder: DataFolder) -> None:
     """Writes a line for each that it reads, a bad one too, so that the two stay side by side."""
-    file = folder.business_file if folder.business_file.exists() else None
-    business, first_mistake = read_business(file, folder.settings.timezone), None
-    async with hearing(folder.settings, business) as heard:
+    settings, first_mistake = folder.settings, None
+    business = folder.business() if folder.business_file.exists() else folder.business_from({})
+    async with hearing(settings, business, catalog_of(settings).intents) as heard:
         for number, line in enumerate(input_lines(), 1):
             if not line.strip():
                 continue

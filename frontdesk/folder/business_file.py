@@ -17,18 +17,15 @@ from frontdesk.folder.text_files import read_pasted
 from jobs.intents import built_in_intents
 
 
-def read_business(
-    file: Path | None, timezone: ZoneInfo | None, own_intents: Collection[str] = ()
-) -> Business:
-    """With no file, a business with the usual hours and nothing else."""
+def read_business(file: Path, timezone: ZoneInfo | None, own_intents: Collection[str] = ()) -> Business:
     try:
-        written = tomllib.loads(read_pasted(file)) if file else {}
+        written = tomllib.loads(read_pasted(file))
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{file} is not valid TOML: {error}.") from None
     try:
         return business_in(written, timezone, own_intents)
     except SetupError as error:
-        raise SetupError(f"{file}: {error}" if file else str(error)) from None
+        raise SetupError(f"{file}: {error}") from None
 
 
 def business_in(

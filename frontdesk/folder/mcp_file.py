@@ -1,8 +1,10 @@
 """Reads `mcp.json`, as people paste it from Claude Desktop, Cursor or VS Code."""
 
 import io
+import os
 import re
 import shlex
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -85,12 +87,13 @@ def _fields(written: dict[str, Any], folder: Path) -> dict[str, Any]:
     if len(str(written.get("callerSecret") or "x" * SHORTEST_SECRET)) < SHORTEST_SECRET:
         raise ValueError(f'its "callerSecret" needs {SHORTEST_SECRET} characters or more')
     args = written.get("args") or []
-    if isinstance(command, str) and " " in command and not args and not Path(command).exists():
-        command = shlex.split(command)
+    if isinstance(command, str) and " " in command and not args and not shutil.which(str(folder / command)):
+        # On Windows a backslash divides a path, and escapes nothing.
+        command = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     if isinstance(command, list) and isinstance(args, list):
         command, *args = [*command, *args]
     env_file = (
-        dotenv_values(stream=io.StringIO(read_pasted(folder / written["envFile"])))
+        dotenv_values(stream=io.StringIO(read_pasted(folder / str(written["envFile"]))))
         if "envFile" in written
         else {}
     )

@@ -110,4 +110,4 @@ class Lessons:
 
 
 def _leads_out(name: str) -> bool:
-    return Path(name).is_absolute() or ".." in Path(name).parts
+    return bool(Path(name).anchor) or ".." in Path(name).parts

@@ -28,6 +28,8 @@ def claim_port(host: str, port: int) -> socket.socket:
         claimed.bind(address)
     except OSError as error:
         raise _cannot_listen(host, port, error) from None
+    except UnicodeError:
+        raise SetupError(f'--host "{host}" is no address; write it as 127.0.0.1.') from None
     return claimed
 
 

@@ -8,7 +8,7 @@ import asyncio
 import contextvars
 import logging
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI
@@ -54,8 +54,8 @@ class Reloader:
         self._lasting, self._heard, self._stamp = lasting, lasting.heard, stamp
         self._under_way: set[Visit] = set()
         self._open: dict[asyncio.Task[None], tuple[Service, asyncio.Event]] = {}
-        self._retiring: set[asyncio.Task[None]] = set()
-        self._turn = asyncio.Lock()
+        self._background: set[asyncio.Task[None]] = set()
+        self._swapping = asyncio.Lock()
         self._is_stopping = False
 
     @property
@@ -69,22 +69,19 @@ class Reloader:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator["Reloader"]:
-        watching = None
         try:
             self.app = create_app(await self._start(self._lasting.business, self._heard))
             self.app.add_middleware(Visits, under_way=self._under_way)
-            watching = asyncio.create_task(self._watch(), name="settings")
+            self._run_apart(self._watch())
             yield self
         finally:
-            async with self._turn:
+            async with self._swapping:
                 self._is_stopping = True
-            for task in [*self._retiring, *filter(None, [watching])]:
+            for task in self._background:
                 task.cancel()
             for _, close in self._open.values():
                 close.set()
-            await asyncio.gather(
-                *self._open, *self._retiring, *filter(None, [watching]), return_exceptions=True
-            )
+            await asyncio.gather(*self._open, *self._background, return_exceptions=True)
 
     async def drain(self) -> None:
         self._is_stopping = True
@@ -95,6 +92,11 @@ class Reloader:
         # Apart from the request, which may be cancelled, and whose context the new service must not keep.
         await asyncio.shield(asyncio.create_task(self._catch_up(), context=contextvars.Context()))
 
+    def _run_apart(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
@@ -104,7 +106,7 @@ class Reloader:
 
     async def _catch_up(self) -> None:
         folder = self._lasting.folder
-        async with self._turn:
+        async with self._swapping:
             stamp = await asyncio.to_thread(_stamp, folder)
             if stamp == self._stamp or self._is_stopping:
                 return
@@ -135,9 +137,7 @@ class Reloader:
         old = self.service
         heard = await asyncio.to_thread(self._heard.following, business, self._lasting.catalog.intents)
         self.app.state.service, self._heard = await self._start(business, heard), heard
-        retiring = asyncio.create_task(self._retire(old, list(self._under_way)))
-        self._retiring.add(retiring)
-        retiring.add_done_callback(self._retiring.discard)
+        self._run_apart(self._retire(old, list(self._under_way)))
         log.info("The new settings are in force.")
 
     async def _start(self, business: Business, heard: Hearing) -> Service:

@@ -1,5 +1,6 @@
 """`frontdesk.toml` and `mcp.json`, as people save and paste them."""
 
+import json
 import re
 from zoneinfo import ZoneInfo
 
@@ -122,6 +123,9 @@ def test_remote_entries_find_their_transport_and_bad_ones_say_why(tmp_path):
         word in found[name].problem
         for name, word in zip("defg", ("http://", "command", "args", "command"), strict=True)
     ] == [True] * 4
+    odd = {"long": {"command": f"run {'x' * 300}"}, "numbered": {"command": "run", "envFile": 5}}
+    found = entries(tmp_path, json.dumps(odd))
+    assert found["long"].command == "run" and "cannot be read" in found["numbered"].problem
     with pytest.raises(SetupError, match="line 2"):
         entries(tmp_path, '{"mcpServers":\n{"a" {}}}')
 
