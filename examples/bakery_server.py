@@ -1,9 +1,15 @@
 """An MCP server of your own. It takes no code in Frontdesk, only an entry in the data folder's `mcp.json`:
 
-{"mcpServers": {"bakery": {"command": "python", "args": ["/path/bakery_server.py", "/path/orders.txt"]}}}
+{"mcpServers": {"bakery": {
+  "command": "/path/to/.venv/bin/python",
+  "args": ["/path/to/bakery_server.py", "/path/to/orders.txt"]
+}}}
+
+Then, in `frontdesk chat`: /call bakery.order_cake {"flavour": "lemon", "day": "2027-01-31"}
 """
 
 import sys
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
@@ -22,8 +28,8 @@ def list_cake_orders() -> str:
 
 
 @server.tool()
-def order_cake(flavour: Literal["chocolate", "lemon", "matcha"], day: str) -> str:
-    """Orders a whole cake for a day, written as 2027-01-31."""
+def order_cake(flavour: Literal["chocolate", "lemon", "matcha"], day: date) -> str:
+    """Orders a whole cake for a day."""
     with orders.open("a", encoding="utf-8") as file:
         print(day, flavour, file=file)
     return f"A {flavour} cake is ordered for {day}."

@@ -42,7 +42,7 @@ def catering(job: Job) -> Steps:
     words, progress = WORDS.get(job.say.language, WORDS["en"]), job.progress
     if "what" not in progress.notes:
         return Ask(words["ask"], "text", progress=progress.with_notes(what=progress.text))
-    # The gate asks for approval, and makes the write happen once. The job only says what it wants.
+    # The desk asks for approval, and makes the write happen once. The job only says what it wants.
     ticket = yield from use_tool(
         "customers.create_ticket",
         words["summary"],

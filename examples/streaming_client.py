@@ -39,4 +39,7 @@ def main(url: str, message: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except httpx.TransportError:
+        sys.exit(f"No desk answers at {sys.argv[1]}. Start one with `frontdesk serve --demo`.")

@@ -15,6 +15,7 @@ import typer
 
 from domain.business import Business
 from frontdesk.cli import app
+from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
 
 ROOT = Path(__file__).parents[2]
@@ -29,12 +30,14 @@ def blocks(language, page="*"):
     return [block for text in texts for block in re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)]
 
 
-def test_the_python_runs():
-    names = {}
-    exec("\n".join(blocks("python", "extending.md")), names)
-    tests = [function for name, function in names.items() if name.startswith("test_")]
-    assert len(tests) == 2
-    for test in tests:
+def test_the_python_runs(tmp_path, monkeypatch):
+    job, *test_files = blocks("python", "extending.md")
+    (tmp_path / "seats.py").write_text(job, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    for source in test_files:
+        names = {}
+        exec(source, names)
+        [test] = [function for name, function in names.items() if name.startswith("test_")]
         asyncio.run(test())
 
 
@@ -85,6 +88,31 @@ def test_the_settings_are_valid():
     uncommented = re.sub(r"^# (?=[\w.]+ = |\[)", "", one_hours_line, flags=re.MULTILINE)
     for block in [uncommented, *blocks("toml")]:
         Business.model_validate(tomllib.loads(block))
+
+
+def test_every_variable_and_command_is_listed():
+    fields = Settings.model_fields
+    variables = [field.validation_alias or f"FRONTDESK_{name.upper()}" for name, field in fields.items()]
+    assert [each for each in variables if f"`{each}`" not in PAGES[ROOT / "docs" / "settings.md"]] == []
+    listed = re.findall(r"`(?:frontdesk )?(\w+)", PAGES[ROOT / "docs" / "commands.md"])
+    assert set(typer.main.get_command(app).commands) - set(listed) == set()
+
+
+def test_each_route_that_is_named_exists(server):
+    routes = [
+        f"{method.upper()} " + re.sub(r"{\w+}", "[^ ]+", path)
+        for path, methods in httpx.get(f"{server.url}/openapi.json").json()["paths"].items()
+        for method in methods
+    ]
+    named = re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE) /[^`? ]*)", "".join(PAGES.values()))
+    assert [each for each in named if not re.fullmatch("|".join(routes), each)] == []
+
+
+def test_each_source_file_that_is_named_exists():
+    named = re.findall(r"`([a-z_]+)/([\w./-]*)`", "".join(PAGES.values()))
+    # In the manual, docs/ is the data folder's.
+    paths = [ROOT / top / rest for top, rest in named if top != "docs" and (ROOT / top).is_dir()]
+    assert [path for path in paths if not path.exists()] == []
 
 
 def test_every_link_leads_somewhere():
