@@ -2,7 +2,7 @@
 
 import difflib
 import tomllib
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -15,21 +15,24 @@ from domain.business import Business
 from domain.errors import SetupError
 from frontdesk.folder.text_files import read_pasted
 from jobs.intents import built_in_intents
+from language.understanding import Intent
 
 
-def read_business(file: Path, timezone: ZoneInfo | None, own_intents: Collection[str] = ()) -> Business:
+def read_business(
+    file: Path, timezone: ZoneInfo | None, intents: Mapping[str, Intent] | None = None
+) -> Business:
     try:
         written = tomllib.loads(read_pasted(file))
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{file} is not valid TOML: {error}.") from None
     try:
-        return business_in(written, timezone, own_intents)
+        return business_in(written, timezone, intents)
     except SetupError as error:
         raise SetupError(f"{file}: {error}") from None
 
 
 def business_in(
-    written: dict[str, Any], timezone: ZoneInfo | None, own_intents: Collection[str] = ()
+    written: dict[str, Any], timezone: ZoneInfo | None, intents: Mapping[str, Intent] | None = None
 ) -> Business:
     zone = timezone or written.get("timezone") or _machine_zone()
     try:
@@ -38,10 +41,18 @@ def business_in(
         # A misspelt key also makes the right one missing; the misspelling is the better clue.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         raise SetupError(_mistake(first)) from None
-    intents = dict.fromkeys([*built_in_intents(), *own_intents]) if business.examples else {}
-    if unknown := next((name for name in business.examples if name.partition(".")[0] not in intents), None):
-        raise SetupError(f'examples: "{unknown}" is no intent; use {", ".join(intents)}.')
+    for label in business.examples:
+        _check_label(label, intents or built_in_intents())
     return business
+
+
+def _check_label(label: str, intents: Mapping[str, Intent]) -> None:
+    name, dot, kind = label.partition(".")
+    if name not in intents:
+        raise SetupError(f'examples: "{label}" is no intent; use {", ".join(intents)}.')
+    if dot and kind not in intents[name].kinds:
+        labels = [name, *(f"{name}.{each}" for each in intents[name].kinds)]
+        raise SetupError(f'examples: "{label}" is no kind of {name}; use {", ".join(labels)}.')
 
 
 def _mistake(error: ErrorDetails) -> str:

@@ -14,6 +14,7 @@ from domain.errors import SetupError
 from frontdesk.folder.business_file import business_in, read_business
 from frontdesk.folder.text_files import read_text, write_new
 from frontdesk.settings import Settings, revealed
+from language.understanding import Intent
 
 STARTER = Path(__file__).parent / "starter.toml"
 _SHORTEST_GOOD_KEY = 16
@@ -75,19 +76,20 @@ class DataFolder:
 
     def business(self) -> Business:
         self.require_business()
-        return read_business(self.business_file, self.settings.timezone, self._own_intents())
+        return read_business(self.business_file, self.settings.timezone, self._intents())
 
     def business_from(self, written: dict[str, Any]) -> Business:
         """The business that the file would describe if it held these values."""
-        return business_in(written, self.settings.timezone, self._own_intents())
+        return business_in(written, self.settings.timezone, self._intents())
 
-    def _own_intents(self) -> list[str]:
+    def _intents(self) -> dict[str, Intent] | None:
+        """None for the built-in ones alone."""
         if not self.settings.jobs:
-            return []
+            return None
         # Most commands need no job, and should not wait for them all to be imported.
         from frontdesk.parts.custom_jobs import catalog_of
 
-        return list(catalog_of(self.settings).intents)
+        return catalog_of(self.settings).intents
 
     def staff_key(self) -> str:
         if given := revealed(self.settings.staff_key):

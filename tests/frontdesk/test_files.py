@@ -56,6 +56,7 @@ def test_the_business_reads_the_same_however_it_was_saved(tmp_path, name, encodi
         ),
         ('[servers.files]\nreadonly = ["*"]', 'did you mean "read_only"?'),
         ('[examples]\nbooking = ["x"]', '"booking" is no intent'),
+        ('[examples]\n"general_question.hourz" = ["x"]', "general_question.hours"),
     ],
 )
 def test_a_mistake_in_the_business_is_one_line_that_says_where(tmp_path, toml, cause):
