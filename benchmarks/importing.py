@@ -24,12 +24,12 @@ _THINGS = ["coffee", "cake", "waiter", "queue", "music", "sandwich", "wifi", "te
 _VERDICTS = ["was lovely", "was awful", "was too slow", "was fine", "cost too much"]
 
 
-def _write(file: Path, count: int, labelled: bool) -> None:
-    chance, start = random.Random(count), datetime(2020, 1, 1)
+def _write(file: Path, numbers: range, labelled: bool) -> None:
+    chance, start = random.Random(1), datetime(2020, 1, 1)
     with file.open("w", newline="", encoding="utf-8") as text:
         rows = csv.writer(text)
         rows.writerow(["Date", "Name", "Comment", "Stars", *["Sentiment", "Topics"] * labelled])
-        for number in range(count):
+        for number in numbers:
             words = f"On visit {number} the {chance.choice(_THINGS)} {chance.choice(_VERDICTS)}"
             when = f"{start + timedelta(minutes=17 * number):%d %b %Y %H:%M}"
             labels = ["neutral", "food: positive; service: negative"] * labelled
@@ -44,26 +44,29 @@ def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def _load(files: Files, file: Path, *, added: int) -> tuple[float, float]:
+    """The seconds in all, and those after the last word of progress, when the write lock is taken."""
+    times = [time.process_time()]
+    with file.open("rb") as content:
+        options = ImportOptions(scale="1-5")
+        report = files.load("feedback", content, options, lambda *step: times.append(time.process_time()))
+    assert report.added == added and not report.problems, report
+    return time.process_time() - times[0], time.process_time() - times[-1]
+
+
 def _measure(count: int, labelled: bool) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as place:
         folder = DataFolder(Settings(data=Path(place), timezone="UTC", database_url=None))
         folder.business_file.write_text('name = "Benchmark"\n')
         with folder.database() as database:
-            files, staged = Files(folder, database, folder.business(), system_clock), [0.0]
-
-            def progress(*step: object) -> None:
-                staged[0] = time.process_time()
-
-            def load(rows: int, expected: int) -> tuple[float, float]:
-                _write(file := Path(place, "feedback.csv"), rows, labelled)
-                started = time.process_time()
-                with file.open("rb") as content:
-                    report = files.load("feedback", content, ImportOptions(scale="1-5"), progress)
-                assert report.added >= expected and not report.problems, report
-                return time.process_time() - started, time.process_time() - staged[0]
-
-            load(1, 1)
-            (first, locked), (again, _) = load(count, count - 1), load(count, 0)
+            files, file = (
+                Files(folder, database, folder.business(), system_clock),
+                Path(place, "feedback.csv"),
+            )
+            _write(file, range(1), labelled)
+            _load(files, file, added=1)  # Loading the encoder is no part of either size.
+            _write(file, range(1, count + 1), labelled)
+            (first, locked), (again, _) = _load(files, file, added=count), _load(files, file, added=0)
     return {
         "import, s": first,
         "ms a row": 1000 * first / count,
