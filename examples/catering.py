@@ -9,12 +9,12 @@ from frontdesk import Ask, Finish, Job, Steps, define_job, use_tool
 WORDS = {
     "en": {
         "ask": "Gladly. For which day, and for how many guests?",
-        "summary": "Ask staff for a catering quote",
+        "summary": "Ask staff for a catering quote ({})",
         "done": "Staff will prepare a quote. Your ticket is #{}.",
     },
     "zh": {
         "ask": "好的。请问是哪一天，有多少位客人？",
-        "summary": "请工作人员提供餐饮报价",
+        "summary": "请工作人员提供餐饮报价（{}）",
         "done": "工作人员会为您报价，工单号是 #{}。",
     },
 }
@@ -45,7 +45,7 @@ def catering(job: Job) -> Steps:
     # The desk asks for approval, and makes the write happen once. The job only says what it wants.
     ticket = yield from use_tool(
         "customers.create_ticket",
-        words["summary"],
+        words["summary"].format(progress.text),
         customer_id=None,
         issue_description=f"Catering: {progress.notes['what']} ({progress.text})",
         priority_level="low",
