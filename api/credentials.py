@@ -4,9 +4,7 @@ import hmac
 import secrets
 from datetime import datetime, timedelta
 
-import jwt
 import sqlalchemy as sa
-from jwt.types import Options
 from pydantic import BaseModel
 
 from api.problems import Unauthenticated
@@ -17,7 +15,6 @@ from domain.caller import ANONYMOUS, OWNER, Caller
 from domain.clock import Clock
 
 _VISITOR_LIFE = timedelta(days=365)
-_OWN_CLOCK: Options = {"require": ["sub", "iat", "exp"], "verify_iat": False, "verify_exp": False}
 _WRONG = "The credential is not a staff key or a token of this desk."
 
 
@@ -55,6 +52,8 @@ class Credentials:
         return self._sign(Caller(role="visitor", id=f"v{secrets.token_hex(16)}"), _VISITOR_LIFE)
 
     def _sign(self, caller: Caller, life: timedelta) -> Token:
+        import jwt
+
         expires_at = (self._clock() + life).replace(microsecond=0)
         token = jwt.encode(
             {"sub": caller.key, "iat": self._clock().timestamp(), "exp": expires_at}, self._secret, "HS256"
@@ -62,8 +61,16 @@ class Credentials:
         return Token(token=token, expires_at=expires_at, customer_id=caller.customer_id)
 
     def _bearer_of(self, token: str) -> tuple[Caller, float]:
+        import jwt
+
+        # The times are checked here, by the desk's own clock.
+        options: jwt.types.Options = {
+            "require": ["sub", "iat", "exp"],
+            "verify_iat": False,
+            "verify_exp": False,
+        }
         try:
-            claims = jwt.decode(token, self._secret, ["HS256"], _OWN_CLOCK)
+            claims = jwt.decode(token, self._secret, ["HS256"], options)
         except jwt.InvalidTokenError:
             raise Unauthenticated(_WRONG, "wrong_credential") from None
         if claims["exp"] <= self._clock().timestamp():

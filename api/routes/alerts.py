@@ -53,14 +53,14 @@ async def test_targets(staff: Staff, service: Parts, body: TestRequest | None = 
 
 
 @router.post("/alerts/dismiss", status_code=204)
-async def dismiss_all(staff: Staff, service: Parts) -> None:
+async def dismiss_all_alerts(staff: Staff, service: Parts) -> None:
     """Staff: takes every alert off the list."""
     services = service.desk.services
     await services.database.write(alerts.dismiss_all, services.clock())
 
 
 @router.post("/alerts/{alert_id}/dismiss", status_code=204, responses=documented(404))
-async def dismiss(alert_id: Annotated[int, Path(ge=1, lt=2**31)], staff: Staff, service: Parts) -> None:
+async def dismiss_alert(alert_id: Annotated[int, Path(ge=1, lt=2**31)], staff: Staff, service: Parts) -> None:
     """Staff: takes an alert off the list."""
     services = service.desk.services
     await services.database.write(alerts.dismiss, alert_id, services.clock())

@@ -52,7 +52,7 @@ async def send_reply(feedback_id: FeedbackId, body: ReplyText, staff: Staff, ser
 
 
 @router.post("/follow-ups/{feedback_id}/resolve")
-async def resolve(feedback_id: FeedbackId, staff: Staff, service: Parts) -> FollowUp:
+async def resolve_follow_up(feedback_id: FeedbackId, staff: Staff, service: Parts) -> FollowUp:
     """Staff: marks the complaint as resolved, and completes its task."""
     return _explained(service, await _call(service, staff, "resolve_feedback", feedback_id=feedback_id))
 

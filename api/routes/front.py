@@ -46,7 +46,7 @@ class Front(BaseModel):
 
 
 @router.get("/front")
-async def front(service: Parts) -> Front:
+async def describe_business(service: Parts) -> Front:
     """What anyone may know of the business."""
     services = service.desk.services
     business = services.business
@@ -73,6 +73,7 @@ async def front(service: Parts) -> Front:
 
 @router.get(
     "/locations/{location_id}/qr",
+    summary="QR Code",
     response_class=Response,
     responses={200: {"content": {_SVG: {}}}} | documented(404),
 )
@@ -99,7 +100,9 @@ async def list_memories(caller: Anyone, service: Parts) -> Page[Memory]:
 
 
 @router.delete("/memories/{memory_id}", status_code=204, responses=documented(403, 404))
-async def forget(memory_id: Annotated[int, Path(ge=1, lt=2**31)], caller: Anyone, service: Parts) -> None:
+async def forget_memory(
+    memory_id: Annotated[int, Path(ge=1, lt=2**31)], caller: Anyone, service: Parts
+) -> None:
     """Deletes one of your memories."""
     if caller == ANONYMOUS:
         raise Missing(f"You have no memory {memory_id}.", "unknown_memory")

@@ -23,7 +23,7 @@ class Teachable(BaseModel):
 
 
 @router.get("/documents")
-async def documents(staff: Staff, service: Parts) -> Page[StoredDocument]:
+async def list_documents(staff: Staff, service: Parts) -> Page[StoredDocument]:
     """Staff: the files in `docs/`, those that cannot be read among them."""
     return Page(items=await service.setup.documents.listed(), next=None)
 
@@ -58,7 +58,7 @@ async def remove_document(file: str, staff: Staff, service: Parts) -> None:
 
 
 @router.get("/unanswered")
-async def unanswered(
+async def list_unanswered(
     staff: Staff,
     service: Parts,
     after: Annotated[int, Query(ge=0, description="The `next` of the page before.")] = 0,
@@ -70,13 +70,13 @@ async def unanswered(
 
 
 @router.delete("/unanswered/{unanswered_id}", status_code=204, responses=documented(404))
-async def dismiss(unanswered_id: str, staff: Staff, service: Parts) -> None:
+async def dismiss_unanswered(unanswered_id: str, staff: Staff, service: Parts) -> None:
     """Staff: drops it, with its repeats. It comes back if someone says it again."""
     await service.setup.teaching.dismiss(unanswered_id)
 
 
 @router.get("/intents")
-async def intents(staff: Staff, service: Parts) -> Page[Teachable]:
+async def list_intents(staff: Staff, service: Parts) -> Page[Teachable]:
     """Staff: the intents, and their kinds, that a lesson can name."""
     items = []
     for intent in service.desk.services.intents.values():
@@ -88,18 +88,18 @@ async def intents(staff: Staff, service: Parts) -> Page[Teachable]:
 
 
 @router.get("/lessons")
-async def lessons(staff: Staff, service: Parts) -> Page[Lesson]:
+async def list_lessons(staff: Staff, service: Parts) -> Page[Lesson]:
     """Staff: what the desk has been taught, newest first."""
     return Page(items=await service.setup.teaching.lessons(), next=None)
 
 
 @router.post("/lessons", status_code=201, responses=documented(400, 409, 413))
-async def teach(lesson: NewLesson, staff: Staff, service: Parts) -> Lesson:
+async def teach_lesson(lesson: NewLesson, staff: Staff, service: Parts) -> Lesson:
     """Staff: gives a phrase an answer or an intent, in place of any that it had. It holds at once."""
     return await service.setup.teaching.teach(lesson, staff)
 
 
 @router.delete("/lessons/{lesson_id}", status_code=204, responses=documented(404, 409))
-async def forget(lesson_id: str, staff: Staff, service: Parts) -> None:
+async def forget_lesson(lesson_id: str, staff: Staff, service: Parts) -> None:
     """Staff: takes a lesson back, with its answer's document."""
     await service.setup.teaching.forget(lesson_id)

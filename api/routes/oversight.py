@@ -38,12 +38,17 @@ class Diagram(BaseModel):
 
 
 @router.get("/health")
+@router.head("/health", include_in_schema=False)
 async def health(service: Parts) -> Health:
     """200 while turns can be served; 503 while the database is away."""
     services = service.desk.services
     seconds = services.business.limits.tool_seconds
     unknown = await services.database.read(outside_writes.count_unknown, services.clock(), seconds)
-    in_doubt = f"Writes with an unknown outcome: {unknown}. See GET /unknown-writes." if unknown else None
+    in_doubt = (
+        f"Writes with an unknown outcome: {unknown}. See the inbox, or GET /unknown-writes."
+        if unknown
+        else None
+    )
     checked = [service.model_problem(), service.setup.problem, *services.gate.servers.problems(), in_doubt]
     problems = [problem for problem in checked if problem]
     return Health(
@@ -57,7 +62,7 @@ async def health(service: Parts) -> Health:
 
 
 @router.get("/me")
-async def me(caller: Anyone) -> Caller:
+async def who_am_i(caller: Anyone) -> Caller:
     """Who the credential says that you are. A visitor with no token has an empty id."""
     return caller
 
@@ -65,7 +70,7 @@ async def me(caller: Anyone) -> Caller:
 @router.get(
     "/graph", response_model=Diagram, responses=documented(403) | {200: {"content": {"text/plain": {}}}}
 )
-async def graph(
+async def get_graph(
     staff: Staff, service: Parts, format: Literal["mermaid", "json"] = "mermaid"
 ) -> Response | Diagram:
     """Staff: the graph, as Mermaid or as its nodes and edges."""
@@ -79,6 +84,6 @@ async def graph(
 
 
 @router.get("/audit", responses=documented(403))
-async def audit(staff: Staff, service: Parts, after: After = None, limit: Limit = 50) -> Page[AuditEntry]:
+async def audit_log(staff: Staff, service: Parts, after: After = None, limit: Limit = 50) -> Page[AuditEntry]:
     """Staff: who decided each approval, how and when, newest first."""
     return await service.desk.services.database.read(approvals.audit_log, after, limit)

@@ -12,7 +12,7 @@ router = APIRouter(tags=["Setup"], responses=documented(403))
 
 
 @router.get("/setup")
-async def settings(staff: Staff, service: Parts) -> Current:
+async def get_settings(staff: Staff, service: Parts) -> Current:
     """Staff: the settings that are in force, and the `version` of `frontdesk.toml`."""
     return await service.setup.current()
 

@@ -24,7 +24,7 @@ class Server(BaseModel):
 
 
 @router.get("/tools", responses=documented(403))
-async def tools(staff: Staff, service: Parts) -> Page[ToolListing]:
+async def list_tools(staff: Staff, service: Parts) -> Page[ToolListing]:
     """Staff: every tool, with who may use it and whose approval it needs."""
     servers = service.desk.services.gate.servers
     await servers.refresh()
@@ -32,7 +32,7 @@ async def tools(staff: Staff, service: Parts) -> Page[ToolListing]:
 
 
 @router.get("/servers", responses=documented(403))
-async def servers(staff: Staff, service: Parts) -> Page[Server]:
+async def list_servers(staff: Staff, service: Parts) -> Page[Server]:
     """Staff: every MCP server, and whether it answers."""
     known = service.desk.services.gate.servers
     await known.refresh()

@@ -26,7 +26,7 @@ class Stats(BaseModel):
 
 
 @router.get("/threads/{thread_id}/trace", responses=documented(404))
-async def trace(
+async def get_trace(
     thread_id: str,
     staff: Staff,
     service: Parts,
@@ -37,13 +37,13 @@ async def trace(
 
 
 @router.get("/parts")
-async def parts(staff: Staff, service: Parts) -> Page[Part]:
+async def list_parts(staff: Staff, service: Parts) -> Page[Part]:
     """Staff: the parts that a trace names, and what each can do."""
     return Page(items=registry(service.desk.services), next=None)
 
 
 @router.get("/stats")
-async def stats(staff: Staff, service: Parts, days: Annotated[int, Query(ge=1, le=90)] = 7) -> Stats:
+async def daily_stats(staff: Staff, service: Parts, days: Annotated[int, Query(ge=1, le=90)] = 7) -> Stats:
     """Staff: turns, their latency and their tokens, for each day up to today."""
     services = service.desk.services
     zone = services.business.timezone
@@ -51,7 +51,7 @@ async def stats(staff: Staff, service: Parts, days: Annotated[int, Query(ge=1, l
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-async def prometheus(staff: Staff, service: Parts) -> Response:
+async def prometheus_metrics(staff: Staff, service: Parts) -> Response:
     """Staff: this process's metrics, for Prometheus."""
     services = service.desk.services
 

@@ -19,7 +19,7 @@ class Finding(BaseModel):
 
 
 @router.get("/unknown-writes", responses=documented(403))
-async def list_unknown(
+async def list_unknown_writes(
     staff: Staff, service: Parts, after: After = None, limit: Limit = 50
 ) -> Page[UnknownWrite]:
     """Staff: writes that were sent and not answered. The desk never sends one again."""
@@ -29,7 +29,7 @@ async def list_unknown(
 
 
 @router.post("/unknown-writes/{write_id}", status_code=204, responses=documented(400, 403, 404))
-async def settle(write_id: str, body: Finding, staff: Staff, service: Parts) -> None:
+async def settle_unknown_write(write_id: str, body: Finding, staff: Staff, service: Parts) -> None:
     """Staff: records whether it happened, which takes it off the list."""
     services = service.desk.services
     seconds = services.business.limits.tool_seconds

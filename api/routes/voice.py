@@ -29,7 +29,7 @@ async def transcribe(
     """The words in a WAV recording of up to a minute. Neither is stored, and no turn is started."""
     if service.transcriber is None:
         raise Missing(
-            "This desk has no voice. Install frontdesk[voice], or set FRONTDESK_TRANSCRIPTION_MODEL.",
+            "This desk has no voice. Install its `voice` extra, or set FRONTDESK_TRANSCRIPTION_MODEL.",
             "no_voice",
         )
     try:

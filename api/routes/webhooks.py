@@ -21,7 +21,7 @@ class Registration(BaseModel, extra="forbid", str_strip_whitespace=True):
 
 
 @router.post("/webhooks", status_code=201, responses=documented(400, 409))
-async def register(body: Registration, staff: Staff, service: Parts) -> NewWebhook:
+async def register_webhook(body: Registration, staff: Staff, service: Parts) -> NewWebhook:
     """Staff: registers an endpoint. The answer holds its secret, which is never shown again."""
     services = service.desk.services
     return await services.database.write(webhooks.register, body.url, body.events, services.clock())

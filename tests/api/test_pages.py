@@ -41,6 +41,7 @@ async def test_pages_are_guarded_and_revalidated(open_desk):
         assert policy.endswith(f"frame-ancestors {sites}") and "unsafe" not in policy
         assert (headers["referrer-policy"], headers["x-content-type-options"]) == ("no-referrer", "nosniff")
 
+    assert (await desk.request("HEAD", "/health")).status_code == 200
     script = await desk.request("GET", "/assets/shared/dom.js")
     assert script.headers["content-type"].startswith("text/javascript")
     again = await desk.request("GET", "/assets/shared/dom.js", {"If-None-Match": script.headers["etag"]})
