@@ -19,6 +19,7 @@ from mcp_servers.work import Work
 Note = Annotated[str, Field(min_length=1, max_length=1000)]
 
 _MOST_MEMORIES = 50
+_MEMORIES = sa.select(memories).where(memories.c.made_by == sa.bindparam("made_by")).order_by(memories.c.id)
 _TASKS = (
     sa.select(tasks, follow_ups.c.feedback_id, sa.func.substr(feedback.c.feedback, 1, 300).label("about"))
     .outerjoin_from(tasks, follow_ups)
@@ -45,8 +46,8 @@ def remember(work: Work, fact: Note) -> Memory:
 
 def list_memories(work: Work) -> Memories:
     """What is remembered about the caller, oldest first. Nobody sees another's, not even staff."""
-    query = sa.select(memories).where(memories.c.made_by == work.caller.key).order_by(memories.c.id)
-    return Memories(memories=[_as_memory(work, row) for row in work.connection.execute(query)])
+    rows = work.connection.execute(_MEMORIES, {"made_by": work.caller.key})
+    return Memories(memories=[_as_memory(work, row) for row in rows])
 
 
 def forget(work: Work, memory_id: Number) -> Memory:
@@ -112,11 +113,11 @@ SERVER = BuiltIn(
     "notes",
     [
         Tool(remember, writes=True),
-        Tool(list_memories),
+        Tool(list_memories, quick=True),
         Tool(forget, writes=True),
         Tool(forget_everything, writes=True),
         Tool(add_task, writes=True),
-        Tool(list_tasks),
+        Tool(list_tasks, quick=True),
         Tool(complete_task, writes=True),
     ],
 )

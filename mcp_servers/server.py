@@ -22,6 +22,8 @@ class Tool:
 
     function: Callable[..., BaseModel]
     writes: bool = False
+    quick: bool = False
+    """A read of a few rows by key, which is not worth a thread. Every write is taken to be quick."""
     prepare: Callable[[Host, dict[str, Any]], Awaitable[dict[str, Any]]] | None = None
     """Slow work, done before the transaction opens. From the arguments and `caller`, it supplies the
     keyword-only parameters."""

@@ -19,6 +19,7 @@ _OPEN_TICKETS = (
     sa.select(sa.func.count()).where(tickets.c.customer_id == customers.c.id, _UNRESOLVED).scalar_subquery()
 )
 CUSTOMERS = sa.select(customers, _OPEN_TICKETS.label("open_tickets")).order_by(customers.c.id)
+_CUSTOMER = CUSTOMERS.where(customers.c.id == sa.bindparam("id"))
 
 
 class Updates(BaseModel):
@@ -35,7 +36,7 @@ def fetch_customer(work: Work, customer_id: Number) -> Customer:
     # Refused before the look-up, so that the answer never shows whether the account exists.
     if not work.caller.is_staff and work.caller.customer_id != customer_id:
         raise Forbidden("That is not your account.")
-    row = work.connection.execute(CUSTOMERS.where(customers.c.id == customer_id)).first()
+    row = work.connection.execute(_CUSTOMER, {"id": customer_id}).first()
     if row is None:
         raise Missing(f"There is no customer {customer_id}.", "unknown_customer", customer_id=customer_id)
     return as_customer(work, row)
@@ -120,7 +121,7 @@ def as_customer(work: Work, row: sa.Row[Any]) -> Customer:
 
 
 TOOLS = [
-    Tool(fetch_customer),
+    Tool(fetch_customer, quick=True),
     Tool(list_customers),
     Tool(add_customer, writes=True),
     Tool(modify_customer, writes=True),

@@ -22,6 +22,12 @@ _TICKETS = (
     .outerjoin_from(tickets, customers)
     .order_by(tickets.c.id.desc())
 )
+_TICKETS_OF_CUSTOMER = _TICKETS.where(tickets.c.customer_id == sa.bindparam("customer_id"))
+_COMMENTS = (
+    sa.select(ticket_comments)
+    .where(ticket_comments.c.ticket_id.in_(sa.bindparam("ticket_ids")))
+    .order_by(ticket_comments.c.id)
+)
 
 
 def create_ticket(
@@ -124,7 +130,7 @@ def list_tickets(
 def get_complete_history(work: Work, customer_id: Number) -> History:
     """A customer's details and all their tickets, newest first."""
     customer = fetch_customer(work, customer_id)
-    rows = work.connection.execute(_TICKETS.where(tickets.c.customer_id == customer_id)).all()
+    rows = work.connection.execute(_TICKETS_OF_CUSTOMER, {"customer_id": customer_id}).all()
     return History(customer=customer, tickets=_whole(work, rows))
 
 
@@ -160,8 +166,7 @@ def as_ticket(work: Work, row: sa.Row[Any]) -> Ticket:
 def _whole(work: Work, rows: Sequence[sa.Row[Any]]) -> list[WholeTicket]:
     comments: dict[int, list[Comment]] = {row.id: [] for row in rows}
     if rows and work.caller.is_staff:
-        query = sa.select(ticket_comments).where(ticket_comments.c.ticket_id.in_(comments))
-        for each in work.connection.execute(query.order_by(ticket_comments.c.id)):
+        for each in work.connection.execute(_COMMENTS, {"ticket_ids": list(comments)}):
             author, written = each.made_by.partition(":")[2], work.written(each.created_at)
             comments[each.ticket_id].append(Comment(author=author, comment=each.comment, created_at=written))
     return [
@@ -174,5 +179,5 @@ TOOLS = [
     Tool(create_ticket, writes=True),
     Tool(add_ticket_contact, writes=True),
     Tool(list_tickets),
-    Tool(get_complete_history),
+    Tool(get_complete_history, quick=True),
 ]

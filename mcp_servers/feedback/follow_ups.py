@@ -177,10 +177,10 @@ def _newest_mails(work: Work, feedback_ids: Sequence[int]) -> dict[int, dict[str
 
 
 TOOLS = [
-    Tool(fetch_feedback),
+    Tool(fetch_feedback, quick=True),
     Tool(open_follow_up, writes=True),
     Tool(list_follow_ups),
-    Tool(fetch_follow_up),
+    Tool(fetch_follow_up, quick=True),
     Tool(reply_to_feedback, writes=True),
     Tool(resolve_feedback, writes=True),
 ]
