@@ -37,10 +37,10 @@ class Credentials:
             return OWNER
         if credential.count(".") == 2:
             caller, issued_at = self._bearer_of(credential)
-            if caller.role == "customer" and await self._database.read(_is_gone, caller, issued_at):
+            if caller.role == "customer" and await self._database.quick_read(_is_gone, caller, issued_at):
                 raise Unauthenticated("This token's account no longer exists.", "erased_account")
             return caller
-        if name := await self._database.read(holder_of, credential):
+        if name := await self._database.quick_read(holder_of, credential):
             return Caller(role="staff", id=name)
         raise Unauthenticated(_WRONG, "wrong_credential")
 

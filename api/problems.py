@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.calls import Outcome
 from domain.errors import UNEXPECTED, Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
 from domain.text import storable

@@ -30,6 +30,9 @@ _PENDING = (
     .where(sa.bindparam("now") < EXPIRY)
     .order_by(approvals.c.created_at.desc(), approvals.c.id.desc())
 )
+_NEW_APPROVAL, _NEW_ENTRY = approvals.insert(), audit.insert()
+_END = approvals.update().where(approvals.c.id == sa.bindparam("approval"), _IS_PENDING).returning(approvals)
+_END_IN_TIME = _END.where(sa.bindparam("now") < EXPIRY)
 
 
 def get(connection: sa.Connection, approval_id: str) -> ApprovalRow | None:
@@ -49,7 +52,7 @@ def add(connection: sa.Connection, approval: ApprovalRow, turn_id: str) -> Appro
     for other in pending(connection, approval.thread_id, approval.created_at):
         if (other.server, other.tool, other.args) == (approval.server, approval.tool, approval.args):
             settle(connection, other.id, Decision(status="replaced"), turn_id, approval.created_at)
-    connection.execute(approvals.insert(), {**approval.model_dump(), "turn_id": turn_id})
+    connection.execute(_NEW_APPROVAL, {**approval.model_dump(), "turn_id": turn_id})
     _tell_of(connection, approval)
     return approval
 
@@ -58,20 +61,16 @@ def settle(
     connection: sa.Connection, approval_id: str, decision: Decision, turn_id: str, now: datetime
 ) -> ApprovalRow | None:
     """The one conditional update that ends an approval. Returns the row as it then is, whoever won."""
-    in_time = sa.true() if decision.status == "expired" else now < EXPIRY
     decided_by = decision.by.key if decision.by else None
-    change = (
-        approvals.update()
-        .where(approvals.c.id == approval_id, _IS_PENDING, in_time)
-        .values(decision.model_dump(exclude={"by"}) | {"decided_by": decided_by, "decided_in": turn_id})
-    )
-    row = connection.execute(change.returning(approvals)).first()
+    change = decision.model_dump(exclude={"by"}) | {"decided_by": decided_by, "decided_in": turn_id}
+    end, in_time = (_END, {}) if decision.status == "expired" else (_END_IN_TIME, {"now": now})
+    row = connection.execute(end, {"approval": approval_id, **in_time, **change}).first()
     if row is None:
         return get(connection, approval_id)
     entry = {name: row._mapping[name] for name in ("thread_id", "server", "tool", "requester", "reason")}
     verb = "edit" if decision.edits else _VERBS[decision.status]
     connection.execute(
-        audit.insert(),
+        _NEW_ENTRY,
         {**entry, "approval_id": row.id, "decision": verb, "decided_by": decided_by, "decided_at": now},
     )
     if decision.status == "approved":
@@ -85,18 +84,18 @@ def settle(
 
 
 def find(connection: sa.Connection, caller: Caller, thread_id: str, approval_id: str) -> ApprovalRow:
-    threads.find(connection, caller, thread_id)
-    approval = get(connection, approval_id)
-    if approval is None or approval.thread_id != thread_id:
-        raise Missing("This thread has no such approval.", "unknown_approval")
-    return approval
+    return _of_thread(connection, threads.find(connection, caller, thread_id), approval_id)
 
 
-def to_decide(connection: sa.Connection, caller: Caller, thread_id: str, approval_id: str) -> ApprovalRow:
-    approval = find(connection, caller, thread_id, approval_id)
+def to_decide(
+    connection: sa.Connection, caller: Caller, thread_id: str, approval_id: str, *, to_change: bool = False
+) -> tuple[sa.Row[Any], ApprovalRow]:
+    """The thread and its approval, if the caller may decide it."""
+    thread = threads.find(connection, caller, thread_id, to_change=to_change)
+    approval = _of_thread(connection, thread, approval_id)
     if not approval.may_be_decided_by(threads.acting_as(caller, thread_id)):
         raise Forbidden("Only staff may decide this approval.", "staff_approval")
-    return approval
+    return thread, approval
 
 
 def decide(
@@ -108,8 +107,7 @@ def decide(
     now: datetime,
 ) -> Receipt:
     """Records the decision, and queues the turn that carries it out. A repeat finds that turn."""
-    thread = threads.find(connection, caller, thread_id, to_change=True)
-    approval = to_decide(connection, caller, thread_id, approval_id)
+    thread, approval = to_decide(connection, caller, thread_id, approval_id, to_change=True)
     if approval.status == "pending" and approval.expires_at > now:
         decider = threads.acting_as(caller, thread_id)
         receipt = turns.enqueue(connection, thread, decider, now, approval_id=approval_id)
@@ -174,7 +172,7 @@ def audit_direct(connection: sa.Connection, call: Call, staff: Caller, key: str,
         "decision": "approve",
     }
     connection.execute(
-        audit.insert(), {**entry, "requester": staff.key, "decided_by": staff.key, "decided_at": now}
+        _NEW_ENTRY, {**entry, "requester": staff.key, "decided_by": staff.key, "decided_at": now}
     )
 
 
@@ -183,6 +181,13 @@ def audit_log(connection: sa.Connection, after: str | None, limit: int) -> Page[
         return AuditEntry.model_validate(row._asdict())
 
     return page(connection, sa.select(audit), (audit.c.decided_at, audit.c.id), as_entry, after, limit)
+
+
+def _of_thread(connection: sa.Connection, thread: sa.Row[Any], approval_id: str) -> ApprovalRow:
+    approval = get(connection, approval_id)
+    if approval is None or approval.thread_id != thread.id:
+        raise Missing("This thread has no such approval.", "unknown_approval")
+    return approval
 
 
 def _tell_of(connection: sa.Connection, approval: ApprovalRow) -> None:

@@ -9,7 +9,8 @@ import sqlalchemy as sa
 
 from checkpoints import events, turns
 from checkpoints.records import Event, Receipt, TurnResult
-from database.engine import Database, Unavailable
+from database.engine import Database
+from database.faults import Unavailable
 from domain.errors import Missing
 
 _RETRY_SECONDS = 0.5
@@ -69,7 +70,7 @@ class Feed:
                 news.clear()
                 last_look = self.closed
                 try:
-                    exists, result = await self._database.read(turns.result, receipt.turn_id)
+                    exists, result = await self._database.quick_read(turns.result, receipt.turn_id)
                 except Unavailable:
                     exists, result = True, None
                     asyncio.get_running_loop().call_later(_RETRY_SECONDS, news.set)

@@ -14,6 +14,8 @@ from database.tables.conversations import steps
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
 
+_NEW_STEPS = steps.insert()
+
 
 class Journal:
     """Steps wait in memory until something is about to act on them, so a turn that only reads stores none."""
@@ -41,10 +43,10 @@ class Journal:
                 turns.hold(connection, claim)
                 turn = {"thread_id": claim.thread_id, "turn_id": claim.turn_id}
                 if rows := [{**turn, "step": step, "said": said} for step, said in unsaved.items()]:
-                    connection.execute(steps.insert(), rows)
+                    connection.execute(_NEW_STEPS, rows)
             return change(connection)
 
-        result = await self._database.write(both)
+        result = await self._database.quick_write(both)
         self._unsaved.clear()
         return result
 

@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from database.engine import Database, Unavailable
+from database.engine import Database
+from database.faults import Unavailable
 from database.scrubbing import scrub
 from database.tables.access import sign_in_links, write_keys
 from database.tables.conversations import approvals, threads, turns

@@ -31,6 +31,10 @@ class Slot:
     interrupts: list[tuple[str, str, list[Interrupt]]] = field(default_factory=list)
     """The checkpoint, the task, and what it paused on."""
 
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.checkpoint["channel_values"] if self.checkpoint else {}
+
     def dump(self) -> bytes:
         # No class names are stored, so a paused thread outlives any renaming in the code.
         paused = [(*ids, [{"id": each.id, "value": each.value} for each in on]) for *ids, on in self.live()]

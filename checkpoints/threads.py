@@ -29,7 +29,7 @@ _WITH_STAFF = sa.union_all(
     sa.select(threads.c.id).where(threads.c.taken_by > "").correlate(None),
     sa.select(threads.c.id).where(threads.c.staff_wanted_until > _LONG_AGO).correlate(None),
 )
-_NEW_THREAD, _NEW_MESSAGE = threads.insert(), messages.insert()
+_NEW_THREAD, _NEW_MESSAGE = threads.insert().returning(threads), messages.insert()
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def create(
     title: str,
     now: datetime,
     location: str | None = None,
-) -> None:
+) -> sa.Row[Any]:
     row = {
         "id": thread_id,
         "owner": acting_as(owner, thread_id).key,
@@ -68,7 +68,7 @@ def create(
         "created_at": now,
         "updated_at": now,
     }
-    connection.execute(_NEW_THREAD, row)
+    return connection.execute(_NEW_THREAD, row).one()
 
 
 def ensure(connection: sa.Connection, thread_id: str, owner: Caller, now: datetime) -> None:
@@ -88,7 +88,7 @@ def find(
     """Somebody else's thread is refused exactly as one that does not exist."""
     thread = connection.execute(_LOCKED if to_change else _ONE, {"thread": thread_id}).first()
     if thread is None or not (caller.is_staff or thread.owner == acting_as(caller, thread_id).key):
-        raise Missing("There is no such thread. Leave out thread_id to start one.", "unknown_thread")
+        raise Missing("There is no such thread. A message with no thread_id starts one.", "unknown_thread")
     return thread
 
 

@@ -26,6 +26,8 @@ _QUEUE = sa.select(turns).where(turns.c.thread_id == _THREAD, _UNFINISHED).order
 _HEAD = _QUEUE.limit(1)
 _QUEUE_LENGTH = sa.select(sa.func.count()).where(turns.c.thread_id == _THREAD, _UNFINISHED)
 _ONE = sa.select(turns).where(turns.c.id == sa.bindparam("turn"))
+_RESULT = _ONE.with_only_columns(turns.c.result)
+_RUNNING_ATTEMPT = _ONE.with_only_columns(turns.c.attempt).where(_UNFINISHED)
 _CHANGE_TURN = turns.update().where(turns.c.id == sa.bindparam("turn"))
 _CHANGE_THREAD = conversations.threads.update().where(conversations.threads.c.id == _THREAD)
 _SAID = sa.select(messages.c.content).where(
@@ -35,6 +37,7 @@ _CHECKPOINT = sa.select(checkpoints.c.checkpoint).where(checkpoints.c.thread_id 
 _HEAD_AND_ITS_START = _HEAD.add_columns(_SAID.label("message"), _CHECKPOINT.label("checkpoint"))
 _NEW_TURN = turns.insert()
 _CHANGE_CHECKPOINT = checkpoints.update().where(checkpoints.c.thread_id == _THREAD)
+_NEW_CHECKPOINT = checkpoints.insert()
 _ITS_STEPS = steps.c.thread_id == _THREAD, steps.c.turn_id == sa.bindparam("turn")
 _STEPS = sa.select(steps.c.step, steps.c.said).where(*_ITS_STEPS)
 _DROP_STEPS = steps.delete().where(*_ITS_STEPS)
@@ -78,25 +81,28 @@ def accept(
 ) -> Receipt:
     retry = {}
     if retry_key is not None:
-        retry = {"retry_key": _digest(caller.key, retry_key), "retry_digest": _digest(thread_id, message)}
+        retry = {
+            "retry_key": _digest(caller.key, retry_key),
+            "retry_digest": _digest(thread_id, message, location),
+        }
         if earlier := _earlier_attempt(connection, **retry):
             return earlier
     if thread_id is None:
-        thread_id = threads.new_id()
-        threads.create(connection, thread_id, caller, message, now, location)
-    thread = threads.find(connection, caller, thread_id, to_change=True)
+        thread = threads.create(connection, threads.new_id(), caller, message, now, location)
+    else:
+        thread = threads.find(connection, caller, thread_id, to_change=True)
     if (
         thread.last_turn >= max_queued
-        and connection.execute(_QUEUE_LENGTH, {"thread": thread_id}).scalar_one() >= max_queued
+        and connection.execute(_QUEUE_LENGTH, {"thread": thread.id}).scalar_one() >= max_queued
     ):
         raise Throttled(
             f"This thread already has {max_queued} messages waiting.", "queue_full", retry_after=1
         )
     if location not in (None, thread.location):
-        connection.execute(_CHANGE_THREAD, {"thread": thread_id, "location": location})
-    sender = threads.acting_as(caller, thread_id)
+        connection.execute(_CHANGE_THREAD, {"thread": thread.id, "location": location})
+    sender = threads.acting_as(caller, thread.id)
     receipt = enqueue(connection, thread, sender, now, showing=thread.showing, **retry)
-    threads.add_message(connection, thread_id, receipt.number, "user", message, now)
+    threads.add_message(connection, thread.id, receipt.number, "user", message, now)
     return receipt
 
 
@@ -125,7 +131,7 @@ def receipt(connection: sa.Connection, turn_id: str | None) -> Receipt | None:
 
 def result(connection: sa.Connection, turn_id: str) -> tuple[bool, TurnResult | None]:
     """Whether the turn still exists, and its result once it has one."""
-    row = connection.execute(_ONE, {"turn": turn_id}).first()
+    row = connection.execute(_RESULT, {"turn": turn_id}).first()
     return row is not None, TurnResult.model_validate(row.result) if row and row.result else None
 
 
@@ -174,8 +180,7 @@ def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | Non
 def hold(connection: sa.Connection, claim: Claim) -> sa.Row[Any]:
     """Locks the thread, and lets the transaction go on only if this attempt is still the turn's own."""
     thread = threads.locked(connection, claim.thread_id)
-    turn = connection.execute(_ONE, {"turn": claim.turn_id}).first()
-    if thread is None or turn is None or turn.finished_at is not None or turn.attempt != claim.attempt:
+    if thread is None or connection.scalar(_RUNNING_ATTEMPT, {"turn": claim.turn_id}) != claim.attempt:
         raise Superseded
     return thread
 
@@ -208,8 +213,11 @@ def finish(
     events.append(connection, outcome.thread_id, number, [*last_events, last], **state)
     if checkpoint is not None:
         stored = {"encoding": "json", "checkpoint": checkpoint}
-        if not connection.execute(_CHANGE_CHECKPOINT, {"thread": outcome.thread_id, **stored}).rowcount:
-            connection.execute(checkpoints.insert(), {"thread_id": outcome.thread_id, **stored})
+        if (
+            number == 1
+            or not connection.execute(_CHANGE_CHECKPOINT, {"thread": outcome.thread_id, **stored}).rowcount
+        ):
+            connection.execute(_NEW_CHECKPOINT, {"thread_id": outcome.thread_id, **stored})
 
 
 def _earlier_attempt(connection: sa.Connection, retry_key: str, retry_digest: str) -> Receipt | None:

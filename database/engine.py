@@ -1,23 +1,25 @@
 """One database, SQLite or PostgreSQL. A transaction is a plain function that takes a connection.
 
-Each runs whole on a worker thread, so a cancelled request can neither cut one short nor leak its
+Each runs whole, with no `await` in it, so a cancelled request can neither cut one short nor leak its
 connection.
 """
 
 import asyncio
 import json
-import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from domain.errors import FrontdeskError, SetupError
+from database import sqlite
+from database.faults import Unavailable, reported
+from database.shared_commits import SharedCommits
+from domain.errors import SetupError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -35,18 +37,10 @@ TCP_LIMITS = {
 """Without these, a database host that vanishes would hold a connection for hours."""
 
 _WORKERS = 4
+_LOCK = sa.select(
+    sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(sa.bindparam("name", type_=sa.Text), 0))
+)
 _to_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
-
-
-class Unavailable(FrontdeskError):
-    """The database cannot be reached or written just now. Trying again later may work."""
-
-    def __init__(
-        self, message: str, public: str = "The database is not available just now. Try again."
-    ) -> None:
-        super().__init__(message)
-        self.public = public
-        """What a caller is told. The message itself names paths and hosts, and is for the log."""
 
 
 class Database:
@@ -56,16 +50,23 @@ class Database:
         self._readers = ThreadPoolExecutor(_WORKERS, "database-read")
         # SQLite has one writer; waiting in line here is fairer and faster than its busy handler.
         self._writers = ThreadPoolExecutor(1 if self.is_sqlite else _WORKERS, "database-write")
+        self._shared = SharedCommits(self)
+        self.uses_the_loop = self.is_sqlite
+        """Whether quick transactions run on the event loop. Otherwise they too run on a thread."""
 
     @classmethod
     def sqlite(cls, file: Path) -> Self:
         engine = sa.create_engine(
             sa.URL.create("sqlite", database=str(file.absolute())),
-            connect_args={"timeout": 30, "isolation_level": None},
+            connect_args={"timeout": sqlite.WAIT_SECONDS, "isolation_level": None},
+            # The event loop must never wait for a connection, and the last one used has the warmest cache.
+            pool_size=2 * _WORKERS,
+            max_overflow=-1,
+            pool_use_lifo=True,
             json_serializer=_to_json,
             hide_parameters=True,
         )
-        sa.event.listen(engine, "connect", _set_pragmas)
+        sa.event.listen(engine, "connect", sqlite.set_pragmas)
         return cls(engine)
 
     @classmethod
@@ -86,7 +87,7 @@ class Database:
         )
         return cls(engine)
 
-    @property
+    @cached_property
     def place(self) -> str:
         """Where it is, fit for a log: no password."""
         url = self.engine.url
@@ -97,21 +98,15 @@ class Database:
         )
 
     @contextmanager
-    def transaction(self, *, write: bool = True) -> Iterator[Connection]:
-        try:
-            with self.engine.connect() as connection:
-                if self.is_sqlite:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                elif not write:
-                    connection.execution_options(isolation_level="REPEATABLE READ")
-                yield connection
-                connection.commit()
-        except sa.exc.DBAPIError as error:
-            passing = isinstance(error, sa.exc.OperationalError | sa.exc.InterfaceError)
-            if not (passing or error.connection_invalidated):
-                raise
-            cause = str(error.orig).strip().splitlines()[0]
-            raise Unavailable(f"The database at {self.place} is not available: {cause}") from None
+    def transaction(self, *, write: bool = True, wait: bool = True) -> Iterator[Connection]:
+        """Without `wait`, SQLite raises `Busy` where it would wait for another writer."""
+        with reported(self.place), self.engine.connect() as connection:
+            if self.is_sqlite:
+                sqlite.begin(connection, write=write, wait=wait)
+            elif not write:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+            connection.commit()
 
     async def read(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -122,6 +117,24 @@ class Database:
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         return await self._run(self._writers, True, lambda connection: work(connection, *args, **kwargs))
+
+    async def quick_read(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """For work that takes about a millisecond, however much is stored."""
+        if not self.uses_the_loop:
+            return await self.read(work, *args, **kwargs)
+        with self.transaction(write=False) as connection:
+            return work(connection, *args, **kwargs)
+
+    async def quick_write(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `quick_read`. It may share its commit with others, so only by raising can it undo itself."""
+        if not self.uses_the_loop:
+            return await self._run(self._writers, True, lambda connection: work(connection, *args, **kwargs))
+        result: T = await self._shared.write(lambda connection: work(connection, *args, **kwargs))
+        return result
 
     async def _run(self, workers: ThreadPoolExecutor, write: bool, work: Callable[[Connection], T]) -> T:
         def whole() -> T:
@@ -139,6 +152,8 @@ class Database:
         return await running
 
     def close(self) -> None:
+        self.uses_the_loop = False
+        self._shared.close()
         self._readers.shutdown()
         self._writers.shutdown()
         self.engine.dispose()
@@ -147,9 +162,4 @@ class Database:
 def lock(connection: Connection, name: str) -> None:
     """Holds a named lock until the transaction ends. On SQLite a writer already holds them all."""
     if connection.dialect.name == "postgresql":
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(name, 0))))
-
-
-def _set_pragmas(connection: sqlite3.Connection, _record: Any) -> None:
-    for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+        connection.execute(_LOCK, {"name": name})

@@ -5,6 +5,7 @@
 
 import secrets
 from datetime import datetime
+from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -18,6 +19,12 @@ from domain.text import storable
 EventType = Literal["approval.requested", "approval.decided", "turn.finished", "staff.replied"]
 
 _RECORDS = ("feedback_id", "ticket_id", "booking_id")
+# The lock keeps an endpoint from being deleted between this read and the insert.
+_LISTENING = (
+    sa.select(webhooks.c.id, webhooks.c.events)
+    .where(webhooks.c.disabled_at.is_(None))
+    .with_for_update(read=True, key_share=True)
+)
 
 
 def alert_staff(
@@ -35,18 +42,12 @@ def alert_staff(
 
     A second alert with the same `once` is dropped.
     """
-    named = {"thread_id": thread_id} | {name: facts.get(name) for name in _RECORDS}
-    links = {name: _if_stored(alerts.c[name], value) for name, value in named.items() if value is not None}
-    of_thread = sa.select(threads.c.location).where(threads.c.id == thread_id).scalar_subquery()
-    row = {
-        "kind": kind,
-        "facts": storable(facts),
-        "location": of_thread if thread_id and not location else location,
-        "once": once,
-        "made_by": made_by,
-        "created_at": now,
+    named = {"thread_id": thread_id, "location": location or None} | {
+        name: facts.get(name) for name in _RECORDS
     }
-    connection.execute(insert_new(connection, alerts).values(row | links))
+    row = {"kind": kind, "facts": storable(facts), "once": once, "made_by": made_by, "created_at": now}
+    given = {f"given_{name}": value for name, value in named.items()}
+    connection.execute(_new_alert(connection.dialect.name), row | given)
 
 
 def dismiss_alerts(connection: sa.Connection, now: datetime, **equal: str) -> None:
@@ -115,21 +116,30 @@ def waiting(now: datetime) -> dict[str, Any]:
 
 def insert_new(connection: sa.Connection, table: sa.Table) -> sa.Insert:
     """An insert that passes over a row which a unique index already has."""
-    if connection.dialect.name == "sqlite":
+    return _insert_new(connection.dialect.name, table)
+
+
+@cache
+def _insert_new(dialect: str, table: sa.Table) -> sa.Insert:
+    if dialect == "sqlite":
         return sqlite.insert(table).on_conflict_do_nothing()
     return postgresql.insert(table).on_conflict_do_nothing()
 
 
-def _if_stored(link: sa.Column[Any], value: Any) -> sa.ScalarSelect[Any]:
+@cache
+def _new_alert(dialect: str) -> sa.Insert:
+    links = {name: _if_stored(alerts.c[name]) for name in ("thread_id", *_RECORDS)}
+    of_thread = sa.select(threads.c.location).where(threads.c.id == _given(alerts.c.thread_id))
+    location = sa.func.coalesce(_given(alerts.c.location), of_thread.scalar_subquery())
+    return _insert_new(dialect, alerts).values(location=location, **links)
+
+
+def _if_stored(link: sa.Column[Any]) -> sa.ScalarSelect[Any]:
     """A server that runs alone is told of threads that its own database does not hold."""
     (key,) = link.foreign_keys
-    found = sa.select(key.column).where(key.column == value)
+    found = sa.select(key.column).where(key.column == _given(link))
     return found.with_for_update(read=True, key_share=True).scalar_subquery()
 
 
-# The lock keeps an endpoint from being deleted between this read and the insert.
-_LISTENING = (
-    sa.select(webhooks.c.id, webhooks.c.events)
-    .where(webhooks.c.disabled_at.is_(None))
-    .with_for_update(read=True, key_share=True)
-)
+def _given(column: sa.Column[Any]) -> sa.BindParameter[Any]:
+    return sa.bindparam(f"given_{column.name}", type_=column.type)

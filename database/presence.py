@@ -19,6 +19,7 @@ from database.engine import SILENT_SECONDS, TCP_LIMITS, Database
 log = logging.getLogger(__name__)
 
 _CHANNEL = "frontdesk"
+_NOTIFY = sa.select(sa.func.pg_notify(_CHANNEL, sa.bindparam("subject", type_=sa.Text)))
 _HEARTBEAT_SECONDS = 5
 # With these, the server frees the lock of a machine that vanished within half a minute, not two hours.
 _KEEPALIVES = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
@@ -37,7 +38,7 @@ def new_process_id() -> str:
 def announce(connection: sa.Connection, subject: str) -> None:
     """Tells every process on PostgreSQL, when the transaction commits. On SQLite the others poll."""
     if connection.dialect.name == "postgresql":
-        connection.execute(sa.select(sa.func.pg_notify(_CHANNEL, subject)))
+        connection.execute(_NOTIFY, {"subject": subject})
 
 
 def is_alive(connection: sa.Connection, process_id: str) -> bool:

@@ -83,6 +83,7 @@ class _Turns:
     async def _services(self) -> Services:
         async def open_for_good() -> Services:
             services, *_ = await self._open.enter_async_context(open_services(self._folder, system_clock))
+            services.database.uses_the_loop = False  # `langgraph dev` refuses a call that blocks it.
             return services
 
         if self._opening is None or (self._opening.done() and self._opening.exception()):

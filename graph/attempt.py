@@ -19,7 +19,7 @@ from checkpoints.journal import Journal
 from checkpoints.records import TurnResult
 from checkpoints.saver import TurnSaver
 from checkpoints.turns import Claim, Superseded
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.calls import Outcome
 from domain.spans import recording
 from graph.observing import Observed, Observer
@@ -56,7 +56,9 @@ class Attempt:
                     (None, None) if self._is_for_staff else await self._run_graph(graph, saver)
                 )
                 trace = traces.packed(waited, record.spans)
-                result, more = await self._services.database.write(self._finish, state, checkpoint, trace)
+                result, more = await self._services.database.quick_write(
+                    self._finish, state, checkpoint, trace
+                )
                 self._feed.deliver(result)
                 log.debug("Turn %s: %s", claim.turn_id, result.status)
             except BaseException as raised:
@@ -89,8 +91,9 @@ class Attempt:
         sending = asyncio.create_task(self._send_events())
         try:
             with saver.holding(claim.thread_id, claim.checkpoint) as slot:
-                values = await graph.ainvoke(
-                    Input(messages=said), config, context=self._turn(), durability="exit"
+                # Nothing is streamed out of the graph: the saver is handed the state that it ends in.
+                await graph.ainvoke(
+                    Input(messages=said), config, context=self._turn(), durability="exit", stream_mode=[]
                 )
         finally:
             self._over.set()
@@ -99,7 +102,7 @@ class Attempt:
         if trouble is not None:
             # Its last events may be stored after all. A replay starts with `reset`, so it doubles none.
             raise trouble
-        return State.model_validate(values), slot.dump()
+        return State.model_validate(slot.values), slot.dump()
 
     def _turn(self) -> Turn:
         claim = self._claim
@@ -134,7 +137,7 @@ class Attempt:
             self._news.clear()
             batch = list(self._unsent)
             try:
-                await self._services.database.write(self._store_events, batch)
+                await self._services.database.quick_write(self._store_events, batch)
             except (Unavailable, Superseded) as trouble:
                 return trouble
             del self._unsent[: len(batch)]

@@ -64,11 +64,14 @@ class Desk:
         also: Also | None = None,
     ) -> Receipt:
         edits = storable(args) or None
-        approval = await self._database.read(approvals.to_decide, caller, thread_id, approval_id)
-        if (decision == "edit") != bool(edits):
-            raise Invalid('The decision "edit" needs `args`, and no other decision takes them.', "bad_edit")
-        if edits and approval.status == "pending" and approval.expires_at > self._clock():
-            await self.services.gate.check_edit(approval, edits)
+        if edits or decision == "edit":
+            _, approval = await self._database.quick_read(approvals.to_decide, caller, thread_id, approval_id)
+            if not edits or decision != "edit":
+                raise Invalid(
+                    'The decision "edit" needs `args`, and no other decision takes them.', "bad_edit"
+                )
+            if approval.status == "pending" and approval.expires_at > self._clock():
+                await self.services.gate.check_edit(approval, edits)
         made = Decision(
             status="rejected" if decision == "reject" else "approved",
             edits=edits,
@@ -141,7 +144,7 @@ class Desk:
                 also(connection, receipt)
             return receipt
 
-        receipt = await self._database.write(both)
+        receipt = await self._database.quick_write(both)
         self.runner.kick(receipt.thread_id)
         return receipt
 

@@ -13,7 +13,7 @@ from checkpoints import approvals, handover, turns
 from checkpoints.feed import Feed
 from checkpoints.saver import TurnSaver
 from checkpoints.turns import Claim, Superseded
-from database.engine import Unavailable
+from database.faults import Unavailable
 from database.presence import new_process_id, present
 from graph.attempt import Attempt, abandon, turn_in_context
 from graph.observing import Observer
@@ -120,7 +120,7 @@ class Runner:
             while thread_id in self._kicked:
                 self._kicked.discard(thread_id)
                 try:
-                    claim = await self._database.write(turns.claim, thread_id, self.process_id)
+                    claim = await self._database.quick_write(turns.claim, thread_id, self.process_id)
                     if claim is None:
                         continue
                     ending = await self._attempt(claim)

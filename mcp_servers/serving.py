@@ -11,7 +11,7 @@ from mcp import types
 from pydantic import AnyUrl
 from sqlalchemy import Connection
 
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.caller import ANONYMOUS, OWNER, Caller
 from domain.calls import META_KEY, REFUSAL_KEY, Call, Envelope
 from domain.errors import Forbidden, Missing, Refusal
@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Audit = Callable[[Connection, Call, Caller, str, datetime], None]
+
+
+class _Rehearsed(Exception):
+    """Undoes a rehearsal's transaction, and carries its result out."""
+
+    def __init__(self, result: dict[str, Any]) -> None:
+        self.result = result
 
 
 class Serving:
@@ -133,14 +140,15 @@ class Serving:
                 return tool.function(work, **parsed).model_dump(mode="json")
 
             if envelope.rehearsal:
-                result = act()
-                connection.rollback()
-                return result
+                raise _Rehearsed(act())
             if tool.writes and envelope.key:
                 return once(work, envelope.key, [tool.listing.name, args], act)
             return act()
 
-        return await (host.database.write if tool.writes else host.database.read)(transaction)
+        try:
+            return await (host.database.quick_write if tool.writes else host.database.read)(transaction)
+        except _Rehearsed as undone:
+            return undone.result
 
     async def _list_resources(self, request: types.ListResourcesRequest) -> types.ListResourcesResult:
         found = [

@@ -26,7 +26,7 @@ async def human_interrupt(state: State, turn: Turn) -> Update:
         unanswered = Progress(intent="human_handoff", kind="unanswered", text="", now=turn.local_time)
         return {**new_turn(turn.id), "guesses": [], "agenda": [unanswered]}
     if turn.decided is not None and state.turn_id != turn.id:
-        approval = await turn.services.database.read(approvals.get, turn.decided)
+        approval = await turn.services.database.quick_read(approvals.get, turn.decided)
     else:
         assert state.showing is not None
         approval = await _record(turn, await _resumed(turn, state.showing))
@@ -41,7 +41,7 @@ async def _resumed(turn: Turn, showing: Approval) -> Verdict:
         answer = interrupt({**showing.model_dump(mode="json"), "how": f"{problem} {_HOW}".strip()})
         try:
             decision = _decision(answer, turn, showing)
-            row = await turn.services.database.read(approvals.get, showing.id)
+            row = await turn.services.database.quick_read(approvals.get, showing.id)
             if decision.edits and row is not None:
                 await turn.services.gate.check_edit(row, decision.edits)
         except Invalid as error:

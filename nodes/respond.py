@@ -75,7 +75,7 @@ async def _pending(state: State, turn: Turn) -> dict[str, Approval]:
     services = turn.services
     return {
         each.id: each
-        for each in await services.database.read(approvals.pending, turn.thread_id, services.clock())
+        for each in await services.database.quick_read(approvals.pending, turn.thread_id, services.clock())
     }
 
 

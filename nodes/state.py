@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from checkpoints.records import Approval, Decision, Status
 from domain.calls import Outcome
@@ -68,11 +68,11 @@ class Work(BaseModel):
     approved: str | None = None
     """The approval that `tool_call` is to carry out."""
     steps_taken: int = 0
-    draft: Draft = Draft()
+    draft: Draft = Field(default_factory=Draft)
     intents: list[str] = []
     tool_calls: list[Outcome] = []
     sources: list[Source] = []
-    usage: Usage = Usage()
+    usage: Usage = Field(default_factory=Usage)
     status: Status = "done"
     wants_staff: bool | None = None
     """Set when this turn begins or ends a wait for staff."""
@@ -80,7 +80,7 @@ class Work(BaseModel):
 
 class State(Input, Work):
     language: str | None = None
-    known: Known = Known()
+    known: Known = Field(default_factory=Known)
     jobs: list[Progress] = []
     """Those that wait for an answer or an approval, and the last one that can take a follow-up."""
     guesses: list[Request] = []

@@ -6,7 +6,7 @@ from typing import Any
 
 from mcp import types
 
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.calls import REFUSAL_KEY, Call, Outcome
 from domain.errors import Refusal
 from domain.text import storable

@@ -109,7 +109,7 @@ class Gate:
 
     async def carry_out(self, approval_id: str) -> Outcome:
         """Runs what the row allows, as its requester. The row's id is the key, so it happens once."""
-        approval = await self.database.read(approvals.get, approval_id)
+        approval = await self.database.quick_read(approvals.get, approval_id)
         if approval is None:
             raise Missing("There is no such approval.", "unknown_approval")
         call, requester = approval.call, Caller.from_key(approval.requester)

@@ -4,7 +4,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Self
 
-from langchain_core.tools import BaseTool
+from langchain_core.runnables import ensure_config
+from langchain_core.runnables.config import get_async_callback_manager_for_config
+from langchain_core.tools import BaseTool, StructuredTool
 from langchain_mcp_adapters.interceptors import MCPToolCallRequest
 from langchain_mcp_adapters.tools import load_mcp_tools
 from mcp import ClientSession
@@ -57,8 +59,17 @@ class LoadedTools:
     async def call(self, tool: str, args: dict[str, Any], meta: dict[str, Any] | None) -> CallToolResult:
         token = _exchange.set(exchange := _Exchange(args, meta))
         try:
-            await self.tools[tool].ainvoke({name: value for name, value in args.items() if name != "self"})
+            await _invoke(self.tools[tool], args)
         finally:
             _exchange.reset(token)
         assert exchange.answer is not None
         return exchange.answer
+
+
+async def _invoke(tool: BaseTool, args: dict[str, Any]) -> None:
+    """LangChain's record of a run costs as much as the call, so it is made only if a tracer will read it."""
+    is_traced = get_async_callback_manager_for_config(ensure_config()).handlers
+    if not is_traced and isinstance(tool, StructuredTool) and tool.coroutine:
+        await tool.coroutine()
+    else:
+        await tool.ainvoke({name: value for name, value in args.items() if name != "self"})

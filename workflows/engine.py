@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from checkpoints.threads import new_id
-from database.engine import Unavailable
+from database.faults import Unavailable
 from database.outbox import queue_run
 from database.tables.workflows import alerts, runs
 from domain.caller import Caller

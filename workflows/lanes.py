@@ -7,7 +7,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.engine import Database, Unavailable
+from database.engine import Database
+from database.faults import Unavailable
 from domain.clock import Clock
 from domain.errors import UNEXPECTED
 from workflows.queues import Failure, Rows, Worker

@@ -8,7 +8,7 @@ from api.doors.line import Line
 from api.streams import WITHIN_A_TURN
 from checkpoints import events, threads
 from checkpoints.records import Event, Receipt
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.errors import Missing
 
 MOST_THREADS = 64

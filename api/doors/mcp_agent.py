@@ -14,7 +14,7 @@ from api.decisions import Deciding
 from checkpoints import approvals
 from checkpoints.pages import Page
 from checkpoints.records import Approval, Approver, Thread, TurnResult
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.caller import Caller
 from domain.errors import Missing, Refusal
 from domain.mcp_serving import answers, failure, new_server, outsiders_retry_key, success, title_of

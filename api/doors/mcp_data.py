@@ -5,7 +5,7 @@ from typing import Any
 from mcp import types
 
 from checkpoints.threads import new_id
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.caller import Caller
 from domain.calls import Call
 from domain.errors import Missing, Refusal

@@ -14,7 +14,7 @@ from api.doors.line import FAULT, HungUp, Line
 from api.doors.origins import check_origin
 from api.problems import Unauthenticated, document
 from checkpoints import threads
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Conflict, Invalid, Refusal
 

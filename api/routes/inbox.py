@@ -16,7 +16,7 @@ from api.context import BEARER, Parts, Service, Staff
 from api.problems import Unauthenticated, documented
 from checkpoints.inbox import Glance, glance
 from checkpoints.records import Event
-from database.engine import Unavailable
+from database.faults import Unavailable
 from graph.desk import Desk
 from nodes.turn import Services
 

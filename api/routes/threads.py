@@ -12,7 +12,7 @@ from api.problems import documented
 from checkpoints import approvals, threads
 from checkpoints.pages import Page
 from checkpoints.records import Approval, Approver, Event, Thread, ThreadSummary
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.errors import Refusal
 from toolbox.preview import Preview, preview
 

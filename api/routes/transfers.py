@@ -16,7 +16,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from api.context import Parts, Service, Staff
 from api.problems import MEDIA_TYPE, document, documented
 from api.streams import DOCUMENTED, KEEP_ALIVE_SECONDS
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.errors import FrontdeskError
 from domain.interfaces.transfers import ExportKind, Format, ImportKind, ImportOptions, ImportReport, Stage
 from domain.text import json_line

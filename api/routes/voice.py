@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request
 
 from api.context import COUNTED, Anyone, Parts
 from api.problems import documented
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.errors import Missing, SetupError
 from domain.interfaces.speech import Transcript
 from domain.languages import Language

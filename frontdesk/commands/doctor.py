@@ -10,7 +10,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from database.engine import Database, Unavailable
+from database.engine import Database
+from database.faults import Unavailable
 from database.schema import KNOWN_VERSIONS, stored_format
 from domain.errors import FrontdeskError, SetupError
 from frontdesk.folder.data_folder import DataFolder

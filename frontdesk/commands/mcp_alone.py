@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from api.limits import depth
 from api.problems import Unauthenticated, problem
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.caller import Caller
 from domain.origins import is_loopback, is_welcome
 from mcp_servers.serving import Serving

@@ -15,7 +15,7 @@ from fastapi import FastAPI
 
 from api.app import create_app
 from api.context import Service
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.business import Business
 from domain.clock import Clock
 from domain.errors import SetupError

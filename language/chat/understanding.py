@@ -24,6 +24,8 @@ from language.subjects.words import books
 from language.understanding import Intent, Reading, Situation, Understanding
 
 _REMEMBERED = 1024
+_SHORT_CHARACTERS = 200
+"""So few take a few milliseconds to read, which is not worth a thread."""
 _CONFIDENCE = 1.0  # A chat model gives no odds, so this is nominal.
 
 
@@ -64,7 +66,7 @@ class ChatUnderstanding:
         budget = Budget(self._business.limits.model_tokens)
         messages = to_read(text, situation, list(self._intents.values()))
         if form := await ask(self._provider, messages, self._schema, self._parse, budget):
-            reading = await asyncio.to_thread(interpret, form, text, situation)
+            reading = await _interpreted(form, text, situation)
         else:
             reading = await self._fallback.read(text, situation)
         for words, slots in [(text, reading.slots), *((each.text, each.slots) for each in reading.requests)]:
@@ -98,6 +100,12 @@ class ChatUnderstanding:
         self._heard[key] = heard
         if len(self._heard) > _REMEMBERED:
             del self._heard[next(iter(self._heard))]
+
+
+async def _interpreted(form: ReadingForm, text: str, situation: Situation) -> Reading:
+    if len(text) <= _SHORT_CHARACTERS:
+        return interpret(form, text, situation)
+    return await asyncio.to_thread(interpret, form, text, situation)
 
 
 def _opinion(slots: Slots) -> Opinion | None:

@@ -56,7 +56,7 @@ def book_meeting_room(
     key = new_link_key() if not customer_id and (email or not work.caller.is_staff) else None
     who = {"customer_id": customer_id, "customer_name": customer_name, "email": email, "phone": phone}
     row = {"id": reference, "status": "confirmed", "made_by": work.caller.key, "created_at": work.now}
-    store(work, bookings.insert().values(**row, **placed, **who, link_digest=key and digest_of(key)), room_id)
+    store(work, {**row, **placed, **who, "link_digest": key and digest_of(key)})
     booking = NewBooking(**dict(as_booking(work, find_booking(work, reference))), link_key=key)
     alert(work, "booking_made", booking)
     if key and email and mail_links_to:
@@ -76,7 +76,7 @@ def move_booking(
     """Moves a booking to another time or room. A move that fails keeps the booking as it was."""
     booking = _standing(work, booking_id)
     placed = _placed(work, room_id, start_time, end_time, people or booking.people)
-    store(work, bookings.update().where(bookings.c.id == booking.id).values(placed), room_id)
+    store(work, placed, over=booking.id)
     moved = as_booking(work, find_booking(work, booking.id))
     if moved != as_booking(work, booking):
         alert(work, "booking_moved", moved)

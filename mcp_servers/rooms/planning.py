@@ -73,17 +73,8 @@ def block_room(work: Work, room_id: Name, start_time: Time, end_time: Time, reas
     if taken := work.connection.scalars(in_the_way.order_by(bookings.c.starts_at).limit(_MOST_NAMED)).all():
         raise Conflict(f"{room_id} is taken for part of that time, by {', '.join(taken)}.", "room_taken")
     block_id = new_reference(work, "BL-")
-    insert = bookings.insert().values(
-        id=block_id,
-        room_id=room_id,
-        starts_at=start,
-        ends_at=end,
-        status="confirmed",
-        block_reason=reason,
-        made_by=work.caller.key,
-        created_at=work.now,
-    )
-    store(work, insert, room_id)
+    block = {"id": block_id, "room_id": room_id, "starts_at": start, "ends_at": end, "block_reason": reason}
+    store(work, {**block, "status": "confirmed", "made_by": work.caller.key, "created_at": work.now})
     return _as_block(
         work, work.connection.execute(sa.select(bookings).where(bookings.c.id == block_id)).one()
     )

@@ -14,6 +14,10 @@ from mcp_servers.rooms.store import CONFIRMED, ROOMS, as_room, find_booking, pri
 from mcp_servers.server import Tool
 from mcp_servers.work import Work
 
+_BETWEEN = sa.select(bookings.c.id, bookings.c.room_id, bookings.c.starts_at, bookings.c.ends_at).where(
+    CONFIRMED, bookings.c.ends_at > sa.bindparam("start"), bookings.c.starts_at < sa.bindparam("end")
+)
+
 
 def list_rooms(work: Work) -> Rooms:
     """Every room, with its location, seats and price."""
@@ -38,11 +42,9 @@ def list_idle_meeting_rooms(
     if not any(stay.is_open(work, room) for room in fitting):
         raise closed(work, stay, fitting[0].location)
     day = timedelta(days=1)
-    nearby = sa.select(bookings).where(
-        CONFIRMED, bookings.c.ends_at > stay.start - day, bookings.c.starts_at < stay.end + day
-    )
+    nearby = work.connection.execute(_BETWEEN, {"start": stay.start - day, "end": stay.end + day}).all()
     moved = find_booking(work, moving).id if moving else None
-    taken = [each for each in work.connection.execute(nearby) if each.id != moved]
+    taken = [each for each in nearby if each.id != moved]
 
     def idle(during: Stay) -> list[sa.Row[Any]]:
         busy = {each.room_id for each in taken if each.starts_at < during.end and each.ends_at > during.start}

@@ -21,6 +21,11 @@ BOOKINGS = (
     .where(bookings.c.block_reason.is_(None))
     .order_by(bookings.c.starts_at, bookings.c.room_id)
 )
+_ROOM = ROOMS.where(rooms.c.id == sa.bindparam("room"))
+_BOOKING = BOOKINGS.where(bookings.c.id == sa.bindparam("reference"))
+_IS_TAKEN = sa.select(bookings.c.id).where(bookings.c.id == sa.bindparam("reference"))
+_NEW_BOOKING = bookings.insert()
+_CHANGE_BOOKING = bookings.update().where(bookings.c.id == sa.bindparam("reference"))
 
 
 def set_rooms(work: Work) -> None:
@@ -54,19 +59,23 @@ def price_of(cents: int | None) -> float | None:
 def held_room(work: Work, room_id: str) -> sa.Row[Any]:
     # Without this queue, PostgreSQL settles two overlapping writes by finding a deadlock.
     lock(work.connection, "rooms")
-    room = work.connection.execute(ROOMS.where(rooms.c.id == room_id)).first()
+    room = work.connection.execute(_ROOM, {"room": room_id}).first()
     if room is None:
         raise Missing(f'There is no room "{room_id}".', "unknown_room")
     return room
 
 
-def store(work: Work, change: sa.Executable, room_id: str) -> None:
+def store(work: Work, row: dict[str, Any], *, over: str | None = None) -> None:
+    """Adds a booking or a block, or changes the one whose reference is `over`."""
     try:
-        work.connection.execute(change)
+        if over is None:
+            work.connection.execute(_NEW_BOOKING, row)
+        else:
+            work.connection.execute(_CHANGE_BOOKING, {"reference": over, **row})
     except sa.exc.IntegrityError as error:
         if "bookings_overlap" in str(error.orig):
             raise Conflict(
-                f"{room_id} is already booked or blocked for part of that time.", "room_taken"
+                f"{row['room_id']} is already booked or blocked for part of that time.", "room_taken"
             ) from None
         raise
 
@@ -74,14 +83,13 @@ def store(work: Work, change: sa.Executable, room_id: str) -> None:
 def new_reference(work: Work, prefix: str) -> str:
     while True:
         reference = prefix + "".join(secrets.choice(_REFERENCE_LETTERS) for _ in range(6))
-        if work.connection.scalar(sa.select(bookings.c.id).where(bookings.c.id == reference)) is None:
+        if work.connection.scalar(_IS_TAKEN, {"reference": reference}) is None:
             return reference
 
 
 def find_booking(work: Work, reference: str) -> sa.Row[Any]:
-    row = work.connection.execute(
-        BOOKINGS.where(bookings.c.id == reference.upper(), work.visible(bookings))
-    ).first()
+    visible = _BOOKING if work.caller.is_staff else _BOOKING.where(work.own(bookings))
+    row = work.connection.execute(visible, {"reference": reference.upper()}).first()
     if row is None:
         raise Missing(f'You have no booking "{reference}".', "unknown_booking")
     return row

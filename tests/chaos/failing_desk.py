@@ -2,9 +2,10 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from checkpoints import turns
-from database.engine import Unavailable
+from database.faults import Unavailable
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.parts.hearing import Hearing
 from frontdesk.sample.filling import fill_with_sample
@@ -42,7 +43,8 @@ class FailingDesk(Desk):
     async def start(self):
         await super().start()
         self._fuses, self._commits_left, self._dies, self._dead = {}, None, False, False
-        self._write, self.database.write = self.database.write, self._write_or_fail
+        self.database.write = partial(self._write_or_fail, self.database.write)
+        self.database.quick_write = partial(self._write_or_fail, self.database.quick_write)
 
     async def failing(self, action, commit, dies):
         """Runs the action, and the turns that it starts. That commit lands, but word of it never comes back.
@@ -66,10 +68,10 @@ class FailingDesk(Desk):
     async def is_idle(self):
         return not await self.rows("turns", finished_at=None)
 
-    async def _write_or_fail(self, work, *args, **kwargs):
+    async def _write_or_fail(self, write, work, *args, **kwargs):
         if self._dead:
             raise Unavailable("This process is as good as dead.")
-        result = await self._write(work, *args, **kwargs)
+        result = await write(work, *args, **kwargs)
         # The count starts at the action's own first commit, and leaves out a claim that found no turn.
         self._commits_left = self._fuses.pop(asyncio.current_task(), self._commits_left)
         if self._commits_left is not None and not (work is turns.claim and result is None):

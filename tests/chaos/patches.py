@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from api import streams
 from checkpoints import approvals, threads, turns
 from database import engine, presence
+from database.tables import conversations as tables
 from frontdesk.commands import serve
 from frontdesk.folder import data_folder
 from graph import runner
@@ -30,7 +31,10 @@ def no_conditional_decision():
         return enqueue(connection, connection.execute(locked, {"thread": thread.id}).one(), *args, **columns)
 
     _replace(threads, "_LOCKED", threads._ONE)
-    _replace(approvals, "_IS_PENDING", sa.true())
+    end = tables.approvals.update().where(tables.approvals.c.id == sa.bindparam("approval"))
+    _replace(
+        approvals, "_END_IN_TIME", end.where(sa.bindparam("now") < tables.EXPIRY).returning(tables.approvals)
+    )
     _replace(turns, "enqueue", numbered)
 
 

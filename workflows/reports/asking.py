@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.caller import OWNER
 from domain.calls import call_to
 from domain.errors import Conflict

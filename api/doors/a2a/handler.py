@@ -23,7 +23,7 @@ from api.doors.a2a.streaming import Progress
 from api.problems import Unauthenticated
 from checkpoints.a2a import task_messages, tasks
 from checkpoints.a2a.task_messages import Story
-from database.engine import Unavailable
+from database.faults import Unavailable
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal, Throttled
 

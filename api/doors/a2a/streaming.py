@@ -12,7 +12,7 @@ from checkpoints.a2a.task_messages import Story
 from checkpoints.a2a.tasks import Task
 from checkpoints.feed import Feed
 from checkpoints.records import Receipt, TurnResult
-from database.engine import Unavailable
+from database.faults import Unavailable
 
 Update = types.TaskStatusUpdateEvent | types.TaskArtifactUpdateEvent
 
