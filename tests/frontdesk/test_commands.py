@@ -1,9 +1,19 @@
+import asyncio
 import json
 import re
 import socket
+from pathlib import Path
 
 import httpx
 import pytest
+
+from frontdesk.testing import ScriptedModel, reading, request
+from tests.holdings import sample_at
+
+NOT_FOR_A_BOOKING = """
+    a2a alembic apprise cryptography ctranslate2 google.protobuf huggingface_hub jinja2 jwt mako mammoth
+    markdown_it numpy openpyxl pdfplumber psycopg pygments rich rjieba segno tokenizers tomlkit
+"""
 
 
 def test_a_first_start_prints_a_link_and_a_curl_line_that_work(shell):
@@ -29,10 +39,28 @@ def test_a_first_start_prints_a_link_and_a_curl_line_that_work(shell):
         assert "opened ticket" in shell.output("chat", "--url", server.url, "--token", token, lines=lines)
         tickets = [json.loads(line) for line in shell.output("export", "tickets").splitlines()]
         assert (len(tickets), tickets[-1]["customer_id"]) == (15, 2)
+        assert "Leave out --thread" in shell.error("chat", "--url", server.url, "--thread", "zz")
         assert "no customer 99" in shell.error("token", "--customer", "99")
         assert server.stop() == 0
     assert "rooms.list_idle_meeting_rooms: done" in server.log
     assert server.log.count(key) == 1 and answers[0].json()["thread_id"] not in server.log
+
+
+async def test_with_a_chat_model_a_start_and_a_booking_import_no_heavy_library_that_they_do_not_use(shell):
+    sample_at(shell.data)
+    async with ScriptedModel(reading(request("book_room"))) as model:
+        shell.environment |= model.environment | {"PYTHONPROFILEIMPORTTIME": "1"}
+        server = shell.serve()
+        await asyncio.to_thread(server.start)
+        try:
+            async with server.client() as http:
+                asked = {"message": "Book a room tomorrow from 9 to 10", "stream": False}
+                turn = (await http.post("/chat", json=asked)).json()
+        finally:
+            server.kill()
+    imported = set(re.findall(r"(?m)^import time:.*\| +([\w.]+)$", server.log))
+    assert turn["status"] == "needs_approval" and "openai" in imported
+    assert imported.intersection(NOT_FOR_A_BOOKING.split()) == set()
 
 
 def test_a_real_business_starts_from_init_and_demo_leaves_it_alone(shell):
@@ -67,15 +95,17 @@ def test_the_tour_plays_to_its_end_and_keeps_nothing(shell):
 
 def test_understand_needs_no_folder_and_answers_line_for_line(shell):
     lines = '{"text": "帮我订明天下午3点到4点半的会议室", "now": "2027-01-04 10:00:00"}\r\n'
-    lines += '\r\nnonsense\r\n{"text": "Cold coffee, 2/5"}'
+    lines += '\r\nnonsense\r\n{"text": "Cold coffee, 2/5"}\r\n{"text": "Can you cater our wedding?"}'
+    shell.environment["FRONTDESK_JOBS"] = str(Path(__file__).parents[2] / "examples" / "catering.py")
     done = shell.run("understand", lines=lines.encode("utf-16"))
-    booking, bad, review = map(json.loads, done.stdout.splitlines())
+    booking, bad, review, own_job = map(json.loads, done.stdout.splitlines())
     assert (booking["language"], booking["intents"]) == ("zh", ["book_room"])
     assert (booking["slots"]["start_time"], booking["slots"]["end_time"]) == (
         "2027-01-05 15:00:00",
         "2027-01-05 16:30:00",
     )
     assert (review["slots"]["rating"], review["slots"]["sentiment"]) == (2, "negative")
+    assert own_job["intents"] == ["catering"]
     assert bad["error"].startswith("line 3") and done.returncode == 1 and "line 3" in done.stderr
     assert list(shell.folder.iterdir()) == []
 
@@ -89,7 +119,7 @@ def test_a_port_in_use_gets_one_line(shell):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("FRONTDESK_MODEL_TIMEOUT=soon", 'FRONTDESK_MODEL_TIMEOUT cannot be "soon"'),
+        ("FRONTDESK_PUBLIC_URL=desk.example", 'PUBLIC_URL cannot be "desk.example": write it as https://'),
         ("\nwhat is this", ".env, line 2"),
     ],
 )
