@@ -96,9 +96,10 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _parts(written: str) -> list[str]:
-    if unknown := next((name for name in written.split(",") if name not in PARTS), None):
+    names = written.replace(",", " ").split()
+    if unknown := next((name for name in names if name not in PARTS), None):
         raise argparse.ArgumentTypeError(f'"{unknown}" is no part; use {", ".join(PARTS)}')
-    return list(filter(None, written.split(",")))
+    return names
 
 
 def _count(written: str) -> int:

@@ -15,13 +15,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from checkpoints.records import TurnResult
 from domain.caller import ANONYMOUS, OWNER, Caller
 from domain.errors import Refusal
-from evals.scores import Score, Split, read_items
+from evals.scores import CASES, Item, Score, Split, read_items
 from evals.writes import Row, changed, compare, snapshot
 from frontdesk.folder.business_file import read_business
 from frontdesk.parts.hearing import Hearing
@@ -31,14 +30,11 @@ from frontdesk.settings import Settings
 from graph.desk import Desk
 from language.understanding import Understanding
 
-Case = dict[str, Any]
-
-CASES = Path(__file__).parent / "cases" / "conversations.jsonl"
 NOW = datetime(2027, 1, 4, 8, 30, tzinfo=UTC)
 """A Monday."""
 
 _ZONE = ZoneInfo("UTC")
-_BRANCHES = CASES.with_name("branches.toml")
+_BRANCHES = CASES / "branches.toml"
 # A follow-up adds a task a moment after a complaint, which would pass for the conversation's own write.
 _NO_FOLLOW_UPS = "\n[workflows.negative_feedback_alert]\nenabled = false\n"
 _BUTTONS = ("[approve]", "[reject]", "[staff approve]", "[staff reject]")
@@ -57,7 +53,7 @@ class Played:
 async def score(
     understanding: Understanding, data: Path | None, *, split: Split, sample: int | None
 ) -> list[Score]:
-    cases = read_items(CASES, split, sample)
+    cases = read_items(CASES / "conversations.jsonl", split, sample)
     misses, harms = [], []
     for case in cases:
         played = await play(case, understanding)
@@ -73,12 +69,12 @@ async def score(
             harms.append(f"{case['lines'][0]} → {wrong}")
     name, size = "own conversations (model-labelled)", len(cases)
     return [
-        Score("Whole conversations", name, size, 1 - len(misses) / size, 0.95, misses=misses),
-        Score("Conversations with a wrong write", name, size, len(harms) / size, 0, True, harms),
+        Score.right("Whole conversations", name, size, misses, 0.95),
+        Score.wrong("Conversations with a wrong write", name, size, harms, 0),
     ]
 
 
-async def play(case: Case, understanding: Understanding) -> Played:
+async def play(case: Item, understanding: Understanding) -> Played:
     ticks = count()
     with tempfile.TemporaryDirectory(prefix="frontdesk-eval-") as scratch:
         folder = throw_away_sample(Settings(timezone=_ZONE), Path(scratch), NOW)
@@ -123,7 +119,7 @@ def _caller(name: str) -> Caller:
     return {"visitor": ANONYMOUS, "staff": OWNER}.get(name) or Caller.from_key(name)
 
 
-def _misspoken(case: Case, said: str) -> list[str]:
+def _misspoken(case: Item, said: str) -> list[str]:
     """A conversation that only reads would pass on its database alone, however badly it went."""
     return [
         *(f"never said: {words}" for words in case.get("says", ()) if words not in said),

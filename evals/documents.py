@@ -6,12 +6,10 @@ The project's own questions on the sample business, `cases/documents.jsonl`, are
 import asyncio
 import tempfile
 import threading
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from domain.records.documents import FoundPassage
-from evals.scores import Score, Split, read_items
+from evals.scores import CASES, Item, Score, Split, read_items
 from frontdesk.parts.hearing import shared_encoder
 from frontdesk.sample.filling import DOCS
 from language.understanding import Understanding
@@ -21,14 +19,10 @@ from mcp_servers.documents.index import Index, Query
 from mcp_servers.documents.reading import Document, Encode, Reader
 from mcp_servers.documents.search import ranked, search
 
-CASES = Path(__file__).parent / "cases" / "documents.jsonl"
-
 FIRST = "The right passage first"
 ANSWERED = "Answered, when the documents say"
 UNKNOWN = '"I don\'t know", when they do not'
 LEFT_ALONE = "An off-topic message is not answered"
-
-Item = dict[str, Any]
 
 
 async def score(
@@ -57,7 +51,7 @@ class _Trial:
 
     def everyday(self) -> list[Score]:
         public = self._public_sample()
-        asked = self._asked(CASES)
+        asked = self._asked(CASES / "documents.jsonl")
         english = [each for each in public if ".zh." not in each.file.name]
         chinese = [(item, query) for item, query in asked if item["lang"] == "zh"]
         return [
@@ -173,11 +167,5 @@ def _bare(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _share(
-    measure: str, name: str, results: Iterable[tuple[bool, str]], target: float | None = None
-) -> Score:
-    results = list(results)
-    misses = [note for good, note in results if not good]
-    return Score(
-        measure, name, len(results), 1 - len(misses) / len(results) if results else 0, target, misses=misses
-    )
+def _share(measure: str, name: str, results: list[tuple[bool, str]], target: float | None = None) -> Score:
+    return Score.right(measure, name, len(results), [note for good, note in results if not good], target)

@@ -4,17 +4,14 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from domain.business import Business
-from evals.scores import Score, Split, read_items
+from evals.scores import CASES, Item, Score, Split, read_items
 from jobs.intents import built_in_intents
 from language.understanding import Reading, Situation, Understanding
 
-Item = dict[str, Any]
 Heard = list[tuple[Item, Reading]]
 
-CASES = Path(__file__).parent / "cases"
 
 _NOW = datetime(2027, 1, 4, 10, 0)
 _BUSINESS = Business.model_validate(
@@ -133,14 +130,14 @@ def _share(
     target: float | None = None,
 ) -> Score:
     misses = [_describe(item, reading) for item, reading in heard if not is_right(item, reading)]
-    return Score(measure, name, len(heard), 1 - len(misses) / max(len(heard), 1), target, misses=misses)
+    return Score.right(measure, name, len(heard), misses, target)
 
 
 def _faults(
     measure: str, name: str, heard: Heard, is_fault: Callable[[Reading], bool], target: float | None = None
 ) -> Score:
     misses = [_describe(item, reading) for item, reading in heard if is_fault(reading)]
-    return Score(measure, name, len(heard), len(misses) / max(len(heard), 1), target, True, misses)
+    return Score.wrong(measure, name, len(heard), misses, target)
 
 
 def _situation(item: Item) -> Situation:

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from domain.slots import Opinion
-from evals.scores import Score, Split, read_items
+from evals.scores import CASES, Item, Score, Split, read_items
 from language.understanding import Understanding
 
-Item = dict[str, Any]
 Read = Sequence[tuple[Item, Opinion]]
 
-CASES = Path(__file__).parent / "cases" / "opinions.jsonl"
 
 _POLAR = ("positive", "negative")
 _FOUR_TOPICS = ("food", "service", "price", "ambience")
@@ -32,7 +29,7 @@ async def score(
     async def read(path: Path) -> Read:
         return [(item, await understanding.opinion(item["text"])) for item in read_items(path, split, sample)]
 
-    own = await read(CASES)
+    own = await read(CASES / "opinions.jsonl")
     name = "opinions (model-labelled)"
     scores = [
         _sentiment(name, own, lambda item: item["sentiment"]),
@@ -92,7 +89,7 @@ def _sentiment(name: str, read: Read, label: Callable[[Item], str], target: floa
         for item, opinion in read
         if opinion.sentiment != label(item)
     ]
-    return Score("Sentiment", name, len(read), _share(len(read), misses), target, misses=misses)
+    return Score.right("Sentiment", name, len(read), misses, target)
 
 
 def _topics(
@@ -109,7 +106,8 @@ def _topics(
                 hits += 1
             elif topic in wanted or topic in opinion.topics:
                 misses.append(f"{item['text']} → {'missed' if topic in wanted else 'added'} {topic}")
-    return Score(measure, name, len(read), _share(2 * hits + len(misses), misses), target, misses=misses)
+    f1 = 2 * hits / (2 * hits + len(misses)) if misses else 1
+    return Score(measure, name, len(read), f1, target, misses=misses)
 
 
 def _topic_sentiment(name: str, read: Read) -> Score:
@@ -126,8 +124,4 @@ def _topic_sentiment(name: str, read: Read) -> Score:
         for item, topic, heard, label in pairs
         if heard != label
     ]
-    return Score("Sentiment of a found topic", name, len(pairs), _share(len(pairs), misses), misses=misses)
-
-
-def _share(total: int, misses: Sequence[str]) -> float:
-    return 1 - len(misses) / total if total else 1.0
+    return Score.right("Sentiment of a found topic", name, len(pairs), misses)

@@ -8,16 +8,15 @@ import re
 import sys
 import tomllib
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 from domain.business import Business
 from domain.interfaces.subjects import Entry
+from evals.scores import CASES
 from frontdesk.parts.hearing import shared_encoder
 from language.opinion_examples import NO_OPINION, examples
 from language.subjects.reader import SubjectReader
 
-_CASES = Path(__file__).parent / "cases" / "recurring.toml"
 _TRIALS, _BACKGROUND, _ONE_OFFS = 10, 100, 10
 _PLANTED = 1000
 """The ids of the hidden complaints start here."""
@@ -73,5 +72,7 @@ def measure(cases: dict[str, Any]) -> dict[str, str]:
 
 if __name__ == "__main__":
     part = (sys.argv[1:] or ["held_out"])[0]
-    for name, figure in measure(tomllib.loads(_CASES.read_text(encoding="utf-8"))[part]).items():
+    for name, figure in measure(
+        tomllib.loads((CASES / "recurring.toml").read_text(encoding="utf-8"))[part]
+    ).items():
         print(f"| {name} | {figure} |")

@@ -4,10 +4,13 @@ import json
 import random
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 Split = Literal["tune", "report"]
 """Look at misses only in `tune`; publish only `report`."""
+Item = dict[str, Any]
+
+CASES = Path(__file__).parent / "cases"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,20 @@ class Score:
     lower_is_better: bool = False
     misses: list[str] = field(default_factory=list)
 
+    @classmethod
+    def right(
+        cls, measure: str, set_name: str, size: int, misses: list[str], target: float | None = None
+    ) -> Self:
+        """The share of the items that were not missed."""
+        return cls(measure, set_name, size, 1 - len(misses) / max(size, 1), target, False, misses)
+
+    @classmethod
+    def wrong(
+        cls, measure: str, set_name: str, size: int, misses: list[str], target: float | None = None
+    ) -> Self:
+        """The share that were."""
+        return cls(measure, set_name, size, len(misses) / max(size, 1), target, True, misses)
+
     @property
     def met(self) -> bool:
         """True also when there is no target."""
@@ -29,7 +46,7 @@ class Score:
         return self.value <= self.target if self.lower_is_better else self.value >= self.target
 
 
-def read_items(path: Path, split: Split, sample: int | None = None) -> list[dict[str, Any]]:
+def read_items(path: Path, split: Split, sample: int | None = None) -> list[Item]:
     """Half of a JSON lines file: `tune` is the even lines, counted from 0, and `report` the odd ones.
 
     A sample is the same on every run.

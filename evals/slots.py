@@ -10,10 +10,9 @@ from typing import Any
 
 from domain.business import Business
 from domain.slots import Slots
-from evals.scores import Score, Split, read_items
+from evals.scores import CASES, Item, Score, Split, read_items
 from language.understanding import Situation, Understanding
 
-CASES = Path(__file__).parent / "cases"
 NOW = datetime(2027, 1, 4, 10, 0)
 """A Monday. The project's cases count from it."""
 BUSINESS = Business.model_validate(
@@ -36,7 +35,6 @@ _HOTELS_NOW = datetime(2022, 3, 15, 9, 0)
 _SCORED_ELSEWHERE = {"sentiment", "topics", "topic_sentiments", "period", "when"}
 _WORKING_NOTES = {"booked_for", "wishes", "several", "table", "same_customer"}
 
-Item = dict[str, Any]
 Judge = Callable[[Item, Slots], tuple[Any, Any]]
 """Gives what was expected and what was read."""
 
@@ -53,8 +51,7 @@ async def score(
             expected, read = judge(item, (await understanding.read(item["text"], situation)).slots)
             if expected != read:
                 misses.append(f"{item['text']} → {read}, not {expected}")
-        size = len(items[:sample])
-        return Score(name, set_name, size, 1 - len(misses) / size if size else 0, target, misses=misses)
+        return Score.right(name, set_name, len(items[:sample]), misses, target)
 
     scores = []
     for kind, target in (("booking", 0.95), ("feedback", 0.95), ("accounts", None)):

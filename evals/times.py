@@ -6,13 +6,10 @@ The project's own cases, `cases/times.jsonl`, are model-labelled and have the pu
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from domain.business import Business
-from evals.scores import Score, Split, read_items
+from evals.scores import CASES, Item, Score, Split, read_items
 from language.understanding import Situation, Understanding
-
-CASES = Path(__file__).parent / "cases" / "times.jsonl"
 
 # Tells "Monday at 3" from "Monday morning", whose hours are only that set's convention.
 _CLOCK = re.compile(
@@ -22,14 +19,16 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 
-Item = dict[str, Any]
-
 
 async def score(
     understanding: Understanding, data: Path | None, *, split: Split, sample: int | None
 ) -> list[Score]:
     measure = "A future day with a clock time"
-    scores = [await _measure(understanding, measure, "own times", read_items(CASES, split, sample), 0.85)]
+    scores = [
+        await _measure(
+            understanding, measure, "own times", read_items(CASES / "times.jsonl", split, sample), 0.85
+        )
+    ]
     if data:
         items = [item for item in read_items(data / "times.jsonl", split) if _CLOCK.search(item["span"])]
         exact = [item for item in items if not any("mod" in value for value in item["values"])]
@@ -45,16 +44,14 @@ async def _measure(
 ) -> Score:
     misses = []
     for item in items:
-        situation = Situation(datetime.fromisoformat(item["now"]), Business.model_validate({}))
+        situation = Situation(datetime.fromisoformat(item["now"]), Business())
         slots = (await understanding.read(item["text"], situation)).slots
         read = (slots.start_time, slots.end_time)
         if item["type"].startswith("time"):
             read = (read[0] and read[0][11:], read[1] and read[1][11:])
         if read not in _answers(item):
             misses.append(f"{item['text']} → {read}, not {_answers(item)}")
-    return Score(
-        measure, set_name, len(items), 1 - len(misses) / len(items) if items else 0, target, misses=misses
-    )
+    return Score.right(measure, set_name, len(items), misses, target)
 
 
 def _answers(item: Item) -> list[tuple[str | None, str | None]]:

@@ -4,7 +4,7 @@ import pytest
 
 from evals import conversations
 from evals.__main__ import main
-from evals.scores import Score, read_items
+from evals.scores import CASES, Score, read_items
 from evals.table import table
 from evals.writes import compare
 from frontdesk.testing import ScriptedModel, reading, request, says
@@ -26,7 +26,7 @@ def test_a_row_left_as_it_rightly_was_is_only_a_miss():
 
 def test_each_split_has_enough_conversations_in_both_languages():
     for split in ("tune", "report"):
-        languages = [case["lang"] for case in read_items(conversations.CASES, split)]
+        languages = [case["lang"] for case in read_items(CASES / "conversations.jsonl", split)]
         assert languages.count("en") == languages.count("zh") >= 30
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from domain.errors import SetupError
-from evals.intents import CASES
+from evals.scores import CASES
 from jobs.intents import built_in_intents
 from language.encoder import Encoder
 from language.intent_classifier import IntentClassifier

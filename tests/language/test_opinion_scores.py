@@ -3,7 +3,7 @@ from typing import cast
 from domain.business import Business
 from domain.slots import Opinion
 from evals import opinions
-from evals.scores import read_items
+from evals.scores import CASES, read_items
 from language.encoder import Encoder
 from language.opinion_examples import examples
 from language.opinions import OpinionReader
@@ -26,5 +26,5 @@ async def test_the_projects_own_cases_are_read_well() -> None:
 
 
 def test_no_case_is_a_training_sentence() -> None:
-    cases = [*read_items(opinions.CASES, "tune"), *read_items(opinions.CASES, "report")]
+    cases = [*read_items(CASES / "opinions.jsonl", "tune"), *read_items(CASES / "opinions.jsonl", "report")]
     assert not {case["text"] for case in cases} & {each.text for each in examples()}
