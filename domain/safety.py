@@ -27,7 +27,7 @@ def mentions_harm(text: str) -> bool:
     """True of "I was sick all night"; not of "sick of waiting", "nobody got hurt" or "没有拉肚子"."""
     text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
     text = re.sub(r"[^\S\n]+", " ", text)
-    return _reports(text, _patterns("en")) or (not text.isascii() and _reports(text, _patterns("zh")))
+    return any(_reports(text, _patterns(language)) for language in _LISTS)
 
 
 def _reports(text: str, patterns: _Patterns) -> bool:

@@ -39,6 +39,8 @@ def whose_account(job: Job) -> Generator[UseTool, Outcome, int | Ask | Finish]:
     if found.total == 1:
         return found.customers[0].customer_id
     lead = say("accounts.nobody_matches", search=say.quote(search))
+    if not found.customers and say.has_cue("new_customer", job.progress.text):
+        return Finish(say.sentences(lead, say("accounts.cannot_add")))
     if found.customers:
         lead = say.bullets(
             say("accounts.several_match"), (customer_line(job, each) for each in found.customers)

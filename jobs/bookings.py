@@ -100,15 +100,12 @@ def _is_at(when: When | None, booking: Booking) -> bool:
     if when is None:
         return True
     start = datetime.fromisoformat(booking.start_time)
-    clock, day_length = when.start, 24 if when.start and when.start.certain else 12
-    at_that_time = clock is None or ((clock.hour - start.hour) % day_length, clock.minute) == (
-        0,
-        start.minute,
-    )
+    if when.day not in (None, start.date()):
+        return False
+    if clock := when.start:
+        return (clock.hour - start.hour) % (24 if clock.certain else 12) == 0 and clock.minute == start.minute
     part = "morning" if start.hour < 12 else "afternoon" if start.hour < 18 else "evening"
-    return (
-        when.day in (None, start.date()) and at_that_time and bool(clock or when.part_of_day in (None, part))
-    )
+    return when.part_of_day in (None, part)
 
 
 def _listed(job: Job, heading: str, bookings: Sequence[Booking], total: int) -> str:

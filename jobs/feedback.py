@@ -54,7 +54,9 @@ def _finish(job: Job, entry: Feedback, thanks: str) -> Finish:
 
 def _thanks(job: Job, entry: Feedback) -> str:
     say, feeling = job.say, entry.sentiment
-    if feeling == "positive" and (
+    if harm := mentions_harm(entry.feedback):
+        feeling = "negative"
+    elif feeling == "positive" and (
         entry.rating == 3 or "negative" in (job.slots.topic_sentiments or {}).values()
     ):
         # Delight would be a poor answer to praise that comes with a complaint.
@@ -69,7 +71,8 @@ def _thanks(job: Job, entry: Feedback) -> str:
         about=about and say("feedback.about", topics=about),
         rating=say("feedback.with_rating", rating=entry.rating) if entry.rating else "",
     )
-    return say.sentences(opening, stored, say("feedback.what_next") if feeling == "negative" else "")
+    what_next = say("feedback.harm" if harm else "feedback.what_next") if feeling == "negative" else ""
+    return say.sentences(opening, stored, what_next)
 
 
 def _add_rating(finished: Progress, request: Request) -> Progress | None:

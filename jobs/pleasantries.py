@@ -4,8 +4,7 @@ from jobs.job import Finish, Job, JobType
 
 
 def small_talk(job: Job) -> Finish:
-    say, kind = job.say, job.progress.kind
-    abilities = say("talk.staff_abilities" if job.caller.is_staff else "talk.abilities")
+    say, kind, abilities = job.say, job.progress.kind, _abilities(job)
     if kind == "greeting":
         name = job.slots.customer_name
         hello = say("talk.hello_by_name", name=name) if name else say("talk.hello")
@@ -18,8 +17,11 @@ def small_talk(job: Job) -> Finish:
 
 
 def out_of_scope(job: Job) -> Finish:
-    abilities = "talk.staff_abilities" if job.caller.is_staff else "talk.abilities"
-    return Finish(job.say.sentences(job.say("talk.out_of_scope"), job.say(abilities)))
+    return Finish(job.say.sentences(job.say("talk.out_of_scope"), _abilities(job)))
+
+
+def _abilities(job: Job) -> str:
+    return job.say("talk.staff_abilities" if job.caller.is_staff else "talk.abilities")
 
 
 def _introduction(job: Job) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from jobs.job import Job
 
-_PIECE = re.compile(r"[^\W\d_\u3400-\u9fff]{2,}|\d+|[\u3400-\u9fff]+")
+_PIECE = re.compile(r"[^\W\d_\u3400-\u9fff]{2,}|\d{1,18}|[\u3400-\u9fff]+")
 _STEM = 4
 
 
@@ -26,6 +26,8 @@ def meant(job: Job, notes: Mapping[int, str]) -> int | None:
 def _pieces(text: str) -> set[str]:
     pieces = set()
     for run in _PIECE.findall(text.casefold()):
-        is_han = "\u3400" <= run[0] <= "\u9fff"
-        pieces |= {run[at : at + 2] for at in range(max(len(run) - 1, 1))} if is_han else {run[:_STEM]}
+        if "\u3400" <= run[0] <= "\u9fff":
+            pieces |= {run[at : at + 2] for at in range(max(len(run) - 1, 1))}
+        else:
+            pieces.add(run if run.isdecimal() else run[:_STEM])
     return pieces

@@ -1,6 +1,7 @@
 """Settles the time that a person means, and finds the rooms that are idle then."""
 
 from collections.abc import Generator
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -69,6 +70,27 @@ def search(job: Job, start_time: str, end_time: str, **narrowed: Any) -> Search:
 
 def what_is_wrong(job: Job, failure: ToolFailed) -> Ask:
     """Asks again for the part that a tool refused. Other failures go on up."""
+    # A replacement server may give a code without the facts that go with it.
+    with suppress(KeyError):
+        if question := _asked_again(job, failure):
+            return question
+    raise failure
+
+
+def no_tables(job: Job) -> Finish:
+    request = job.progress.turned_to("support_request").with_slots(priority_level=None, customer_id=None)
+    return Finish(job.say("rooms.no_tables"), progress=request, offer=job.say("rooms.offer_staff"))
+
+
+def at_times(progress: Progress, start_time: str, end_time: str) -> Progress:
+    start, end = datetime.fromisoformat(start_time), datetime.fromisoformat(end_time)
+    clock = ClockTime(hour=start.hour, minute=start.minute)
+    return progress.with_slots(
+        when=When(day=start.date(), start=clock, minutes=(end - start) // timedelta(minutes=1))
+    )
+
+
+def _asked_again(job: Job, failure: ToolFailed) -> Ask | None:
     say, facts, when = job.say, failure.facts, job.slots.when or When()
     if failure.code == "too_many_people":
         return _too_many(job, facts["seats"])
@@ -87,20 +109,7 @@ def what_is_wrong(job: Job, failure: ToolFailed) -> Ask:
         return _refused(job, lead, kept)
     if failure.code in ("past", "too_far", "clock_change"):
         return _refused(job, say(f"rooms.{failure.code}", **facts), When(minutes=when.minutes))
-    raise failure
-
-
-def no_tables(job: Job) -> Finish:
-    request = job.progress.turned_to("support_request").with_slots(priority_level=None, customer_id=None)
-    return Finish(job.say("rooms.no_tables"), progress=request, offer=job.say("rooms.offer_staff"))
-
-
-def at_times(progress: Progress, start_time: str, end_time: str) -> Progress:
-    start, end = datetime.fromisoformat(start_time), datetime.fromisoformat(end_time)
-    clock = ClockTime(hour=start.hour, minute=start.minute)
-    return progress.with_slots(
-        when=When(day=start.date(), start=clock, minutes=(end - start) // timedelta(minutes=1))
-    )
+    return None
 
 
 def _near(job: Job) -> str | None:

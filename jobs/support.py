@@ -9,7 +9,7 @@ from jobs.accounts import ask_to_sign_in, customer_meant, ticket_lines, whose_ac
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool, Using
 from jobs.ticket_changes import change_ticket
 from language.dialogue.phrases import has_cue
-from language.dialogue.ticket_orders import is_about_tickets
+from language.dialogue.ticket_orders import is_about_tickets, problem_in
 from language.slots.tickets import CHANGES
 from language.understanding import Request
 
@@ -24,6 +24,7 @@ def support_request(job: Job) -> Steps:
         return (yield from change_ticket(job))
     if job.caller.role == "visitor" and slots.customer_id:
         return ask_to_sign_in(job)
+    is_vague = progress.kind == "vague" or (not progress.kind and not problem_in(progress.text, slots))
     customer, lead = None, ""
     if (progress.role or job.caller.role) == "customer" or (
         job.caller.is_staff and (customer_meant(job) or slots.customer_name)
@@ -33,9 +34,9 @@ def support_request(job: Job) -> Steps:
             return whose
         history = yield from job.read(History, "customers.get_complete_history", customer_id=whose)
         customer, progress = history.customer, progress.with_slots(customer_id=whose)
-        if not progress.notes.get("asked") and (job.caller.is_staff or progress.kind == "vague"):
+        if not progress.notes.get("asked") and (job.caller.is_staff or is_vague):
             lead = _open_tickets(job, history)
-    if progress.kind == "vague" and not _complaint(job):
+    if is_vague and not _complaint(job):
         return Ask(_what_is_it(job), "text", lead, progress.with_notes(asked=True))
     try:
         ticket = yield from _open_ticket(job, customer, lead)
@@ -90,8 +91,8 @@ def _open_ticket(job: Job, customer: Customer | None, lead: str) -> Using[Ticket
 
 def _description(job: Job) -> str:
     """Staff read the ticket without the thread, so it holds all that was said of the matter."""
-    progress = job.progress
-    return "\n".join(filter(None, [_complaint(job), progress.text, *progress.notes.get("added", [])]))
+    said = [_complaint(job), problem_in(job.progress.text, job.slots), *job.progress.notes.get("added", [])]
+    return "\n".join(filter(None, said)) or job.progress.text
 
 
 def _complaint(job: Job) -> str:

@@ -1,7 +1,5 @@
 """Staff's to-do list."""
 
-import re
-
 from domain.calls import call_to
 from domain.records.notes import Task, Tasks
 from jobs.job import Ask, Finish, Job, JobType, Steps, UseTool
@@ -52,7 +50,7 @@ def _add(job: Job) -> Steps:
 def _task_meant(job: Job, listed: list[Task]) -> Task | None:
     by_id, found = {each.task_id: each for each in listed}, clues(job)
     # The list shows each task's number, so a bare number is that, and not a place in the list.
-    if len(found) == 1 and re.fullmatch(r"\d+", number := next(iter(found))):
+    if len(found) == 1 and (number := next(iter(found))).isdecimal():
         return by_id.get(int(number))
     if not found and not job.slots.choice and len(listed) == 1:
         return listed[0]

@@ -1,5 +1,6 @@
 """Shows one ticket, or a page of them."""
 
+import re
 from datetime import date, datetime, timedelta
 
 from domain.records.customers import Comment, Tickets
@@ -16,6 +17,7 @@ KIND = "tickets"
 
 _PAGE = 10
 _MOST_COMMENTS = 10
+_PLURAL = re.compile(r"(?<=[a-z]{3})(?:ies|s)$")
 
 
 def show_ticket(job: Job, ticket_id: int) -> Steps:
@@ -52,7 +54,7 @@ def list_tickets(job: Job) -> Steps:
         location=slots.location,
         before=progress.notes.get("before"),
         max_results=_PAGE,
-        search=slots.subject,
+        search=slots.subject and _PLURAL.sub("", slots.subject),
         **day_arguments(period),
     )
     known = in_view(found.tickets)

@@ -10,6 +10,7 @@ from domain.text import storable
 from jobs.job import Choose, Finish, Job, JobType, Retelling, UseTool
 from jobs.replay import in_general
 from language.chat.chooser import observed
+from language.phrasebook import Phrasebook
 
 COMMAND = "/call"
 
@@ -39,7 +40,7 @@ def _take(job: Job, name: str, args: dict[str, object], writes: bool) -> UseTool
     asked_before = call.model_dump() in job.progress.notes.get("proposed", [])
     if asked_before or len(same) >= (1 if writes else _MOST_REPEATS):
         return _report(job)
-    return _step(job, call).model_copy(update={"chosen_by_model": True})
+    return UseTool(call=call, summary=summary_of(call, job.say), chosen_by_model=True)
 
 
 def _called_by_hand(job: Job) -> UseTool | Finish:
@@ -53,7 +54,8 @@ def _called_by_hand(job: Job) -> UseTool | Finish:
         return Finish(job.say("tools.bad_json", error=error))
     if "." not in name:
         return Finish(job.say("tools.how_to_call"))
-    return _step(job, _call(name.strip(), storable(args), job.servers))
+    call = _call(name.strip(), storable(args), job.servers)
+    return UseTool(call=call, summary=summary_of(call, job.say))
 
 
 def _call(name: str, args: dict[str, object], servers: Sequence[str]) -> Call:
@@ -63,15 +65,13 @@ def _call(name: str, args: dict[str, object], servers: Sequence[str]) -> Call:
     return Call(server=server, tool=name[len(server) + 1 :], args=args)
 
 
-def _step(job: Job, call: Call) -> UseTool:
+def summary_of(call: Call, say: Phrasebook) -> str:
+    """For a call that no job has words for. What an approver cannot see, they cannot approve."""
     args = json.dumps(call.args, ensure_ascii=False)
-    # What an approver cannot see, they cannot approve.
     args = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in args)
     if len(args) > _SHOWN_ARGUMENTS:
-        args = job.say(
-            "tools.long_arguments", start=args[:_SHOWN_ARGUMENTS], count=len(args) - _SHOWN_ARGUMENTS
-        )
-    return UseTool(call=call, summary=job.say("tools.run", tool=call.name, args=args))
+        args = say("tools.long_arguments", start=args[:_SHOWN_ARGUMENTS], count=len(args) - _SHOWN_ARGUMENTS)
+    return say("tools.run", tool=call.name, args=args)
 
 
 def _report(job: Job, *, by_model: bool = False) -> Finish:

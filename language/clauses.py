@@ -73,10 +73,7 @@ def _leaning(words: Sequence[Word]) -> int:
     """Praise less blame, or 0 when the words name no topic."""
     if not any(word.tags.intersection(TOPICS) for word in words):
         return 0
-    return sum(
-        (("positive" in word.tags) - ("negative" in word.tags)) * (-1 if word.negated else 1)
-        for word in words
-    )
+    return sum(word.leaning for word in words)
 
 
 def _fewer(found: list[Clause]) -> list[Clause]:

@@ -23,6 +23,11 @@ class Word:
     tags: frozenset[str]
     negated: bool = False
 
+    @property
+    def leaning(self) -> int:
+        """1 for praise and -1 for blame."""
+        return (("positive" in self.tags) - ("negative" in self.tags)) * (-1 if self.negated else 1)
+
 
 def normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("’", "'")

@@ -33,13 +33,8 @@ class Wording:
             return self.say("analysis.one_day", first=self.day(first))
         if first == EARLIEST:
             return self.say("analysis.up_to", last=self.day(last))
-        years = (
-            "days_over_years"
-            if first.year != last.year
-            else "days"
-            if last.year == self.today.year
-            else "days_in_year"
-        )
+        within_a_year = "days" if last.year == self.today.year else "days_in_year"
+        years = within_a_year if first.year == last.year else "days_over_years"
         ends = {"first": self.say.date(first), "last": self.say.date(last)}
         return self.say(f"analysis.{years}", **ends, first_year=first.year, year=last.year)
 

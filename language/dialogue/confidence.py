@@ -10,7 +10,7 @@ from language.understanding import Intent
 _TO_READ = 0.4
 _TO_WRITE = 0.6
 _NEVER_OFFERED = {FRAGMENT, "small_talk", "out_of_scope"}
-_FOR_STAFF = {"analyze_feedback", "list_customers", "manage_tasks", "use_tools"}
+FOR_STAFF = {"analyze_feedback", "list_customers", "manage_tasks", "use_tools"}
 _SUGGESTED_BY = {
     "room_id": ("book_room", "find_room"),
     "when": ("book_room", "find_room"),
@@ -28,15 +28,10 @@ def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role:
     # The opinion reader learns from other sentences, so a feeling about a topic is a second witness.
     is_review = (best.intent, best.kind) == ("give_feedback", "") and _has_verdict(slots)
     needed = _TO_WRITE if intents[best.intent].writes and not is_review else _TO_READ
-    if (
-        best.intent == "give_feedback"
-        and slots.same_customer
-        and slots.sentiment == "negative"
-        and not slots.topics
-    ):
-        return Candidate(
-            "support_request", "", best.probability
-        )  # Staff pass on "her" trouble, not a review.
+    # Staff pass on "her" trouble, not a review.
+    is_their_trouble = slots.same_customer and slots.sentiment == "negative" and not slots.topics
+    if best.intent == "give_feedback" and is_their_trouble:
+        return Candidate("support_request", "", best.probability)
     if best.probability >= needed and best.intent != "out_of_scope":
         return best
     # A look-up changes nothing, and it is why staff type a customer's name.
@@ -53,7 +48,7 @@ def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role:
 
 
 def best_guesses(ranking: Ranking, slots: Slots, role: Role) -> list[Candidate]:
-    barred = _NEVER_OFFERED if role == "staff" else _NEVER_OFFERED | _FOR_STAFF
+    barred = _NEVER_OFFERED if role == "staff" else _NEVER_OFFERED | FOR_STAFF
     offered = [candidate for candidate in ranking if candidate.intent not in barred]
     # Any sentence about oneself is a little like a thing to remember.
     offered[1:] = [candidate for candidate in offered[1:] if candidate.intent != "remember"]

@@ -25,6 +25,7 @@ Cue = Literal[
     "price_talk",
     "same",
     "reaches",
+    "opens_ticket",
 ]
 
 _APOSTROPHE = re.compile("['’‘`]")

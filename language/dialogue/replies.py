@@ -2,6 +2,7 @@
 
 from domain.slots import Slots
 from language.dialogue.answers import PROPOSALS, last_clause
+from language.dialogue.confidence import FOR_STAFF
 from language.dialogue.phrases import has_cue, is_only, is_question, opens_with
 from language.inquiries import is_inquiry, refines
 from language.ranking import FRAGMENT, Candidate
@@ -72,7 +73,7 @@ def as_reply(
     if situation.kind in CHANGES and heard.intent == situation.job:
         return None
     corrects = answer is not None or has_cue(text, "corrects")
-    if _adjusts_room(heard, slots, situation):
+    if _adjusts_room(heard, slots, situation) or _is_misheard_detail(heard, slots, situation):
         continues = True
     elif situation.asking == "text":
         continues = _is_the_text(text, heard, situation)
@@ -139,9 +140,22 @@ def _adjusts_room(heard: Candidate, slots: Slots, situation: Situation) -> bool:
     return bool(slots.when and slots.when.is_shift) or bool(slots.wishes and situation.asking)
 
 
+def _is_misheard_detail(heard: Candidate, slots: Slots, situation: Situation) -> bool:
+    """A customer's "June 3, 40 guests" answers the desk's question, however like an analysis it sounds."""
+    if (
+        situation.role == "staff"
+        or situation.job == "give_feedback"
+        or situation.asking in (None, *PROPOSALS)
+    ):
+        return False
+    return heard.intent in FOR_STAFF and bool(slots.when or slots.people)
+
+
 def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
     """Anything may be the feedback or the problem, short of a clear request for something else."""
-    if heard.intent == situation.job or heard.intent in _TOLD or heard.probability < _SURE:
+    # A question may well be a complaint, but is seldom the detail that another job asks for.
+    asks_aside = situation.job not in _TOLD and is_question(text) and heard.intent not in _LOOSE
+    if heard.intent in (situation.job, *_TOLD) or heard.probability < (_UNSURE if asks_aside else _SURE):
         return True
     # "Ask the manager to call me" is the message that the desk is taking.
     if heard.intent == "human_handoff" and situation.kind == "message":

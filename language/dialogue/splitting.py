@@ -63,10 +63,11 @@ def split_requests(text: str, rank: Rank, *, asked: bool) -> list[tuple[str, Ran
 
 
 def share_subject(requests: list[Request]) -> list[Request]:
-    """In "show customer 5 and disable his account", both requests are about customer 5."""
+    """A request that names nobody is about the customer before: "show customer 5 and disable him"."""
     shared: list[Request] = []
     for request in requests:
-        if shared and request.slots.customer_id is None:
+        of_everyone = request.kind == "tickets" and not request.slots.same_customer
+        if shared and not (request.slots.customer_id or request.slots.customer_name or of_everyone):
             slots = request.slots.model_copy(update={"customer_id": shared[-1].slots.customer_id})
             request = request.model_copy(update={"slots": slots})
         shared.append(request)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.caller import Role
 from domain.slots import Slots
-from language.dialogue.phrases import has_cue, is_question
+from language.dialogue.phrases import has_cue, is_only, is_question
 from language.ranking import Candidate
 from language.slots.tickets import CHANGES, TICKETS, Order, TicketTalk
 from language.understanding import Request, Situation
@@ -41,6 +41,17 @@ def is_about_tickets(text: str) -> bool:
     return talk.has("mention") or talk.has("context")
 
 
+def problem_in(text: str, slots: Slots) -> str:
+    """The words, less an "open a ticket for customer 3:" before them. Empty if that is all they say."""
+    order, *rest = re.split(r"[:：](?!\d)", text, maxsplit=1)
+    nameless = order.casefold().replace((slots.customer_name or "").casefold(), "")
+    if not (is_about_tickets(order) and is_only(nameless, "opens_ticket")):
+        return text
+    problem = "".join(rest).strip()
+    has_other_number = set(re.findall(r"\d+", order)) - {str(slots.customer_id)}
+    return text if problem and has_other_number else problem
+
+
 def hinted(text: str, best: Candidate, slots: Slots, role: Role) -> Candidate | None:
     """What a message about tickets asks, by its key words, when it is in no form that the grammar knows.
 
@@ -48,7 +59,7 @@ def hinted(text: str, best: Candidate, slots: Slots, role: Role) -> Candidate | 
     """
     talk = TicketTalk(re.split("[:：]", text)[0])
     if talk.has("dictates"):
-        return None
+        return None if problem_in(text, slots) == text else replace(best, intent="support_request", kind="")
     if talk.has("existing") and not talk.has("no_order"):
         ways = ("hint", "staff_hint") if role == "staff" else ("hint",)
         if kind := next((each for each in _BY_HINT for way in ways if talk.has(f"{way}_{each}")), None):

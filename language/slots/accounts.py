@@ -22,9 +22,8 @@ def take_changes(message: Message, asking: str | None, contact: dict[str, str | 
         wanted += [SLOTS.meaning("detail", find.groups["detail"]) for find in message.look(SLOTS, "detail")]
     any_contact = open_question or asking in _DETAILS or SLOTS.finds("change_of_contact", message.rest)
     if "other" in wanted and contact["email"]:
-        wanted = [
-            "email" if detail == "other" else detail for detail in wanted
-        ]  # "My new address is a@b.org"
+        # As in "my new address is a@b.org".
+        wanted = ["email" if detail == "other" else detail for detail in wanted]
     updates = {detail: value for detail, value in contact.items() if any_contact or detail in wanted}
     if asking in contact and not any(contact.values()) and (tried := take_one(message, f"attempt_{asking}")):
         updates[asking] = message.written[tried.start : tried.end]

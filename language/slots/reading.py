@@ -10,7 +10,7 @@ from language.slots.accounts import take_changes, take_filters
 from language.slots.contacts import take_email, take_phone
 from language.slots.finding import SLOTS, take_number, take_one
 from language.slots.names import take_name, take_named
-from language.slots.people import take_answered_people, take_implied_people, take_stated_people
+from language.slots.people import take_stated_people
 from language.slots.places import take_location, take_room
 from language.slots.ratings import take_rating
 from language.times import resolve
@@ -44,7 +44,7 @@ def read_slots(text: str, situation: Situation) -> Slots:
     )
     found["people"] = take_stated_people(message)
     if asking == "people" and not found["people"]:
-        found["people"] = take_answered_people(message)
+        found["people"] = take_number(message, "people_answer")
     found["room_id"] = take_room(message, business, found["location"], asking)
     found["customer_name"] = take_name(message, asking, any(contact.values())) or sought
     found["priority_level"] = _priority(message)
@@ -53,7 +53,8 @@ def read_slots(text: str, situation: Situation) -> Slots:
     found["period"] = take_period(copy(message), situation.now.date())
     when, found["booked_for"] = take_times(message, situation.now, asking)
     found["several"] = found["several"] or SLOTS.finds("several_times", message.rest) or None
-    found["people"] = found["people"] or take_implied_people(message)
+    # With the times gone, "a room for 4" can only count people.
+    found["people"] = found["people"] or take_number(message, "people_implied")
     return Slots(**found, **_times(when, found["location"], found["room_id"], situation))
 
 

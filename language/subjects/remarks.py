@@ -81,7 +81,7 @@ def passage(words: str, focus: str | None, feeling: Sentiment, lexicon: Lexicon)
 
 
 def _halves(whole: list[Clause], lexicon: Lexicon) -> Iterator[Clause]:
-    """ "The cake was dry and the wifi was down" is two remarks, which would blur each other."""
+    """Cuts at "and": "the cake was dry and the wifi was down" is two remarks."""
     for clause in whole:
         text, start = clause.text, 0
         for word in lexicon.find(text):
@@ -101,10 +101,7 @@ def _names_topic(word: Word, text: str) -> bool:
 
 
 def _leaning(words: list[Word]) -> Sentiment | None:
-    score = sum(
-        (("positive" in word.tags) - ("negative" in word.tags)) * (-1 if word.negated else 1)
-        for word in words
-    )
+    score = sum(word.leaning for word in words)
     return "positive" if score > 0 else "negative" if score < 0 else None
 
 

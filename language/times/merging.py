@@ -29,8 +29,8 @@ def merge(earlier: When | None, later: When | None) -> When | None:
     elif later.part_of_day and start and reading_in(start, part) is None:
         # "In the evening" turns 8 am into 8 pm, but leaves nothing of 2 pm except its length.
         other = ClockTime(hour=start.hour % 12 or 12, minute=start.minute, certain=False)
-        moved = reading_in(other, part)
-        start, end, minutes = None if moved is None else at(moved), None, _length(earlier)
+        turned = reading_in(other, part)
+        start, end, minutes = None if turned is None else at(turned), None, _length(earlier)
 
     if later.end or later.minutes is not None:
         end, minutes = later.end, later.minutes

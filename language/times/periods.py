@@ -1,6 +1,6 @@
 """The days that an analysis covers. Unlike a booking's day, a period looks back."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from domain.slots import Period
 from language.grammar.message import Find, Message
@@ -11,12 +11,8 @@ _DAY = timedelta(days=1)
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
-def read_period(text: str, now: datetime) -> Period | None:
-    """Of two that are compared, as in "this week against last", the first. A week starts on Monday."""
-    return take_period(Message(text), now.date())
-
-
 def take_period(message: Message, today: date) -> Period | None:
+    """Of two that are compared, as in "this week against last", the first. A week starts on Monday."""
     return next((period for _, period in take_periods(message, today)), None)
 
 

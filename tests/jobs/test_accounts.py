@@ -83,3 +83,8 @@ async def test_staff_change_a_customer_whom_they_name_or_pick(desk):
 async def test_a_new_address_in_a_request_for_a_change_is_the_change(desk):
     turn = await desk.customer(2).say("From today please use bob@example.org as my e-mail")
     assert turn["approvals"][0]["args"]["updates"] == {"email": "bob@example.org"}
+
+
+async def test_a_new_customer_is_not_taken_for_a_change_to_an_old_one(desk):
+    turn = await desk.staff.say("Add a new customer Jane Doe, jane@example.org")
+    assert turn["status"] == "done" and "console" in turn["reply"]

@@ -57,3 +57,10 @@ async def test_the_threads_location_is_the_default(open_desk):
     for wanted, room_id in (("a room", "loft"), ("Room 2", "room-2"), ("a room for 10 people", "room-3")):
         turn = await at_riverside(f"Book {wanted} tomorrow from 9 to 10")
         assert turn["approvals"][0]["args"]["room_id"] == room_id
+
+
+async def test_a_request_for_a_call_back_is_not_stored_as_feedback(desk):
+    assert ASKS in (await desk.say("The soup was cold"))["reply"]
+    await desk.say("Please call me back about a catering quote on 555-010-9988")
+    [complaint] = await desk.new_rows("feedback")
+    assert (complaint["feedback"], complaint["contact"]) == ("The soup was cold", "555-010-9988")

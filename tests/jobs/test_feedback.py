@@ -62,3 +62,14 @@ async def test_second_thoughts_are_not_stored_as_the_feedback(desk):
         await person.say("I want to leave some feedback")
         await person.say(words)
     assert [entry["feedback"][:8] for entry in await desk.new_rows("feedback")] == ["The soup"]
+
+
+async def test_a_bare_number_straight_after_feedback_is_its_rating(desk):
+    await desk.say("The music is too loud")
+    await desk.say("2")
+    assert [entry["rating"] for entry in await desk.new_rows("feedback")] == [2]
+
+
+async def test_illness_is_answered_as_urgent(desk):
+    assert "see a doctor" in (await desk.say("I was sick all night after the prawn salad"))["reply"]
+    assert "doctor" not in (await desk.visitor().say("I'm sick of the slow service"))["reply"]

@@ -68,3 +68,10 @@ async def test_staff_keep_tasks_with_due_dates(desk):
     listed = (await staff.say("Show my tasks"))["reply"]
     assert "1 open task" in listed and "invoices" in listed and "overdue" in listed
     assert "only staff" in (await desk.customer(1).say("Show my tasks"))["reply"]
+
+
+async def test_a_task_is_known_by_the_whole_of_its_number(desk):
+    await desk.staff.approve(await desk.staff.say("Add a task: call the supplier"))
+    await desk.database.write(lambda connection: connection.exec_driver_sql("UPDATE tasks SET id = 1234"))
+    assert (await desk.staff.say("Complete task 12345"))["approvals"] == []
+    assert (await desk.staff.say("1234"))["approvals"][0]["args"] == {"task_id": 1234}

@@ -62,3 +62,34 @@ async def test_a_ticket_is_the_last_customers_only_when_staff_say_so(desk):
     await desk.staff.approve(await desk.staff.say("He was charged twice for his order"))
     await desk.staff.approve(await desk.staff.say("王芳说她被重复扣费了"))
     assert [ticket["customer_id"] for ticket in await desk.new_rows("tickets")] == [None, 2, 6]
+
+
+@pytest.mark.parametrize(
+    ("order", "problem"),
+    [
+        ("帮客户10开张工单", "她的小程序老是闪退"),
+        ("给王芳开一张加急工单", "她被重复扣费了"),
+        ("Please raise an urgent ticket for Bob Martinez", "He was charged twice"),
+    ],
+)
+async def test_an_order_for_a_ticket_is_not_taken_for_its_problem(desk, order, problem):
+    assert (await desk.staff.say(order))["status"] == "needs_input"
+    [proposal] = (await desk.staff.say(problem))["approvals"]
+    assert proposal["args"]["issue_description"] == problem and proposal["args"]["customer_id"]
+
+
+async def test_a_ticket_holds_what_follows_the_order_and_loses_no_number(desk):
+    for said, kept in (
+        ("Open a ticket for customer 3: cannot log in", "cannot log in"),
+        ("Open a ticket for 5521: it never arrived", "Open a ticket for 5521: it never arrived"),
+    ):
+        desk.staff.thread_id = None
+        [proposal] = (await desk.staff.say(said))["approvals"]
+        assert proposal["args"]["issue_description"] == kept
+
+
+async def test_a_second_request_keeps_to_the_customer_that_it_names(desk):
+    turn = await desk.staff.say("Show customer 5, and open a ticket for Bob Martinez: he was charged twice")
+    assert turn["approvals"][0]["args"]["customer_id"] == 2
+    desk.staff.thread_id = None
+    assert "Bob Martinez" in (await desk.staff.say("Show customer 5 and list all open tickets"))["reply"]

@@ -134,3 +134,7 @@ async def test_a_chat_model_hears_other_wordings_and_a_plain_order_costs_no_call
         assert "Who should" in (await desk.staff.say("ticket 10 could use an owner"))["reply"]
         await desk.staff.approve(await desk.staff.say("Maria"))
     assert ((await ticket(desk, 8))["status"], (await ticket(desk, 10))["assignee"]) == ("resolved", "Maria")
+
+
+async def test_a_subject_in_the_plural_finds_its_singular(desk):
+    assert "Refund for a cancelled order" in (await desk.staff.say("Tickets about refunds"))["reply"]

@@ -64,6 +64,7 @@ async def test_feedback_comes_with_its_name_rating_and_sentiment(hear: Hear) -> 
         ("When do you open and where are you?", "general_question general_question"),
         ("Add a task: cancel the booking for Friday", "manage_tasks"),
         ("I booked a room and it was great", "give_feedback"),
+        ("Book room 1 tomorrow 3-4pm and tell me the wifi password", "book_room general_question"),
         ("Do you have tea and coffee?", "general_question"),
         ("Is Room 2 free at 4? If so, book it", "book_room"),
         ("订明天9点的会议室，再订一间周五2点的", "book_room book_room"),
@@ -123,6 +124,11 @@ async def test_a_yes_with_strings_attached_approves_nothing(hear: Hear, text: st
 async def test_a_correction_just_after_a_booking_is_a_move(hear: Hear) -> None:
     [request] = (await hear("改成4点", "book_room")).requests
     assert (request.kind, request.continues) == ("move", True)
+
+
+async def test_a_custom_jobs_question_takes_details_and_lets_another_request_by(hear: Hear) -> None:
+    assert meaning(await hear("June 3, 40 guests", "catering", "text")) == "catering+"
+    assert meaning(await hear("what's the status of my tickets", "catering", "text")) != "catering+"
 
 
 async def test_the_words_asked_for_are_kept_whole(hear: Hear) -> None:

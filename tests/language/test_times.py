@@ -4,7 +4,9 @@ import pytest
 
 from domain.business.hours import USUAL_HOURS, Hours
 from domain.slots import ClockTime, Period, When
-from language.times import Span, merge, read_period, read_when, resolve
+from language.grammar.message import Message
+from language.times import Span, merge, read_when, resolve
+from language.times.periods import take_period
 
 NOW = datetime(2027, 1, 4, 10, 0)  # a Monday
 
@@ -173,8 +175,8 @@ def test_a_time_beyond_the_calendar_is_none():
     ],
 )
 def test_a_period_looks_back(text, first, last):
-    assert read_period(text, NOW) == Period(first=first, last=last)
+    assert take_period(Message(text), NOW.date()) == Period(first=first, last=last)
 
 
 def test_no_period_is_invented():
-    assert read_period("May I see the overall trend?", NOW) is None
+    assert take_period(Message("May I see the overall trend?"), NOW.date()) is None

@@ -1,0 +1,19 @@
+import subprocess
+import sys
+
+UNUSED_ENCODER = """
+import sys
+from domain.business import Business
+from jobs.catalog import JOBS
+from language import embedded, encoder, relevance
+from language.subjects.reader import SubjectReader
+
+embedded.EmbeddedUnderstanding(encoder.Encoder(), {}, Business()).following(Business())
+SubjectReader(encoder.Encoder(), Business()).pattern("parking")
+print(*{"numpy", "tokenizers", "ctranslate2", "huggingface_hub"} & set(sys.modules))
+"""
+
+
+def test_the_encoders_libraries_wait_until_it_is_used():
+    ran = subprocess.run([sys.executable, "-c", UNUSED_ENCODER], capture_output=True, text=True, check=True)
+    assert ran.stdout.split() == []
