@@ -1,6 +1,5 @@
 """Named staff keys, stored as hashes, and the secret that signs tokens."""
 
-import hashlib
 import re
 import secrets
 from datetime import datetime
@@ -12,6 +11,7 @@ from database.engine import lock
 from database.tables.access import properties, staff_keys
 from domain.caller import OWNER
 from domain.errors import Conflict, Invalid, Missing
+from domain.links import digest_of
 
 NAME_PATTERN = r"^\w([\w .@-]{0,62}\w)?$"
 _RESTORED = "restored at "
@@ -36,7 +36,7 @@ def add_key(connection: sa.Connection, name: str, now: datetime) -> str:
     if name == OWNER.id or connection.scalar(sa.select(sa.exists().where(staff_keys.c.name == name, _LIVE))):
         raise Conflict(f'A key named "{name}" is in use. Revoke it, or choose another name.', "key_exists")
     key = new_key()
-    connection.execute(staff_keys.insert(), {"digest": _digest(key), "name": name, "created_at": now})
+    connection.execute(staff_keys.insert(), {"digest": digest_of(key), "name": name, "created_at": now})
     return key
 
 
@@ -52,7 +52,7 @@ def list_keys(connection: sa.Connection) -> list[StaffKey]:
 
 
 def holder_of(connection: sa.Connection, key: str) -> str | None:
-    query = sa.select(staff_keys.c.name).where(staff_keys.c.digest == _digest(key), _LIVE)
+    query = sa.select(staff_keys.c.name).where(staff_keys.c.digest == digest_of(key), _LIVE)
     name: str | None = connection.scalar(query)
     return name
 
@@ -80,8 +80,3 @@ def lost_in_a_restore(connection: sa.Connection, customer_id: int, issued_at: fl
         issued_at < float(each.name.removeprefix(_RESTORED)) and customer_id > int(each.value)
         for each in restores
     )
-
-
-def _digest(key: str) -> str:
-    # A key is 256 random bits, so a fast hash is as safe as a slow one.
-    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

@@ -9,6 +9,8 @@ import sqlalchemy as sa
 
 from checkpoints import approvals
 from checkpoints.records import Decision
+from checkpoints.threads import acting_as, find
+from database.outbox import detach_alerts
 from database.presence import announce
 from database.rows import each_row
 from database.tables import conversations, metadata
@@ -88,16 +90,24 @@ def hold_conversations(connection: sa.Connection, keys: Collection[str]) -> None
             )
 
 
+def erase_on_request(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> None:
+    """The person's own words go. Staff's reasons stay, and so do alerts of records that stay."""
+    find(connection, caller, thread_id, to_change=True)
+    acting = turns.c.thread_id == thread_id, turns.c.finished_at.is_(None), turns.c.approval_id.is_not(None)
+    if connection.scalar(sa.select(sa.exists().where(*acting))):
+        raise Conflict("A decision on this thread is being carried out. Try again in a moment.", "deciding")
+    own_decisions = audit.c.thread_id == thread_id, audit.c.decided_by == audit.c.requester
+    connection.execute(audit.update().where(*own_decisions).values(reason=None))
+    detach_alerts(connection, thread_id)
+    _delete_thread(connection, thread_id, acting_as(caller, thread_id), now)
+
+
 def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: datetime) -> None:
     for thread_id in thread_ids:
-        pending = sa.select(conversations.approvals.c.id).filter_by(thread_id=thread_id, status="pending")
-        for approval_id in connection.scalars(pending).all():
-            approvals.settle(connection, approval_id, Decision(status="withdrawn"), "", now)
+        _delete_thread(connection, thread_id, None, now)
         connection.execute(
             audit.update().filter_by(thread_id=thread_id).values(thread_id=ERASED, reason=None)
         )
-        connection.execute(threads.delete().where(threads.c.id == thread_id))
-        announce(connection, thread_id)
 
 
 def forget(connection: sa.Connection, people: Collection[Caller], shows: Traces) -> None:
@@ -118,6 +128,14 @@ def forget(connection: sa.Connection, people: Collection[Caller], shows: Traces)
     for customer in people:
         if customer.role == "customer" and not was_erased(connection, customer):
             connection.execute(properties.insert(), {"name": _mark(customer), "value": ""})
+
+
+def _delete_thread(connection: sa.Connection, thread_id: str, by: Caller | None, now: datetime) -> None:
+    pending = sa.select(conversations.approvals.c.id).filter_by(thread_id=thread_id, status="pending")
+    for approval_id in connection.scalars(pending).all():
+        approvals.settle(connection, approval_id, Decision(status="withdrawn", by=by), "", now)
+    connection.execute(threads.delete().where(threads.c.id == thread_id))
+    announce(connection, thread_id)
 
 
 def _mark(caller: Caller) -> str:

@@ -1,6 +1,5 @@
 """People in a conversation: asking for staff, their taking it over, their replies, and handing it back."""
 
-import hashlib
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,9 +7,9 @@ import sqlalchemy as sa
 
 from checkpoints import events, threads, turns
 from checkpoints.records import Message
+from database import write_keys
 from database.outbox import alert_staff, dismiss_alerts, publish
 from database.tables import conversations
-from database.tables.access import write_keys
 from domain.caller import Caller
 from domain.errors import Conflict, Forbidden, Invalid
 
@@ -100,14 +99,9 @@ def _give_to(connection: sa.Connection, thread: sa.Row[Any], name: str | None, n
 def _sent_before(
     connection: sa.Connection, staff: Caller, retry_key: str, thread_id: str, text: str, now: datetime
 ) -> datetime | None:
-    key, digest = (
-        staff.scoped(f"reply {retry_key}"),
-        hashlib.sha256(f"{thread_id} {text}".encode()).hexdigest(),
-    )
-    row = connection.execute(sa.select(write_keys).where(write_keys.c.key == key)).first()
-    if row is None:
-        kept = {"key": key, "digest": digest, "caller": staff.key, "result": {}, "created_at": now}
-        connection.execute(write_keys.insert(), kept)
+    key, digest = staff.scoped(f"reply {retry_key}"), write_keys.fingerprint(thread_id, text)
+    if (row := write_keys.earlier(connection, key)) is None:
+        write_keys.keep(connection, key, digest, staff, {}, now)
     elif row.digest != digest:
         raise Invalid("That Idempotency-Key was already used for another message.", "key_reused")
     return None if row is None else row.created_at

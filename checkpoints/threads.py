@@ -13,11 +13,9 @@ import sqlalchemy as sa
 from checkpoints.pages import Page, page
 from checkpoints.records import Message, ThreadSummary
 from database.engine import lock
-from database.outbox import detach_alerts
-from database.presence import announce
-from database.tables.conversations import EXPIRY, approvals, audit, messages, threads, turns
+from database.tables.conversations import EXPIRY, approvals, messages, threads, turns
 from domain.caller import ANONYMOUS, Caller
-from domain.errors import Conflict, Missing
+from domain.errors import Missing
 from domain.text import storable
 
 _TITLE_CHARACTERS = 80
@@ -140,18 +138,6 @@ def add_message(
 ) -> None:
     row = {"thread_id": thread_id, "turn_number": turn_number, "role": role, "content": content}
     connection.execute(_NEW_MESSAGE, {**row, "author": author, "created_at": now})
-
-
-def delete(connection: sa.Connection, thread_id: str) -> None:
-    acting = turns.c.thread_id == thread_id, turns.c.finished_at.is_(None), turns.c.approval_id.is_not(None)
-    if connection.scalar(sa.select(sa.exists().where(*acting))):
-        raise Conflict("A decision on this thread is being carried out. Try again in a moment.", "deciding")
-    # The person's own words go. Staff's reasons stay, and so do alerts of records that stay.
-    own_decisions = audit.c.thread_id == thread_id, audit.c.decided_by == audit.c.requester
-    connection.execute(audit.update().where(*own_decisions).values(reason=None))
-    detach_alerts(connection, thread_id)
-    connection.execute(threads.delete().where(threads.c.id == thread_id))
-    announce(connection, thread_id)
 
 
 def _summaries(now: datetime) -> sa.Select[Any]:

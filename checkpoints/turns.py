@@ -1,7 +1,5 @@
 """The queue of turns: stored before they are acknowledged, then run one at a time on each thread."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,6 +15,7 @@ from database.outbox import publish
 from database.presence import is_alive
 from database.tables import conversations
 from database.tables.conversations import checkpoints, messages, steps, turns
+from database.write_keys import fingerprint
 from domain.caller import Caller
 from domain.errors import Invalid, Throttled
 
@@ -67,6 +66,8 @@ class Claim:
     location: str | None
     taken_by: str | None
     wants_staff: bool
+    orphaned: bool
+    """Whether the attempt before this one ended with its process."""
 
 
 def accept(
@@ -82,8 +83,8 @@ def accept(
     retry = {}
     if retry_key is not None:
         retry = {
-            "retry_key": _digest(caller.key, retry_key),
-            "retry_digest": _digest(thread_id, message, location),
+            "retry_key": fingerprint(caller.key, retry_key),
+            "retry_digest": fingerprint(thread_id, message, location),
         }
         if earlier := _earlier_attempt(connection, **retry):
             return earlier
@@ -150,7 +151,9 @@ def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | Non
     """Takes the thread's next turn, unless a living process has it."""
     thread = threads.locked(connection, thread_id)
     turn = thread and connection.execute(_HEAD_AND_ITS_START, {"thread": thread_id}).first()
-    if not thread or not turn or (turn.runner not in (None, runner) and is_alive(connection, turn.runner)):
+    if not thread or not turn:
+        return None
+    if (orphaned := turn.runner not in (None, runner)) and is_alive(connection, turn.runner):
         return None
     connection.execute(_CHANGE_TURN, {"turn": turn.id, "runner": runner, "attempt": turn.attempt + 1})
     where = {"thread": thread_id, "turn": turn.id}
@@ -174,6 +177,7 @@ def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | Non
         location=thread.location,
         taken_by=thread.taken_by,
         wants_staff=thread.staff_wanted_until is not None,
+        orphaned=orphaned,
     )
 
 
@@ -230,7 +234,3 @@ def _earlier_attempt(connection: sa.Connection, retry_key: str, retry_digest: st
 
 def _as_receipt(row: sa.Row[Any]) -> Receipt:
     return Receipt(thread_id=row.thread_id, turn_id=row.id, number=row.number, first_event=row.first_event)
-
-
-def _digest(*parts: str | None) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:40]

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from checkpoints import approvals, handover, threads, traces, turns
+from checkpoints import approvals, erasure, handover, threads, traces, turns
 from checkpoints.feed import Feed
 from checkpoints.records import Decision, Message, Receipt, Thread, ThreadSummary, TurnResult
 from database.presence import announce
@@ -43,9 +43,7 @@ class Desk:
     ) -> Receipt:
         """Returns once the message is stored. From then on it will be answered, whatever happens."""
         business, message = self.services.business, self._checked(message)
-        if location is not None and business.location(location) is None:
-            known = ", ".join(place.id for place in business.locations)
-            raise Invalid(f'There is no location "{location}"; there are {known}.', "unknown_location")
+        business.check_location(location)
         most = business.limits.queued_turns
         return await self._queue(
             lambda db: turns.accept(db, caller, thread_id, message, retry_key, most, self._clock(), location),
@@ -126,14 +124,7 @@ class Desk:
         return message
 
     async def erase(self, caller: Caller, thread_id: str) -> None:
-        def erase(connection: sa.Connection) -> None:
-            threads.find(connection, caller, thread_id, to_change=True)
-            withdrawn = Decision(status="withdrawn", by=threads.acting_as(caller, thread_id))
-            for approval in approvals.pending(connection, thread_id, now := self._clock()):
-                approvals.settle(connection, approval.id, withdrawn, "", now)
-            threads.delete(connection, thread_id)
-
-        await self._database.write(erase)
+        await self._database.write(erasure.erase_on_request, caller, thread_id, self._clock())
         self.feed.wake(thread_id)
         await asyncio.to_thread(scrub, self._database, rewrite=False)
 
@@ -153,10 +144,8 @@ class Desk:
         return await self._database.read(threads.summary, caller, thread_id, self._clock())
 
     def _checked(self, message: str) -> str:
-        most, message = (
-            self.services.business.limits.message_characters,
-            self._secrets.hide(storable(message)).strip(),
-        )
+        most = self.services.business.limits.message_characters
+        message = self._secrets.hide(storable(message)).strip()
         if not message:
             raise Invalid("The message is empty.", "empty_message")
         if len(message) > most:

@@ -28,6 +28,8 @@ CANCELLED = "cancelled "
 _SWEEP_SECONDS = 0.5
 _RETRY_SECONDS = 0.5
 _TRIES = 3
+_MOST_ATTEMPTS = 20
+"""A turn that kills whichever process runs it must not keep the whole desk down."""
 _DRAIN_SECONDS = 20
 
 
@@ -122,6 +124,11 @@ class Runner:
                 try:
                     claim = await self._database.quick_write(turns.claim, thread_id, self.process_id)
                     if claim is None:
+                        continue
+                    if claim.orphaned and claim.attempt > _MOST_ATTEMPTS:
+                        log.error("Turn %s is given up: it may be what ends the process.", claim.turn_id)
+                        await self._give_up(claim)
+                        self._kicked.add(thread_id)
                         continue
                     ending = await self._attempt(claim)
                     if ending != "last":

@@ -6,9 +6,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from domain.errors import Invalid
-from mcp_servers.work import Work
-
 
 def _email(value: str) -> str:
     if not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>.]+(\.[^@\s,;<>.]+)+", value):
@@ -29,9 +26,3 @@ Words = Annotated[str, Field(min_length=1, max_length=100_000)]
 Email = Annotated[str, Field(max_length=254), AfterValidator(_email)]
 Phone = Annotated[str, Field(max_length=40), AfterValidator(_phone)]
 Day = Annotated[date, Field(ge=date(1970, 1, 2), le=date(2999, 1, 1))]
-
-
-def check_location(work: Work, location: str | None) -> None:
-    if location is not None and work.business.location(location) is None:
-        known = ", ".join(place.id for place in work.business.locations)
-        raise Invalid(f'There is no location "{location}"; the locations are {known}.', "unknown_location")

@@ -20,8 +20,8 @@ from domain.signing import verified
 from domain.text import storable
 from mcp_servers import prompt_book
 from mcp_servers.hints import hints_of
+from mcp_servers.once import once
 from mcp_servers.work import Host
-from mcp_servers.write_keys import once
 
 if TYPE_CHECKING:
     from mcp_servers.server import BuiltIn, Tool
@@ -145,8 +145,9 @@ class Serving:
                 return once(work, envelope.key, [tool.listing.name, args], act)
             return act()
 
+        read = host.database.quick_read if tool.quick else host.database.read
         try:
-            return await (host.database.quick_write if tool.writes else host.database.read)(transaction)
+            return await (host.database.quick_write if tool.writes else read)(transaction)
         except _Rehearsed as undone:
             return undone.result
 

@@ -63,7 +63,7 @@ def _while_waiting(state: State, say: Phrasebook) -> State:
     if reading.answer == "never_mind":
         called_off = Draft().saying(say("handoff.called_off"))
         return state.model_copy(update={"wants_staff": False, "draft": called_off})
-    if set(state.intents) <= {"out_of_scope"} and not reading.answer:
+    if set(state.intents) <= {"out_of_scope", "small_talk"} and not reading.answer:
         passed_on = Draft().saying(say("handoff.passed_on"))
         return state.model_copy(update={"wants_staff": True, "draft": passed_on, "guesses": []})
     return state

@@ -133,24 +133,19 @@ class Gate:
 
     async def direct(self, call: Call, staff: Caller, key: str, now: datetime) -> Outcome:
         """A write that staff make outside any conversation. It is its own approval, and is audited."""
-        try:
-            if not staff.is_staff:
-                raise Forbidden("Only staff may call a tool directly.")
-            self.approver(call, staff)
-        except Refusal as refusal:
-            return refused(call, refusal)
-        await self.database.write(approvals.audit_direct, call, staff, key, now)
-        return await self._send(call, Envelope(caller=staff, key=key))
+        if not staff.is_staff:
+            return refused(call, Forbidden("Only staff may call a tool directly."))
+        return await self.self_approved(call, staff, key, now)
 
-    async def by_link(self, call: Call, holder: Caller, key: str, now: datetime) -> Outcome:
-        """A write made on a private link's page. Pressing its button is the requester's approval."""
+    async def self_approved(self, call: Call, caller: Caller, key: str, now: datetime) -> Outcome:
+        """A write whose caller has approved it by making it, as with the button on a private link's page."""
         try:
-            if self.approver(call, holder) == "staff":
+            if self.approver(call, caller) == "staff" and not caller.is_staff:
                 raise Forbidden("That needs staff's approval. Please ask our staff.", "needs_staff")
         except Refusal as refusal:
             return refused(call, refusal)
-        await self.database.write(approvals.audit_direct, call, holder, key, now)
-        return await self._send(call, Envelope(caller=holder, key=key))
+        await self.database.write(approvals.audit_direct, call, caller, key, now)
+        return await self._send(call, Envelope(caller=caller, key=key))
 
     async def for_staff(self, call: Call, staff: Caller, key: str, now: datetime) -> Outcome:
         """Any call that staff make outside a conversation. All but plain reads are audited."""

@@ -90,6 +90,7 @@ checkpoints = Table(
     "checkpoints",
     metadata,
     thread_column(primary_key=True),
+    # Always "json" so far. With it, a later release can tell its checkpoints from these.
     required("encoding", Text),
     required("checkpoint", LargeBinary),
 )

@@ -10,6 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 from domain.business.hours import USUAL_HOURS, Hours
 from domain.business.section import Section
 from domain.business.workflows import Alerts, Workflows
+from domain.errors import Invalid
 from domain.languages import Language
 
 Policy = Literal["none", "requester", "staff", "never"]
@@ -138,6 +139,13 @@ class Business(Section):
 
     def location(self, location_id: str | None) -> Location | None:
         return next((place for place in self.locations if place.id == location_id), None)
+
+    def check_location(self, location_id: str | None) -> None:
+        if location_id is not None and self.location(location_id) is None:
+            known = ", ".join(place.id for place in self.locations)
+            raise Invalid(
+                f'There is no location "{location_id}"; the locations are {known}.', "unknown_location"
+            )
 
     def local(self, moment: datetime) -> datetime:
         """The moment as the business's wall clock shows it, with no zone attached."""

@@ -12,7 +12,7 @@ from domain.errors import Missing
 from domain.records.customers import Comment, History, Ticket, Tickets, WholeTicket
 from domain.safety import mentions_harm
 from domain.slots import Priority
-from mcp_servers.arguments import Count, Day, Name, Number, Words, check_location
+from mcp_servers.arguments import Count, Day, Name, Number, Words
 from mcp_servers.customers.accounts import fetch_customer
 from mcp_servers.server import Tool
 from mcp_servers.work import Work
@@ -42,7 +42,7 @@ def create_ticket(
 
     One with high priority, or that reports illness or injury, alerts the location's staff.
     """
-    check_location(work, location)
+    work.business.check_location(location)
     customer_id = customer_id or work.caller.customer_id
     if customer_id is not None:
         fetch_customer(work, customer_id)

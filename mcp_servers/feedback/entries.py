@@ -13,7 +13,7 @@ from domain.errors import Missing
 from domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, Feedback, FeedbackList
 from domain.safety import mentions_harm
 from domain.slots import Opinion, Sentiment
-from mcp_servers.arguments import Count, Name, Number, Words, check_location
+from mcp_servers.arguments import Count, Name, Number, Words
 from mcp_servers.customers import fetch_customer
 from mcp_servers.feedback.replies import mail_reply
 from mcp_servers.server import Resource, Tool
@@ -43,7 +43,7 @@ def collect_feedback(
 
     Staff are alerted to a complaint, and can answer it at `contact`, an e-mail address or phone number.
     """
-    check_location(work, location)
+    work.business.check_location(location)
     customer_id = work.caller.customer_id
     if customer_id is not None:
         account = fetch_customer(work, customer_id)

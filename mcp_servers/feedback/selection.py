@@ -13,7 +13,6 @@ from domain.errors import Invalid
 from domain.interfaces.subjects import Subjects
 from domain.records.figures import Filters
 from domain.slots import Period, Sentiment
-from mcp_servers.arguments import check_location
 from mcp_servers.feedback.entries import ANONYMOUS
 from mcp_servers.work import Work
 
@@ -91,7 +90,7 @@ class Selection:
     def check(self, work: Work) -> None:
         work.require_staff()
         filters, topics = self.filters, self.subjects.topics
-        check_location(work, filters.location)
+        work.business.check_location(filters.location)
         if (filters.min_rating or 1) > (filters.max_rating or 5):
             raise Invalid(f"min_rating {filters.min_rating} is above max_rating.", field="min_rating")
         # The owner may have dropped a topic that old feedback still has.

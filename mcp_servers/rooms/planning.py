@@ -11,7 +11,7 @@ from domain.business import Location
 from domain.errors import Conflict, Invalid, Missing
 from domain.records.rooms import Block, Opening, RoomDay, RoomOnDay
 from domain.slots import TIME_FORMAT
-from mcp_servers.arguments import Day, Name, check_location
+from mcp_servers.arguments import Day, Name
 from mcp_servers.rooms.rules import Time, span
 from mcp_servers.rooms.store import (
     BOOKINGS,
@@ -36,7 +36,7 @@ _MOST_NAMED = 5
 def list_day(work: Work, day: Day, location: Name | None = None) -> RoomDay:
     """A day's rooms with their opening hours, and every booking and block that touches the day."""
     work.require_staff()
-    check_location(work, location)
+    work.business.check_location(location)
     during = _during(work.midnight(day), work.midnight(day + _DAY))
     there = [
         RoomOnDay(**dict(as_room(row, row.id)), open=_openings(work.business.location(row.location), day))

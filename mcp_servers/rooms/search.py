@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from database.tables.rooms import bookings
 from domain.errors import Missing
 from domain.records.rooms import IdleRoom, IdleRooms, Rooms
-from mcp_servers.arguments import Name, Number, check_location
+from mcp_servers.arguments import Name, Number
 from mcp_servers.rooms.rules import Stay, Time, closed, has_passed, seating
 from mcp_servers.rooms.store import CONFIRMED, ROOMS, as_room, find_booking, price_of
 from mcp_servers.server import Tool
@@ -33,7 +33,7 @@ def list_idle_meeting_rooms(
     moving: Name | None = None,
 ) -> IdleRooms:
     """The rooms that are open, free and large enough. `moving` names a booking whose time counts as free."""
-    check_location(work, location)
+    work.business.check_location(location)
     stay = Stay.parse(work, start_time, end_time)
     there = [room for room in work.connection.execute(ROOMS) if location in (None, room.location)]
     if not there:
@@ -75,4 +75,4 @@ def _same_day(work: Work, stay: Stay) -> list[Stay]:
     ]
 
 
-TOOLS = [Tool(list_rooms), Tool(list_idle_meeting_rooms)]
+TOOLS = [Tool(list_rooms, quick=True), Tool(list_idle_meeting_rooms, quick=True)]

@@ -65,7 +65,8 @@ async def test_a_retry_with_the_same_key_returns_the_first_turn(desk):
     answers = await asyncio.gather(*(desk.request("POST", "/chat", KEY, json=body) for _ in range(5)))
     assert len({each.text for each in answers}) == 1
     assert len(await desk.new_rows("feedback")) == 1
-    assert (await desk.request("POST", "/chat", KEY, json={"message": "Another"})).status_code == 422
+    for other in ({"message": "Another"}, body | {"location": "riverside"}):
+        assert (await desk.request("POST", "/chat", KEY, json=other)).json()["code"] == "key_reused"
     assert (await desk.request("POST", "/chat", {"Idempotency-Key": "short"}, json=body)).status_code == 422
     another_caller = await desk.customer(1).request("POST", "/chat", KEY, json=body)
     assert another_caller.json()["turn_id"] != answers[0].json()["turn_id"]

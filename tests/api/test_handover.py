@@ -126,3 +126,9 @@ async def test_staff_call_a_tool_once_and_it_is_audited(desk):
     assert [each["tool"] for each in (await desk.staff.get("/audit"))["items"]] == ["book_meeting_room"]
     assert (await desk.staff.post("/tools/rooms/book_meeting_room", **args)).status_code == 409
     assert (await desk.staff.post("/tools/rooms/paint_room")).status_code == 404
+
+
+async def test_someone_who_waits_for_staff_is_not_greeted_afresh(desk):
+    await desk.say("Get me a person")
+    turn = await desk.say("hello?")
+    assert (turn["status"], turn["reply"]) == ("with_staff", "Our staff will see that when they join.")

@@ -85,6 +85,10 @@ def impatient():
     _replace(engine, "SILENT_SECONDS", 5)
 
 
+def gives_up_after_one_death():
+    _replace(runner, "_MOST_ATTEMPTS", 1)
+
+
 def small_send_buffers():
     """The system would otherwise take megabytes on behalf of a reader who has stopped."""
     claim_port = serve.claim_port

@@ -64,6 +64,24 @@ async def test_a_turn_that_outlasts_the_drain_is_finished_at_the_next_start(clus
     assert len(cluster.rows("feedback", feedback=model.feedback("m1x"))) == 1
 
 
+@pytest.mark.only_on("sqlite")
+async def test_a_turn_whose_process_keeps_dying_fails_and_its_thread_goes_on(cluster):
+    replica = await cluster.start()
+    thread_id = (await replica.say(model.feedback("m1x")))["thread_id"]
+    cluster.model.answering.clear()
+    cut_off = asyncio.create_task(replica.say(model.feedback("m2x"), thread_id))
+    await until(lambda: cluster.model.held)
+    replica.kill()
+    with pytest.raises(httpx.TransportError):
+        await cut_off
+
+    cluster.model.answering.set()
+    await replica.start(patches.gives_up_after_one_death)
+    await replica.say(model.feedback("m3x"), thread_id)
+    turns = sorted(cluster.rows("turns"), key=lambda turn: turn.number)
+    assert [turn.result["status"] for turn in turns] == ["done", "failed", "done"]
+
+
 @pytest.fixture
 def own_postgres():
     with Postgres() as server:

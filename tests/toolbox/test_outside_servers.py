@@ -72,6 +72,18 @@ async def test_a_write_waits_for_staff_whatever_the_server_claims(open_desk, odd
     assert "no tool" in (await call(desk.staff, "odd.invented"))["reply"]
 
 
+async def test_a_retry_key_sends_staffs_write_once_and_no_other_write(open_desk, odd):
+    desk = await open_desk(servers={"odd": odd.entry()})
+    key = {"Idempotency-Key": "sixteen-characters-or-more"}
+    first, again, other = [
+        await desk.staff.request("POST", "/tools/odd/send", key, json={"text": text})
+        for text in ("hello", "hello", "goodbye")
+    ]
+    assert first.json() == again.json()
+    assert other.json()["code"] == "key_reused"
+    assert odd.writes == ["hello"]
+
+
 @pytest.mark.parametrize("tool", ["odd.send_and_die", "odd.send_and_hang"])
 async def test_a_write_with_no_answer_is_unknown_and_never_sent_again(open_desk, odd, call, tool):
     desk = await open_desk(QUICK, servers={"odd": odd.entry()})
