@@ -9,6 +9,7 @@ from checkpoints.records import ApprovalRow, Approver
 from domain.calls import Call, Outcome
 from domain.errors import Refusal
 from jobs.job import UseTool
+from jobs.use_tools import summary_of
 from nodes.open_jobs import REMINDERS, added, asked
 from nodes.state import State, Update
 from nodes.turn import Turn, phrasebook
@@ -72,7 +73,7 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
         **step.call.model_dump(),
         id=turn.key(state.steps_taken),
         thread_id=turn.thread_id,
-        summary=step.summary or step.call.name,
+        summary=step.summary or summary_of(step.call, say),
         approver=approver,
         status="pending",
         requester=turn.caller.key,

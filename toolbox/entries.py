@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Literal, TextIO
 
 import httpx
-from mcp.client.auth.extensions.client_credentials import ClientCredentialsOAuthProvider
 from mcp.client.sse import sse_client
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
@@ -77,6 +76,9 @@ class Entry(BaseModel, frozen=True):
             return None
         # Without an issuer, the secret goes only to the server's own origin, whatever the server says.
         issuer = oauth.issuer or str(httpx.URL(self.url).copy_with(raw_path=b"/"))
+        # It brings PyJWT and cryptography, which take 10 MB.
+        from mcp.client.auth.extensions.client_credentials import ClientCredentialsOAuthProvider
+
         return ClientCredentialsOAuthProvider(
             self.url, _Tokens(), oauth.client_id, oauth.client_secret, scopes=oauth.scope, issuer=issuer
         )

@@ -11,7 +11,7 @@ from frontdesk.testing import ScriptedModel, reading, request
 from tests.holdings import sample_at
 
 NOT_FOR_A_BOOKING = """
-    a2a alembic apprise ctranslate2 google.protobuf huggingface_hub jinja2 mako mammoth
+    a2a alembic apprise cryptography ctranslate2 google.protobuf huggingface_hub jinja2 jwt mako mammoth
     markdown_it numpy openpyxl pdfplumber psycopg pygments rich rjieba segno tokenizers tomlkit
 """
 
