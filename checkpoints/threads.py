@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from checkpoints.pages import Page, page
 from checkpoints.records import Message, ThreadSummary
 from database.engine import lock
+from database.searching import contains
 from database.tables.conversations import EXPIRY, approvals, messages, threads, turns
 from domain.caller import ANONYMOUS, Caller
 from domain.errors import Missing
@@ -104,7 +105,7 @@ def listed(
     if wanted.with_staff:
         query = query.where(threads.c.id.in_(_WITH_STAFF))
     if words := storable(wanted.search).strip():
-        said = messages.c.thread_id == threads.c.id, messages.c.content.icontains(words, autoescape=True)
+        said = messages.c.thread_id == threads.c.id, contains(connection, messages.c.content, words)
         query = query.where(sa.or_(threads.c.id == words, threads.c.owner == words, sa.exists().where(*said)))
     moment = threads.c.updated_at if wanted.order == "updated" else threads.c.created_at
     return page(connection, query, (moment, threads.c.id), _as_summary, after, limit)

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
 from database.engine import lock
+from database.searching import contains, equals
 from database.tables.customers import customers, tickets
 from domain.errors import Conflict, Forbidden, Invalid, Missing
 from domain.records.customers import Customer, Customers
@@ -63,7 +64,7 @@ def list_customers(
         wanted.append(_OPEN_TICKETS > 0 if with_open_tickets else _OPEN_TICKETS == 0)
     if search:
         columns = (customers.c.name, customers.c.email, customers.c.phone)
-        wanted.append(sa.or_(*(column.icontains(search, autoescape=True) for column in columns)))
+        wanted.append(sa.or_(*(contains(work.connection, column, search) for column in columns)))
     if external_id:
         wanted.append(customers.c.external_id == external_id)
     total = work.connection.execute(sa.select(sa.func.count()).select_from(customers).where(*wanted))
@@ -94,7 +95,7 @@ def account_for_email(work: Work, email: Email) -> Customer:
     """The account of someone who has shown that the address is theirs. Opens one if there is none."""
     work.require_staff()
     lock(work.connection, f"address {email.lower()}")
-    query = CUSTOMERS.where(sa.func.lower(customers.c.email) == email.lower()).limit(2)
+    query = CUSTOMERS.where(equals(work.connection, customers.c.email, email)).limit(2)
     found = work.connection.execute(query).all()
     if len(found) > 1:
         raise Conflict("Several accounts have that address. Please ask our staff.", "shared_address")

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from database.outbox import alert_staff
+from database.searching import contains, equals
 from database.tables.customers import customers, ticket_comments, tickets
 from domain.errors import Missing
 from domain.records.customers import Comment, History, Ticket, Tickets, WholeTicket
@@ -106,7 +107,7 @@ def list_tickets(
         # Or the answer would tell a customer who has their ticket.
         work.require_staff()
     if name := work.caller.id if mine else assignee:
-        wanted.append(sa.func.lower(tickets.c.assignee) == sa.func.lower(name))
+        wanted.append(equals(work.connection, tickets.c.assignee, name))
     if unassigned:
         wanted.append(tickets.c.assignee.is_(None))
     if first_day:
@@ -115,7 +116,7 @@ def list_tickets(
         wanted.append(tickets.c.created_at < work.midnight(last_day + timedelta(days=1)))
     if search:
         columns = (tickets.c.issue_description, tickets.c.contact, customers.c.name)
-        wanted.append(sa.or_(*(column.icontains(search, autoescape=True) for column in columns)))
+        wanted.append(sa.or_(*(contains(work.connection, column, search) for column in columns)))
     counted = sa.select(sa.func.count()).select_from(tickets.outerjoin(customers)).where(*wanted)
     if before:
         wanted.append(tickets.c.id < before)

@@ -8,6 +8,7 @@ from typing import Annotated
 import sqlalchemy as sa
 from pydantic import Field
 
+from database.searching import contains
 from database.tables.feedback import feedback
 from domain.errors import Invalid
 from domain.records.figures import Found
@@ -45,7 +46,7 @@ def search_feedback(
     """
     query = scope.selection.matching(work, scope.periods[0])
     if text:
-        query = query.where(feedback.c.feedback.icontains(text, autoescape=True))
+        query = query.where(contains(work.connection, feedback.c.feedback, text))
     if customer_id:
         query = query.where(feedback.c.customer_id == customer_id)
     if feedback_ids is not None:

@@ -1,4 +1,4 @@
-"""`frontdesk backup`."""
+"""Copies the database and the data folder to one file, even while serving."""
 
 import os
 from contextlib import closing

@@ -1,0 +1,24 @@
+from tests.desk import answer
+
+
+async def test_searches_and_addresses_match_in_either_case_of_any_letter(desk):
+    async def call(server, tool, **args):
+        return answer(await desk.staff.request("POST", f"/tools/{server}/{tool}", json=args))["result"]
+
+    name = "Émile ÉTOILE [1.5*] Жук 王"
+    emile = await call("customers", "add_customer", name=name, email="Émile.Li@example.org")
+    for words in ("étoile", name.swapcase(), "e [1.5*] жУК"):
+        assert (await call("customers", "list_customers", search=words))["customers"] == [emile], words
+    for words in ("é*e", "é?ile", "é.ile", "é%e", "é[m]ile", "é\\", "é("):
+        assert (await call("customers", "list_customers", search=words))["customers"] == [], words
+
+    assert await call("customers", "account_for_email", email="émile.li@EXAMPLE.org") == emile
+    for other in ("émile.li@example.or", "ém\u0131le.li@example.org"):
+        assert await call("customers", "account_for_email", email=other) != emile
+
+    await call("customers", "create_ticket", customer_id=1, issue_description=name, priority_level="low")
+    assert (await call("customers", "list_tickets", search="étoile"))["total"] == 1
+    await call("feedback", "collect_feedback", customer_name="Ann", feedback=name)
+    assert (await call("feedback", "search_feedback", text="étoile"))["count"] == 1
+    await desk.say(name)
+    assert len((await desk.staff.get("/threads", search="étoile"))["items"]) == 1
