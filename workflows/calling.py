@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from checkpoints.threads import new_id
+from database.faults import Unavailable
 from domain.caller import Caller
-from domain.calls import Call
+from domain.calls import call_to
+from domain.errors import Conflict
 from nodes.turn import Services
-from workflows.queues import Failure
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -17,10 +18,13 @@ WORKFLOWS = Caller(role="staff", id="(workflows)")
 
 async def call_feedback(services: Services, answer: type[T], tool: str, **args: Any) -> T:
     """For a read, or a write that does nothing the second time."""
-    call = Call(server="feedback", tool=tool, args=args)
+    call = await services.gate.fitted(call_to(f"feedback.{tool}", **args))
     outcome = await services.gate.for_staff(call, WORKFLOWS, new_id(), services.clock())
-    if outcome.status != "done":
-        problem = services.secrets.hide(str(outcome.result.get("error", outcome.status)))
-        refused = outcome.result.get("kind") in ("Missing", "Invalid", "Forbidden")
-        raise Failure(f"{call.name}: {problem}", final=refused)
-    return answer.model_validate(outcome.result)
+    if outcome.status == "done":
+        return answer.model_validate(outcome.result)
+    problem = services.secrets.hide(f"{call.name} failed: {outcome.result.get('error', outcome.status)}")
+    if outcome.code == "unavailable":
+        raise Unavailable(problem, problem)
+    raise Conflict(
+        problem, outcome.code, final=outcome.result.get("kind") in ("Missing", "Invalid", "Forbidden")
+    )

@@ -41,7 +41,8 @@ class RunWorker:
             return {"result": await self._report(lane, date.fromisoformat(run.args["day"]), run.id)}
         except Refusal as refusal:
             # Whoever ran it by hand is told at once, and would not expect it an hour later.
-            raise Failure(self._services.secrets.hide(str(refusal)), final=bool(run.started_by)) from None
+            final = bool(run.started_by or refusal.facts.get("final"))
+            raise Failure(self._services.secrets.hide(str(refusal)), final=final) from None
 
     def gave_up(self, connection: sa.Connection, row: sa.Row[Any], failure: Failure) -> None:
         if not row.started_by:

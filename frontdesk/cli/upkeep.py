@@ -36,7 +36,7 @@ def backup(
     verbose: Verbose = False,
 ) -> None:
     """Copy the database and the data folder to one file, even while serving."""
-    from frontdesk.commands.backup import backup
+    from frontdesk.folder.backup import backup
 
     if file and output and file != output:
         raise Invalid(f"Both {file} and {output} are named. Give one file.")

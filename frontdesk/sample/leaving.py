@@ -17,7 +17,7 @@ from domain.errors import Conflict, Invalid, SetupError
 from domain.interfaces.setup import Clearance, Departure
 from domain.text import storable
 from domain.text.answers import plain_words
-from frontdesk.commands.backup import backup
+from frontdesk.folder.backup import backup
 from frontdesk.folder.business_editor import Written, edit_business
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.text_files import editing

@@ -11,9 +11,9 @@ from database import copying
 from database.tables.customers import customers, tickets
 from database.tables.feedback import feedback
 from domain.errors import SetupError
-from frontdesk.commands.backup import backup
 from frontdesk.commands.restore import restore
 from frontdesk.folder import archive
+from frontdesk.folder.backup import backup
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import Person, answer
 from tests.holdings import (

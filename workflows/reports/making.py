@@ -8,8 +8,8 @@ from domain.records.figures import Figures, Found, Quote, Series
 from jobs.analysis.findings import Findings
 from language.inquiries import Inquiry
 from nodes.turn import Services
+from workflows.calling import call_feedback
 from workflows.reports import store
-from workflows.reports.asking import ask
 from workflows.reports.content import Content, Kind, Report
 from workflows.reports.reading import opened
 from workflows.reports.sheet import wording
@@ -39,12 +39,12 @@ async def _once(services: Services, kind: Kind, first: date, last: date, key: st
 
 async def _gathered(services: Services, kind: Kind, first: date, last: date) -> Content:
     days = {"first_day": first.isoformat(), "last_day": last.isoformat()}
-    figures = await ask(services, Figures, "summarize_feedback", **days)
+    figures = await call_feedback(services, Figures, "summarize_feedback", **days)
     charted = days | {"first_day": (last - timedelta(days=_CHARTED_DAYS[kind] - 1)).isoformat()}
-    series = await ask(services, Series, "feedback_over_time", **charted)
+    series = await call_feedback(services, Series, "feedback_over_time", **charted)
     content = Content(kind=kind, language=services.business.language, figures=figures, days=series.points)
     if kind == "weekly":
-        praise = await ask(
+        praise = await call_feedback(
             services, Found, "search_feedback", **days, sentiment="positive", limit=_STORIES_CONSIDERED
         )
         content.stories = _stories(praise.items)

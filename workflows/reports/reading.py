@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from domain.business import Business
 from domain.records.figures import Found, Quote, excerpt
 from nodes.turn import Services
-from workflows.reports.asking import ask
+from workflows.calling import call_feedback
 from workflows.reports.content import Content, Listed, Report, Stored
 from workflows.reports.sheet import Sheet, wording
 
@@ -41,7 +41,7 @@ async def opened(services: Services, stored: Stored) -> Report:
 
 async def _quoted(services: Services, content: Content) -> Content:
     wanted = sorted({each.feedback_id for each in content.quotes()})[:_MOST_QUOTED]
-    found = await ask(services, Found, "search_feedback", feedback_ids=wanted, limit=_MOST_QUOTED)
+    found = await call_feedback(services, Found, "search_feedback", feedback_ids=wanted, limit=_MOST_QUOTED)
     words = {each.feedback_id: each.feedback for each in found.items}
 
     def filled(quotes: list[Quote]) -> list[Quote]:
