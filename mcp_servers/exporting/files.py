@@ -75,8 +75,9 @@ def _write_workbook(file: IO[bytes], name: str, columns: list[str], rows: Iterat
         def cell(column: str, value: Any, row: list[Any]) -> Any:
             if not value or not isinstance(value, str):
                 return None if value == "" else value
-            if column in _TIMES:
-                return datetime.fromisoformat(value)
+            # Excel's times have no offset, so one that needs it stays text.
+            if column in _TIMES and not (moment := datetime.fromisoformat(value)).tzinfo:
+                return moment
             text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
             if len(text) > _MOST_CHARACTERS:
                 raise _too_much(f"The {column} of {columns[0]} {row[0]} is longer than a cell can hold")

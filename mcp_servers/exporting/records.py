@@ -11,7 +11,7 @@ from database.tables.customers import customers, ticket_comments
 from database.tables.feedback import feedback_topics
 from domain.interfaces.transfers import ExportKind
 from domain.records.rooms import Booking
-from mcp_servers.exporting.rows import export
+from mcp_servers.exporting.rows import export, unmistakable
 from mcp_servers.importing.fields import exported
 from mcp_servers.work import Work
 
@@ -65,7 +65,7 @@ def _add_comments(work: Work, batch: list[Record]) -> None:
     for row in work.connection.execute(
         sa.select(ticket_comments).where(wanted).order_by(ticket_comments.c.id)
     ):
-        written = {"comment": row.comment, "made_by": row.made_by, "created_at": work.written(row.created_at)}
-        comments[row.ticket_id].append(written)
+        when = unmistakable(work, row.created_at)
+        comments[row.ticket_id].append({"comment": row.comment, "made_by": row.made_by, "created_at": when})
     for record in batch:
         record["comments"] = comments[record["ticket_id"]]

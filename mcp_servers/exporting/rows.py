@@ -1,6 +1,7 @@
 """Reads whole tables a batch at a time, named as the tools' arguments are."""
 
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -29,5 +30,14 @@ _KINDS: dict[str, tuple[sa.Select[Any], Callable[[Work, Rows], Sequence[BaseMode
 def export(work: Work, kind: str, *wanted: sa.ColumnElement[bool]) -> Iterator[dict[str, Any]]:
     query, convert = _KINDS[kind]
     for rows in work.connection.execute(query.where(*wanted).execution_options(yield_per=500)).partitions():
-        for record in convert(work, rows):
-            yield record.model_dump(mode="json", exclude={"room"})
+        for row, record in zip(rows, convert(work, rows), strict=True):
+            fields = record.model_dump(mode="json", exclude={"room"})
+            if "created_at" in fields:
+                fields["created_at"] = unmistakable(work, row.created_at)
+            yield fields
+
+
+def unmistakable(work: Work, moment: datetime) -> str:
+    """When the clocks go back an hour comes twice. The second time round, it is written with its offset."""
+    local = moment.astimezone(work.business.timezone)
+    return local.isoformat(" ", "seconds") if local.fold else work.written(moment)

@@ -163,13 +163,14 @@ class Census:
         header, names = self._columns.header_of("location"), ", ".join(unknown[:8])
         add = Choice(option="add_locations", value="true", label=remarks.label("add_locations"))
         is_column = self._cells.fields["location"] in self._cells.mapping
+        is_foreign = not any(map(locations.fitting, self._places))
         if adds and len(self._places) < _MOST_PLACES:
             for each in unknown:
                 locations.add(each, is_id=is_export)
             remarks.note("new_locations", names=", ".join(locations.new.values()))
         elif is_export:
             remarks.note("kept_locations", [add], names=names)
-        elif is_column and len(unknown) == len(self._places) and self._is_no_loss(header, len(unknown)):
+        elif is_column and is_foreign and self._is_no_loss(header, len(unknown)):
             remarks.note("no_locations", [add] * (len(unknown) == 1), header=header, value=unknown[0])
             del self._cells.mapping[self._cells.fields.pop("location")]
         elif len(unknown) > _MOST_LOCATIONS:

@@ -54,7 +54,8 @@ def moment_of(text: str, order: DateOrder, usual: tzinfo) -> datetime:
     local = readings[order]
     if isinstance(zone, str):
         if zone in (usual.tzname(local), usual.tzname(local + timedelta(days=182))):
-            zone = usual
+            # In the hour that comes twice, the zone's name says which is meant.
+            local, zone = local.replace(fold=zone != usual.tzname(local)), usual
         elif zone in _HOURS_EAST:
             zone = timezone(timedelta(hours=_HOURS_EAST[zone]))
         else:
@@ -92,6 +93,8 @@ def _read(text: str) -> Written:
     zone: tzinfo | str | None = None
     if clock := _CLOCK.search(text):
         hour, minute, second = int(clock[1]), int(clock[2] or clock[4] or 0), int(clock[3] or 0)
+        if hour > 24:
+            raise ValueError
         after = text[clock.end() :]
         if offset := _OFFSET.search(after):
             east = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
@@ -108,13 +111,13 @@ def _read(text: str) -> Written:
             numbers.append(word)
         elif word in meanings("months") and not month:
             month = int(meanings("months")[word])
-        elif word in listed("morning") or word in listed("afternoon"):
-            hour = hour % 12 + 12 * (word in listed("afternoon")) if hour <= 12 else hour
+        elif word in meanings("day_parts"):
+            earliest = int(meanings("day_parts")[word])
+            if hour <= 12:
+                hour = earliest + (hour - earliest) % 12 if clock else earliest
         elif word not in listed("date_fillers"):
             raise ValueError
     time = datetime(2000, 1, 1, hour % 24, minute, second) - datetime(2000, 1, 1)
-    if hour > 24:
-        raise ValueError
     days = _days(numbers, month, has_dots)
     return Written({order: day + time + timedelta(days=hour // 24) for order, day in days.items()}, zone)
 

@@ -4,15 +4,13 @@ import json
 import re
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcp_servers.importing.headers import names_a_field
 from mcp_servers.importing.remarks import Place, Remarks, Unreadable
 from mcp_servers.importing.rows import Row
 
 Line = tuple[int, str]
-_Found = tuple[int, Any]
-"""A value, after the offset at which it starts."""
 
 _STARTS = re.compile(r'\s*+(```\w*\s*|(//|#).*\s*)*+(\[\s*)?(\{\s*["}]|\]\s*$)')
 _GAP = re.compile(r"(?:[\s,]|```\w*|(?://|#)[^\r\n]*)*+")
@@ -22,6 +20,19 @@ _DECODER = json.JSONDecoder(strict=False)
 _SAMPLE = 50
 _WHOLE = ("topics", "names", "comments")
 """Objects that are one field's value. Any other is spread over columns, as `reviewer.name`."""
+
+
+class _Found(NamedTuple):
+    start: int
+    value: Any
+    left_out_of: str | None = None
+    """The name of its list, if that is not the one that holds the file's records."""
+
+
+class _List(NamedTuple):
+    name: str
+    opening: int
+    fields_named: int
 
 
 def is_json(start: str) -> bool:
@@ -37,7 +48,7 @@ def rows_of(
     records = (
         _on_lines(lines, remarks)
         if _is_json_lines(first)
-        else _in_document("".join(line for _, line in lines))
+        else _in_document("".join(line for _, line in lines), remarks)
     )
     for place, record in records:
         if not isinstance(record, dict):
@@ -58,7 +69,7 @@ def _is_json_lines(first: Sequence[Line]) -> bool:
         record, end = _decoded(lines[0], 0)
     except Unreadable:
         return False
-    return not _wrapped(record, lines[0], 0, end, is_alone=False)
+    return not _wrapped_lists(record, lines[0], 0, end, is_alone=False)
 
 
 def _holds_data(line: str) -> bool:
@@ -74,11 +85,14 @@ def _on_lines(lines: Iterator[Line], remarks: Remarks) -> Iterator[tuple[Place, 
                 remarks.problem(_bad_json(error, number))
 
 
-def _in_document(text: str) -> Iterator[tuple[Place, Any]]:
+def _in_document(text: str, remarks: Remarks) -> Iterator[tuple[Place, Any]]:
     number, counted = 1, 0
-    for start, record in _records(text):
+    for start, record, left_out_of in _records(text):
         number, counted = number + len(_LINE_END.findall(text, counted, start)), start
-        yield Place(number), record
+        if left_out_of is None:
+            yield Place(number), record
+        else:
+            remarks.tally("other_lists", Place(number), value=left_out_of)
 
 
 def _records(text: str) -> Iterator[_Found]:
@@ -89,33 +103,38 @@ def _records(text: str) -> Iterator[_Found]:
         else:
             value, end = _decoded(text, start)
             is_alone = start == first and _past_gap(text, end) == len(text)
-            yield from _wrapped(value, text, start, end, is_alone=is_alone) or [(start, value)]
+            lists = _wrapped_lists(value, text, start, end, is_alone=is_alone)
+            most = max((each.fields_named for each in lists), default=0)
+            for name, opening, fields_named in lists:
+                yield from _items(text, opening, left_out_of=name if fields_named < most else None)
+            if not lists:
+                yield _Found(start, value)
         start = _past_gap(text, end)
 
 
-def _items(text: str, opening: int) -> Generator[_Found, None, int]:
+def _items(text: str, opening: int, left_out_of: str | None = None) -> Generator[_Found, None, int]:
     """Returns the offset at which the array ends."""
     start = _past_gap(text, opening + 1)
     while not text.startswith("]", start):
         item, end = _decoded(text, start)
-        yield start, item
+        yield _Found(start, item, left_out_of)
         start = _past_gap(text, end)
     return start + 1
 
 
-def _wrapped(value: Any, text: str, start: int, end: int, *, is_alone: bool) -> list[_Found]:
-    """The records in `{"reviews": [{…}, {…}]}`. It is empty for a record that has, say, a list of photos."""
-    lists = []
+def _wrapped_lists(value: Any, text: str, start: int, end: int, *, is_alone: bool) -> list[_List]:
+    """Those in `{"reviews": [{…}, {…}]}`. There are none in a record that has, say, a list of photos."""
+    lists, name = [], ""
     while found := _STRING_OR_LIST.search(text, start, end):
-        start = found.end()
         if found[1]:
             items, start = _decoded(text, found.start())
-            lists.append((found.start(), max(map(_fields_named, items[:_SAMPLE]))))
-    most, own = max((named for _, named in lists), default=0), _fields_named(value)
+            lists.append(_List(name, found.start(), max(map(_fields_named, items[:_SAMPLE]))))
+        else:
+            name, start = _decoded(text, found.start())
+    most, own = max((each.fields_named for each in lists), default=0), _fields_named(value)
     # With fields of its own it must be the whole file, and not one ticket with its comments.
     is_wrapper = (is_alone and most and "comments" not in value) if own else (is_alone or most)
-    fittest = [opening for opening, named in lists if named == most] if is_wrapper else []
-    return [item for opening in fittest for item in _items(text, opening)]
+    return lists if is_wrapper else []
 
 
 def _fields_named(value: Any) -> int:

@@ -1,7 +1,7 @@
 """Finds the business's location that a file means."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from domain.business import Business
 from mcp_servers.importing.words import pattern, plain, squeezed
@@ -13,22 +13,30 @@ class Locations:
         """The names of those to add, by id."""
         self._ids = {place.id for place in business.locations}
         self._business = plain(business.name)
-        self._by_name: dict[str, str] = {}
-        for spelling in (self._bare, squeezed):
+        self._added: dict[str, str] = {}
+        self._spellings: list[tuple[Callable[[str], str], dict[str, set[str]]]] = []
+        for spelling in (str.casefold, squeezed, self._bare):
+            ids: dict[str, set[str]] = {}
             for place in business.locations:
-                names = (place.name, *place.names.values(), place.id)
-                self._by_name |= {word: place.id for name in names if (word := spelling(name))}
+                for word in filter(None, map(spelling, (place.name, *place.names.values(), place.id))):
+                    ids.setdefault(word, set()).add(place.id)
+            self._spellings.append((spelling, ids))
 
     def find(self, text: str) -> str | None:
+        """By the closest spelling that fits any. None if that fits several."""
         if text in self._ids:
             return text
-        return self._by_name.get(squeezed(text) or text) or self._by_name.get(self._bare(text))
+        fitting = self.fitting(text)
+        return min(fitting) if len(fitting) == 1 else self._added.get(squeezed(text) or text)
+
+    def fitting(self, text: str) -> set[str]:
+        return next((found for spelling, ids in self._spellings if (found := ids.get(spelling(text)))), set())
 
     def add(self, name: str, *, is_id: bool) -> None:
         if self.find(name) is None:
             identifier = name if is_id else new_id(name, self._ids)
             self._ids.add(identifier)
-            self.new[self._by_name.setdefault(squeezed(name) or name, identifier)] = name
+            self._added[squeezed(name) or name], self.new[identifier] = identifier, name
 
     def _bare(self, name: str) -> str:
         """`Juniper Café (Riverside shop)` is `riverside`."""

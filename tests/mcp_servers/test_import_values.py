@@ -33,11 +33,21 @@ def test_dates_are_read_however_they_are_spelt():
             "1773471900000",
             "20260314150500",
         ],
+        "2026-03-15 00:30": ["2026年3月14日 晚上12点30分", "2026年3月15日 凌晨12:30", "2026-03-14 24:30"],
+        "2026-03-15 01:00": ["2026年3月14日 晚上1点"],
+        "2026-03-14 23:00": ["2026年3月14日 晚上11点", "2026年3月14日 晚上23:00"],
+        "2026-03-14 11:30": ["2026年3月14日 中午11:30"],
+        "2026-03-14 13:00": ["2026年3月14日 中午1点"],
         "2026-03-14 00:00": ["20260314", "14/3/26", "14 March 2026", "46095", "2026-03-14 12:00 AM"],
     }
     for meant, texts in spellings.items():
         for text in texts:
             assert f"{moment_of(text, 'day-first', SHANGHAI).astimezone(SHANGHAI):%F %H:%M}" == meant, text
+
+
+def test_the_zones_name_settles_the_hour_that_comes_twice():
+    for name, hour in (("EDT", 5), ("EST", 6)):
+        assert moment_of(f"2026-11-01 1:30 {name}", "day-first", ZoneInfo("America/New_York")).hour == hour
 
 
 @pytest.mark.parametrize(

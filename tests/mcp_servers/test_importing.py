@@ -2,6 +2,7 @@ import io
 import json
 from contextlib import ExitStack
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 from openpyxl import Workbook
@@ -160,6 +161,42 @@ def test_every_record_of_a_json_file_is_found_wherever_it_is_wrapped(owner):
     assert [(each.line, each.code) for each in owner.refusal(f"[{json.dumps(ann)},\n")] == [(2, "bad_json")]
     pages = f"{json.dumps({'status': 'OK', 'reviews': [ann]})}\n" * 2
     assert owner.refusal(pages)
+
+
+def test_a_json_list_that_is_left_out_is_named(owner):
+    lists = {
+        "reviews": [{"comment": "Good", "rating": 5}],
+        "旧评价": [{"comment": "Bad"}, {"comment": "Slow"}],
+    }
+    report = owner.load(json.dumps(lists, indent=2), dry_run=True)
+    [note] = [each.text for each in report.notes if each.code == "other_lists"]
+    assert report.added == 1 and '"旧评价"' in note and "2 rows: lines 9, 12" in note
+
+
+def test_a_name_that_fits_several_locations_is_asked_about(owner):
+    places = {"a": "Quay Shop", "b": "Quay Café", "c": "Hall A+", "d": "Hall A-"}
+    listed = "".join(f'[[locations]]\nid = "{key}"\nname = "{name}"\n' for key, name in places.items())
+    owner.files.folder.business_file.write_text(SETTINGS + listed, encoding="utf-8")
+    placed = "comment,location\nTasty,quay shop\nQuick,Quay Cafe\nCosy,Hall A+\nLoud,Hall A-\n"
+    assert owner.adds(placed, "location") == [(key,) for key in places]
+    for name in ("Quay", "Hall A"):
+        assert f"replace location:{name}=a" in flags(owner.refusal(f"comment,location\nFine,{name}\n")[0])
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])
+def test_an_export_from_the_hour_that_comes_twice_adds_nothing(owner, format):
+    owner.files.folder.settings.timezone = ZoneInfo("America/New_York")
+    tickets = [
+        {"issue": "Lost hat", "created_at": when, "comments": [{"comment": "Found", "created_at": when}]}
+        for when in ("2026-11-01T05:30:00Z", "2026-11-01T06:30:00Z")
+    ]
+    held = owner.adds(json.dumps(tickets), "created_at", "comments", kind="tickets")
+    assert [(when, comments[0]["created_at"]) for when, comments in held] == [
+        ("2026-11-01 01:30:00",) * 2,
+        ("2026-11-01 01:30:00-05:00",) * 2,
+    ]
+    owner.files.export("tickets", format, file := io.BytesIO())
+    assert owner.adds(file.getvalue(), kind="tickets") == []
 
 
 def test_odd_text_stays_as_it_was_written(owner):
