@@ -22,6 +22,8 @@ from toolbox.entries import Entry
 
 _VARIABLE = re.compile(r"\$\{(?:(env|input):)?([\w.-]+)(?::-([^}]*))?\}")
 _SOUNDS_SECRET = re.compile(r"key|token|secret|pass|auth|cred|cookie|(^|_)pat($|_)", re.IGNORECASE)
+_COMMENT_OR_STRING = re.compile(r"""//.*|/\*[\s\S]*?\*/|((["'])(?:\\[\s\S]|[^\\])*?\2)""")
+_ESCAPE = re.compile(r"""\\(?:["'\\/bfnrt\n]|u[0-9a-fA-F]{4})""")
 _TRANSPORTS = {"stdio": "stdio", "local": "stdio", "sse": "sse", "http": "http", "streamablehttp": "http"}
 _EXAMPLE = '{"mcpServers": {"name": {"command": "…", "args": []}}}'
 
@@ -33,8 +35,9 @@ def read_entries(file: Path, environment: Mapping[str, str]) -> dict[str, Entry]
     text = read_pasted(file)
     if not re.sub(r"(?m)^\s*//.*", "", text).strip():
         return {}
+    _check_backslashes(text, file)
     try:
-        written = json5.loads(text, allow_duplicate_keys=False)
+        written = each_string(json5.loads(text, allow_duplicate_keys=False), _with_pairs_joined)
     except (ValueError, RecursionError) as error:
         cause = str(error).replace("<string>:", "line ")
         raise SetupError(f"{file} is not valid JSON: {cause}. Write it as {_EXAMPLE}.") from None
@@ -45,6 +48,19 @@ def read_entries(file: Path, environment: Mapping[str, str]) -> dict[str, Entry]
             isinstance(described, dict) and (described.get("disabled") or described.get("enabled") is False)
         )
     }
+
+
+def _check_backslashes(text: str, file: Path) -> None:
+    """JSON5 drops a backslash that escapes nothing, and would read a Windows path as another."""
+    for found in _COMMENT_OR_STRING.finditer(text):
+        if found[1] and "\\" in _ESCAPE.sub("", found[1]):
+            line = text.count("\n", 0, found.start()) + 1
+            raise SetupError(f'{file}, line {line}: write each backslash twice, as "C:\\\\Tools".')
+
+
+def _with_pairs_joined(text: str) -> str:
+    """JSON escapes an emoji or a rare Chinese character in two halves, which `json5` leaves apart."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _servers(written: Any, file: Path) -> dict[str, Any]:
@@ -72,10 +88,8 @@ def _entry(described: Any, folder: Path, environment: Mapping[str, str]) -> Entr
 
 
 def _fields(written: dict[str, Any], folder: Path) -> dict[str, Any]:
-    url, command = (
-        written.get("url") or written.get("serverUrl") or written.get("httpUrl"),
-        written.get("command"),
-    )
+    url = written.get("url") or written.get("serverUrl") or written.get("httpUrl")
+    url, command = each_string([url, written.get("command")], str.strip)
     if not (url or command):
         raise ValueError('its entry in mcp.json needs a "command" or a "url"')
     if url and urlsplit(str(url)).scheme not in ("http", "https"):

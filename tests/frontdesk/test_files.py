@@ -112,6 +112,14 @@ def test_each_editors_shape_gives_the_same_entry(tmp_path, pasted):
     assert 's3cret "quoted"' in entry.secrets
 
 
+def test_an_entrys_escapes_mean_what_they_do_in_json(tmp_path):
+    args = ["C:\\Users\\𠮷田", "https://example.com/a"]
+    entry = entries(tmp_path, "// C:\\Users\n" + json.dumps({"a": {"command": " run ", "args": args}}))["a"]
+    assert (entry.command, entry.args) == ("run", args)
+    with pytest.raises(SetupError, match="line 2: write each backslash twice"):
+        entries(tmp_path, '{"a":\n{"command": "C:\\Tools\\run.exe"}}')
+
+
 def test_remote_entries_find_their_transport_and_bad_ones_say_why(tmp_path):
     found = entries(
         tmp_path,
