@@ -56,6 +56,12 @@ async def widget(request: Request, service: Parts) -> Response:
     return _answer(request, _launcher(service.desk.services.business.allowed_sites), _MEDIA_TYPES[".js"])
 
 
+@router.api_route("/favicon.ico", methods=_METHODS)
+async def icon(request: Request) -> Response:
+    """A browser asks for it beside any answer that names no icon, such as a report."""
+    return _file(request, _WEB / "shared" / "icon.svg")
+
+
 @router.api_route("/assets/{name:path}", methods=_METHODS)
 async def asset(request: Request, name: str) -> Response:
     # Looked up, never joined to a folder, so that no spelling of a path leads out of it.

@@ -84,6 +84,8 @@ def handle_errors(app: FastAPI) -> None:
             return problem(400, f"The body is not valid JSON: {cause}.", "malformed_json")
         if first["loc"] == ("body",) and not isinstance(first["input"], dict):
             return problem(422, "Send a JSON object, with Content-Type: application/json.", "invalid")
+        if first["loc"][0] == "path" and first["type"] == "literal_error":
+            return problem(404, f'There is no "{first["input"]}". Use {first["ctx"]["expected"]}.', "missing")
         place = ".".join(map(str, first["loc"][1:] or first["loc"]))
         return problem(422, f"{place}: {first['msg'].removeprefix('Value error, ')}.", "invalid")
 

@@ -40,7 +40,7 @@ class ImportQuery(ImportOptions, frozen=True):
 @router.post(
     "/imports/{kind}",
     response_model=ImportReport,
-    responses=documented(403, 409, 413) | DOCUMENTED,
+    responses=documented(403, 404, 409, 413) | DOCUMENTED,
     openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}},
 )
 async def import_file(
@@ -65,7 +65,7 @@ async def import_file(
 @router.get(
     "/exports/{kind}",
     response_class=StreamingResponse,
-    responses=documented(403) | {200: {"content": dict.fromkeys(_MEDIA_TYPES.values(), _BYTES)}},
+    responses=documented(403, 404) | {200: {"content": dict.fromkeys(_MEDIA_TYPES.values(), _BYTES)}},
 )
 async def export_file(kind: ExportKind, staff: Staff, service: Parts, format: Format = "csv") -> Response:
     """Staff: every record of that kind, as a file."""

@@ -27,7 +27,7 @@ async def list_workflows(staff: Staff, service: Parts) -> Page[Workflow]:
     return Page(items=listed, next=None)
 
 
-@router.get("/workflows/{name}/runs")
+@router.get("/workflows/{name}/runs", responses=documented(404))
 async def list_runs(
     name: WorkflowName, staff: Staff, service: Parts, after: After = None, limit: Limit = 50
 ) -> Page[Run]:
@@ -35,7 +35,7 @@ async def list_runs(
     return await service.desk.services.database.read(history.past_runs, name, after, limit)
 
 
-@router.post("/workflows/{name}/runs", responses=documented(400))
+@router.post("/workflows/{name}/runs", responses=documented(400, 404))
 async def run_workflow(name: WorkflowName, staff: Staff, service: Parts, body: Subject | None = None) -> Run:
     """Staff: runs a workflow now, and answers after the first attempt. Its schedule is not affected."""
     subject = body or Subject(day=None, feedback_id=None)

@@ -69,3 +69,10 @@ async def test_the_front_routes_give_each_person_only_their_own(open_desk):
         assert (await other.request("DELETE", f"/memories/{memory['memory_id']}")).status_code == 404
     assert (await alice.request("DELETE", f"/memories/{memory['memory_id']}")).status_code == 204
     assert (await alice.get("/memories"))["items"] == []
+
+
+async def test_an_unknown_name_in_a_path_is_not_found_and_the_icon_is(desk):
+    for method, path in (("POST", "/workflows/x/runs"), ("GET", "/workflows/x/runs"), ("GET", "/exports/x")):
+        response = await desk.staff.request(method, path)
+        assert response.status_code == 404 and response.json()["detail"].startswith('There is no "x". Use ')
+    assert (await desk.request("GET", "/favicon.ico")).headers["content-type"] == "image/svg+xml"

@@ -244,3 +244,17 @@ async def test_a_private_link_moves_and_cancels_its_booking(site):
     await page.goto("/qr")
     await expect(page.get_by_role("img", name="QR code")).to_have_count(2)
     await site.check_access(page)
+
+
+async def test_a_private_link_moves_a_daytime_booking_past_midnight(open_site):
+    rooms = '[[rooms]]\nid = "room-1"\nname = "Room 1"\nseats = 4'
+    site = await open_site(f'hours = "08:00-02:00"\nbookings.require_contact = false\n{rooms}', own=True)
+    booked = await site.desk.approve(await site.desk.say("Book Room 1 tomorrow from 9am to 10am"))
+    page = await site.open(next(word for word in booked["reply"].split() if "#key=" in word).rstrip("."))
+    await press(page, "Change time or room")
+    await page.get_by_label("From").fill("23:00")
+    await page.get_by_label("Until").fill("01:00")
+    await expect(page.get_by_role("group")).to_contain_text(["Wed 6 Jan"])
+    await press(page, "Move booking")
+    await expect(page.get_by_role("main")).to_contain_text("01:00")
+    assert await site.desk.bookings() == ["room-1 01-05 23:00-01:00"]

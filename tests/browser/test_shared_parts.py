@@ -31,6 +31,11 @@ SHOW_FORM = """async ([schema, args]) => {
     window.form = schemaForm(schema, args, {fixed: ["customer_id"]});
     document.body.replaceChildren(form.element);
 }"""
+SHOW_CARD = """async (approval) => {
+    const {approvalCard} = await import("./assets/shared/approval-card.js");
+    const card = approvalCard(approval, {expanded: true});
+    return [...card.querySelectorAll("dt, dd")].map((each) => each.textContent);
+}"""
 TIMES = """async () => {
     const time = await import("./assets/shared/time.js");
     time.setClock("Asia/Shanghai", "2027-03-13T17:00:00Z");
@@ -57,3 +62,6 @@ async def test_markdown_forms_and_times(site):
     await page.get_by_label("E-mail").fill("")
     await page.get_by_label("Account status").select_option(label="Disabled")
     assert await page.evaluate("form.changes()") == {"updates": {"account_status": "disabled"}}
+
+    clearing = approval | {"args": {"guests": None, "updates": {"email": None}}}
+    assert await page.evaluate(SHOW_CARD, clearing) == ["Guests", "—", "E-mail", "—"]

@@ -6,11 +6,11 @@ import { h } from "../shared/dom.js";
 import { field } from "../shared/fields.js";
 import { load, notice } from "../shared/states.js";
 import { nameOf } from "../shared/strings.js";
-import { addDays, formatDateTime, today } from "../shared/time.js";
+import { addDays, formatDateTime, formatRange, today } from "../shared/time.js";
 import { link, t } from "./link.js";
 
 const TYPING_MS = 250;
-const MIDNIGHT = "00:00";
+const DAY_MS = 86_400_000;
 
 /** Resolves to the booking as it then is, or to undefined. */
 export function moveDialog(booking) {
@@ -20,13 +20,14 @@ export function moveDialog(booking) {
     input("time", time.slice(11, 16)),
   );
   const rooms = h("div.free-rooms", { "aria-live": "polite" });
-  const endsNextDay = booking.end_time.slice(0, 10) > booking.start_time.slice(0, 10);
+  // The fields cannot say that a booking lasts more than a day, so its whole days move with it.
+  const nights = (Date.parse(booking.end_time.slice(0, 10)) - Date.parse(day.value)) / DAY_MS;
+  const wholeDays = nights - Number(end.value <= start.value);
   let roomId = booking.room_id;
   let timer = null;
 
   function times() {
-    const isOvernight = end.value === MIDNIGHT || (endsNextDay && end.value <= start.value);
-    const lastDay = isOvernight ? addDays(day.value, 1) : day.value;
+    const lastDay = addDays(day.value, wholeDays + Number(end.value <= start.value));
     return { start_time: `${day.value} ${start.value}:00`, end_time: `${lastDay} ${end.value}:00` };
   }
 
@@ -38,8 +39,10 @@ export function moveDialog(booking) {
   async function freeRooms() {
     if (![day, start, end].every(({ value }) => value)) return notice(t("move.incomplete"));
     try {
-      const { rooms: free, nearest_start: nearest } = await link.idleRooms(times());
-      if (free.length) return h("fieldset", h("legend", t("move.free")), free.map(option));
+      const wanted = times();
+      const { rooms: free, nearest_start: nearest } = await link.idleRooms(wanted);
+      const legend = h("legend", t("move.free", { when: formatRange(wanted.start_time, wanted.end_time) }));
+      if (free.length) return h("fieldset", legend, free.map(option));
       return notice(nearest ? t("move.nearest", { when: formatDateTime(nearest) }) : t("move.none"), "warn");
     } catch (problem) {
       if (problem.isPassing) throw problem;

@@ -106,8 +106,9 @@ export function approvalCard(approval, { canDecide = true, decide, details, expa
 
 function argumentList(args, before) {
   const rows = flatten(args).map(([name, value]) => {
-    const isChanged =
-      before && Object.hasOwn(before, name) && JSON.stringify(before[name]) !== JSON.stringify(value);
+    // Only the tool knows whether null clears a field or leaves it alone.
+    const isComparable = value !== null && Object.hasOwn(before ?? {}, name);
+    const isChanged = isComparable && JSON.stringify(before[name]) !== JSON.stringify(value);
     const was = isChanged && [h("del", showValue(name, before[name])), " → "];
     return [labelOf(name), [was, h(isChanged ? "ins" : "span", showValue(name, value))]];
   });

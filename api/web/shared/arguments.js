@@ -25,11 +25,9 @@ export function showValue(name, value) {
   return String(value);
 }
 
-/** `[name, value]` for each argument that is set. Those inside `updates` are listed with the rest. */
+/** `[name, value]` for each argument, even a null one, which may clear a field. `updates` is spread out. */
 export function flatten(args) {
-  return Object.entries(args)
-    .flatMap(([name, value]) =>
-      name === "updates" && value?.constructor === Object ? Object.entries(value) : [[name, value]],
-    )
-    .filter(([, value]) => value !== null);
+  return Object.entries(args).flatMap(([name, value]) =>
+    name === "updates" && value?.constructor === Object ? Object.entries(value) : [[name, value]],
+  );
 }
