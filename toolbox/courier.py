@@ -1,12 +1,10 @@
 """Takes a call that the gate has passed to a third-party server."""
 
 import logging
-import re
 from dataclasses import dataclass
 
 import jsonschema
 from referencing import Registry
-from referencing.exceptions import Unresolvable
 
 from checkpoints import outside_writes
 from database.engine import Database
@@ -17,8 +15,9 @@ from domain.errors import Invalid, Missing
 from domain.signing import signed
 from domain.text.secrets import Secrets
 from toolbox.answers import from_outside, refused
+from toolbox.faults import NoAnswer, TooSlow, Unreachable
 from toolbox.listing import ToolListing
-from toolbox.outside import NoAnswer, OutsideServer, Unreachable
+from toolbox.outside import OutsideServer
 
 log = logging.getLogger(__name__)
 
@@ -47,14 +46,14 @@ class Courier:
         self, server: OutsideServer, listing: ToolListing, call: Call, envelope: Envelope
     ) -> Outcome:
         """A lost connection is worth one more try; a server that is slow is not."""
-        for last_try in (False, True):
+        tries = 2 if server.problem is None else 1
+        while True:
             try:
-                was_up = server.problem is None
                 return await self._send(server, listing, call, envelope)
             except (Unreachable, NoAnswer) as error:
-                if last_try or not was_up or (isinstance(error, NoAnswer) and error.timed_out):
+                tries -= 1
+                if not tries or isinstance(error, TooSlow):
                     return _away(call, error)
-        raise AssertionError
 
     async def _write(
         self, server: OutsideServer, listing: ToolListing, call: Call, envelope: Envelope, key: str
@@ -101,15 +100,7 @@ def _mistake(listing: ToolListing, call: Call) -> str | None:
             schema, registry=Registry()
         )
         error = jsonschema.exceptions.best_match(checker.iter_errors(call.args))
-    except (
-        Unresolvable,
-        jsonschema.exceptions.UnknownType,
-        TypeError,
-        AttributeError,
-        re.error,
-        RecursionError,
-    ):
-        # A schema that is broken is the server's own affair.
+    except Exception:  # A broken schema can make the checker raise anything, and is the server's own affair.
         return None
     return (
         None if error is None else f"{'.'.join(map(str, error.path)) or 'arguments'}: {error.message[:300]}"

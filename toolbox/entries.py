@@ -57,19 +57,11 @@ class Entry(BaseModel, frozen=True):
 
     @asynccontextmanager
     async def _over_http(self) -> AsyncIterator[Streams]:
-        hooks = {"request": [self._stay_at_home]}
-        options: dict[str, Any] = {"timeout": _PATIENT, "follow_redirects": True, "event_hooks": hooks}
         async with (
-            httpx.AsyncClient(headers=self.headers, auth=self._auth(), **options) as http,
+            httpx.AsyncClient(headers=self.headers, auth=self._auth(), timeout=_PATIENT) as http,
             streamable_http_client(self.url, http_client=http) as streams,
         ):
             yield streams
-
-    async def _stay_at_home(self, request: httpx.Request) -> None:
-        """A redirect to another host must not take the entry's headers along."""
-        if request.url.netloc != httpx.URL(self.url).netloc:
-            for name in self.headers:
-                request.headers.pop(name, None)
 
     def _auth(self) -> httpx.Auth | None:
         if (oauth := self.oauth) is None:

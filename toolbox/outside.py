@@ -3,43 +3,25 @@
 import asyncio
 import contextvars
 import logging
-from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-import anyio
-import httpx
 from mcp import ClientSession, McpError, types
 
 from domain.text.secrets import Secrets
 from toolbox.child_errors import ChildErrors
 from toolbox.definitions import Definition
 from toolbox.entries import Entry
+from toolbox.faults import NoAnswer, TooSlow, Unreachable, answer_to, cause_of
 from toolbox.session import LoadedTools
 from toolbox.shelves import SHELVES, shelves_of, use_shelf
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-
 _HEARTBEAT_SECONDS = 3
 _PING_SECONDS = 5
 _CLOSE_SECONDS = 6
-_SESSION_GONE = 32600
-"""What the HTTP client makes of a 404: the server has restarted, and did not take the request."""
-
-
-class Unreachable(Exception):
-    """Nothing was sent."""
-
-
-class NoAnswer(Exception):
-    """The request may have arrived."""
-
-    def __init__(self, message: str, *, timed_out: bool = False) -> None:
-        super().__init__(message)
-        self.timed_out = timed_out
 
 
 @dataclass
@@ -76,7 +58,7 @@ class OutsideServer:
         """Finds a connection that died unnoticed, before a write is trusted to it."""
         if await self.connect() and (link := self._link):
             try:
-                await self._answer_to(link.session.send_ping(), _PING_SECONDS)
+                await answer_to(link.session.send_ping(), self._holder, _PING_SECONDS)
             except (NoAnswer, Unreachable) as error:
                 self._drop(link, str(error))
             except McpError:
@@ -96,13 +78,13 @@ class OutsideServer:
         else:
             raise Unreachable(f"it no longer has the tool {tool}")
         try:
-            return await self._answer_to(asked, self.seconds)
+            return await answer_to(asked, self._holder, self.seconds)
         except McpError as error:
             return types.CallToolResult(
                 content=[types.TextContent(type="text", text=str(error))], isError=True
             )
         except (NoAnswer, Unreachable) as error:
-            if not (isinstance(error, NoAnswer) and error.timed_out):
+            if not isinstance(error, TooSlow):
                 self._drop(link, str(error))
             raise
 
@@ -115,32 +97,6 @@ class OutsideServer:
             _, stuck = await asyncio.wait(self._holders, timeout=_CLOSE_SECONDS)
             for holder in stuck:
                 holder.cancel()
-
-    async def _answer_to(self, request: Coroutine[Any, Any, T], seconds: float) -> T:
-        """A request whose transport has died would wait for ever, so it races the task that holds it."""
-        asking = asyncio.create_task(request)
-        try:
-            racing: list[asyncio.Task[Any]] = [asking, *filter(None, [self._holder])]
-            done, _ = await asyncio.wait(racing, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
-            if asking not in done:
-                raise NoAnswer(
-                    "the connection was lost" if done else f"no answer in {seconds:g} s", timed_out=not done
-                )
-            return asking.result()
-        except McpError as error:
-            if error.error.code == _SESSION_GONE:
-                raise Unreachable("it has restarted") from None
-            if (error.error.code, error.error.message) == (types.CONNECTION_CLOSED, "Connection closed"):
-                raise NoAnswer("the connection was lost") from None
-            raise
-        except (anyio.ClosedResourceError, anyio.BrokenResourceError):
-            raise Unreachable("the connection was lost") from None
-        except NoAnswer:
-            raise
-        except Exception as error:  # A stranger's server can make a client raise anything.
-            raise NoAnswer(f"its answer could not be read ({type(error).__name__})") from None
-        finally:
-            asking.cancel()
 
     async def _hold(self, settled: asyncio.Event) -> None:
         # A session must be closed by the task that opened it, so each has a task of its own.
@@ -155,7 +111,7 @@ class OutsideServer:
                     await self._serve(session, settled)
         except Exception as error:  # A stranger's server can make a client raise anything.
             if self._holder is asyncio.current_task():
-                self._report(_cause(error, self.entry))
+                self._report(cause_of(error, self.entry))
         finally:
             if self._holder is asyncio.current_task():
                 self._link, self._holder = None, None
@@ -169,7 +125,7 @@ class OutsideServer:
                 offered = (await session.initialize()).capabilities
                 link = _Link(session, await self._listed(session, offered))
         except Exception as error:
-            self._report(_cause(error, self.entry))
+            self._report(cause_of(error, self.entry))
             self._holder = None
             settled.set()
             return
@@ -183,18 +139,16 @@ class OutsideServer:
             changed.clear()
             try:
                 if self._link is link and relist:
-                    link.tools = await self._answer_to(self._listed(session, offered), self.seconds)
+                    link.tools = await answer_to(self._listed(session, offered), self._holder, self.seconds)
                 elif self._link is link:
                     await self._heartbeat(session, changed)
-            except (NoAnswer, Unreachable) as error:
-                # A server that is busy with a long call is slow to answer, and is not dead.
-                if not (isinstance(error, NoAnswer) and error.timed_out):
-                    self._drop(link, str(error))
-            except McpError:
+            except (TooSlow, McpError):
                 pass
+            except (NoAnswer, Unreachable) as error:
+                self._drop(link, str(error))
 
     async def _heartbeat(self, session: ClientSession, changed: asyncio.Event) -> None:
-        pinging = asyncio.create_task(self._answer_to(session.send_ping(), _PING_SECONDS))
+        pinging = asyncio.create_task(answer_to(session.send_ping(), self._holder, _PING_SECONDS))
         woken = asyncio.create_task(changed.wait())
         try:
             await asyncio.wait([pinging, woken], return_when=asyncio.FIRST_COMPLETED)
@@ -229,26 +183,3 @@ class OutsideServer:
     @property
     def last_words(self) -> str:
         return self._secrets.hide(self._errors.last_words)
-
-
-def _cause(error: BaseException, entry: Entry) -> str:
-    """In words that hold no address or secret, since `/health` shows them."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    if isinstance(error, Unreachable):
-        return str(error)
-    if isinstance(error, TimeoutError):
-        return "it did not answer in time"
-    if isinstance(error, OSError) and entry.transport == "stdio":
-        return f"its command cannot be run ({error.strerror})"
-    if isinstance(error, httpx.HTTPStatusError):
-        return f"it answered {error.response.status_code} {error.response.reason_phrase}"
-    if isinstance(error, httpx.TransportError):
-        return "it cannot be reached"
-    if "OAuth" in type(error).__name__:
-        return "signing in by OAuth failed; check client_id, client_secret and issuer"
-    return (
-        "it closed the connection"
-        if isinstance(error, McpError | anyio.BrokenResourceError)
-        else f"it failed ({type(error).__name__})"
-    )

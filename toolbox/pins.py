@@ -4,7 +4,7 @@ import difflib
 import json
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from domain.errors import SetupError
 from toolbox.definitions import Definition
@@ -27,7 +27,7 @@ class Pins:
         if content != self._read:
             try:
                 self.pinned = _FORMAT.validate_python(json.loads(content))
-            except (ValueError, ValidationError):
+            except ValueError:
                 raise SetupError(
                     f"{self.file} is damaged. Delete it, and run `frontdesk mcp lock`."
                 ) from None

@@ -13,7 +13,7 @@ _SIGNS = tomllib.loads((Path(__file__).parent / "warning_signs.toml").read_text(
 _INSTRUCTIONS = re.compile("|".join(_SIGNS["instructions"]), re.IGNORECASE)
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0e\U000e0100-\U000e01ef]")
 _PADDING = re.compile(r"[ \t]{60}|(?:\n[ \t]{0,60}){8}")
-_NODE_RUNNERS, _PYTHON_RUNNERS = ("npx", "bunx", "pnpx"), ("uvx", "pipx")
+_RUNNERS = ("npx", "bunx", "pnpx", "npm exec", "pnpm dlx", "yarn dlx", "uvx", "uv tool run", "pipx run")
 _EXACT = re.compile(r"(?:@|==)v?\d+\.\d+[\w.+-]*$|[@#][0-9a-f]{40}$")
 _DOCKER_SWITCHES = {"-i", "-t", "-d", "-it", "--rm", "--init", "--interactive", "--tty", "--read-only"}
 _TAKE_A_VALUE = {"--python", "--with", "--index-url", "--registry", "--index"}
@@ -52,17 +52,11 @@ def unpinned(entry: Entry) -> str | None:
     if program in ("docker", "podman") and "run" in args:
         image = _first_operand(args[args.index("run") + 1 :], docker=True)
         return None if image is None or re.search(r"@sha256:|:v?\d+\.\d+[\w.-]*$", image) else image
-    if (
-        program in (*_NODE_RUNNERS, *_PYTHON_RUNNERS)
-        or args[:1] in (["dlx"], ["exec"])
-        or args[:2] == ["tool", "run"]
-    ):
-        package = _first_operand(
-            [each for each in args if each not in ("run", "dlx", "exec", "tool")], docker=False
-        )
-        return (
-            None if package is None or _EXACT.search(package) or package.startswith(("/", ".")) else package
-        )
+    for runner, *verbs in map(str.split, _RUNNERS):
+        if program == runner and args[: len(verbs)] == verbs:
+            package = _first_operand(args[len(verbs) :], docker=False)
+            is_fixed = package is None or _EXACT.search(package) or package.startswith(("/", "."))
+            return None if is_fixed else package
     return None
 
 

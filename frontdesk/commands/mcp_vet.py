@@ -13,8 +13,9 @@ from frontdesk.parts.connecting import definitions_of, entries_of, only_outside
 from mcp_servers.catalog import SERVERS
 from toolbox.definitions import Definition
 from toolbox.entries import Entry
+from toolbox.faults import NoAnswer, Unreachable
 from toolbox.listing import ToolListing, sounds_like_a_write, standard
-from toolbox.outside import NoAnswer, OutsideServer, Unreachable
+from toolbox.outside import OutsideServer
 from toolbox.servers import Servers
 from toolbox.shelves import SHELVES
 from toolbox.vetting import made_visible, unpinned, warnings_in

@@ -33,7 +33,7 @@ class Speaker:
         self._thread_id = receipt.thread_id
         return await self._desk.feed.result(receipt)
 
-    async def approve(self, turn: TurnResult, **edits: Any) -> TurnResult:
+    async def approve(self, turn: TurnResult, /, **edits: Any) -> TurnResult:
         return await self._decide(turn, "edit" if edits else "approve", edits)
 
     async def reject(self, turn: TurnResult) -> TurnResult:

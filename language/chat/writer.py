@@ -22,12 +22,12 @@ class Writer:
     def __init__(self, provider: Provider) -> None:
         self._provider = provider
 
-    def write(self, brief: str, facts: Mapping[str, Any], language: str, budget: int) -> "Draft":
+    def write(self, brief: str, facts: Mapping[str, Any], language: str, budget: int) -> "Writing":
         """`budget` is the tokens that the turn has left. Only `facts` can support a sentence, not `brief`."""
-        return Draft(self._provider, brief, facts, language, budget)
+        return Writing(self._provider, brief, facts, language, budget)
 
 
-class Draft:
+class Writing:
     """Iterate it once. Each sentence brings the space before it, so `"".join` gives the text."""
 
     def __init__(

@@ -149,6 +149,10 @@ def test_remote_entries_find_their_transport_and_bad_ones_say_why(tmp_path):
         ("uvx --python 3.12 mcp-server-git==2026.10.19", None),
         ("docker run -i --rm -e TOKEN ghcr.io/github/server", "ghcr.io/github/server"),
         ("docker run -i --rm -e TOKEN ghcr.io/github/server:v1.2.0", None),
+        ("pipx run mcp-server-git", "mcp-server-git"),
+        ("uv tool run mcp-server-git", "mcp-server-git"),
+        ("npm exec -- @scope/server", "@scope/server"),
+        ("docker exec -i running-container server", None),
         ("python server.py", None),
     ],
 )

@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 PAGE = 50
-TEXT = {"type": "object", "properties": {"text": {"type": "string"}}}
+TEXT = {"type": "object", "properties": {"text": {"type": "string"}, "broken": {"multipleOf": 0}}}
 READS = types.ToolAnnotations(readOnlyHint=True, openWorldHint=False)
 THINGS = [
     "invoice",

@@ -44,6 +44,9 @@ async def test_lists_are_paged_answers_cut_and_secrets_kept(open_desk, odd, call
     assert "get_photo_199" in [each["tool"] for each in (await desk.staff.get("/tools"))["items"]]
     assert "odd://page/3" in (await call(desk.staff, "odd.resources/list"))["reply"]
 
+    [echo] = (await call(desk.staff, "odd.echo", text="hi", broken=1))["tool_calls"]
+    assert echo["status"] == "done", "a broken schema is the server's own affair"
+
     [flood] = (await call(desk.staff, "odd.flood"))["tool_calls"]
     assert (len(flood["result"]["text"]), flood["result"]["cut"]) == (20_000, 980_000)
 
