@@ -112,16 +112,25 @@ def _word(content: bytes) -> list[Block]:
 
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable("it needs a password, or is an old .doc file; save a copy as a plain .docx")
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(shown := io.BytesIO(), "w") as copy:
         if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
             raise Unreadable("it is too large when unpacked; split it")
+        for name in archive.namelist():
+            if name.endswith((".xml", ".rels")):
+                copy.writestr(name, _as_word_shows_it(archive.read(name)))
     converted = mammoth.convert_to_html(
-        io.BytesIO(content),
+        shown,
         style_map="p[style-name='Title'] => h1:fresh",
         convert_image=lambda image: [],
         external_file_access=False,
     )
     return read_html(converted.value)
+
+
+def _as_word_shows_it(part: bytes) -> bytes:
+    """mammoth would keep hidden and doubly struck text, and drop that of a field, such as a date."""
+    part = re.sub(rb'<w:(?:d?strike|vanish) w:val="(?:0|false|off)" ?/>|</?w:fldSimple\b[^<>]*>', b"", part)
+    return re.sub(rb"<w:(?:dstrike|vanish)\b[^<>]*/>", b"<w:strike/>", part)
 
 
 READERS: dict[str, Callable[[bytes], list[Block]]] = {

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcp_servers.documents.reading import Document, Encode, has_meaning
-from mcp_servers.documents.vocabulary import keywords_of, main_language, words_in
+from mcp_servers.documents.vocabulary import keywords_of, main_language, subject_of, words_in
 
 Vectors = NDArray[np.float32]
 Numbers = NDArray[np.floating]
@@ -29,6 +29,7 @@ class Query:
 
     @classmethod
     def of(cls, text: str, encode: Encode) -> Self:
+        text = subject_of(text)
         words = list(dict.fromkeys(words_in(text)))[:_MOST_WORDS]
         vectors = encode([text, *words])
         vectors[1:][[not has_meaning(word) for word in words]] = 0

@@ -4,16 +4,16 @@ import io
 import logging
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median_low
 from typing import Any
 
 from mcp_servers.documents.blocks import LOWEST_LEVEL, Block, Unreadable, is_question
 from mcp_servers.documents.sentences import is_item, length, unwrapped
-from mcp_servers.documents.tables import Cell, table
+from mcp_servers.documents.tables import Cell, Row, table
 from mcp_servers.documents.vocabulary import LANGUAGES
 
 _PAGE_NUMBER = re.compile(
@@ -23,6 +23,8 @@ _UNMAPPED = re.compile(r"\(cid:\d+\)")
 # Fonts often give a common character the code of the radical that looks the same.
 _RADICAL = re.compile("[\u2f00-\u2fdf]")
 _MARGIN = 0.08
+_RAISED = 5.5
+"""The points by which a superscript may stand above its line."""
 _LONGEST_HEADING = 120
 
 
@@ -35,7 +37,9 @@ class _Line:
     size: int = 0
     bold: bool = False
     in_margin: bool = False
-    is_table: bool = False
+    rows: Sequence[Row] = ()
+    """Of a table, which counts as one line."""
+    page: int = 0
 
 
 def read_pdf(content: bytes) -> list[Block]:
@@ -51,7 +55,7 @@ def read_pdf(content: bytes) -> list[Block]:
         if any(isinstance(cause, PDFPasswordIncorrect) for cause in (error, *error.args)):
             raise Unreadable("it needs a password; save a copy without one") from None
         raise
-    lines = _without_furniture(pages)
+    lines = _with_whole_tables(_without_furniture(pages))
     if not lines:
         raise Unreadable("it has no text, as in a scan; run text recognition (OCR) on it")
     if sum(bool(_UNMAPPED.search(line.text)) for line in lines) > len(lines) / 2:
@@ -60,11 +64,13 @@ def read_pdf(content: bytes) -> list[Block]:
 
 
 def _lines(page: Any) -> list[_Line]:
-    tables = [each for each in page.find_tables() if len(each.rows) > 1 and len(each.columns) > 1]
-    rest = page.filter(lambda item: not any(_within(item, each.bbox) for each in tables))
+    unwanted = set(map(id, _decorations(page.chars)))
+    shown = page.filter(lambda item: id(item) not in unwanted)
+    tables = [each for each in shown.find_tables() if len(each.rows) > 1 and len(each.columns) > 1]
+    rest = shown.filter(lambda item: not any(_within(item, each.bbox) for each in tables))
     lines = []
     # In the order of writing, which keeps columns apart.
-    for line in rest.extract_text_lines(use_text_flow=True, x_tolerance_ratio=0.15):
+    for line in rest.extract_text_lines(use_text_flow=True, x_tolerance_ratio=0.15, y_tolerance=_RAISED):
         letters = line["chars"]
         lines.append(
             _Line(
@@ -75,6 +81,7 @@ def _lines(page: Any) -> list[_Line]:
                 size=round(median_low(letter["size"] for letter in letters)),
                 bold=all("bold" in str(letter["fontname"]).lower() for letter in letters),
                 in_margin=not _MARGIN < line["top"] / page.height < 1 - _MARGIN,
+                page=page.page_number,
             )
         )
     for each in tables:
@@ -87,11 +94,22 @@ def _lines(page: Any) -> list[_Line]:
         ]
         # It follows the nearest line above it, of those in its own column.
         place = max(above, key=lambda at: lines[at].top, default=-1) + 1
-        lines[place:place] = [
-            _Line(block.text, top, left, right - left, is_table=True) for block in table(rows)
-        ]
+        if text := " ".join(cell.text for row in rows for cell in row).strip():
+            lines.insert(place, _Line(text, top, left, right - left, rows=rows, page=page.page_number))
     page.close()
     return lines
+
+
+def _decorations(letters: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Those of a slanting watermark, and those printed again to look bold or cast a shadow."""
+    printed: dict[str, list[complex]] = defaultdict(list)
+    for letter in letters:
+        across, up = map(abs, letter["matrix"][:2])
+        place, earlier = complex(letter["x0"], letter["top"]), printed[letter["text"]]
+        if 0.4 * across < up < 2.5 * across or any(abs(place - at) < 0.12 * letter["size"] for at in earlier):
+            yield letter
+        else:
+            earlier.append(place)
 
 
 def _cells(row: list[str | None]) -> list[Cell]:
@@ -107,21 +125,37 @@ def _within(item: dict[str, Any], box: tuple[float, float, float, float]) -> boo
 
 def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
     """Drops page numbers, and the headers and footers that repeat."""
-    seen = Counter(text for page in pages for text in {line.text for line in page if line.in_margin})
-    return [
-        line
-        for page in pages
-        for line in page
-        if not (
-            line.in_margin and (seen[line.text] > max(1, len(pages) / 2) or _PAGE_NUMBER.fullmatch(line.text))
-        )
-    ]
+
+    def forms(line: _Line) -> set[str]:
+        return {line.text, re.sub(rf"(?<!\d){line.page}(?=\D*(?:\d+\D?)?$)", "#", line.text, count=1)}
+
+    def is_furniture(line: _Line) -> bool:
+        repeats = max(seen[form] for form in forms(line)) > max(1, len(pages) / 2)
+        return repeats or bool(_PAGE_NUMBER.fullmatch(line.text))
+
+    seen: Counter[str] = Counter()
+    for page in pages:
+        seen.update({form for line in page if line.in_margin for form in forms(line)})
+    return [line for page in pages for line in page if not (line.in_margin and is_furniture(line))]
+
+
+def _with_whole_tables(lines: list[_Line]) -> list[_Line]:
+    """Joins a table that runs on to the next page, whose first row there would pass for its header."""
+    joined = lines[:1]
+    for above, line in pairwise(lines):
+        is_next = above.rows and line.rows and line.page > above.page and abs(line.width - above.width) < 2
+        if is_next and len(line.rows[-1]) == len(above.rows[-1]):
+            rows = joined[-1].rows
+            joined[-1] = replace(joined[-1], rows=[*rows, *(row for row in line.rows if row not in rows[:2])])
+        else:
+            joined.append(line)
+    return joined
 
 
 def _blocks(lines: list[_Line]) -> Iterator[Block]:
     sizes: Counter[int] = Counter()
     for line in lines:
-        sizes[line.size] += 0 if line.is_table else len(line.text)
+        sizes[line.size] += 0 if line.rows else len(line.text)
     usual = sizes.most_common(1)[0][0]
     larger = sorted((size for size in sizes if size > usual), reverse=True)
     full = max(line.width for line in lines if line.size == usual)
@@ -134,9 +168,10 @@ def _blocks(lines: list[_Line]) -> Iterator[Block]:
         else:
             groups.append([line])
     for first, *rest in groups:
-        text = first.text if first.is_table else unwrapped(line.text for line in (first, *rest))
-        text = _RADICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNMAPPED.sub("", text))
-        if first.is_table or length(text) > _LONGEST_HEADING:
+        text = _mended(unwrapped(line.text for line in (first, *rest)))
+        if first.rows:
+            yield from (Block(_mended(block.text)) for block in table(first.rows))
+        elif length(text) > _LONGEST_HEADING:
             yield Block(text)
         elif first.size in larger:
             yield Block(text, min(larger.index(first.size) + 1, LOWEST_LEVEL))
@@ -145,9 +180,13 @@ def _blocks(lines: list[_Line]) -> Iterator[Block]:
             yield Block(text, LOWEST_LEVEL if is_heading else 0)
 
 
+def _mended(text: str) -> str:
+    return _RADICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNMAPPED.sub("", text))
+
+
 def _goes_on(above: _Line, line: _Line, full: float, spacing: float) -> bool:
     """Whether the line only continues the one above."""
-    if above.is_table or line.is_table or (above.size, above.bold) != (line.size, line.bold):
+    if above.rows or line.rows or (above.size, above.bold) != (line.size, line.bold):
         return False
     if is_item(line.text) or line.top - above.top > 1.25 * spacing:
         return False

@@ -22,6 +22,7 @@ class Language:
     page_number: str
     negation: str
     synonyms: Sequence[str] = ()
+    question_frame: str = ""
     abbreviations: str = ""
     stemmer: str = ""
     segmented: bool = False
@@ -50,6 +51,13 @@ def words_in(text: str) -> list[str]:
     for unspaced, word in _RUN.findall(_SHORT_PREFIX.sub(r"\1", plain)):
         words += _segments(unspaced) if unspaced else [word]
     return [word for word in words if word not in _STOP_WORDS]
+
+
+def subject_of(question: str) -> str:
+    """The question "How does delivery work?" is about delivery, and not about work or working days."""
+    for frame in filter(None, (language.question_frame for language in LANGUAGES)):
+        question = re.sub(frame, r"\1", question, flags=re.IGNORECASE)
+    return question
 
 
 def is_negated(text: str) -> bool:

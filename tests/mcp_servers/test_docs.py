@@ -77,6 +77,16 @@ async def test_a_passage_is_found_across_languages(docs, removed, query, heading
     assert (await docs.search(query))[0]["headings"][-1] == heading
 
 
+async def test_asking_how_a_thing_works_is_not_asking_about_work(docs):
+    (docs.path / "jobs.md").write_text("# Vacancies\nTo work for us, leave your details at the counter.")
+    for query, heading in {
+        "How do refunds work?": "How to get a refund",
+        "Can you explain how the loyalty programme works": "Becoming a member",
+        "How can I work for you?": "Vacancies",
+    }.items():
+        assert (await docs.search(query))[0]["headings"][-1] == heading
+
+
 async def test_nothing_is_found_when_the_documents_do_not_say(docs):
     for query in ("Do you offer franchises?", "你们招人吗", "???", "what is it"):
         assert await docs.search(query) == []

@@ -134,6 +134,33 @@ def test_a_pdf_is_read_back_into_sections_without_its_page_numbers():
     ]
 
 
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_a_pdfs_table_keeps_its_header_over_a_page_break(repeated):
+    header = ["Item", "Nuts", "Egg"]
+    first = [grid([header, ["Brownie", "yes", "no"]], 150), line("Menu 2027, page 1 of 2", 30)]
+    rows = [header] * repeated + [["Scone", "no", "yes"], ["Tart", "no", "no"]]
+    [(_, text)] = passages(".pdf", pdf(first, [grid(rows, 760), line("Menu 2027, page 2 of 2", 30)]))
+    assert text.split("\n") == [
+        "- Item: Brownie; Nuts: yes; Egg: no",
+        "- Item: Scone; Nuts: no; Egg: yes",
+        "- Item: Tart; Nuts: no; Egg: no",
+    ]
+
+
+def test_a_pdfs_watermark_shadows_and_superscripts_do_not_break_its_text():
+    watermark = "BT /F1 60 Tf .7 .7 -.7 .7 100 600 Tm (DRAFT) Tj ET"
+    heading = [line("Hall", 740, size=16), line("Hall", 740, size=16, x=72.4)]
+    text = [line("It has 25 m", 720), line("2", 725, size=6, x=121.5), line("of floor.", 720, x=128)]
+    assert passages(".pdf", pdf([watermark, *heading, *text])) == [("Hall", "It has 25 m2 of floor.")]
+
+
+def test_a_word_file_gives_only_what_a_reader_sees():
+    runs = {"<w:vanish/>": "Safe code 1234. ", "<w:dstrike/>": "$9 ", '<w:vanish w:val="0"/>': "$8 until "}
+    marked = "".join(f"<w:r><w:rPr>{mark}</w:rPr><w:t>{text}</w:t></w:r>" for mark, text in runs.items())
+    field = '<w:fldSimple w:instr="DATE"><w:r><w:t>3 May</w:t></w:r></w:fldSimple>'
+    assert passages(".docx", docx(f"</w:t></w:r>{marked}{field}<w:r><w:t>.")) == [("", "$8 until 3 May.")]
+
+
 @pytest.mark.parametrize(
     ("suffix", "content", "cause"),
     [
