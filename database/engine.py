@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -40,7 +40,7 @@ _WORKERS = 4
 _LOCK = sa.select(
     sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(sa.bindparam("name", type_=sa.Text), 0))
 )
-_to_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Database:
@@ -53,6 +53,8 @@ class Database:
         self._shared = SharedCommits(self)
         self.uses_the_loop = self.is_sqlite
         """Whether quick transactions run on the event loop. Otherwise they too run on a thread."""
+        self.slow_writes = 0
+        """On a thread, or waiting for one. Quick ones queue behind them, or would keep them from the lock."""
 
     @classmethod
     def sqlite(cls, file: Path) -> Self:
@@ -149,7 +151,11 @@ class Database:
             running = asyncio.get_running_loop().run_in_executor(workers, whole)
         except RuntimeError:
             raise Unavailable(f"The database at {self.place} has been closed.") from None
-        return await running
+        self.slow_writes += write
+        try:
+            return await running
+        finally:
+            self.slow_writes -= write
 
     def close(self) -> None:
         self.uses_the_loop = False

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from database.engine import Database, lock
+from database.faults import reported
 from domain.errors import SetupError
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
@@ -22,7 +23,10 @@ class TooNew(SetupError):
 
 def migrate(database: Database) -> None:
     """Runs the migrations that are due. A database from a newer release is refused untouched."""
-    if stored_format(database) != KNOWN_VERSIONS[-1]:
+    is_due = stored_format(database) != KNOWN_VERSIONS[-1]
+    if database.is_sqlite:
+        _use_a_write_ahead_log(database)
+    if is_due:
         _upgrade(database)
 
 
@@ -47,15 +51,20 @@ def _version(connection: sa.Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
+def _use_a_write_ahead_log(database: Database) -> None:
+    """Only then does a read never wait for a write. A copy made with `VACUUM INTO` has none."""
+    with reported(database.place), database.engine.connect() as connection:
+        if connection.exec_driver_sql("PRAGMA journal_mode").scalar() != "wal":
+            # A change of journal mode does not wait its turn as transactions do.
+            with FileLock(f"{database.place}.lock"):
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+
 def _upgrade(database: Database) -> None:
     # Alembic is slow to import, and most starts have nothing to migrate.
     from alembic import command
     from alembic.config import Config
 
-    if database.is_sqlite:
-        # A change of journal mode does not wait its turn as transactions do.
-        with FileLock(f"{database.place}.lock"), database.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
     with database.transaction() as connection:
         lock(connection, "migrations")
         config = Config(attributes={"connection": connection})

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @dataclass
 class _Write:
     work: Callable[[Connection], Any]
-    answer: asyncio.Future[Any]
+    ended: asyncio.Future[None]
     result: Any = None
     error: Exception | None = None
 
@@ -42,29 +42,28 @@ class SharedCommits:
         self._waiting.append(write)
         if self._writing is None or self._writing.done():
             self._writing = asyncio.create_task(self._write_what_waits())
-        return await write.answer
+        await write.ended
+        if write.error is not None:
+            raise write.error
+        return write.result
 
     def close(self) -> None:
         self._committer.shutdown()
 
     async def _write_what_waits(self) -> None:
         while self._waiting:
-            batch, self._waiting = [write for write in self._waiting if not write.answer.cancelled()], []
+            batch, self._waiting = [write for write in self._waiting if not write.ended.cancelled()], []
             try:
                 await self._commit(batch)
             except Exception as error:
                 for write in batch:
                     write.error = error
             for write in batch:
-                if write.answer.cancelled():
-                    continue
-                if write.error is None:
-                    write.answer.set_result(write.result)
-                else:
-                    write.answer.set_exception(write.error)
+                if not write.ended.cancelled():
+                    write.ended.set_result(None)
 
     async def _commit(self, batch: list[_Write]) -> None:
-        if self._database.uses_the_loop:
+        if self._database.uses_the_loop and not self._database.slow_writes:
             with suppress(Busy), ExitStack() as transaction:
                 self._do_each(batch, transaction.enter_context(self._database.transaction(wait=False)))
                 committing = self._committer.submit(transaction.pop_all().close)

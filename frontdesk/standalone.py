@@ -6,7 +6,6 @@ import contextvars
 import shutil
 import tempfile
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -43,11 +42,16 @@ class Context:
         return Caller(role=self.role, id="studio" if self.role == "staff" else str(int(self.customer_id)))
 
 
+@dataclass(frozen=True)
+class _Held:
+    opened: asyncio.Future[Services]
+    task: asyncio.Task[None]
+
+
 class _Turns:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
-        self._open = AsyncExitStack()
-        self._opening: asyncio.Task[Services] | None = None
+        self._held: _Held | None = None
         self._turns: dict[str, Turn] = {}
 
     async def turn_of(self, state: State, runtime: Runtime[Context]) -> Turn:
@@ -81,15 +85,25 @@ class _Turns:
         )
 
     async def _services(self) -> Services:
-        async def open_for_good() -> Services:
-            services, *_ = await self._open.enter_async_context(open_services(self._folder, system_clock))
-            services.database.uses_the_loop = False  # `langgraph dev` refuses a call that blocks it.
-            return services
-
-        if self._opening is None or (self._opening.done() and self._opening.exception()):
+        if self._held is None or self._held.task.done():
+            opened: asyncio.Future[Services] = asyncio.get_running_loop().create_future()
             # In a context of its own, since the connections outlive the run that first needs them.
-            self._opening = asyncio.create_task(open_for_good(), context=contextvars.Context())
-        return await asyncio.shield(self._opening)
+            self._held = _Held(opened, asyncio.create_task(self._hold(opened), context=contextvars.Context()))
+        return await asyncio.shield(self._held.opened)
+
+    async def _hold(self, opened: asyncio.Future[Services]) -> None:
+        """Until the event loop ends and cancels it. The next loop then opens them again."""
+        try:
+            async with open_services(self._folder, system_clock) as (services, *_):
+                services.database.uses_the_loop = False  # `langgraph dev` refuses a call that blocks it.
+                opened.set_result(services)
+                await asyncio.Event().wait()
+        except Exception as error:
+            if opened.done():
+                raise
+            opened.set_exception(error)
+        finally:
+            self._turns.clear()
 
 
 def build_graph(

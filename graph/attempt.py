@@ -91,10 +91,11 @@ class Attempt:
         sending = asyncio.create_task(self._send_events())
         try:
             with saver.holding(claim.thread_id, claim.checkpoint) as slot:
-                # Nothing is streamed out of the graph: the saver is handed the state that it ends in.
-                await graph.ainvoke(
+                run = graph.astream(
                     Input(messages=said), config, context=self._turn(), durability="exit", stream_mode=[]
                 )
+                # It is asked to yield nothing, which saves work at each step. The saver gets the last state.
+                await anext(run, None)
         finally:
             self._over.set()
             self._news.set()

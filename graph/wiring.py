@@ -2,17 +2,17 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal, get_args, get_type_hints
+from typing import Any, Literal, TypedDict
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphInterrupt
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
-from langgraph.types import Command
 
+from checkpoints.records import Approval
 from domain.spans import timed
-from jobs.job import Analyze
+from jobs.job import Analyze, UseTool
 from nodes.analyze import analyze
 from nodes.extract import extract
 from nodes.facts import facts_in
@@ -20,7 +20,7 @@ from nodes.human_interrupt import human_interrupt
 from nodes.intent_router import intent_router
 from nodes.plan import plan
 from nodes.respond import respond
-from nodes.state import Input, State, Update
+from nodes.state import Input, State, Update, Verdict
 from nodes.tool_call import tool_call
 from nodes.turn import Turn
 
@@ -29,48 +29,31 @@ log = logging.getLogger(__name__)
 Graph = CompiledStateGraph[State, Any, Input, State]
 TurnOf = Callable[[State, Runtime[Any]], Awaitable[Turn]]
 """Finds the turn that a run belongs to, from its context."""
-Node = Callable[[State, Turn], Awaitable[Update]]
 
 
-def _after_plan(state: State) -> Literal["human_interrupt", "tool_call", "analyze", "respond"]:
-    if state.verdict is not None:
-        return "human_interrupt"
-    if state.step is None:
-        return "respond"
-    return "analyze" if isinstance(state.step, Analyze) else "tool_call"
+class _Signs(TypedDict, total=False):
+    """All that an edge reads of the state. Building the whole of it again would slow each step."""
 
-
-def _after_interrupt(state: State) -> Literal["tool_call", "plan"]:
-    return "tool_call" if state.approved else "plan"
-
-
-def _after_reply(state: State) -> Literal["human_interrupt", "__end__"]:
-    return "human_interrupt" if state.showing else "__end__"
-
-
-_NEXT: dict[Node, str | Callable[[State], str]] = {
-    intent_router: "extract",
-    extract: "plan",
-    plan: _after_plan,
-    tool_call: "plan",
-    human_interrupt: _after_interrupt,
-    analyze: "plan",
-    respond: _after_reply,
-}
+    verdict: Verdict | None
+    step: UseTool | Analyze | None
+    approved: str | None
+    showing: Approval | None
 
 
 def build_graph(
     turn_of: TurnOf, context: type[Any], checkpointer: BaseCheckpointSaver[Any] | None = None
 ) -> Graph:
     graph = StateGraph(State, context_schema=context, input_schema=Input)
+    for node in (intent_router, extract, plan, tool_call, human_interrupt, analyze, respond):
+        graph.add_node(node.__name__, _bound(node, turn_of))
     graph.add_conditional_edges(START, _message_or_decision)
-    for node, following in _NEXT.items():
-        if isinstance(following, str):
-            graph.add_node(node.__name__, _bound(node, turn_of)).add_edge(node.__name__, following)
-        else:
-            # A node that names its successor costs less than one with a conditional edge.
-            choices = get_args(get_type_hints(following)["return"])
-            graph.add_node(node.__name__, _bound(node, turn_of, following), destinations=choices)
+    graph.add_edge("intent_router", "extract")
+    graph.add_edge("extract", "plan")
+    graph.add_conditional_edges("plan", _next_step)
+    graph.add_edge("tool_call", "plan")
+    graph.add_conditional_edges("human_interrupt", _approved_or_not)
+    graph.add_edge("analyze", "plan")
+    graph.add_conditional_edges("respond", _pause_or_end)
     return graph.compile(checkpointer, name="frontdesk")
 
 
@@ -82,8 +65,24 @@ async def _message_or_decision(
     return "human_interrupt" if has_no_message else "intent_router"
 
 
-def _bound(node: Node, turn_of: TurnOf, choose: Callable[[State], str] | None = None) -> Any:
-    async def run(state: State, runtime: Runtime[Any]) -> Any:
+async def _next_step(state: _Signs) -> Literal["human_interrupt", "tool_call", "analyze", "respond"]:
+    if state.get("verdict") is not None:
+        return "human_interrupt"
+    if state.get("step") is None:
+        return "respond"
+    return "analyze" if isinstance(state["step"], Analyze) else "tool_call"
+
+
+async def _approved_or_not(state: _Signs) -> Literal["tool_call", "plan"]:
+    return "tool_call" if state.get("approved") else "plan"
+
+
+async def _pause_or_end(state: _Signs) -> Literal["human_interrupt", "__end__"]:
+    return "human_interrupt" if state.get("showing") else END  # type: ignore[return-value]
+
+
+def _bound(node: Callable[[State, Turn], Awaitable[Update]], turn_of: TurnOf) -> Any:
+    async def run(state: State, runtime: Runtime[Any]) -> Update:
         turn = await turn_of(state, runtime)
         log.debug("Turn %s: %s", turn.id, node.__name__)
         turn.emit("step", {"node": node.__name__})
@@ -94,7 +93,6 @@ def _bound(node: Node, turn_of: TurnOf, choose: Callable[[State], str] | None = 
                 span.facts["paused"] = True
                 raise
             span.facts |= facts_in(node.__name__, update)
-        changes = {name: value for name, value in update.items() if value is not getattr(state, name)}
-        return Command(update=changes, goto=choose(state.model_copy(update=changes))) if choose else changes
+        return update
 
     return run

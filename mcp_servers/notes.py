@@ -117,7 +117,7 @@ SERVER = BuiltIn(
         Tool(forget, writes=True),
         Tool(forget_everything, writes=True),
         Tool(add_task, writes=True),
-        Tool(list_tasks, quick=True),
+        Tool(list_tasks),
         Tool(complete_task, writes=True),
     ],
 )

@@ -7,14 +7,12 @@ from nodes.open_jobs import REMINDERS, added, asked
 from nodes.state import State, Update
 from nodes.turn import Turn, phrasebook
 
-_CHANGED = ("agenda", "step", "draft", "jobs", "known", "intents", "sources", "usage", "wants_staff")
-
 
 async def plan(state: State, turn: Turn) -> Update:
     if state.verdict is not None:
         return {"step": None}
     services, say = turn.services, phrasebook(state.language)
-    state = state.model_copy(update={"step": None})
+    before, state = state, state.model_copy(update={"step": None})
     while state.agenda:
         progress, *rest = state.agenda
         if not progress.outcomes:
@@ -39,7 +37,8 @@ async def plan(state: State, turn: Turn) -> Update:
         else:
             state.agenda = rest
             _finish(state, turn, step.progress or progress, step)
-    return {name: getattr(state, name) for name in _CHANGED}
+    changes = {name: value for name, value in state if value is not getattr(before, name)}
+    return changes | {"step": state.step}
 
 
 def _ask(state: State, progress: Progress, ask: Ask) -> None:

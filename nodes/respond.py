@@ -46,6 +46,7 @@ async def respond(state: State, turn: Turn) -> Update:
     return {
         "messages": [AIMessage(reply.text)],
         "jobs": jobs,
+        "guesses": state.guesses,
         "showing": pending.get(shown or ""),
         "status": "with_staff" if waits and status == "done" else status,
         "wants_staff": state.wants_staff,

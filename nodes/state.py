@@ -56,7 +56,7 @@ class Verdict(BaseModel, frozen=True):
     decision: Decision
 
 
-class Work(BaseModel):
+class ThisTurn(BaseModel):
     """Starts afresh with each turn."""
 
     turn_id: str = ""
@@ -78,7 +78,7 @@ class Work(BaseModel):
     """Set when this turn begins or ends a wait for staff."""
 
 
-class State(Input, Work):
+class State(Input, ThisTurn):
     language: str | None = None
     known: Known = Field(default_factory=Known)
     jobs: list[Progress] = []
@@ -91,4 +91,4 @@ class State(Input, Work):
 
 
 def new_turn(turn_id: str) -> Update:
-    return dict(Work(turn_id=turn_id))
+    return dict(ThisTurn(turn_id=turn_id))

@@ -4,8 +4,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Self
 
-from langchain_core.runnables import ensure_config
-from langchain_core.runnables.config import get_async_callback_manager_for_config
+from langchain_core.callbacks import BaseCallbackManager
+from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, StructuredTool
 from langchain_mcp_adapters.interceptors import MCPToolCallRequest
 from langchain_mcp_adapters.tools import load_mcp_tools
@@ -67,9 +67,10 @@ class LoadedTools:
 
 
 async def _invoke(tool: BaseTool, args: dict[str, Any]) -> None:
-    """LangChain's record of a run costs as much as the call, so it is made only if a tracer will read it."""
-    is_traced = get_async_callback_manager_for_config(ensure_config()).handlers
-    if not is_traced and isinstance(tool, StructuredTool) and tool.coroutine:
+    """LangChain's record of a run costs as much as the call, so a graph that nobody traces makes none."""
+    callbacks = (var_child_runnable_config.get() or {}).get("callbacks")
+    is_unwatched = isinstance(callbacks, BaseCallbackManager) and not callbacks.handlers
+    if is_unwatched and isinstance(tool, StructuredTool) and tool.coroutine:
         await tool.coroutine()
     else:
         await tool.ainvoke({name: value for name, value in args.items() if name != "self"})

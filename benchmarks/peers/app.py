@@ -1,5 +1,6 @@
 """The agent behind FastAPI with the SQLite saver: as the tutorials leave it, or with PEER_TUNED set."""
 
+import gc
 import os
 import uuid
 from contextlib import asynccontextmanager
@@ -24,6 +25,9 @@ async def lifespan(app):
     async with AsyncSqliteSaver.from_conn_string("checkpoints.db") as saver:
         tools = await (tools_on_open_connections() if TUNED else client.get_tools())
         app.state.agent = agent_with(tools, saver)
+        if TUNED:  # As Frontdesk does.
+            gc.freeze()
+            gc.set_threshold(20_000)
         yield
 
 

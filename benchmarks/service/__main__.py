@@ -19,6 +19,11 @@ from benchmarks.service.processes import running
 from tests.postgres import Postgres
 
 _OTHER_PARTS = ("floor", "database-cost", "long-thread", "many-threads", "soak")
+_MEASURED_TOGETHER = (
+    ("frontdesk", "tuned"),
+    ("frontdesk-postgresql", "aegra"),
+    *((name,) for name in ("frontdesk-stdio", "tutorial-stdio", "tutorial-http", "dev", "embedded")),
+)
 _PEERS = ("tutorial-stdio", "tutorial-http", "tuned", "dev", "aegra")
 
 
@@ -56,9 +61,10 @@ async def _compare(names: list[str], stage: Stage, seconds: float) -> None:
         "| Model calls | MB | With its servers | Start s |"
     )
     _say("|---|" + "---:|" * 8)
-    measured = {}
-    for name in names:
-        measured[name] = each = await measure(name, stage, seconds)
+    measured: dict[str, Figures] = {}
+    for group in _MEASURED_TOGETHER:
+        measured |= await measure([name for name in group if name in names], stage, seconds)
+    for name, each in measured.items():
         _say(
             f"| {NAMES[name]} | {each.turns_a_second:.1f} | {each.cpu_ms_a_turn:.1f} | {each.look_up_ms:.0f} "
             f"| {each.booking_ms:.0f} | {each.model_calls[0]:g} and {each.model_calls[1]:g} "
@@ -98,7 +104,7 @@ if __name__ == "__main__":
     everything = [*NAMES, *_OTHER_PARTS]
     parser = argparse.ArgumentParser("make bench ARGS=", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(everything)}. [default: all]")
-    parser.add_argument("--seconds", type=float, default=20, help="Of load, for each contender.")
+    parser.add_argument("--seconds", type=float, default=30, help="Of load, for each contender.")
     parser.add_argument("--soak-seconds", type=float, default=600)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(everything):

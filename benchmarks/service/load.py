@@ -1,15 +1,19 @@
 """Turns a second under load, and the time that one person waits."""
 
 import asyncio
+import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.service.clients import Client
-from benchmarks.service.contenders import Stage, contender
+from benchmarks.service.contenders import Contender, Stage, contender
 
 CLIENTS = 16
+_ROUND_SECONDS = 5
 _SLOW_MODEL_SECONDS = 0.5
 _SAMPLES = 7
 
@@ -27,24 +31,48 @@ class Figures:
     start_seconds: float
 
 
-async def measure(name: str, stage: Stage, seconds: float) -> Figures:
-    async with contender(name, stage) as entered:
-        client, server = entered.client, entered.server
-        stage.set_model(seconds=0)
-        await client.look_up()
-        await client.book()
-        await under_load(client, seconds / 5)
-        cpu, began = server.cpu_seconds(), time.perf_counter()
-        turns = await under_load(client, seconds)
-        rate, cpu = turns / (time.perf_counter() - began), server.cpu_seconds() - cpu
-        memory = server.megabytes(), server.megabytes(with_children=True)
-        calls, waits = [stage.set_model(seconds=_SLOW_MODEL_SECONDS)], []
-        for job in (client.look_up, client.book):
-            waits.append(median([await timed(job) for _ in range(_SAMPLES)]))
-            calls.append(stage.set_model())
-        stage.set_model(seconds=0)
+class _Round(NamedTuple):
+    turns: int
+    seconds: float
+    cpu_seconds: float
+
+
+async def measure(names: Sequence[str], stage: Stage, seconds: float) -> dict[str, Figures]:
+    """They take turns under load, so that a machine that slows down slows them alike."""
+    async with AsyncExitStack() as stack:
+        entered = {name: await stack.enter_async_context(contender(name, stage)) for name in names}
+        for each in entered.values():
+            await each.client.look_up()
+            await each.client.book()
+            await under_load(each.client, _ROUND_SECONDS)
+        rounds = [
+            {name: await _round(each) for name, each in entered.items()}
+            for _ in range(math.ceil(seconds / _ROUND_SECONDS))
+        ]
+        return {
+            name: await _figures(each, [one[name] for one in rounds], stage) for name, each in entered.items()
+        }
+
+
+async def _round(entered: Contender) -> _Round:
+    cpu, began = entered.server.cpu_seconds(), time.perf_counter()
+    turns = await under_load(entered.client, _ROUND_SECONDS)
+    return _Round(turns, time.perf_counter() - began, entered.server.cpu_seconds() - cpu)
+
+
+async def _figures(entered: Contender, rounds: list[_Round], stage: Stage) -> Figures:
+    client, server = entered.client, entered.server
+    turns, seconds, cpu = map(sum, zip(*rounds, strict=True))
+    memory = server.megabytes(), server.megabytes(with_children=True)
+    calls, waits = [stage.set_model(seconds=_SLOW_MODEL_SECONDS)], []
+    for job in (client.look_up, client.book):
+        waits.append(median([await timed(job) for _ in range(_SAMPLES)]))
+        calls.append(stage.set_model())
+    stage.set_model(seconds=0)
     each_job = (calls[1] - calls[0]) / _SAMPLES, (calls[2] - calls[1]) / _SAMPLES
-    return Figures(rate, 1000 * cpu / turns, waits[0], waits[1], each_job, *memory, server.start_seconds)
+    return Figures(
+        turns / seconds, 1000 * cpu / turns, waits[0], waits[1], each_job, *memory, server.start_seconds
+    )
 
 
 async def under_load(client: Client, seconds: float) -> int:

@@ -132,3 +132,5 @@ async def test_someone_who_waits_for_staff_is_not_greeted_afresh(desk):
     await desk.say("Get me a person")
     turn = await desk.say("hello?")
     assert (turn["status"], turn["reply"]) == ("with_staff", "Our staff will see that when they join.")
+    await desk.say("the thing from before")
+    assert (await desk.say("the first one"))["tool_calls"] == []

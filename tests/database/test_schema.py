@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -36,3 +39,11 @@ async def test_a_request_that_outlives_the_database_is_told_that_it_is_away(tmp_
         pass
     with pytest.raises(Unavailable, match="has been closed"):
         await database.read(lambda connection: None)
+
+
+def test_a_copy_with_no_write_ahead_log_is_given_one(tmp_path):
+    folder = sample_at(tmp_path, None)
+    with closing(sqlite3.connect(folder.database_file)) as copy:
+        copy.execute("PRAGMA journal_mode = DELETE")
+    with folder.database() as database, database.transaction(write=False) as connection:
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -37,11 +38,11 @@ async def together(database, *writes):
 async def test_a_write_that_fails_is_undone_alone(database):
     def think_again(connection):
         note(connection, "second")
-        raise ValueError
+        next(iter(()))  # An error that a future cannot carry.
 
     first, second, third = await together(database, (note, "first"), (think_again,), (note, "third"))
 
-    assert (first, type(second), third) == ("first", ValueError, "third")
+    assert (first, type(second), third) == ("first", RuntimeError, "third")
     assert stored(database) == ["first", "third"]
 
 
@@ -85,6 +86,18 @@ async def test_a_caller_who_gives_up_does_not_take_the_others_with_them(database
 
     assert await asyncio.create_task(database.quick_write(note, "stayed")) == "stayed"
     assert stored(database) == ["left", "stayed"]
+
+
+async def test_quick_writes_do_not_overtake_a_slow_one_that_waits(database):
+    writers, release = database._writers, threading.Event()
+    writers.submit(release.wait)
+    slow = asyncio.create_task(database.write(note, "slow"))
+    quick = asyncio.create_task(database.quick_write(note, "quick"))
+    await asyncio.wait([quick], timeout=0.1)
+    release.set()
+    await asyncio.gather(slow, quick)
+
+    assert stored(database) == ["slow", "quick"]
 
 
 async def test_a_closed_database_is_unavailable(database):

@@ -7,8 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 from langgraph_sdk import get_client
 
+from frontdesk import build_graph
 from frontdesk.testing import ScriptedModel, reading, request, says
 from tests.processes import Server, Shell
 
@@ -72,6 +75,7 @@ async def test_a_run_pauses_and_only_a_decision_books_the_room(studio):
 
     for no_decision in ("perhaps", {"decision": "edit", "args": {"room_id": "room-99"}}):
         assert "__interrupt__" in await studio.runs.wait(thread, "frontdesk", command={"resume": no_decision})
+    await studio.threads.update_state(thread, {"language": "en"})
     done = await studio.runs.wait(thread, "frontdesk", command={"resume": {"decision": "approve"}})
     assert [(call["tool"], call["status"]) for call in done["tool_calls"]] == [("book_meeting_room", "done")]
 
@@ -85,6 +89,7 @@ async def test_the_role_can_be_chosen(studio):
     as_visitor = await studio.runs.wait(
         await new_thread(studio), "frontdesk", input=asking, context={"role": "visitor"}
     )
+    assert as_staff["status"] == "done"
     assert "Alice Johnson" in as_staff["messages"][-1]["content"]
     assert "Alice" not in json.dumps(as_visitor)
 
@@ -117,3 +122,11 @@ async def test_a_job_from_outside_the_package_runs_here_too(studio):
     state = await studio.runs.wait(await new_thread(studio), "frontdesk", input=said)
     assert state["intents"] == ["catering"]
     assert "how many guests?" in state["messages"][-1]["content"]
+
+
+def test_a_graph_outlives_the_event_loop_that_first_ran_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    graph, thread = build_graph(checkpointer=InMemorySaver()), {"configurable": {"thread_id": "one"}}
+    asyncio.run(graph.ainvoke(BOOKING, thread))
+    done = asyncio.run(graph.ainvoke(Command(resume="approve"), thread))
+    assert [(call.tool, call.status) for call in done["tool_calls"]] == [("book_meeting_room", "done")]
