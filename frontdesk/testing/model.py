@@ -2,10 +2,11 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Self
+from typing import Self
 
+from frontdesk.testing.responses import response
 from frontdesk.testing.steps import Call, Step, refuses, says
 from language.chat.prompt import PROBE
 
@@ -73,62 +74,12 @@ class ScriptedModel:
                 start, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
                 headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines)}
                 body = await reader.readexactly(int(headers.get("content-length", 0)))
-                if start.startswith("POST /v1/chat/completions "):
-                    step = self._step_for(Call(json.loads(body), headers))
-                else:
-                    step = refuses(404, "Not found")
-                writer.write(b"".join(_response(step, headers.get("authorization", ""))))
+                call = Call(json.loads(body or "{}"), headers)
+                is_chat = start.startswith("POST /v1/chat/completions ")
+                step = self._step_for(call) if is_chat else refuses(404, "Not found")
+                writer.write(b"".join(response(step, call)))
                 await writer.drain()
                 if step.ending == "stall":
                     await reader.read()
         finally:
             writer.close()
-
-
-def _response(step: Step, key: str) -> Iterator[bytes]:
-    if step.ending == "stall" and not step.text:
-        return
-    headers = {
-        "Content-Type": "text/event-stream" if step.status == 200 else "application/json",
-        "Transfer-Encoding": "chunked",
-        "Connection": "close",
-        **step.headers,
-    }
-    lines = [f"HTTP/1.1 {step.status} Scripted", *(f"{name}: {value}" for name, value in headers.items())]
-    yield "\r\n".join([*lines, "", ""]).encode()
-    if step.status == 200:
-        parts = [
-            f"data: {json.dumps({'object': 'chat.completion.chunk'} | each)}\n\n" for each in _chunks(step)
-        ]
-        parts += ["data: [DONE]\n\n"] if step.ending in ("stop", "length") else []
-    else:
-        parts = [json.dumps({"error": {"message": step.text.replace("{key}", key)}})]
-    for part in parts if step.ending in ("stall", "cut") else [*parts, ""]:
-        yield f"{len(part):x}\r\n{part}\r\n".encode()
-
-
-def _chunks(step: Step) -> Iterator[dict[str, Any]]:
-    deltas: list[dict[str, Any]] = [{"role": "assistant"}]
-    deltas += [{"content": None, "reasoning_content": piece} for piece in _pieces(step.reasoning)]
-    if step.tool_call:
-        deltas += [{"tool_calls": [{"index": None, "id": "call-1", "function": {"name": "answer"}}]}]
-        deltas += [
-            {"tool_calls": [{"index": None, "function": {"arguments": p}}]} for p in _pieces(step.text)
-        ]
-    else:
-        deltas += [{"content": piece} for piece in _pieces(step.text)]
-    for delta in deltas:
-        if step.odd_chunks:
-            yield from ({"choices": odd} for odd in (None, [], [{"index": 0, "delta": None}], [{"index": 0}]))
-        yield {"choices": [{"index": 0, "delta": delta}]}
-    if step.ending in ("stop", "length"):
-        last: dict[str, str] | None = None if step.odd_chunks else {}
-        yield {"choices": [{"index": 0, "delta": last, "finish_reason": step.ending}]}
-        if step.usage:
-            used = {"prompt_tokens": step.usage[0], "completion_tokens": step.usage[1]}
-            yield {"choices": None if step.odd_chunks else [], "usage": used}
-
-
-def _pieces(text: str) -> list[str]:
-    """Short enough to split words, numbers and tags."""
-    return [text[start : start + 5] for start in range(0, len(text), 5)]

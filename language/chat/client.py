@@ -3,10 +3,11 @@
 Importing this takes a second or more, so only a `Provider` that is being built does it.
 """
 
+import json
 from base64 import b64encode
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing
-from typing import Any, Self, cast
+from typing import Any, Literal, Self, cast
 from urllib.parse import SplitResult, unquote
 
 import openai
@@ -17,10 +18,9 @@ from langchain_openai import ChatOpenAI
 from domain.origins import is_loopback
 from domain.usage import Usage
 from language.chat.completion import Completion, Message
+from language.chat.faults import BrokenOff
 
 _CONNECT_SECONDS = 5
-_FORM_PIECE = 512
-"""Nobody reads a form as it is written, so it is handed on this many characters at a time."""
 
 
 class Client(ChatOpenAI):
@@ -51,9 +51,9 @@ class Client(ChatOpenAI):
         )
 
     async def fill(
-        self, completion: Completion, messages: Sequence[Message], options: dict[str, Any], *, is_form: bool
+        self, completion: Completion, messages: Sequence[Message], options: dict[str, Any]
     ) -> AsyncGenerator[None]:
-        """Streams an answer into `completion`, and yields each time that it has grown."""
+        """Reads an answer into `completion`, and yields each time that it has grown."""
         prompt = [
             ChatMessage(
                 role=message.role,
@@ -63,9 +63,7 @@ class Client(ChatOpenAI):
             for message in messages
         ]
         # The tag keeps unchecked text out of LangGraph's message stream.
-        stream = self.astream(
-            prompt, {"tags": ["nostream"]}, options=options, piece=_FORM_PIECE if is_form else 1
-        )
+        stream = self.astream(prompt, {"tags": ["nostream"]}, options=options)
         async with aclosing(cast("AsyncGenerator[AIMessageChunk]", stream)) as chunks:
             async for chunk in chunks:
                 completion.content += chunk.text
@@ -82,10 +80,10 @@ class Client(ChatOpenAI):
         await self.root_async_client.close()
 
     async def _astream(  # type: ignore[override]
-        self, messages: list[BaseMessage], *, options: dict[str, Any], piece: int, **_: Any
+        self, messages: list[BaseMessage], *, options: dict[str, Any], **_: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
-        """Reads chunks as plain JSON: odd ones break the usual parsers, which also cost a third of a turn."""
-        payload = self._get_request_payload(messages, stream=True) | options
+        """Reads plain JSON, since odd chunks break the usual parsers, which are also slow."""
+        payload = self._get_request_payload(messages) | options
         for message, sent in zip(messages, payload["messages"], strict=True):
             if thought := message.additional_kwargs["reasoning_content"]:
                 sent["reasoning_content"] = thought
@@ -96,26 +94,24 @@ class Client(ChatOpenAI):
             stream=True,
             stream_cls=openai.AsyncStream[object],
         )
-        gathered, due = Completion(), 1
         async with chunks:
-            async for chunk in chunks:
-                _gather(gathered, cast("dict[str, Any]", chunk))
-                if len(gathered.written) >= due:
-                    yield _as_chunk(gathered)
-                    gathered, due = Completion(), piece
-        yield _as_chunk(gathered)
+            # Some servers stream whether they are asked to or not.
+            if options["stream"] or "event-stream" in chunks.response.headers.get("content-type", ""):
+                async for chunk in chunks:
+                    yield _as_chunk(cast("dict[str, Any]", chunk), "delta")
+            else:
+                yield _as_chunk(await _whole(chunks), "message")
 
 
-def _gather(gathered: Completion, chunk: dict[str, Any]) -> None:
-    choice = next(iter(chunk.get("choices") or ()), None) or {}
-    delta, used = choice.get("delta") or {}, chunk.get("usage") or {}
-    gathered.content += _text(delta.get("content"))
-    gathered.reasoning += _text(delta.get("reasoning_content") or delta.get("reasoning"))
-    for call in delta.get("tool_calls") or ():
-        gathered.arguments += _text((call.get("function") or {}).get("arguments"))
-    gathered.finish = choice.get("finish_reason") or gathered.finish
-    if (read := used.get("prompt_tokens") or 0) > 0:
-        gathered.usage = Usage(input_tokens=read, output_tokens=max(used.get("completion_tokens") or 0, 0))
+async def _whole(chunks: openai.AsyncStream[object]) -> dict[str, Any]:
+    try:
+        body = await chunks.response.aread()
+    except Exception as error:
+        raise BrokenOff from error
+    answer: dict[str, Any] = json.loads(body)
+    if answer.get("error"):
+        raise openai.APIError(str(answer["error"]), chunks.response.request, body=answer["error"])
+    return answer
 
 
 def _text(sent: object) -> str:
@@ -125,14 +121,20 @@ def _text(sent: object) -> str:
     return sent if isinstance(sent, str) else ""
 
 
-def _as_chunk(gathered: Completion) -> ChatGenerationChunk:
+def _as_chunk(sent: dict[str, Any], part: Literal["message", "delta"]) -> ChatGenerationChunk:
+    choice = next(iter(sent.get("choices") or ()), None) or {}
+    said, used, finish = choice.get(part) or {}, sent.get("usage") or {}, choice.get("finish_reason")
+    calls = [call.get("function") or {} for call in said.get("tool_calls") or ()]
     message = AIMessageChunk(
-        content=gathered.content,
-        additional_kwargs={"reasoning_content": gathered.reasoning, "arguments": gathered.arguments},
-        response_metadata={"finish_reason": gathered.finish} if gathered.finish else {},
+        content=_text(said.get("content")),
+        additional_kwargs={
+            "reasoning_content": _text(said.get("reasoning_content") or said.get("reasoning")),
+            "arguments": "".join(_text(call.get("arguments")) for call in calls),
+        },
+        response_metadata={"finish_reason": finish} if finish else {},
     )
-    if used := gathered.usage:
-        read, written = used.input_tokens, used.output_tokens
+    if (read := used.get("prompt_tokens") or 0) > 0:
+        written = max(used.get("completion_tokens") or 0, 0)
         message.usage_metadata = {
             "input_tokens": read,
             "output_tokens": written,

@@ -1,5 +1,6 @@
 """Which request options a provider accepts. It is learnt from refusals, not from a list of providers."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, get_args
 
@@ -12,6 +13,8 @@ class Dialect:
     format: Format = "json_schema"
     temperature: bool = True
     stream_options: bool = True
+    whole_forms: bool = True
+    """Nobody reads a form as it is written, and each chunk costs time. Some models only stream."""
     max_tokens: bool = True
     """False for `max_completion_tokens`. The older name comes first: some servers ignore the newer."""
 
@@ -19,7 +22,8 @@ class Dialect:
         options: dict[str, Any] = {"max_tokens" if self.max_tokens else "max_completion_tokens": tokens}
         if self.temperature:
             options["temperature"] = 0
-        if self.stream_options:
+        options["stream"] = not (schema and self.whole_forms)
+        if options["stream"] and self.stream_options:
             options["stream_options"] = {"include_usage": True}
         if schema and self.format == "json_schema":
             described = {"name": "answer", "strict": True, "schema": schema}
@@ -37,6 +41,8 @@ class Dialect:
             return replace(self, temperature=False)
         if self.stream_options and "stream_options" in complaint:
             return replace(self, stream_options=False)
+        if structured and self.whole_forms and re.search(r"\bstream", complaint):
+            return replace(self, whole_forms=False)
         named = any(word in complaint for word in ("response_format", "schema", "json_object", "grammar"))
         if structured and self.format != "prompt" and (named or guess):
             return replace(self, format="json_object" if self.format == "json_schema" else "prompt")
@@ -49,5 +55,6 @@ class Dialect:
             format=max(self.format, other.format, key=get_args(Format).index),
             temperature=self.temperature and other.temperature,
             stream_options=self.stream_options and other.stream_options,
+            whole_forms=self.whole_forms and other.whole_forms,
             max_tokens=self.max_tokens and other.max_tokens,
         )

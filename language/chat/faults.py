@@ -56,11 +56,17 @@ class ProviderError(FrontdeskError):
     """The model cannot serve this call. The message is safe to show."""
 
 
+class BrokenOff(Exception):
+    """The connection failed in the middle of an answer that was not streamed."""
+
+
 def cause_of(error: Exception, *, midway: bool) -> Cause:
     import openai
 
     if isinstance(error, TimeoutError):
         return "stall"
+    if isinstance(error, BrokenOff):
+        return "cut"
     if isinstance(error, UnicodeEncodeError):
         return "key"  # Only a header can hold what cannot be encoded.
     if isinstance(error, openai.APIConnectionError):

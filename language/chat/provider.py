@@ -105,9 +105,7 @@ class Provider:
         dialect, retried = self._dialect, False
         while True:
             completion = Completion(may_be_thinking=self._thinks_untagged)
-            chunks = self._client.fill(
-                completion, messages, dialect.options(schema, allowed), is_form=bool(schema)
-            )
+            chunks = self._client.fill(completion, messages, dialect.options(schema, allowed))
             try:
                 async with aclosing(chunks):
                     while await _advance(chunks, budget.deadline):

@@ -32,6 +32,7 @@ from tests.scripted_provider import (
 
 KEY = "sk-very-secret"
 GOOD = says('{"good": true}')
+ONLY_STREAMS = refuses(400, "This model only supports stream mode")
 
 
 class Clock:
@@ -71,9 +72,10 @@ def waits(monkeypatch):
     return asked
 
 
+@pytest.mark.parametrize("first", [[], [ONLY_STREAMS]], ids=["whole", "streamed"])
 @pytest.mark.parametrize("trap", [with_odd_chunks, as_tool_call, in_fence, after_thinking, with_reasoning])
-async def test_the_answer_and_its_cost_survive_a_trap(trap):
-    async with scripted(trap(GOOD)) as (provider, _):
+async def test_the_answer_and_its_cost_survive_a_trap(trap, first):
+    async with scripted(*first, trap(GOOD)) as (provider, _):
         budget = Budget(1000)
         assert await ask(provider, budget) == {"good": True}
     assert budget.usage == Usage(input_tokens=100, output_tokens=20)
@@ -92,6 +94,7 @@ async def test_the_answer_and_its_cost_survive_a_trap(trap):
         ([rate_limited(), rate_limited()], "rate limit"),
         ([server_error(), server_error()], "server error"),
         ([cut('{"goo')], "broke off"),
+        ([ONLY_STREAMS, cut('{"goo')], "broke off"),
         ([Step('{"goo', ending="silent")], "broke off"),
         ([Step(ending="silent")], "did not answer as a chat API"),
     ],
@@ -209,12 +212,22 @@ async def test_a_step_down_that_did_not_help_is_forgotten():
     assert server.requests[-1].format == "json_schema"
 
 
-@pytest.mark.parametrize("option", ["temperature", "stream_options", "max_tokens"])
+@pytest.mark.parametrize("option", ["temperature", "max_tokens"])
 async def test_a_refused_option_is_not_sent_again(option):
     async with scripted(refuses(400, f"Unsupported parameter: '{option}'"), GOOD, GOOD) as (provider, server):
         assert await ask(provider)
         assert await ask(provider)
     assert [option in call.body for call in server.requests] == [True, False, False]
+    assert server.requests[-1].format == "json_schema"
+
+
+async def test_a_model_that_only_streams_is_asked_that_way_from_then_on():
+    no_options = refuses(400, "Unsupported parameter: 'stream_options'")
+    async with scripted(ONLY_STREAMS, no_options, GOOD, GOOD) as (provider, server):
+        assert await ask(provider)
+        assert await ask(provider)
+    asked = [(call.body["stream"], "stream_options" in call.body) for call in server.requests]
+    assert asked == [(False, False), (True, True), (True, False), (True, False)]
     assert server.requests[-1].format == "json_schema"
 
 
