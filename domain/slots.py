@@ -106,6 +106,8 @@ class Slots(BaseModel, frozen=True):
     """A pick from a list that the desk just gave: 1 is the first, -1 the last."""
     wishes: list[Wish] | None = None
     """For a room that is not named, in the order made. Each counts from the room proposed before it."""
+    unwanted_rooms: list[str] | None = None
+    """As in "any room but Room 1"."""
     booked_for: When | None = None
     """Says which booking is to move, where `when` says to what time."""
     several: bool | None = None

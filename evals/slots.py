@@ -33,7 +33,7 @@ BUSINESS = Business.model_validate(
 
 _HOTELS_NOW = datetime(2022, 3, 15, 9, 0)
 _SCORED_ELSEWHERE = {"sentiment", "topics", "topic_sentiments", "period", "when"}
-_WORKING_NOTES = {"booked_for", "wishes", "several", "table", "same_customer"}
+_WORKING_NOTES = {"booked_for", "wishes", "unwanted_rooms", "several", "table", "same_customer"}
 
 Judge = Callable[[Item, Slots], tuple[Any, Any]]
 """Gives what was expected and what was read."""

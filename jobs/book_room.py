@@ -86,6 +86,7 @@ def _stays(job: Job, booking: Booking, times: tuple[str, str]) -> bool:
         and slots.room_id in (None, booking.room_id)
         and slots.location in (None, booking.room.location)
         and slots.people in (None, booking.people)
+        and booking.room_id not in (slots.unwanted_rooms or ())
         and not slots.wishes
     )
 

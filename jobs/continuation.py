@@ -23,6 +23,10 @@ def merged(earlier: Slots, later: Slots) -> Slots:
         given["wishes"] = later.wishes
     elif earlier.wishes and later.wishes:
         given["wishes"] = [*earlier.wishes, *later.wishes]
+    if later.room_id or later.choice:
+        given["unwanted_rooms"] = later.unwanted_rooms
+    elif earlier.unwanted_rooms and later.unwanted_rooms:
+        given["unwanted_rooms"] = [*earlier.unwanted_rooms, *later.unwanted_rooms]
     if earlier.booked_for and not (later.booked_for and later.booked_for.day):
         given["booked_for"] = earlier.booked_for
     # What is said next of a table, "a room then", takes it back.

@@ -32,7 +32,7 @@ def from_documents(job: Job) -> Steps:
         return _answer(job, found.passages[0])
     if found is None or not found.complete:
         reason = say("questions.still_reading" if found else "questions.cannot_look")
-        return Finish(reason, progress=_ticket(job), offer=say("questions.offer_staff"))
+        return Finish(reason, progress=_ticket(job), offer=job.tell("questions.offer_staff"))
     step = UseTool(
         call=call_to("docs.keep_question", question=question),
         summary=say("questions.keep", text=say.quote(question)),
@@ -41,7 +41,7 @@ def from_documents(job: Job) -> Steps:
     with suppress(ToolFailed):
         yield from job.use(UnansweredQuestion, step)
     offer = "questions.offer_on_allergy" if is_about_allergies(question) else "questions.offer_staff"
-    return Finish(say("questions.unknown"), progress=_ticket(job), offer=say(offer))
+    return Finish(say("questions.unknown"), progress=_ticket(job), offer=job.tell(offer))
 
 
 def unless_documented(job: Job) -> Steps:
@@ -73,7 +73,9 @@ def _answer(job: Job, passage: FoundPassage) -> Finish:
     # A cut or a rewording could drop the one clause that keeps someone safe.
     if is_about_allergies(question) or _ALLERGY.search("\n".join([*passage.headings, passage.text])):
         text = say.sentences(_headed(job, passage, passage.text), citation)
-        return Finish(text, progress=_ticket(job), offer=say("questions.offer_on_allergy"), sources=sources)
+        return Finish(
+            text, progress=_ticket(job), offer=job.tell("questions.offer_on_allergy"), sources=sources
+        )
     if passage.is_written_answer:
         return Finish(passage.text, sources=sources)
     # The question is in the brief, since whatever is in the facts would pass the check.

@@ -17,6 +17,11 @@ def give_feedback(job: Job) -> Steps:
         return (yield from contact.attach(job))
     if progress.kind == "announce":
         return Ask(say("feedback.ask"), "text")
+    if progress.kind == "withdraw":
+        given = say.quote(progress.notes.get("after", {}).get("text", ""), 300)
+        message = progress.turned_to("support_request", "message").with_notes(after={})
+        asked = message.model_copy(update={"text": say("feedback.remove", text=given)})
+        return Finish(say("feedback.cannot_remove"), progress=asked, offer=job.tell("rooms.offer_staff"))
     if progress.kind == "rating":
         call = call_to(
             "feedback.rate_feedback", feedback_id=progress.notes["feedback_id"], rating=slots.rating

@@ -8,6 +8,8 @@ from jobs.job import Ask, Finish, Job, JobType
 
 def human_handoff(job: Job) -> Ask | Finish:
     say = job.say
+    if job.progress.kind == "emergency":
+        return Finish(job.tell("handoff.emergency"), hand_over=not job.caller.is_staff)
     if job.caller.is_staff:
         return Finish(say("handoff.you_are_staff"))
     if job.progress.kind == "unanswered":

@@ -176,6 +176,11 @@ class Job:
         """The location that they name, or else the thread's, if the business still has it."""
         return self.slots.location or (self.location if self.business.location(self.location) else None)
 
+    def tell(self, key: str, /, **facts: Any) -> str:
+        """As `say`, but staff get the phrase's `_to_staff` form, if it has one."""
+        theirs = f"{key}_to_staff"
+        return self.say(theirs if self.caller.is_staff and self.say.has(theirs) else key, **facts)
+
     def picked(self, note: str, otherwise: Sequence[str] = ()) -> str | None:
         """What "the second" means, among the ids that the job noted when it showed a list."""
         shown, choice = self.progress.notes.get(note) or otherwise, self.slots.choice

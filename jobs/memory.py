@@ -5,8 +5,7 @@ from domain.records.notes import Memories, Memory
 from domain.records.rooms import IdleRooms
 from jobs.job import Ask, Finish, Job, JobType, Steps, ToolFailed, UseTool, Using
 from jobs.recall import clues, meant
-from language.slots import read_slots
-from language.understanding import Situation
+from language.slots.preferences import preferences
 
 _SHORTEST_FACT = 3
 
@@ -36,14 +35,11 @@ def by_preference(job: Job, idle: IdleRooms) -> Using[IdleRooms]:
         return idle
     rooms = idle.rooms
     for memory in reversed(kept.memories):
-        named = read_slots(memory.fact, Situation(job.progress.now, job.business))
-        if named.room_id or named.location:
-            likes = not job.say.has_cue("dislike", memory.fact)
-            is_it = [
-                each.room_id == named.room_id if named.room_id else each.location == named.location
-                for each in rooms
+        for place_id, is_room, liked in preferences(memory.fact, job.business):
+            fitting = [
+                each for each in rooms if ((each.room_id if is_room else each.location) == place_id) == liked
             ]
-            rooms = [each for each, it in zip(rooms, is_it, strict=True) if it == likes] or rooms
+            rooms = fitting or rooms
     return idle.model_copy(update={"rooms": rooms})
 
 

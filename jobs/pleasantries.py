@@ -1,6 +1,7 @@
 """Messages that need words and no tool."""
 
 from jobs.job import Finish, Job, JobType
+from language.dialogue.ticket_orders import MOST_AT_ONCE
 
 
 def small_talk(job: Job) -> Finish:
@@ -13,7 +14,10 @@ def small_talk(job: Job) -> Finish:
         return Finish(say.sentences(_introduction(job), abilities))
     if kind in ("thanks", "goodbye"):
         return Finish(say(f"talk.{kind}"))
-    return Finish(say.sentences(say("talk.chat"), abilities))
+    if say.has(f"console.{kind}"):
+        return Finish(say(f"console.{kind}", most=MOST_AT_ONCE))
+    is_cross = job.slots.sentiment == "negative"
+    return Finish(say.sentences(say("talk.sorry") if is_cross else _introduction(job), abilities))
 
 
 def out_of_scope(job: Job) -> Finish:
@@ -21,7 +25,8 @@ def out_of_scope(job: Job) -> Finish:
 
 
 def _abilities(job: Job) -> str:
-    return job.say("talk.staff_abilities" if job.caller.is_staff else "talk.abilities")
+    has_rooms = job.business.rooms or "rooms" in job.servers
+    return job.tell("talk.abilities", rooms=job.tell("talk.rooms") if has_rooms else "")
 
 
 def _introduction(job: Job) -> str:

@@ -34,7 +34,7 @@ def next_step(job_type: JobType, job: Job) -> UseTool | Choose | Analyze | Ask |
         if not answered:
             raise
         if not step.summary:
-            return Finish(job.say("desk.bad_answer", tool=step.call.name))
+            return Finish(job.tell("desk.bad_answer", tool=step.call.name))
     # Also reached when the job's code or the settings changed while it waited: the last outcome still holds.
     return in_general(job, outcomes[-1])
 
@@ -55,5 +55,5 @@ def in_general(job: Job, outcome: Outcome) -> Finish:
         return Finish(say(f"desk.forbidden_for_{job.caller.role}"))
     # A replacement server may give a code without the facts that go with it.
     with suppress(KeyError):
-        return Finish(say(f"failures.{outcome.code}", **outcome.result))
+        return Finish(job.tell(f"failures.{outcome.code}", **outcome.result))
     return Finish(say("desk.failed", error=outcome.result.get("error", "")))

@@ -79,7 +79,7 @@ def what_is_wrong(job: Job, failure: ToolFailed) -> Ask:
 
 def no_tables(job: Job) -> Finish:
     request = job.progress.turned_to("support_request").with_slots(priority_level=None, customer_id=None)
-    return Finish(job.say("rooms.no_tables"), progress=request, offer=job.say("rooms.offer_staff"))
+    return Finish(job.say("rooms.no_tables"), progress=request, offer=job.tell("rooms.offer_staff"))
 
 
 def at_times(progress: Progress, start_time: str, end_time: str) -> Progress:

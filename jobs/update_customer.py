@@ -5,6 +5,8 @@ from domain.records.customers import Customer
 from jobs.accounts import whose_account
 from jobs.continuation import continued
 from jobs.job import Ask, Finish, Job, JobType, Progress, Steps, ToolFailed, UseTool
+from language.grammar.message import Message
+from language.slots.finding import SLOTS
 from language.understanding import Request
 
 _FIELDS = ("name", "email", "phone", "account_status")
@@ -14,6 +16,8 @@ def update_customer(job: Job) -> Steps:
     say, slots = job.say, job.slots
     if job.caller.role == "visitor" and slots.customer_name and not (slots.updates or slots.field):
         return Finish(say("accounts.noted_name", name=slots.customer_name))
+    if job.caller.role == "customer" and SLOTS.finds("anothers_detail", Message(job.progress.text).folded):
+        return Finish(say("accounts.only_your_own"))
     whose = yield from whose_account(job)
     if not isinstance(whose, int):
         return whose
@@ -24,7 +28,9 @@ def update_customer(job: Job) -> Steps:
         if slots.field == "other":
             words = settled.notes.get("said") or settled.text
             ticket = settled.turned_to("support_request").model_copy(update={"text": words})
-            return Finish(say("accounts.cannot_change"), progress=ticket, offer=say("accounts.offer_ticket"))
+            return Finish(
+                say("accounts.cannot_change"), progress=ticket, offer=job.tell("accounts.offer_ticket")
+            )
         if slots.field in _FIELDS:
             return Ask(
                 say("accounts.ask_value", field=say.word("fields", slots.field)), slots.field, "", settled

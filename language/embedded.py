@@ -12,10 +12,10 @@ from language.detection import detect_language
 from language.dialogue.answers import gives_up, opening_answer
 from language.dialogue.bare import without_model
 from language.dialogue.confidence import best_guesses, sure_of
-from language.dialogue.phrases import in_one_language
+from language.dialogue.phrases import has_cue, in_one_language, is_question, opens_with
 from language.dialogue.replies import about_it, as_reply, is_pick, settle
 from language.dialogue.room_names import RoomNames
-from language.dialogue.splitting import share_subject, split_requests
+from language.dialogue.splitting import share_subject, split_requests, stray_clauses
 from language.dialogue.ticket_orders import hinted, is_about_tickets, ticket_requests
 from language.encoder import Encoder
 from language.opinions import OpinionReader
@@ -106,7 +106,10 @@ class EmbeddedUnderstanding:
             or (is_about_tickets(each.text) and each.slots.ticket_id not in ordered)
         ]
         first = text.startswith(orders[0].text)
-        return Reading(language=language, requests=[*orders, *others] if first else [*others, *orders])
+        requests = [*orders, *others] if first else [*others, *orders]
+        # What is joined on after an order is another request, not its reason.
+        unheard = [rest] if first and situation.role == "staff" and not others and _asks(rest) else []
+        return Reading(language=language, requests=requests, unheard=unheard)
 
     def _hear(self, text: str, situation: Situation, language: str) -> Reading:
         slots = self._slots(text, situation)
@@ -116,6 +119,7 @@ class EmbeddedUnderstanding:
             return Reading(language=language, slots=slots)
         requests: list[Request] = []
         guesses: list[Request] = []
+        unheard: list[str] = []
         for words, ranking in parts:
             own = slots if words == text else self._slots(words, situation)
             if reply := as_reply(words, ranking[0], own, situation, answer):
@@ -131,8 +135,25 @@ class EmbeddedUnderstanding:
                 guesses = [
                     _request(guess, words, own) for guess in best_guesses(ranking, own, situation.role)
                 ]
-        reading = Reading(language=language, requests=share_subject(requests), slots=slots, guesses=guesses)
+            else:
+                unheard.append(words)
+        if situation.asking != "text":
+            if has_cue(text, "hearsay") and any(each.intent == "give_feedback" for each in requests):
+                requests = [Request(intent="general_question", text=text, slots=slots)]
+            unheard += self._strays(requests, situation)
+        reading = Reading(
+            language=language, requests=share_subject(requests), slots=slots, guesses=guesses, unheard=unheard
+        )
         return settle(reading, answer, text, rest, situation) if answer else reading
+
+    def _strays(self, requests: list[Request], situation: Situation) -> list[str]:
+        """A clause that gives a detail, as "also, we are six" does, has been put to use."""
+        return [
+            clause
+            for request in requests
+            for clause in stray_clauses(request, self._rank)
+            if not read_slots(clause, situation).model_dump(exclude_none=True)
+        ]
 
     def _slots(self, text: str, situation: Situation) -> Slots:
         slots = read_slots(text, situation)
@@ -146,6 +167,10 @@ class EmbeddedUnderstanding:
                 "topic_sentiments": opinion.topics or None,
             }
         )
+
+
+def _asks(words: str) -> bool:
+    return opens_with(words, "orders") or is_question(words)
 
 
 def _request(heard: Candidate, text: str, slots: Slots) -> Request:

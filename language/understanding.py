@@ -86,6 +86,8 @@ class Reading(BaseModel, frozen=True):
     """`yes` only when nothing is changed or doubted: "yes, but at 4" is a correction instead."""
     guesses: list[Request] = []
     """When the desk is unsure: its two best guesses, the likelier first."""
+    unheard: list[str] = []
+    """Words beside the requests that ask for something more, which the desk could not make out."""
     warmth: str = ""
     """A checked sentence from a chat model, to open the reply with."""
     by: Literal["embedded", "model"] = "embedded"

@@ -43,6 +43,9 @@ async def extract(state: State, turn: Turn) -> Update:
         agenda.take_answer(reading.answer, alone=not reading.requests)
     for request in reading.requests:
         await agenda.take_request(request.model_copy(update={"slots": _checked(request.slots, turn)}))
+    say = phrasebook(state.language)
+    for words in reading.unheard:
+        agenda.draft = agenda.draft.saying(say("desk.unheard", words=say.quote(words)))
     return {
         "agenda": agenda.items,
         "jobs": agenda.jobs,

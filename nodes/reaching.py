@@ -45,5 +45,5 @@ def with_contact(reading: Reading, state: State, turn: Turn) -> Reading:
         others = [Request(intent=waiting.intent, text=text, slots=details, continues=True)]
     elif any(each.intent == "book_room" for each in others):
         return reading
-    heard = {"requests": [*keep, *others], "slots": details, "guesses": []}
+    heard = {"requests": [*keep, *others], "slots": details, "guesses": [], "unheard": []}
     return reading.model_copy(update=heard | ({"answer": None} if alone else {}))

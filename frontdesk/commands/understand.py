@@ -14,7 +14,17 @@ from frontdesk.parts.custom_jobs import catalog_of
 from frontdesk.parts.hearing import hearing
 from language.understanding import Reading, Situation
 
-_WORKING_NOTES = {"when", "choice", "field", "booked_for", "wishes", "several", "table", "same_customer"}
+_WORKING_NOTES = {
+    "when",
+    "choice",
+    "field",
+    "booked_for",
+    "wishes",
+    "unwanted_rooms",
+    "several",
+    "table",
+    "same_customer",
+}
 
 
 async def understand(folder: DataFolder) -> None:

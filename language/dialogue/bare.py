@@ -2,12 +2,18 @@
 
 from language.detection import detect_language
 from language.dialogue.answers import gives_thanks, is_undecided, read_answer
+from language.dialogue.console import console_request
 from language.dialogue.ticket_orders import ticket_requests
+from language.grammar.message import Message
+from language.slots.finding import SLOTS
 from language.understanding import Reading, Request, Situation
+
+_LONGEST_CRY = 120
+"""A longer message tells of what is over."""
 
 
 def without_model(text: str, situation: Situation) -> Reading | None:
-    """The reading of a bare yes or no, or of a plain order about tickets. None waits on a provider."""
+    """The reading of a bare yes or no, a cry for help, or staff's plain order. None waits on a provider."""
     language = detect_language(text, situation.language)
     if answer := read_answer(text, situation):
         # "No thanks" turns down an offer, such as the invitation to leave an address.
@@ -19,6 +25,11 @@ def without_model(text: str, situation: Situation) -> Reading | None:
         return Reading(language=language, answer=answer)
     if situation.job and is_undecided(text, situation):
         return Reading(language=language, requests=[Request(intent=situation.job, text=text, continues=True)])
+    if len(text) <= _LONGEST_CRY and SLOTS.finds("emergency", Message(text).folded):
+        cry = Request(intent="human_handoff", kind="emergency", text=text)
+        return Reading(language=language, requests=[cry])
+    if request := console_request(text, situation):
+        return Reading(language=language, requests=[request])
     requests, rest = ticket_requests(text, situation)
     if requests and not rest:
         return Reading(language=language, requests=requests, slots=requests[0].slots)

@@ -26,6 +26,11 @@ Cue = Literal[
     "same",
     "reaches",
     "opens_ticket",
+    "orders",
+    "follows_on",
+    "hearsay",
+    "deletes",
+    "feedback",
 ]
 
 _APOSTROPHE = re.compile("['’‘`]")

@@ -12,7 +12,7 @@ from language.understanding import Answer, Reading, Request, Situation
 _SURE = 0.8
 _UNSURE = 0.4
 _LONGEST_REASON = 30
-_ROOM = ("when", "room_id", "people", "location", "choice", "wishes")
+_ROOM = ("when", "room_id", "people", "location", "choice", "wishes", "unwanted_rooms")
 _CONTACT = ("customer_name", "email", "phone")
 _TICKETS = ("ticket_id", "priority_level", "choice")
 _TAKES = {
@@ -46,7 +46,7 @@ def is_pick(heard: Candidate, slots: Slots, situation: Situation) -> bool:
 
 
 def about_it(text: str, situation: Situation) -> Request | None:
-    """A request whose "it" can only be the room or the booking in hand: "how much is it?", "ditch it"."""
+    """A request whose "it" can only be what is in hand, such as a booking: "how much is it?", "ditch it"."""
     may_inquire = situation.role == "staff" and situation.asking != "text"
     if may_inquire and is_inquiry(text, situation.business, situation.now.date()):
         follows = situation.job == "analyze_feedback" and refines(
@@ -60,6 +60,9 @@ def about_it(text: str, situation: Situation) -> Request | None:
     words = last_clause(text) if len(text) <= _LONGEST_REASON else text
     if has_booking and has_cue(words, "cancels") and is_only(words, "cancels", "points"):
         return Request(intent="cancel_booking", text=text)
+    just_gave_feedback = (situation.job, situation.asking) == ("give_feedback", None)
+    if just_gave_feedback and has_cue(words, "deletes") and is_only(words, "deletes", "points", "feedback"):
+        return Request(intent="give_feedback", kind="withdraw", text=text)
     return None
 
 
@@ -71,6 +74,9 @@ def as_reply(
         return None
     # The grammar has read any correction of an order about a ticket, so this is something else.
     if situation.kind in CHANGES and heard.intent == situation.job:
+        return None
+    # "Extend it" names no booking to cancel.
+    if situation.job == "cancel_booking" and (heard.kind == "move" or (slots.when and slots.when.is_shift)):
         return None
     corrects = answer is not None or has_cue(text, "corrects")
     if _adjusts_room(heard, slots, situation) or _is_misheard_detail(heard, slots, situation):

@@ -27,6 +27,7 @@ _ONE_MATTER = [
 ]
 # What follows these is their content: "remind me to call Ann and cancel the booking".
 _DICTATED = {"remember", "manage_tasks", "use_tools"}
+_KEEPS_EVERY_WORD = {*_DICTATED, *_NO_REQUEST, "give_feedback", "support_request", "human_handoff"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,24 @@ def split_requests(text: str, rank: Rank, *, asked: bool) -> list[tuple[str, Ran
     return list(zip(parts, rankings, strict=True))
 
 
+def stray_clauses(request: Request, rank: Rank) -> list[str]:
+    """Those of the request's clauses that ask for something else, too unclearly to have been split off."""
+    clauses = _cut(request.text, _clause_starts(request.text))
+    if request.intent in _KEEPS_EVERY_WORD or len(clauses) < 2:
+        return []
+    asking = [
+        each
+        for each in clauses[:_MOST_CLAUSES]
+        if opens_with(each, "adds") or opens_with(_bare(each), "orders") or is_worded_as_question(_bare(each))
+    ]
+    rankings = rank(list(map(_bare, asking))) if asking else []
+    return [
+        _bare(clause)
+        for clause, ranking in zip(asking, rankings, strict=True)
+        if _is_stray(clause, ranking[0], request)
+    ]
+
+
 def share_subject(requests: list[Request]) -> list[Request]:
     """A request that names nobody is about the customer before: "show customer 5 and disable him"."""
     shared: list[Request] = []
@@ -72,6 +91,19 @@ def share_subject(requests: list[Request]) -> list[Request]:
             request = request.model_copy(update={"slots": slots})
         shared.append(request)
     return shared
+
+
+def _is_stray(clause: str, heard: Candidate, served: Request) -> bool:
+    is_served = heard.intent == served.intent and (
+        heard.intent != "general_question" or heard.kind == served.kind
+    )
+    if is_served or heard.intent == "small_talk" or {heard.intent, served.intent} in _ONE_MATTER:
+        return False
+    if opens_with(clause, "adds"):
+        return True
+    if opens_with(clause, "joins", "goes_on"):
+        return heard.intent != FRAGMENT
+    return heard.intent == "out_of_scope" and heard.probability >= _SURE
 
 
 def _dictation(text: str, rank: Rank) -> Ranking | None:
@@ -149,6 +181,10 @@ def _is_new(clause: _Clause, previous: _Clause) -> bool:
     announced = opens_with(clause.text, "adds")
     if first.intent == FRAGMENT:
         return announced or second.intent == "general_question"
+    # The documents can find nothing by "and is it free?" alone.
+    from_documents = (first.intent, first.kind) == ("general_question", "")
+    if from_documents and is_only(clause.text, "prices", "price_talk", "follows_on"):
+        return False
     if first.intent == second.intent:
         if first.intent == "general_question":
             return not second.kind or first.kind != second.kind

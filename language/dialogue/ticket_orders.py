@@ -10,7 +10,8 @@ from language.ranking import Candidate
 from language.slots.tickets import CHANGES, TICKETS, Order, TicketTalk
 from language.understanding import Request, Situation
 
-_MOST_REQUESTS = 10
+MOST_AT_ONCE = 8
+"""As many as a thread keeps open, so that each is asked in its turn."""
 _BY_HINT = ("comment", "reopen", "priority", "assign", "close")
 
 
@@ -30,7 +31,9 @@ def ticket_requests(text: str, situation: Situation) -> tuple[list[Request], str
         return [each.model_copy(update={"text": text}) for each in _requests(orders, talk, situation)[:1]], ""
     if orders:
         orders[-1], after = _with_reason(orders[-1], talk)
-        return _requests(orders, talk, situation), f"{talk.text[: orders[0].start]} {after}".strip()
+        if len(requests := _requests(orders, talk, situation)) > MOST_AT_ONCE:
+            return [Request(intent="small_talk", kind="many_tickets", text=text)], ""
+        return requests, f"{talk.text[: orders[0].start]} {after}".strip()
     if staff and (request := _reply(text, talk, situation)):
         return [request], ""
     return [], text
@@ -121,7 +124,7 @@ def _requests(orders: list[Order], talk: TicketTalk, situation: Situation) -> li
             words = talk.text[order.start : order.end]
             amends = continues and not requests and (kind != "comment" or has_cue(talk.text, "corrects"))
             requests.append(Request(intent=intent, kind=kind, text=words, slots=slots, continues=amends))
-    return requests[:_MOST_REQUESTS]
+    return requests
 
 
 def _listing(text: str, talk: TicketTalk) -> Request | None:

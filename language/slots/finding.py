@@ -14,14 +14,25 @@ _CONTEXT = 60
 
 def meant(message: Message, finds: list[Find]) -> Find | None:
     """The first, unless it is turned down ("not 2") or corrected ("2, sorry, 3")."""
-    chosen = None
+    chosen, turned_down = None, refused(message, finds)
     for find in sorted(finds, key=lambda find: find.start):
-        lead = message.folded[max(0, find.start - _CONTEXT) : find.start]
-        if SLOTS.finds("refused_before", lead):
+        if find in turned_down:
             continue
         if chosen is None or (find.start - chosen.end < _CONTEXT and _corrects(message, chosen, find)):
             chosen = find
     return chosen
+
+
+def refused(message: Message, finds: list[Find]) -> list[Find]:
+    """Both of "not 1 or 2"."""
+    found: list[Find] = []
+    for find in sorted(finds, key=lambda find: find.start):
+        lead = message.folded[max(0, find.start - _CONTEXT) : find.start]
+        if SLOTS.finds("refused_before", lead) or (
+            found and SLOTS.finds("nor", message.folded[found[-1].end : find.start])
+        ):
+            found.append(find)
+    return found
 
 
 def take_one(message: Message, name: str) -> Find | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -26,19 +27,19 @@ def take_locations(message: Message, business: Business) -> list[Find]:
     return sorted(_take_listed(message, business.locations, "location", False), key=lambda find: find.start)
 
 
-def take_room(message: Message, business: Business, location: str | None, asking: str | None) -> str | None:
+def take_rooms(
+    message: Message, business: Business, location: str | None = None, asking: str | None = None
+) -> list[Find]:
+    """Every one that is named, each with its `id`."""
     # Two locations may each have a "Room 1".
     rooms = sorted(business.rooms, key=lambda room: room.location != location)
     asked = asking == "room_id"
-    finds = _take_listed(message, rooms, "room", asked) + message.take(SLOTS, "room")
-    if asked:
-        finds += message.take(SLOTS, "number_answer")
-    if not (chosen := meant(message, finds)):
-        return None
-    if "id" in chosen.groups:
-        return chosen.groups["id"]
-    label = chosen.groups.get("letter") or str(whole(chosen.groups["number"]))
-    return next((room.id for room in rooms if _is_labelled(room, label)), f"room-{label}")
+    finds = _take_listed(message, rooms, "room", asked)
+    for find in message.take(SLOTS, "room") + (message.take(SLOTS, "number_answer") if asked else []):
+        label = find.groups.get("letter") or str(whole(find.groups["number"]))
+        room_id = next((room.id for room in rooms if _is_labelled(room, label)), f"room-{label}")
+        finds.append(replace(find, groups={"id": room_id}))
+    return finds
 
 
 def _is_labelled(room: Room, label: str) -> bool:

@@ -8,10 +8,10 @@ from language.grammar.message import Message
 from language.grammar.numbers import whole
 from language.slots.accounts import take_changes, take_filters
 from language.slots.contacts import take_email, take_phone
-from language.slots.finding import SLOTS, take_number, take_one
+from language.slots.finding import SLOTS, meant, refused, take_number, take_one
 from language.slots.names import take_name, take_named
 from language.slots.people import take_stated_people
-from language.slots.places import take_location, take_room
+from language.slots.places import take_location, take_rooms
 from language.slots.ratings import take_rating
 from language.times import resolve
 from language.times.periods import take_period
@@ -45,7 +45,9 @@ def read_slots(text: str, situation: Situation) -> Slots:
     found["people"] = take_stated_people(message)
     if asking == "people" and not found["people"]:
         found["people"] = take_number(message, "people_answer")
-    found["room_id"] = take_room(message, business, found["location"], asking)
+    rooms = take_rooms(message, business, found["location"], asking)
+    found["room_id"] = room.groups["id"] if (room := meant(message, rooms)) else None
+    found["unwanted_rooms"] = [each.groups["id"] for each in refused(message, rooms)] or None
     found["customer_name"] = take_name(message, asking, any(contact.values())) or sought
     found["priority_level"] = _priority(message)
 
@@ -76,7 +78,7 @@ def _take_choice(message: Message, asking: str | None) -> int | None:
 
 def _sought(message: Message, situation: Situation) -> str | None:
     """A customer whom staff name. "Show Riverside" names none."""
-    take_room(message, situation.business, take_location(message, situation.business, None), None)
+    take_rooms(message, situation.business, take_location(message, situation.business, None))
     return take_named(message, "name_sought", sure=False)
 
 

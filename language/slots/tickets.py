@@ -106,7 +106,7 @@ class TicketTalk:
             details["choice"] = TICKETS.meaning("place", pick["place"])
         numbers = [] if pick else [whole(each["number"]) for each in TICKETS.matches("number", ref)]
         for span in TICKETS.matches("span", ref):
-            numbers += range(int(span["first"]), int(span["last"]))[:_MOST_CLAUSES]
+            numbers += range(*sorted([int(span["first"]), int(span["last"])]))[:_MOST_CLAUSES]
             numbers.sort()
         ids = list(dict.fromkeys(filter(None, numbers)))
         return Order(kind, ids, TICKETS.finds("mention", ref), details, start, match.end())

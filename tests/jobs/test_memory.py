@@ -11,6 +11,10 @@ async def facts(desk):
     ("said", "room"),
     [
         (["Remember that I prefer Room 2"], "room-2"),
+        (["Remember that I like Room 2 but not Room 3"], "room-2"),
+        (["Remember that I like Room 3 because it is not noisy"], "room-3"),
+        (["Remember that Room 1 and Room 2 are too small for me"], "room-3"),
+        (["记住我不喜欢会议室1，特别喜欢会议室3"], "room-3"),
         (["请记住我喜欢会议室3"], "room-3"),
         (["Remember that I don't like Room 1"], "room-2"),
         (["Remember that I prefer Room 2", "Please remember my favourite is Room 3"], "room-3"),

@@ -106,3 +106,24 @@ async def test_what_cannot_be_booked_is_said_at_once(desk):
 async def test_the_reason_for_cancelling_is_no_call_for_help(desk):
     await book(desk, "tomorrow from 9 to 10")
     assert (await desk.say("用不上了，帮我取消一下"))["intents"] == ["cancel_booking"]
+
+
+async def test_a_room_that_is_turned_down_is_not_proposed(desk):
+    for said, room in {
+        "Book any room except Room 1 and Room 2 tomorrow 10 to 11": "room-3",
+        "ok, room 1 then": "room-1",
+        "不要会议室1": "room-2",
+    }.items():
+        assert (await desk.say(said))["approvals"][0]["args"]["room_id"] == room, said
+
+
+async def test_a_change_is_no_answer_to_which_booking_to_cancel(desk):
+    await desk.approve(await desk.say("Book room 2 on Wednesday 10-11"))
+    await desk.say("Cancel tomorrow's booking")
+    await desk.approve(await desk.say("Extend it by half an hour"))
+    assert await desk.bookings() == ["room-2 01-06 10:00-11:30"]
+
+
+async def test_a_weekly_booking_in_chinese_starts_on_its_weekday(desk):
+    await desk.approve(await desk.say("每周二上午十点到十一点都要一间会议室"))
+    assert await desk.bookings() == ["room-1 01-05 10:00-11:00"]

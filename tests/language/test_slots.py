@@ -53,6 +53,7 @@ def test_ratings(text, rating):
         ("This is Starbucks quality", None),
         ("我是高级会员", None),
         ("我叫的外卖送错了", None),
+        ("帮我叫辆出租车", None),
     ],
 )
 def test_names(text, name):
@@ -82,7 +83,7 @@ def test_head_counts(text, people):
         ("Room 2 at Riverside", {"room_id": "room-2", "location": "riverside"}),
         ("河畔店的２号会议室", {"room_id": "room-2", "location": "riverside"}),
         ("the garden room at Riversdie", {"room_id": "garden", "location": "riverside"}),
-        ("not room 1, room 2", {"room_id": "room-2"}),
+        ("not room 1, room 2", {"room_id": "room-2", "unwanted_rooms": ["room-1"]}),
         ("Room 9", {"room_id": "room-9"}),
         ("I prefer Olive Garden", {}),
         ("会议室1点到3点", {"start_time": "2027-01-04 13:00:00", "end_time": "2027-01-04 15:00:00"}),
