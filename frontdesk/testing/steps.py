@@ -23,11 +23,6 @@ class Call:
         return asked.split("\nThe message:\n", 1)[-1]
 
     @property
-    def purpose(self) -> Literal["read", "opinion", "write"]:
-        instructions = self.body["messages"][0]["content"]
-        return "read" if '"requests"' in instructions else "opinion" if "JSON" in instructions else "write"
-
-    @property
     def format(self) -> str | None:
         return self.body["response_format"]["type"] if "response_format" in self.body else None
 
