@@ -54,14 +54,16 @@ def test_the_streamlit_page_allows_denies_and_forgets(server, monkeypatch):
     assert not page.sidebar.text and not page.exception
 
 
-async def test_a_custom_job_is_served_with_no_model(server):
+@pytest.mark.parametrize("answer", ["next Saturday, about forty of us", "June 3, 40 guests"])
+async def test_a_custom_job_is_served_with_no_model(server, answer):
     async with server.client() as http:
         body = {"message": "Would you be able to provide lunch at our charity fundraiser?", "stream": False}
         asked = (await http.post("/chat", json=body)).json()
         assert asked["intents"] == ["catering"]
-        body |= {"message": "next Saturday, about forty of us", "thread_id": asked["thread_id"]}
+        body |= {"message": answer, "thread_id": asked["thread_id"]}
         [approval] = (await http.post("/chat", json=body)).json()["approvals"]
     assert "fundraiser" in approval["args"]["issue_description"]
+    assert answer in approval["summary"]
 
 
 async def test_a_custom_server_needs_only_its_entry(open_desk, tmp_path):
