@@ -1,6 +1,7 @@
 """Approvals. The row is the truth: it says what may run, for whom, and on whose word."""
 
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -28,7 +29,6 @@ _PENDING = (
     sa.select(approvals)
     .where(approvals.c.thread_id == sa.bindparam("thread"), _IS_PENDING)
     .where(sa.bindparam("now") < EXPIRY)
-    .order_by(approvals.c.created_at.desc(), approvals.c.id.desc())
 )
 _NEW_APPROVAL, _NEW_ENTRY = approvals.insert(), audit.insert()
 _END = approvals.update().where(approvals.c.id == sa.bindparam("approval"), _IS_PENDING).returning(approvals)
@@ -41,8 +41,9 @@ def get(connection: sa.Connection, approval_id: str) -> ApprovalRow | None:
 
 
 def pending(connection: sa.Connection, thread_id: str, now: datetime) -> list[Approval]:
-    """Newest first."""
-    return [_as_approval(row) for row in connection.execute(_PENDING, {"thread": thread_id, "now": now})]
+    """Newest first. Asked to sort them, SQLite would walk every thread's approvals in that order."""
+    rows = connection.execute(_PENDING, {"thread": thread_id, "now": now})
+    return [_as_approval(row) for row in sorted(rows, key=attrgetter("created_at", "id"), reverse=True)]
 
 
 def add(connection: sa.Connection, approval: ApprovalRow, turn_id: str) -> ApprovalRow:

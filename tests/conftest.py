@@ -31,6 +31,7 @@ ON_SQLITE_ONLY = """
     browser deploy domain evals examples language test_alone.py test_commands.py test_doctor.py
     test_document_formats.py test_document_library.py test_files.py test_fuzzing.py test_logs.py test_mcp.py
     test_open_ended_work.py test_pages.py test_reference_servers.py test_replacement.py test_studio.py
+    test_query_plans.py test_shared_commits.py
     test_telemetry.py test_voice.py test_with_a_model.py test_dialogue.py test_questions.py test_websocket.py
 """
 """These run no SQL that other tests do not, so the second pass would only repeat them."""
