@@ -11,6 +11,7 @@ from checkpoints import events, threads
 from checkpoints.events import Happening
 from checkpoints.records import Receipt, TurnResult
 from database.engine import lock
+from database.inserting import insert_or_replace
 from database.outbox import publish
 from database.presence import is_alive
 from database.tables import conversations
@@ -35,8 +36,6 @@ _SAID = sa.select(messages.c.content).where(
 _CHECKPOINT = sa.select(checkpoints.c.checkpoint).where(checkpoints.c.thread_id == _THREAD)
 _HEAD_AND_ITS_START = _HEAD.add_columns(_SAID.label("message"), _CHECKPOINT.label("checkpoint"))
 _NEW_TURN = turns.insert()
-_CHANGE_CHECKPOINT = checkpoints.update().where(checkpoints.c.thread_id == _THREAD)
-_NEW_CHECKPOINT = checkpoints.insert()
 _ITS_STEPS = steps.c.thread_id == _THREAD, steps.c.turn_id == sa.bindparam("turn")
 _STEPS = sa.select(steps.c.step, steps.c.said).where(*_ITS_STEPS)
 _DROP_STEPS = steps.delete().where(*_ITS_STEPS)
@@ -216,12 +215,8 @@ def finish(
     last: Happening = ("error" if outcome.status == "failed" else "done", {})
     events.append(connection, outcome.thread_id, number, [*last_events, last], **state)
     if checkpoint is not None:
-        stored = {"encoding": "json", "checkpoint": checkpoint}
-        if (
-            number == 1
-            or not connection.execute(_CHANGE_CHECKPOINT, {"thread": outcome.thread_id, **stored}).rowcount
-        ):
-            connection.execute(_NEW_CHECKPOINT, {"thread_id": outcome.thread_id, **stored})
+        stored = {"thread_id": outcome.thread_id, "encoding": "json", "checkpoint": checkpoint}
+        connection.execute(insert_or_replace(connection.dialect.name, checkpoints), stored)
 
 
 def _earlier_attempt(connection: sa.Connection, retry_key: str, retry_digest: str) -> Receipt | None:

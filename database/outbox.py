@@ -9,8 +9,8 @@ from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
+from database.inserting import insert_new
 from database.tables.conversations import threads
 from database.tables.workflows import alerts, mails, runs, webhook_deliveries, webhooks
 from domain.business.workflows import AlertKind
@@ -91,7 +91,7 @@ def queue_run(
 ) -> None:
     """A workflow runs once for each subject."""
     row = {"workflow": workflow, "subject": subject, "args": args, "started_by": started_by}
-    connection.execute(insert_new(connection, runs), row | waiting(now))
+    connection.execute(insert_new(connection.dialect.name, runs), row | waiting(now))
 
 
 def publish(
@@ -114,24 +114,12 @@ def waiting(now: datetime) -> dict[str, Any]:
     return {"status": "waiting", "attempts": 0, "created_at": now, "due_at": now}
 
 
-def insert_new(connection: sa.Connection, table: sa.Table) -> sa.Insert:
-    """An insert that passes over a row which a unique index already has."""
-    return _insert_new(connection.dialect.name, table)
-
-
-@cache
-def _insert_new(dialect: str, table: sa.Table) -> sa.Insert:
-    if dialect == "sqlite":
-        return sqlite.insert(table).on_conflict_do_nothing()
-    return postgresql.insert(table).on_conflict_do_nothing()
-
-
 @cache
 def _new_alert(dialect: str) -> sa.Insert:
     links = {name: _if_stored(alerts.c[name]) for name in ("thread_id", *_RECORDS)}
     of_thread = sa.select(threads.c.location).where(threads.c.id == _given(alerts.c.thread_id))
     location = sa.func.coalesce(_given(alerts.c.location), of_thread.scalar_subquery())
-    return _insert_new(dialect, alerts).values(location=location, **links)
+    return insert_new(dialect, alerts).values(location=location, **links)
 
 
 def _if_stored(link: sa.Column[Any]) -> sa.ScalarSelect[Any]:

@@ -7,7 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from database.engine import lock
-from database.outbox import insert_new, waiting
+from database.inserting import insert_new
+from database.outbox import waiting
 from database.tables.workflows import alert_deliveries, alerts
 from nodes.turn import Services
 from workflows import notifier
@@ -58,7 +59,7 @@ class AlertWorker:
             for target in targets_for(row.location, targets, business)
         ]
         if deliveries:
-            connection.execute(insert_new(connection, alert_deliveries), deliveries)
+            connection.execute(insert_new(connection.dialect.name, alert_deliveries), deliveries)
         connection.execute(
             alerts.update().where(alerts.c.id.in_([row.id for row in rows])).values(routed_at=now)
         )
