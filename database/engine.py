@@ -134,7 +134,7 @@ class Database:
     ) -> T:
         """As `quick_read`. It may share its commit with others, so only by raising can it undo itself."""
         if not self.uses_the_loop:
-            return await self._run(self._writers, True, lambda connection: work(connection, *args, **kwargs))
+            return await self.write(work, *args, **kwargs)
         result: T = await self._shared.write(lambda connection: work(connection, *args, **kwargs))
         return result
 

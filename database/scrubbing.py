@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from database.engine import Database
+from database.sqlite import WAIT_SECONDS
 
 # Writers queue behind this wait, so it is short.
 _WAIT_FOR_READERS_MS = 3000
@@ -18,7 +19,9 @@ def scrub(database: Database, *, rewrite: bool) -> bool:
     if not database.is_sqlite:
         return True
     try:
-        with closing(sqlite3.connect(database.place, timeout=30, isolation_level=None)) as connection:
+        with closing(
+            sqlite3.connect(database.place, timeout=WAIT_SECONDS, isolation_level=None)
+        ) as connection:
             if rewrite:
                 connection.execute("VACUUM")
             connection.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")

@@ -44,7 +44,8 @@ class FailingDesk(Desk):
         await super().start()
         self._fuses, self._commits_left, self._dies, self._dead = {}, None, False, False
         self.database.write = partial(self._write_or_fail, self.database.write)
-        self.database.quick_write = partial(self._write_or_fail, self.database.quick_write)
+        if self.database.uses_the_loop:  # Otherwise a quick write is a plain one, and is counted there.
+            self.database.quick_write = partial(self._write_or_fail, self.database.quick_write)
 
     async def failing(self, action, commit, dies):
         """Runs the action, and the turns that it starts. That commit lands, but word of it never comes back.
