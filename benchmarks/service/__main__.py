@@ -19,11 +19,7 @@ from benchmarks.service.processes import running
 from tests.postgres import Postgres
 
 _OTHER_PARTS = ("floor", "database-cost", "long-thread", "many-threads", "soak")
-_MEASURED_TOGETHER = (
-    ("frontdesk", "tuned"),
-    ("frontdesk-postgresql", "aegra"),
-    *((name,) for name in ("frontdesk-stdio", "tutorial-stdio", "tutorial-http", "dev", "embedded")),
-)
+_PAIRS = (("frontdesk", "tuned"), ("frontdesk-postgresql", "aegra"))
 _PEERS = ("tutorial-stdio", "tutorial-http", "tuned", "dev", "aegra")
 
 
@@ -62,7 +58,8 @@ async def _compare(names: list[str], stage: Stage, seconds: float) -> None:
     )
     _say("|---|" + "---:|" * 8)
     measured: dict[str, Figures] = {}
-    for group in _MEASURED_TOGETHER:
+    alone = [(name,) for name in names if not any(name in pair for pair in _PAIRS)]
+    for group in [*_PAIRS, *alone]:
         measured |= await measure([name for name in group if name in names], stage, seconds)
     for name, each in measured.items():
         _say(
