@@ -16,6 +16,9 @@ Day = Annotated[date, PlainSerializer(date.isoformat)]
 TIME_FORMAT = "%Y-%m-%d %H:%M:%S"
 """How slots and tools write a time, always in the business's zone."""
 
+WORKING_NOTES = {"booked_for", "wishes", "unwanted_rooms", "several", "table", "same_customer"}
+"""Slots that only steer a job, and are neither reported nor scored."""
+
 
 class ClockTime(BaseModel, frozen=True):
     hour: int = Field(ge=0, le=24)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from domain.business import Business
-from domain.slots import Slots
+from domain.slots import WORKING_NOTES, Slots
 from evals.scores import CASES, Item, Score, Split, read_items
 from language.understanding import Situation, Understanding
 
@@ -33,7 +33,6 @@ BUSINESS = Business.model_validate(
 
 _HOTELS_NOW = datetime(2022, 3, 15, 9, 0)
 _SCORED_ELSEWHERE = {"sentiment", "topics", "topic_sentiments", "period", "when"}
-_WORKING_NOTES = {"booked_for", "wishes", "unwanted_rooms", "several", "table", "same_customer"}
 
 Judge = Callable[[Item, Slots], tuple[Any, Any]]
 """Gives what was expected and what was read."""
@@ -67,7 +66,7 @@ async def score(
 
 def compare(item: Item, slots: Slots) -> tuple[Item, Item]:
     """A case names parts of `when` only where they make no start or end."""
-    read = slots.model_dump(mode="json", exclude_none=True, exclude=_SCORED_ELSEWHERE | _WORKING_NOTES)
+    read = slots.model_dump(mode="json", exclude_none=True, exclude=_SCORED_ELSEWHERE | WORKING_NOTES)
     parts = slots.when.model_dump(mode="json") if slots.when else {}
     expected = item.get("when", {})
     return item["slots"] | expected, read | {part: parts.get(part) for part in expected}

@@ -7,6 +7,7 @@ from typing import Any
 from domain.business import Business
 from domain.clock import system_clock
 from domain.errors import FrontdeskError, Invalid
+from domain.slots import WORKING_NOTES
 from domain.text import json_line, storable
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.text_files import input_lines
@@ -14,17 +15,7 @@ from frontdesk.parts.custom_jobs import catalog_of
 from frontdesk.parts.hearing import hearing
 from language.understanding import Reading, Situation
 
-_WORKING_NOTES = {
-    "when",
-    "choice",
-    "field",
-    "booked_for",
-    "wishes",
-    "unwanted_rooms",
-    "several",
-    "table",
-    "same_customer",
-}
+_UNREPORTED = WORKING_NOTES | {"when", "choice", "field"}
 
 
 async def understand(folder: DataFolder) -> None:
@@ -68,6 +59,6 @@ def _parse(line: str, business: Business) -> tuple[str, datetime]:
 
 
 def _written(reading: Reading) -> dict[str, Any]:
-    slots = reading.slots.model_dump(mode="json", exclude_none=True, exclude=_WORKING_NOTES)
+    slots = reading.slots.model_dump(mode="json", exclude_none=True, exclude=_UNREPORTED)
     intents = list(dict.fromkeys(request.intent for request in reading.requests))
     return {"language": reading.language, "intents": intents, "slots": slots}
