@@ -5,6 +5,7 @@ DATABASE ?= sqlite
 BIN := .venv/bin
 export OPENBLAS_NUM_THREADS ?= 1
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+LINKS := $(addprefix frontdesk/,api checkpoints graph mcp_servers nodes)
 
 .PHONY: demo install reference-servers studio test lint eval chaos bench
 
@@ -21,10 +22,10 @@ studio: .venv/.extras
 
 # The encoder is fetched and trained first, so that the workers do not each wait for it or do it again.
 test: .venv/.extras
-	@$(BIN)/python -c 'from domain.business import Business; from frontdesk.parts.hearing import embedded; embedded(Business()).load()'
+	@$(BIN)/python -c 'from frontdesk.domain.business import Business; from frontdesk.service.readers import embedded; embedded(Business()).load()'
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --database $(DATABASE) $(ARGS)
 
-lint: .venv/.extras
+lint: .venv/.extras | $(LINKS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -39,6 +40,10 @@ chaos: .venv/.extras
 
 bench: .venv/.extras .venv/peers/.installed .venv/aegra/.installed
 	$(BIN)/python -m benchmarks.service $(ARGS)
+
+# mypy, import-linter and editors read the disk, not the mapping in pyproject.toml.
+$(LINKS):
+	ln -s ../$(@F) $@
 
 .venv/peers/.installed: benchmarks/peers/requirements.txt | $(BIN)/python
 	$(BIN)/python -m venv $(@D)

@@ -3,11 +3,11 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from api import doors, pages
-from api.context import Service
-from api.limits import BodyLimits
-from api.problems import documented, handle_errors
-from api.routes import (
+from frontdesk.api import a2a, mcp, pages, websocket
+from frontdesk.api.context import Service
+from frontdesk.api.limits import BodyLimits
+from frontdesk.api.problems import documented, handle_errors
+from frontdesk.api.routes import (
     access,
     alerts,
     booking_links,
@@ -31,7 +31,7 @@ from api.routes import (
     webhooks,
     workflows,
 )
-from domain.version import VERSION
+from frontdesk.domain.version import VERSION
 
 _DESCRIPTION = """
 Start with **POST /chat**. When a turn's status is `needs_approval`, send its `thread_id` and
@@ -80,6 +80,7 @@ def create_app(service: Service) -> FastAPI:
     handle_errors(app)
     for routes in _ROUTES:
         app.include_router(routes.router)
-    doors.install(app)
+    for protocol in (a2a, mcp, websocket):
+        app.include_router(protocol.router)
     pages.install(app)
     return app

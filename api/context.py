@@ -8,17 +8,17 @@ from fastapi import Depends, Header, Query, Request
 from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from api.credentials import Credentials
-from api.limits import RateLimit
-from api.problems import Unauthenticated
-from domain.caller import ANONYMOUS, Caller
-from domain.errors import Forbidden
-from domain.interfaces.people import Registry
-from domain.interfaces.setup import Setup
-from domain.interfaces.speech import Transcriber
-from domain.interfaces.transfers import Transfers
-from graph.desk import Desk
-from workflows.engine import Engine
+from frontdesk.api.credentials import Credentials
+from frontdesk.api.limits import RateLimit
+from frontdesk.api.problems import Unauthenticated
+from frontdesk.domain.caller import ANONYMOUS, Caller
+from frontdesk.domain.errors import Forbidden
+from frontdesk.domain.interfaces.people import Registry
+from frontdesk.domain.interfaces.setup import Setup
+from frontdesk.domain.interfaces.speech import Transcriber
+from frontdesk.domain.interfaces.transfers import Transfers
+from frontdesk.graph.desk import Desk
+from frontdesk.workflows.engine import Engine
 
 BEARER = HTTPBearer(
     auto_error=False, scheme_name="bearer", description="A staff key or a token. Visitors need none."

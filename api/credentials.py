@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from api.problems import Unauthenticated
-from checkpoints.credentials import holder_of, lost_in_a_restore
-from checkpoints.erasure import was_erased
-from database.engine import Database
-from domain.caller import ANONYMOUS, OWNER, Caller
-from domain.clock import Clock
+from frontdesk.access.keys import holder_of, lost_in_a_restore
+from frontdesk.api.problems import Unauthenticated
+from frontdesk.checkpoints.erasure import was_erased
+from frontdesk.database.engine import Database
+from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
+from frontdesk.domain.clock import Clock
 
 _VISITOR_LIFE = timedelta(days=365)
 _WRONG = "The credential is not a staff key or a token of this desk."

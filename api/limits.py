@@ -11,9 +11,9 @@ from limits.strategies import MovingWindowRateLimiter
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from api.problems import problem
-from domain.business import Limits
-from domain.errors import Throttled
+from frontdesk.api.problems import problem
+from frontdesk.domain.business import Limits
+from frontdesk.domain.errors import Throttled
 
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _UPLOADS = ("/imports/", "/documents/", "/transcriptions")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 
-from api.context import Parts
+from frontdesk.api.context import Parts
 
 router = APIRouter(include_in_schema=False)
 

@@ -11,10 +11,10 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from database.faults import Unavailable
-from domain.calls import Outcome
-from domain.errors import UNEXPECTED, Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
-from domain.text import storable
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.calls import Outcome
+from frontdesk.domain.errors import UNEXPECTED, Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
+from frontdesk.domain.text import storable
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from checkpoints.records import Event
-from domain.text import json_line
+from frontdesk.checkpoints.records import Event
+from frontdesk.domain.text import json_line
 
 KEEP_ALIVE_SECONDS = 15
 SLOWEST_READER_SECONDS = 60

@@ -19,21 +19,21 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.copying import holds_data
-from database.engine import Database
-from database.tables.feedback import feedback, feedback_topics
-from domain.business import Business, Location
-from domain.caller import OWNER
-from domain.calls import Call, Envelope
+from frontdesk.database.copying import holds_data
+from frontdesk.database.engine import Database
+from frontdesk.database.tables.feedback import feedback, feedback_topics
+from frontdesk.domain.business import Business, Location
+from frontdesk.domain.caller import OWNER
+from frontdesk.domain.calls import Call, Envelope
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.hearing import embedded, shared_encoder
+from frontdesk.mcp_servers.feedback import SERVER
+from frontdesk.mcp_servers.work import Host
+from frontdesk.service.readers import embedded, shared_encoder
 from frontdesk.settings import Settings
-from language.opinion_examples import NO_OPINION, examples
-from language.subjects.reader import SubjectReader
-from mcp_servers.feedback import SERVER
-from mcp_servers.work import Host
-from toolbox.answers import from_built_in
-from toolbox.built_in import BuiltInServer
+from frontdesk.toolbox.built_in import BuiltInServer
+from frontdesk.toolbox.results import from_built_in
+from frontdesk.understanding.opinion_examples import NO_OPINION, examples
+from frontdesk.understanding.subjects.reader import SubjectReader
 
 _A_WEEK, _REPEATS = 1_000, 7
 _NOW = datetime(2027, 1, 4, tzinfo=UTC)

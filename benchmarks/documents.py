@@ -14,10 +14,10 @@ from itertools import accumulate, product
 from pathlib import Path
 from statistics import median
 
-from frontdesk.parts.hearing import shared_encoder
-from mcp_servers.documents.index import Index, Query
-from mcp_servers.documents.library import Library
-from mcp_servers.documents.search import search
+from frontdesk.mcp_servers.docs.index import Index, Query
+from frontdesk.mcp_servers.docs.library import Library
+from frontdesk.mcp_servers.docs.search import search
+from frontdesk.service.readers import shared_encoder
 
 _PASSAGES_A_FILE, _WORDS_A_PASSAGE, _SEARCHES = 100, 7, 50
 _LATIN = ["".join(parts) for parts in product(["ba", "de", "ki", "lo", "man", "per", "sto", "tu"], repeat=4)]

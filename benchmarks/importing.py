@@ -14,11 +14,11 @@ from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from domain.clock import system_clock
-from domain.interfaces.transfers import ImportOptions
+from frontdesk.domain.clock import system_clock
+from frontdesk.domain.interfaces.transfers import ImportOptions
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.transfers import Files
 from frontdesk.settings import Settings
+from frontdesk.transfer.transfers import Files
 
 _THINGS = ["coffee", "cake", "waiter", "queue", "music", "sandwich", "wifi", "terrace"]
 _VERDICTS = ["was lovely", "was awful", "was too slow", "was fine", "cost too much"]

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from domain.clock import system_clock
-from domain.interfaces.setup import Change
+from frontdesk.domain.clock import system_clock
+from frontdesk.domain.interfaces.setup import Change
 from frontdesk.sample.filling import throw_away_sample
 from frontdesk.service.reloading import open_app
 from frontdesk.settings import Settings

@@ -2,11 +2,11 @@
 
 import sqlalchemy as sa
 
-from database.tables import metadata
-from database.tables.conversations import threads, turns
-from database.tables.customers import customers
-from domain.caller import Caller
-from domain.errors import Conflict
+from frontdesk.database.tables import metadata
+from frontdesk.database.tables.conversations import threads, turns
+from frontdesk.database.tables.customers import customers
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Conflict
 
 _NAMING_A_CALLER = ("made_by", "caller", "requester", "decided_by", "sender", "owner")
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from checkpoints import threads, turns
-from checkpoints.pages import Page, page
-from checkpoints.records import Approval, ApprovalRow, Approver, AuditEntry, Decision, Receipt
-from database.engine import lock
-from database.outbox import alert_staff, dismiss_alerts, publish
-from database.tables.conversations import EXPIRY, approvals, audit
-from domain.caller import Caller
-from domain.calls import Call
-from domain.errors import Conflict, Forbidden, Missing
+from frontdesk.checkpoints import threads, turns
+from frontdesk.checkpoints.paging import Page, page
+from frontdesk.checkpoints.records import Approval, ApprovalRow, Approver, AuditEntry, Decision, Receipt
+from frontdesk.database.engine import lock
+from frontdesk.database.outbox import alert_staff, dismiss_alerts, publish
+from frontdesk.database.tables.conversations import EXPIRY, approvals, audit
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import Call
+from frontdesk.domain.errors import Conflict, Forbidden, Missing
 
 _VERBS = {
     "approved": "approve",

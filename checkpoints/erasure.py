@@ -7,18 +7,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from checkpoints import approvals
-from checkpoints.records import Decision
-from checkpoints.threads import acting_as, find
-from database.outbox import detach_alerts
-from database.presence import announce
-from database.rows import each_row
-from database.tables import conversations, metadata
-from database.tables.access import properties
-from database.tables.conversations import audit, messages, threads, turns
-from domain.caller import Caller
-from domain.errors import Conflict
-from domain.text.traces import Traces
+from frontdesk.checkpoints import approvals
+from frontdesk.checkpoints.records import Decision
+from frontdesk.checkpoints.threads import acting_as, find
+from frontdesk.database.outbox import detach_alerts
+from frontdesk.database.presence import announce
+from frontdesk.database.rows import each_row
+from frontdesk.database.tables import conversations, metadata
+from frontdesk.database.tables.access import properties
+from frontdesk.database.tables.conversations import audit, messages, threads, turns
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Conflict
+from frontdesk.domain.text.traces import Traces
 
 ERASED = "erased"
 """Stands where a person or their thread was named."""

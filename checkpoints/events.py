@@ -5,9 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from checkpoints.records import Event
-from database.presence import announce
-from database.tables.conversations import events, messages, threads, turns
+from frontdesk.checkpoints.records import Event
+from frontdesk.database.presence import announce
+from frontdesk.database.tables.conversations import events, messages, threads, turns
 
 Happening = tuple[str, dict[str, Any]]
 """An event's kind and data, before it has an id."""

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from checkpoints import events, turns
-from checkpoints.records import Event, Receipt, TurnResult
-from database.engine import Database
-from database.faults import Unavailable
-from domain.errors import Missing
+from frontdesk.checkpoints import events, turns
+from frontdesk.checkpoints.records import Event, Receipt, TurnResult
+from frontdesk.database.engine import Database
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.errors import Missing
 
 _RETRY_SECONDS = 0.5
 

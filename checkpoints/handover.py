@@ -5,13 +5,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from checkpoints import events, threads, turns
-from checkpoints.records import Message
-from database import write_keys
-from database.outbox import alert_staff, dismiss_alerts, publish
-from database.tables import conversations
-from domain.caller import Caller
-from domain.errors import Conflict, Forbidden, Invalid
+from frontdesk.checkpoints import events, threads, turns
+from frontdesk.checkpoints.records import Message
+from frontdesk.database import write_keys
+from frontdesk.database.outbox import alert_staff, dismiss_alerts, publish
+from frontdesk.database.tables import conversations
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Conflict, Forbidden, Invalid
 
 FORGOTTEN_AFTER = timedelta(minutes=30)
 """Staff who leave a message unanswered for this long have left, and the desk takes the thread back."""

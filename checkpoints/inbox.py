@@ -7,12 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from checkpoints.outside_writes import unsettled
-from database.tables.access import staff_keys, write_keys
-from database.tables.conversations import EXPIRY, approvals, outside_writes, threads
-from database.tables.feedback import follow_ups
-from database.tables.notes import tasks
-from database.tables.workflows import alerts
+from frontdesk.checkpoints.outside_writes import unsettled
+from frontdesk.database.tables.access import staff_keys, write_keys
+from frontdesk.database.tables.conversations import EXPIRY, approvals, outside_writes, threads
+from frontdesk.database.tables.feedback import follow_ups
+from frontdesk.database.tables.notes import tasks
+from frontdesk.database.tables.workflows import alerts
 
 MOST = 200
 

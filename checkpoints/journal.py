@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from checkpoints import turns
-from checkpoints.turns import Claim
-from database.engine import Database
-from database.tables.conversations import steps
+from frontdesk.checkpoints import turns
+from frontdesk.checkpoints.turns import Claim
+from frontdesk.database.engine import Database
+from frontdesk.database.tables.conversations import steps
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")

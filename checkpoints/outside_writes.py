@@ -6,13 +6,13 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
-from checkpoints.pages import Page, page
-from database.engine import lock
-from database.outbox import alert_staff, dismiss_alerts
-from database.tables.conversations import outside_writes
-from domain.caller import Caller
-from domain.calls import Call, Outcome
-from domain.errors import Conflict, Missing
+from frontdesk.checkpoints.paging import Page, page
+from frontdesk.database.engine import lock
+from frontdesk.database.outbox import alert_staff, dismiss_alerts
+from frontdesk.database.tables.conversations import outside_writes
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import Call, Outcome
+from frontdesk.domain.errors import Conflict, Missing
 
 NO_ANSWER = {
     "code": "no_answer",

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from domain.caller import Caller
-from domain.calls import Call, Outcome
-from domain.records.documents import Source
-from domain.usage import Usage
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import Call, Outcome
+from frontdesk.domain.records.documents import Source
+from frontdesk.domain.usage import Usage
 
 Status = Literal["done", "needs_input", "needs_approval", "with_staff", "failed"]
 Approver = Literal["requester", "staff"]

@@ -8,13 +8,13 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from database.engine import Database
-from database.faults import Unavailable
-from database.scrubbing import scrub
-from database.tables.access import sign_in_links, write_keys
-from database.tables.conversations import approvals, threads, turns
-from database.tables.docs import unanswered_questions
-from domain.clock import Clock
+from frontdesk.database.engine import Database
+from frontdesk.database.faults import Unavailable
+from frontdesk.database.scrubbing import scrub
+from frontdesk.database.tables.access import sign_in_links, write_keys
+from frontdesk.database.tables.conversations import approvals, threads, turns
+from frontdesk.database.tables.docs import unanswered_questions
+from frontdesk.domain.clock import Clock
 
 log = logging.getLogger(__name__)
 

@@ -10,14 +10,14 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from checkpoints.pages import Page, page
-from checkpoints.records import Message, ThreadSummary
-from database.engine import lock
-from database.searching import contains
-from database.tables.conversations import EXPIRY, approvals, messages, threads, turns
-from domain.caller import ANONYMOUS, Caller
-from domain.errors import Missing
-from domain.text import storable
+from frontdesk.checkpoints.paging import Page, page
+from frontdesk.checkpoints.records import Message, ThreadSummary
+from frontdesk.database.engine import lock
+from frontdesk.database.searching import contains
+from frontdesk.database.tables.conversations import EXPIRY, approvals, messages, threads, turns
+from frontdesk.domain.caller import ANONYMOUS, Caller
+from frontdesk.domain.errors import Missing
+from frontdesk.domain.text import storable
 
 _TITLE_CHARACTERS = 80
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)

@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
-from checkpoints.records import TurnResult
-from database.tables.conversations import messages, turns
-from domain.spans import Span
+from frontdesk.checkpoints.records import TurnResult
+from frontdesk.database.tables.conversations import messages, turns
+from frontdesk.domain.spans import Span
 
 
 @dataclass(frozen=True)

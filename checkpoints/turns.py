@@ -7,18 +7,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from checkpoints import events, threads
-from checkpoints.events import Happening
-from checkpoints.records import Receipt, TurnResult
-from database.engine import lock
-from database.inserting import insert_or_replace
-from database.outbox import publish
-from database.presence import is_alive
-from database.tables import conversations
-from database.tables.conversations import checkpoints, messages, steps, turns
-from database.write_keys import fingerprint
-from domain.caller import Caller
-from domain.errors import Invalid, Throttled
+from frontdesk.checkpoints import events, threads
+from frontdesk.checkpoints.events import Happening
+from frontdesk.checkpoints.records import Receipt, TurnResult
+from frontdesk.database.engine import lock
+from frontdesk.database.inserting import insert_or_replace
+from frontdesk.database.outbox import publish
+from frontdesk.database.presence import is_alive
+from frontdesk.database.tables import conversations
+from frontdesk.database.tables.conversations import checkpoints, messages, steps, turns
+from frontdesk.database.write_keys import fingerprint
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Invalid, Throttled
 
 _THREAD: sa.BindParameter[str] = sa.bindparam("thread")
 _UNFINISHED = turns.c.finished_at.is_(None)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from database.tables.conversations import approvals, threads, turns
+from frontdesk.database.tables.conversations import approvals, threads, turns
 
 
 def waiting(connection: sa.Connection, now: datetime) -> dict[str, int]:

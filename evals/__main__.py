@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from domain.errors import FrontdeskError
-from domain.slots import Opinion
 from evals.conversations import BUSINESS
 from evals.scores import Score
 from evals.table import list_misses, table
-from frontdesk.parts.hearing import hearing
+from frontdesk.domain.errors import FrontdeskError
+from frontdesk.domain.slots import Opinion
+from frontdesk.service.readers import hearing
 from frontdesk.settings import load_settings
-from language.dialogue.bare import without_model
-from language.understanding import Reading, Situation, Understanding
+from frontdesk.understanding.dialogue.bare import without_model
+from frontdesk.understanding.reader import Reading, Situation, Understanding
 
 PARTS = ("intents", "slots", "times", "opinions", "conversations", "documents")
 

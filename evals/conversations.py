@@ -17,18 +17,18 @@ from itertools import count
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from checkpoints.records import TurnResult
-from domain.caller import ANONYMOUS, OWNER, Caller
-from domain.errors import Refusal
 from evals.scores import CASES, Item, Score, Split, read_items
 from evals.writes import Row, changed, compare, snapshot
+from frontdesk.checkpoints.records import TurnResult
+from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
+from frontdesk.domain.errors import Refusal
 from frontdesk.folder.business_file import read_business
-from frontdesk.parts.hearing import Hearing
+from frontdesk.graph.desk import Desk
 from frontdesk.sample.filling import throw_away_sample
 from frontdesk.service.assembly import open_service
+from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings
-from graph.desk import Desk
-from language.understanding import Understanding
+from frontdesk.understanding.reader import Understanding
 
 NOW = datetime(2027, 1, 4, 8, 30, tzinfo=UTC)
 """A Monday."""

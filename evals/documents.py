@@ -8,16 +8,16 @@ import tempfile
 import threading
 from pathlib import Path
 
-from domain.records.documents import FoundPassage
 from evals.scores import CASES, Item, Score, Split, read_items
-from frontdesk.parts.hearing import shared_encoder
+from frontdesk.domain.records.documents import FoundPassage
+from frontdesk.mcp_servers.docs.cache import Cache
+from frontdesk.mcp_servers.docs.folder import files_in
+from frontdesk.mcp_servers.docs.index import Index, Query
+from frontdesk.mcp_servers.docs.reading import Document, Encode, Reader
+from frontdesk.mcp_servers.docs.search import ranked, search
 from frontdesk.sample.filling import DOCS
-from language.understanding import Understanding
-from mcp_servers.documents.cache import Cache
-from mcp_servers.documents.folder import files_in
-from mcp_servers.documents.index import Index, Query
-from mcp_servers.documents.reading import Document, Encode, Reader
-from mcp_servers.documents.search import ranked, search
+from frontdesk.service.readers import shared_encoder
+from frontdesk.understanding.reader import Understanding
 
 FIRST = "The right passage first"
 ANSWERED = "Answered, when the documents say"

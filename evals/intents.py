@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from domain.business import Business
 from evals.scores import CASES, Item, Score, Split, read_items
-from jobs.intents import built_in_intents
-from language.understanding import Reading, Situation, Understanding
+from frontdesk.domain.business import Business
+from frontdesk.jobs.intents import built_in_intents
+from frontdesk.understanding.reader import Reading, Situation, Understanding
 
 Heard = list[tuple[Item, Reading]]
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from domain.slots import Opinion
 from evals.scores import CASES, Item, Score, Split, read_items
-from language.understanding import Understanding
+from frontdesk.domain.slots import Opinion
+from frontdesk.understanding.reader import Understanding
 
 Read = Sequence[tuple[Item, Opinion]]
 

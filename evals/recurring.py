@@ -10,12 +10,12 @@ import tomllib
 from collections import Counter
 from typing import Any
 
-from domain.business import Business
-from domain.interfaces.subjects import Entry
 from evals.scores import CASES
-from frontdesk.parts.hearing import shared_encoder
-from language.opinion_examples import NO_OPINION, examples
-from language.subjects.reader import SubjectReader
+from frontdesk.domain.business import Business
+from frontdesk.domain.interfaces.subjects import Entry
+from frontdesk.service.readers import shared_encoder
+from frontdesk.understanding.opinion_examples import NO_OPINION, examples
+from frontdesk.understanding.subjects.reader import SubjectReader
 
 _TRIALS, _BACKGROUND, _ONE_OFFS = 10, 100, 10
 _PLANTED = 1000

@@ -8,10 +8,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from domain.business import Business
-from domain.slots import WORKING_NOTES, Slots
 from evals.scores import CASES, Item, Score, Split, read_items
-from language.understanding import Situation, Understanding
+from frontdesk.domain.business import Business
+from frontdesk.domain.slots import WORKING_NOTES, Slots
+from frontdesk.understanding.reader import Situation, Understanding
 
 NOW = datetime(2027, 1, 4, 10, 0)
 """A Monday. The project's cases count from it."""

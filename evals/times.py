@@ -7,9 +7,9 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from domain.business import Business
 from evals.scores import CASES, Item, Score, Split, read_items
-from language.understanding import Situation, Understanding
+from frontdesk.domain.business import Business
+from frontdesk.understanding.reader import Situation, Understanding
 
 # Tells "Monday at 3" from "Monday morning", whose hours are only that set's convention.
 _CLOCK = re.compile(

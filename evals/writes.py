@@ -10,7 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.tables import metadata
+from frontdesk.database.tables import metadata
 
 Row = dict[str, Any]
 

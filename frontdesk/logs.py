@@ -6,24 +6,9 @@ import sys
 from datetime import UTC, datetime
 from typing import Any
 
-from domain.spans import current_recording
-from domain.text import json_line
-from domain.text.secrets import Secrets
-
-_OURS = (
-    "api",
-    "checkpoints",
-    "database",
-    "domain",
-    "frontdesk",
-    "graph",
-    "language",
-    "mcp_servers",
-    "nodes",
-    "toolbox",
-    "workflows",
-)
-
+from frontdesk.domain.spans import current_recording
+from frontdesk.domain.text import json_line
+from frontdesk.domain.text.secrets import Secrets
 
 # Pydantic's errors and PostgreSQL's quote the values that they refuse, which may be someone's words.
 _QUOTED_VALUE = re.compile(r"input_value=.*, (?=input_type=)|^DETAIL:  .*\n?", re.MULTILINE)
@@ -63,7 +48,8 @@ def start_logging(secrets: Secrets, *, verbose: bool, as_json: bool = False) -> 
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     # It logs a traceback for each line of noise from a server. What matters of that is logged by `toolbox`.
     logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
-    for name in _OURS:
-        logging.getLogger(name).setLevel(logging.DEBUG if verbose else logging.INFO)
+    logging.getLogger("frontdesk").setLevel(logging.DEBUG if verbose else logging.INFO)
     # A line for each turn is noise in a terminal, and is what a log collector is for.
-    logging.getLogger("graph.attempt").setLevel(logging.DEBUG if verbose or as_json else logging.INFO)
+    logging.getLogger("frontdesk.graph.attempt").setLevel(
+        logging.DEBUG if verbose or as_json else logging.INFO
+    )

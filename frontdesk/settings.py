@@ -13,9 +13,9 @@ from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from domain.errors import SetupError
-from domain.text.secrets import Secrets
-from frontdesk.folder.text_files import read_pasted
+from frontdesk.domain.errors import SetupError
+from frontdesk.domain.files import read_pasted
+from frontdesk.domain.text.secrets import Secrets
 
 _HINTS = {
     "bool_parsing": "write true or false",

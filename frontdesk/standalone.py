@@ -15,18 +15,18 @@ from langgraph.config import get_config
 from langgraph.runtime import Runtime
 from pydantic import Field
 
-from checkpoints import threads
-from checkpoints.journal import Journal
-from domain.caller import ANONYMOUS, Caller, Role
-from domain.clock import system_clock
+from frontdesk.checkpoints import threads
+from frontdesk.checkpoints.journal import Journal
+from frontdesk.domain.caller import ANONYMOUS, Caller, Role
+from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.graph import wiring
+from frontdesk.jobs.custom import CustomJob
+from frontdesk.nodes.state import State
+from frontdesk.nodes.turn import Services, Turn
 from frontdesk.sample.filling import throw_away_sample
 from frontdesk.service.assembly import open_services
 from frontdesk.settings import load_settings
-from graph import wiring
-from jobs.custom import CustomJob
-from nodes.state import State
-from nodes.turn import Services, Turn
 
 _RUNS_REMEMBERED = 256
 

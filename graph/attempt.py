@@ -12,21 +12,21 @@ from langchain_core.messages import AnyMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import Runtime
 
-from checkpoints import approvals, events, handover, threads, traces, turns
-from checkpoints.events import Happening
-from checkpoints.feed import Feed
-from checkpoints.journal import Journal
-from checkpoints.records import TurnResult
-from checkpoints.saver import TurnSaver
-from checkpoints.turns import Claim, Superseded
-from database.faults import Unavailable
-from domain.calls import Outcome
-from domain.spans import recording
-from graph.observing import Observed, Observer
-from graph.wiring import Graph
-from language.detection import detect_language
-from nodes.state import Input, State
-from nodes.turn import Services, Turn, phrasebook
+from frontdesk.checkpoints import approvals, events, handover, threads, traces, turns
+from frontdesk.checkpoints.events import Happening
+from frontdesk.checkpoints.feed import Feed
+from frontdesk.checkpoints.journal import Journal
+from frontdesk.checkpoints.records import TurnResult
+from frontdesk.checkpoints.saver import TurnSaver
+from frontdesk.checkpoints.turns import Claim, Superseded
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.calls import Outcome
+from frontdesk.domain.spans import recording
+from frontdesk.graph.observing import Observed, Observer
+from frontdesk.graph.wiring import Graph
+from frontdesk.nodes.state import Input, State
+from frontdesk.nodes.turn import Services, Turn, phrasebook
+from frontdesk.understanding.detection import detect_language
 
 log = logging.getLogger(__name__)
 

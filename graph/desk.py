@@ -6,19 +6,19 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from checkpoints import approvals, erasure, handover, threads, traces, turns
-from checkpoints.feed import Feed
-from checkpoints.records import Decision, Message, Receipt, Thread, ThreadSummary, TurnResult
-from database.presence import announce
-from database.scrubbing import scrub
-from domain.caller import Caller
-from domain.errors import Conflict, Invalid
-from domain.text import storable
-from graph.attempt import abandon
-from graph.observing import Observer
-from graph.runner import CANCELLED, Runner
-from graph.trace import Trace, trace_of
-from nodes.turn import Services
+from frontdesk.checkpoints import approvals, erasure, handover, threads, traces, turns
+from frontdesk.checkpoints.feed import Feed
+from frontdesk.checkpoints.records import Decision, Message, Receipt, Thread, ThreadSummary, TurnResult
+from frontdesk.database.presence import announce
+from frontdesk.database.scrubbing import scrub
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Conflict, Invalid
+from frontdesk.domain.text import storable
+from frontdesk.graph.attempt import abandon
+from frontdesk.graph.observing import Observer
+from frontdesk.graph.runner import CANCELLED, Runner
+from frontdesk.graph.trace import Trace, trace_of
+from frontdesk.nodes.turn import Services
 
 Also = Callable[[sa.Connection, Receipt], None]
 """A door's own change, made in the transaction that stores the turn."""

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from graph.observing import Observed
+from frontdesk.graph.observing import Observed
 
 REGISTRY = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from checkpoints.records import TurnResult
-from domain.spans import Recording
+from frontdesk.checkpoints.records import TurnResult
+from frontdesk.domain.spans import Recording
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from nodes.turn import Services
+from frontdesk.nodes.turn import Services
 
 ORCHESTRATOR, RETRIEVER, ASSISTANT, MODEL = (
     "orchestrator",

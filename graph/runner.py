@@ -9,16 +9,16 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from checkpoints import approvals, handover, turns
-from checkpoints.feed import Feed
-from checkpoints.saver import TurnSaver
-from checkpoints.turns import Claim, Superseded
-from database.faults import Unavailable
-from database.presence import new_process_id, present
-from graph.attempt import Attempt, abandon, turn_in_context
-from graph.observing import Observer
-from graph.wiring import build_graph
-from nodes.turn import Services, Turn
+from frontdesk.checkpoints import approvals, handover, turns
+from frontdesk.checkpoints.feed import Feed
+from frontdesk.checkpoints.saver import TurnSaver
+from frontdesk.checkpoints.turns import Claim, Superseded
+from frontdesk.database.faults import Unavailable
+from frontdesk.database.presence import new_process_id, present
+from frontdesk.graph.attempt import Attempt, abandon, turn_in_context
+from frontdesk.graph.observing import Observer
+from frontdesk.graph.wiring import build_graph
+from frontdesk.nodes.turn import Services, Turn
 
 log = logging.getLogger(__name__)
 

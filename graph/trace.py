@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from checkpoints.traces import Run
-from domain.spans import Span
-from graph.parts import MODEL, ORCHESTRATOR, PLAYED_BY, server_part
+from frontdesk.checkpoints.traces import Run
+from frontdesk.domain.spans import Span
+from frontdesk.graph.parts import MODEL, ORCHESTRATOR, PLAYED_BY, server_part
 
 MessageType = Literal["request", "response", "error", "step"]
 

@@ -10,19 +10,19 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
-from checkpoints.records import Approval
-from domain.spans import timed
-from jobs.job import Analyze, UseTool
-from nodes.analyze import analyze
-from nodes.extract import extract
-from nodes.facts import facts_in
-from nodes.human_interrupt import human_interrupt
-from nodes.intent_router import intent_router
-from nodes.plan import plan
-from nodes.respond import respond
-from nodes.state import Input, State, Update, Verdict
-from nodes.tool_call import tool_call
-from nodes.turn import Turn
+from frontdesk.checkpoints.records import Approval
+from frontdesk.domain.spans import timed
+from frontdesk.jobs.job import Analyze, UseTool
+from frontdesk.nodes.analyze import analyze
+from frontdesk.nodes.extract import extract
+from frontdesk.nodes.facts import facts_in
+from frontdesk.nodes.human_interrupt import human_interrupt
+from frontdesk.nodes.intent_router import intent_router
+from frontdesk.nodes.plan import plan
+from frontdesk.nodes.respond import respond
+from frontdesk.nodes.state import Input, State, Update, Verdict
+from frontdesk.nodes.tool_call import tool_call
+from frontdesk.nodes.turn import Turn
 
 log = logging.getLogger(__name__)
 

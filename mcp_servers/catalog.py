@@ -1,5 +1,5 @@
 """The built-in servers, by name."""
 
-from mcp_servers import customers, docs, feedback, notes, rooms
+from frontdesk.mcp_servers import customers, docs, feedback, notes, rooms
 
 SERVERS = {each.SERVER.name: each.SERVER for each in (feedback, customers, rooms, docs, notes)}

@@ -7,7 +7,7 @@ from pathlib import Path
 from mcp import types
 from pydantic import BaseModel
 
-from domain.mcp_serving import SHOWN_BY_KEY, title_of
+from frontdesk.domain.mcp_serving import SHOWN_BY_KEY, title_of
 
 
 class Hints(BaseModel, frozen=True, extra="forbid"):

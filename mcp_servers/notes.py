@@ -5,16 +5,16 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.engine import lock
-from database.tables.feedback import feedback, follow_ups
-from database.tables.notes import memories, tasks
-from domain.errors import Conflict, Missing
-from domain.records.notes import Memories, Memory, Task, Tasks
-from mcp_servers.arguments import Count, Day, Number
-from mcp_servers.customers import fetch_customer
-from mcp_servers.feedback.follow_ups import resolve_feedback
-from mcp_servers.server import BuiltIn, Tool
-from mcp_servers.work import Work
+from frontdesk.database.engine import lock
+from frontdesk.database.tables.feedback import feedback, follow_ups
+from frontdesk.database.tables.notes import memories, tasks
+from frontdesk.domain.errors import Conflict, Missing
+from frontdesk.domain.records.notes import Memories, Memory, Task, Tasks
+from frontdesk.mcp_servers.arguments import Count, Day, Number
+from frontdesk.mcp_servers.customers import fetch_customer
+from frontdesk.mcp_servers.feedback.follow_ups import resolve_feedback
+from frontdesk.mcp_servers.server import BuiltIn, Tool
+from frontdesk.mcp_servers.work import Work
 
 Note = Annotated[str, Field(min_length=1, max_length=1000)]
 

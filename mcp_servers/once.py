@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from database import write_keys
-from domain.calls import REFUSAL_KEY
-from domain.errors import Conflict, Refusal
-from mcp_servers.work import Work
+from frontdesk.database import write_keys
+from frontdesk.domain.calls import REFUSAL_KEY
+from frontdesk.domain.errors import Conflict, Refusal
+from frontdesk.mcp_servers.work import Work
 
 
 def once(work: Work, key: str, call: Any, write: Callable[[], dict[str, Any]]) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from mcp import types
 from pydantic import BaseModel
 
-from domain.business import Business
-from domain.errors import Invalid, Missing
-from domain.text import storable
+from frontdesk.domain.business import Business
+from frontdesk.domain.errors import Invalid, Missing
+from frontdesk.domain.text import storable
 
 
 class Prompt(BaseModel, frozen=True, extra="forbid"):

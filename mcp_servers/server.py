@@ -10,10 +10,10 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
-from domain.caller import Caller
-from domain.text.strict_json import checked
-from mcp_servers.serving import Serving
-from mcp_servers.work import Host, Work
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.text.strict_json import checked
+from frontdesk.mcp_servers.serving import Serving
+from frontdesk.mcp_servers.work import Host, Work
 
 
 @dataclass(frozen=True)

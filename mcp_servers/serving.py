@@ -11,20 +11,20 @@ from mcp import types
 from pydantic import AnyUrl
 from sqlalchemy import Connection
 
-from database.faults import Unavailable
-from domain.caller import ANONYMOUS, OWNER, Caller
-from domain.calls import META_KEY, REFUSAL_KEY, Call, Envelope
-from domain.errors import Forbidden, Missing, Refusal
-from domain.mcp_serving import answers, failure, new_server, outsiders_retry_key, success, title_of
-from domain.signing import verified
-from domain.text import storable
-from mcp_servers import prompt_book
-from mcp_servers.hints import hints_of
-from mcp_servers.once import once
-from mcp_servers.work import Host
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
+from frontdesk.domain.calls import META_KEY, REFUSAL_KEY, Call, Envelope
+from frontdesk.domain.errors import Forbidden, Missing, Refusal
+from frontdesk.domain.mcp_serving import answers, failure, new_server, outsiders_retry_key, success, title_of
+from frontdesk.domain.signing import verified
+from frontdesk.domain.text import storable
+from frontdesk.mcp_servers import prompt_book
+from frontdesk.mcp_servers.hints import hints_of
+from frontdesk.mcp_servers.once import once
+from frontdesk.mcp_servers.work import Host
 
 if TYPE_CHECKING:
-    from mcp_servers.server import BuiltIn, Tool
+    from frontdesk.mcp_servers.server import BuiltIn, Tool
 
 log = logging.getLogger(__name__)
 

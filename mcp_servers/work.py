@@ -6,14 +6,14 @@ from datetime import date, datetime, time
 
 import sqlalchemy as sa
 
-from database.engine import Database
-from domain.business import Business
-from domain.caller import Caller
-from domain.clock import Clock
-from domain.errors import Forbidden
-from domain.interfaces.subjects import Subjects
-from domain.slots import TIME_FORMAT, Opinion
-from mcp_servers.documents.library import Library
+from frontdesk.database.engine import Database
+from frontdesk.domain.business import Business
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.clock import Clock
+from frontdesk.domain.errors import Forbidden
+from frontdesk.domain.interfaces.subjects import Subjects
+from frontdesk.domain.slots import TIME_FORMAT, Opinion
+from frontdesk.mcp_servers.docs.library import Library
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from jobs.analysis.findings import Findings
-from jobs.analysis.steps import inquiry_of, remembering
-from jobs.analysis.wording import Wording
-from jobs.job import Analyze, Retelling
-from nodes.open_jobs import added
-from nodes.state import State, Update
-from nodes.turn import Turn, phrasebook
+from frontdesk.jobs.analysis.findings import Findings
+from frontdesk.jobs.analysis.steps import inquiry_of, remembering
+from frontdesk.jobs.analysis.wording import Wording
+from frontdesk.jobs.job import Analyze, Retelling
+from frontdesk.nodes.open_jobs import added
+from frontdesk.nodes.state import State, Update
+from frontdesk.nodes.turn import Turn, phrasebook
 
 _SUM_UP = (Path(__file__).parent / "prompts" / "sum_up.md").read_text(encoding="utf-8")
 

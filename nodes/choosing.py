@@ -1,10 +1,10 @@
 """One round of open-ended work: the model thinks, and names a call or says that it is done."""
 
-from jobs.job import Choose, Finish, Progress, UseTool
-from language.chat.chooser import Choice, Offer
-from nodes.intent_router import situation_of
-from nodes.state import State
-from nodes.turn import Turn
+from frontdesk.jobs.job import Choose, Finish, Progress, UseTool
+from frontdesk.nodes.intent_router import situation_of
+from frontdesk.nodes.state import State
+from frontdesk.nodes.turn import Turn
+from frontdesk.understanding.chat.chooser import Choice, Offer
 
 
 async def chosen(state: State, turn: Turn, progress: Progress, choose: Choose) -> UseTool | Finish:

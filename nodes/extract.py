@@ -1,17 +1,17 @@
 """Turns a reading into the turn's agenda: new jobs, answers to open ones, and corrections."""
 
-from checkpoints import approvals
-from checkpoints.records import Decision
-from domain.slots import Slots
-from jobs import contact
-from jobs.continuation import continued
-from jobs.job import Known, Progress
-from language.slots.tickets import CHANGES
-from language.understanding import Answer, Reading, Request
-from nodes.open_jobs import asked, in_focus, without
-from nodes.reaching import just_invited, with_contact
-from nodes.state import State, Update, Verdict
-from nodes.turn import Turn, phrasebook
+from frontdesk.checkpoints import approvals
+from frontdesk.checkpoints.records import Decision
+from frontdesk.domain.slots import Slots
+from frontdesk.jobs import contact
+from frontdesk.jobs.continuation import continued
+from frontdesk.jobs.job import Known, Progress
+from frontdesk.nodes.open_jobs import asked, in_focus, without
+from frontdesk.nodes.reaching import just_invited, with_contact
+from frontdesk.nodes.state import State, Update, Verdict
+from frontdesk.nodes.turn import Turn, phrasebook
+from frontdesk.understanding.reader import Answer, Reading, Request
+from frontdesk.understanding.slots.tickets import CHANGES
 
 _PROPOSALS = ("approval", "yes_no")
 _LONGEST_DOUBT = 30

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from jobs.job import UseTool
-from nodes.state import Update
+from frontdesk.jobs.job import UseTool
+from frontdesk.nodes.state import Update
 
 
 def facts_in(node: str, update: Update) -> dict[str, Any]:

@@ -5,14 +5,14 @@ from typing import Any
 import sqlalchemy as sa
 from langgraph.types import interrupt
 
-from checkpoints import approvals
-from checkpoints.records import Approval, ApprovalRow, Decision
-from domain.calls import Outcome
-from domain.errors import Invalid
-from jobs.job import Progress, UseTool
-from nodes.state import State, Update, Verdict, new_turn
-from nodes.tool_call import with_outcome
-from nodes.turn import Turn, phrasebook
+from frontdesk.checkpoints import approvals
+from frontdesk.checkpoints.records import Approval, ApprovalRow, Decision
+from frontdesk.domain.calls import Outcome
+from frontdesk.domain.errors import Invalid
+from frontdesk.jobs.job import Progress, UseTool
+from frontdesk.nodes.state import State, Update, Verdict, new_turn
+from frontdesk.nodes.tool_call import with_outcome
+from frontdesk.nodes.turn import Turn, phrasebook
 
 _YES = ("approve", "approved", "accept", "allow", "yes", "y", "ok", "true", "好", "好的", "确认")
 _NO = ("reject", "rejected", "deny", "no", "n", "false", "不", "不要", "取消")

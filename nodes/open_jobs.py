@@ -1,7 +1,7 @@
 """The jobs that a thread has open, and which of them the person is talking to."""
 
-from jobs.job import Progress
-from nodes.state import Draft
+from frontdesk.jobs.job import Progress
+from frontdesk.nodes.state import Draft
 
 REMINDERS = 2
 _MOST_OPEN = 8

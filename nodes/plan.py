@@ -1,11 +1,11 @@
 """Asks the job under way for its next step, and moves on when it has asked or finished."""
 
-from jobs.job import Analyze, Ask, Choose, Finish, Job, Progress, UseTool
-from jobs.replay import next_step
-from nodes.choosing import chosen
-from nodes.open_jobs import REMINDERS, added, asked
-from nodes.state import State, Update
-from nodes.turn import Turn, phrasebook
+from frontdesk.jobs.job import Analyze, Ask, Choose, Finish, Job, Progress, UseTool
+from frontdesk.jobs.replay import next_step
+from frontdesk.nodes.choosing import chosen
+from frontdesk.nodes.open_jobs import REMINDERS, added, asked
+from frontdesk.nodes.state import State, Update
+from frontdesk.nodes.turn import Turn, phrasebook
 
 
 async def plan(state: State, turn: Turn) -> Update:

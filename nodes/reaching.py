@@ -1,11 +1,11 @@
 """Takes a visitor's address or number for the complaint or ticket that went before it."""
 
-from jobs import contact
-from language.dialogue.reaching import how_to_reach
-from language.understanding import Reading, Request, Situation
-from nodes.open_jobs import in_focus
-from nodes.state import State
-from nodes.turn import Turn
+from frontdesk.jobs import contact
+from frontdesk.nodes.open_jobs import in_focus
+from frontdesk.nodes.state import State
+from frontdesk.nodes.turn import Turn
+from frontdesk.understanding.dialogue.reaching import how_to_reach
+from frontdesk.understanding.reader import Reading, Request, Situation
 
 # What an address by itself is mistaken for.
 _MISHEARD = ("update_customer", "customer_lookup", "small_talk", "out_of_scope", "remember")

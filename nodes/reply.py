@@ -2,11 +2,11 @@
 
 import re
 
-from domain.usage import Usage
-from jobs.job import Retelling
-from language.phrasebook import Phrasebook
-from nodes.state import Part
-from nodes.turn import Turn
+from frontdesk.domain.usage import Usage
+from frontdesk.jobs.job import Retelling
+from frontdesk.nodes.state import Part
+from frontdesk.nodes.turn import Turn
+from frontdesk.understanding.phrasebook import Phrasebook
 
 _SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])")
 

@@ -2,14 +2,14 @@
 
 from langchain_core.messages import AIMessage
 
-from checkpoints import approvals
-from checkpoints.records import Approval, Status
-from jobs.job import Progress
-from language.phrasebook import Phrasebook
-from nodes.open_jobs import added, without
-from nodes.reply import Reply
-from nodes.state import Draft, Part, State, Update
-from nodes.turn import Turn, phrasebook
+from frontdesk.checkpoints import approvals
+from frontdesk.checkpoints.records import Approval, Status
+from frontdesk.jobs.job import Progress
+from frontdesk.nodes.open_jobs import added, without
+from frontdesk.nodes.reply import Reply
+from frontdesk.nodes.state import Draft, Part, State, Update
+from frontdesk.nodes.turn import Turn, phrasebook
+from frontdesk.understanding.phrasebook import Phrasebook
 
 
 async def respond(state: State, turn: Turn) -> Update:

@@ -6,12 +6,12 @@ from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
 from pydantic import BaseModel, Field
 
-from checkpoints.records import Approval, Decision, Status
-from domain.calls import Outcome
-from domain.records.documents import Source
-from domain.usage import Usage
-from jobs.job import Analyze, Known, Progress, Retelling, UseTool
-from language.understanding import Reading, Request
+from frontdesk.checkpoints.records import Approval, Decision, Status
+from frontdesk.domain.calls import Outcome
+from frontdesk.domain.records.documents import Source
+from frontdesk.domain.usage import Usage
+from frontdesk.jobs.job import Analyze, Known, Progress, Retelling, UseTool
+from frontdesk.understanding.reader import Reading, Request
 
 WINDOW = 12
 """Messages kept in the state. The whole transcript has a table of its own."""

@@ -4,16 +4,16 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from checkpoints import approvals
-from checkpoints.records import ApprovalRow, Approver
-from domain.calls import Call, Outcome
-from domain.errors import Refusal
-from jobs.job import UseTool
-from jobs.use_tools import summary_of
-from nodes.open_jobs import REMINDERS, added, asked
-from nodes.state import State, Update
-from nodes.turn import Turn, phrasebook
-from toolbox.exposure import Exposure
+from frontdesk.checkpoints import approvals
+from frontdesk.checkpoints.records import ApprovalRow, Approver
+from frontdesk.domain.calls import Call, Outcome
+from frontdesk.domain.errors import Refusal
+from frontdesk.jobs.job import UseTool
+from frontdesk.jobs.use_tools import summary_of
+from frontdesk.nodes.open_jobs import REMINDERS, added, asked
+from frontdesk.nodes.state import State, Update
+from frontdesk.nodes.turn import Turn, phrasebook
+from frontdesk.toolbox.exposure import Exposure
 
 
 async def tool_call(state: State, turn: Turn) -> Update:

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from checkpoints.journal import Journal
-from database.engine import Database
-from domain.business import Business
-from domain.caller import Caller
-from domain.clock import Clock
-from domain.text.secrets import Secrets
-from jobs.intents import built_in_intents
-from jobs.job import REPLIES, JobType
-from language.chat.chooser import Chooser
-from language.chat.writer import Writer
-from language.phrasebook import FALLBACK, Phrasebook
-from language.understanding import Intent, Understanding
-from toolbox.gate import Gate
+from frontdesk.checkpoints.journal import Journal
+from frontdesk.database.engine import Database
+from frontdesk.domain.business import Business
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.clock import Clock
+from frontdesk.domain.text.secrets import Secrets
+from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.job import REPLIES, JobType
+from frontdesk.toolbox.gate import Gate
+from frontdesk.understanding.chat.chooser import Chooser
+from frontdesk.understanding.chat.writer import Writer
+from frontdesk.understanding.phrasebook import FALLBACK, Phrasebook
+from frontdesk.understanding.reader import Intent, Understanding
 
 
 @dataclass(frozen=True)

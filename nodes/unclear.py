@@ -2,10 +2,10 @@
 
 import sqlalchemy as sa
 
-from database.tables.conversations import threads
-from database.tables.docs import unclear_messages
-from language.understanding import Reading
-from nodes.turn import Turn
+from frontdesk.database.tables.conversations import threads
+from frontdesk.database.tables.docs import unclear_messages
+from frontdesk.nodes.turn import Turn
+from frontdesk.understanding.reader import Reading
 
 
 async def keep_if_unclear(reading: Reading, text: str, turn: Turn) -> None:

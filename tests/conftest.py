@@ -5,14 +5,14 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from domain.business import Business
+from frontdesk.domain.business import Business
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.hearing import Hearing, embedded
+from frontdesk.jobs.intents import built_in_intents
 from frontdesk.sample.filling import fill_with_sample
+from frontdesk.service.readers import Hearing, embedded
 from frontdesk.settings import Settings
-from jobs.intents import built_in_intents
-from language.chat.provider import Provider
-from language.chat.understanding import ChatUnderstanding
+from frontdesk.understanding.chat.provider import Provider
+from frontdesk.understanding.chat.understanding import ChatUnderstanding
 from tests.desk import STAFF_KEY, Clock, Desk, running
 from tests.mailbox import endpoint, mailbox  # noqa: F401
 from tests.postgres import Postgres, programs
@@ -28,7 +28,7 @@ def pytest_addoption(parser):
 
 
 ON_SQLITE_ONLY = """
-    browser deploy domain evals examples language test_alone.py test_commands.py test_doctor.py
+    browser deploy domain evals examples understanding test_alone.py test_commands.py test_doctor.py
     test_document_formats.py test_document_library.py test_files.py test_fuzzing.py test_logs.py test_mcp.py
     test_open_ended_work.py test_pages.py test_reference_servers.py test_replacement.py test_studio.py
     test_query_plans.py test_shared_commits.py
@@ -63,7 +63,7 @@ def workflows_wait_to_be_asked(request, monkeypatch):
     """Else a complaint's follow-up would land at any moment of a test. `catch_up()` asks for it."""
     waits_for_them = {"browser", "endpoint", "mailbox"} & set(request.fixturenames)
     if not waits_for_them and request.path.parent.name != "workflows":
-        monkeypatch.setattr("workflows.engine._LOOK_SECONDS", 3600)
+        monkeypatch.setattr("frontdesk.workflows.engine._LOOK_SECONDS", 3600)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import sqlalchemy as sa
 
-from database.tables import metadata
+from frontdesk.database.tables import metadata
 from frontdesk.service.reloading import open_app
 
 STAFF_KEY = "a-staff-key-for-the-tests"

@@ -4,10 +4,10 @@ from contextlib import closing, contextmanager
 
 import sqlalchemy as sa
 
-from checkpoints import threads, turns
-from database.engine import Database
-from database.presence import present
-from database.tables import metadata
+from frontdesk.checkpoints import threads, turns
+from frontdesk.database.engine import Database
+from frontdesk.database.presence import present
+from frontdesk.database.tables import metadata
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings, revealed

@@ -6,16 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
-from api.context import COUNTED, Parts, Staff
-from api.credentials import Token
-from api.problems import documented, refusal_in, result_of
-from checkpoints import credentials, threads
-from checkpoints.credentials import StaffKey
-from checkpoints.pages import Page
-from domain.caller import Caller
-from domain.calls import call_to
-from domain.errors import Missing
-from nodes.turn import Services
+from frontdesk.access import keys as credentials
+from frontdesk.access.keys import StaffKey
+from frontdesk.api.context import COUNTED, Parts, Staff
+from frontdesk.api.credentials import Token
+from frontdesk.api.problems import documented, refusal_in, result_of
+from frontdesk.checkpoints import threads
+from frontdesk.checkpoints.paging import Page
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import call_to
+from frontdesk.domain.errors import Missing
+from frontdesk.nodes.turn import Services
 
 router = APIRouter(tags=["Access"])
 

@@ -6,12 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
-from api.context import After, Limit, Parts, Staff
-from api.problems import documented
-from checkpoints.pages import Page
-from workflows import alerts
-from workflows.alerts import Alert
-from workflows.engine import TestResult
+from frontdesk.api.context import After, Limit, Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.paging import Page
+from frontdesk.workflows import alerts
+from frontdesk.workflows.alerts import Alert
+from frontdesk.workflows.engine import TestResult
 
 router = APIRouter(tags=["Alerts"], responses=documented(403))
 

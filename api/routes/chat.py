@@ -6,12 +6,12 @@ from fastapi import APIRouter, Body, Response
 from fastapi.openapi.models import Example
 from pydantic import BaseModel, Field, StrictBool
 
-from api import streams
-from api.context import COUNTED, Anyone, Parts, RetryKey
-from api.decisions import Deciding
-from api.problems import documented
-from checkpoints.records import Receipt, TurnResult
-from graph.desk import Desk
+from frontdesk.api import streams
+from frontdesk.api.context import COUNTED, Anyone, Parts, RetryKey
+from frontdesk.api.decisions import Deciding
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.records import Receipt, TurnResult
+from frontdesk.graph.desk import Desk
 
 router = APIRouter(tags=["Chat"])
 

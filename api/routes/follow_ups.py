@@ -5,15 +5,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
-from api.context import After, Limit, Parts, Service, Staff
-from api.problems import documented, result_of
-from checkpoints.pages import Page
-from checkpoints.threads import new_id
-from domain.caller import Caller
-from domain.calls import call_to
-from domain.errors import Invalid
-from domain.records.feedback import SEND_REPLY, FollowUp, FollowUps
-from workflows.targets import NO_MAIL
+from frontdesk.api.context import After, Limit, Parts, Service, Staff
+from frontdesk.api.problems import documented, result_of
+from frontdesk.checkpoints.paging import Page
+from frontdesk.checkpoints.threads import new_id
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import call_to
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.records.feedback import SEND_REPLY, FollowUp, FollowUps
+from frontdesk.workflows.targets import NO_MAIL
 
 router = APIRouter(tags=["Follow-ups"], responses=documented(403, 404))
 

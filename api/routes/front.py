@@ -8,16 +8,16 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, Field
 
-from api.context import Anyone, Parts, Service
-from api.problems import documented, result_of
-from checkpoints.pages import Page
-from checkpoints.threads import new_id
-from domain.business import Named, Room
-from domain.caller import ANONYMOUS, Caller
-from domain.calls import call_to
-from domain.errors import Missing
-from domain.records.notes import Memories, Memory
-from domain.text import storable
+from frontdesk.api.context import Anyone, Parts, Service
+from frontdesk.api.problems import documented, result_of
+from frontdesk.checkpoints.paging import Page
+from frontdesk.checkpoints.threads import new_id
+from frontdesk.domain.business import Named, Room
+from frontdesk.domain.caller import ANONYMOUS, Caller
+from frontdesk.domain.calls import call_to
+from frontdesk.domain.errors import Missing
+from frontdesk.domain.records.notes import Memories, Memory
+from frontdesk.domain.text import storable
 
 router = APIRouter(tags=["Front"])
 

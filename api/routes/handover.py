@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from api.context import Parts, RetryKey, Staff
-from api.problems import documented
-from checkpoints.records import Message, ThreadSummary
+from frontdesk.api.context import Parts, RetryKey, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.records import Message, ThreadSummary
 
 router = APIRouter(prefix="/threads/{thread_id}", tags=["Threads"], responses=documented(403, 404, 409))
 

@@ -11,14 +11,14 @@ from weakref import WeakKeyDictionary
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials
 
-from api import streams
-from api.context import BEARER, Parts, Service, Staff
-from api.problems import Unauthenticated, documented
-from checkpoints.inbox import Glance, glance
-from checkpoints.records import Event
-from database.faults import Unavailable
-from graph.desk import Desk
-from nodes.turn import Services
+from frontdesk.api import streams
+from frontdesk.api.context import BEARER, Parts, Service, Staff
+from frontdesk.api.problems import Unauthenticated, documented
+from frontdesk.checkpoints.inbox import Glance, glance
+from frontdesk.checkpoints.records import Event
+from frontdesk.database.faults import Unavailable
+from frontdesk.graph.desk import Desk
+from frontdesk.nodes.turn import Services
 
 router = APIRouter(tags=["Inbox"])
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
-from api.context import Limit, Parts, Staff
-from api.problems import documented
-from checkpoints.pages import Page
-from domain.interfaces.knowledge import Lesson, NewLesson, StoredDocument, Unanswered
+from frontdesk.api.context import Limit, Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.paging import Page
+from frontdesk.domain.interfaces.knowledge import Lesson, NewLesson, StoredDocument, Unanswered
 
 router = APIRouter(tags=["Knowledge"], responses=documented(403))
 

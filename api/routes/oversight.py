@@ -6,13 +6,13 @@ from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
-from api.context import After, Anyone, Limit, Parts, Staff
-from api.problems import documented
-from checkpoints import approvals, outside_writes
-from checkpoints.pages import Page
-from checkpoints.records import AuditEntry
-from domain.caller import Caller
-from domain.version import VERSION
+from frontdesk.api.context import After, Anyone, Limit, Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints import approvals, outside_writes
+from frontdesk.checkpoints.paging import Page
+from frontdesk.checkpoints.records import AuditEntry
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.version import VERSION
 
 router = APIRouter(tags=["Oversight"])
 

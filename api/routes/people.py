@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 
-from api.context import Parts, Staff
-from api.problems import documented
-from checkpoints.pages import Page
-from domain.interfaces.people import Erasure, Holdings, Match
+from frontdesk.api.context import Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.paging import Page
+from frontdesk.domain.interfaces.people import Erasure, Holdings, Match
 
 router = APIRouter(tags=["People"])
 

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Response
 
-from api.context import After, Limit, Parts, Staff
-from api.problems import documented
-from checkpoints.pages import Page
-from domain.errors import Missing
-from workflows.reports import store
-from workflows.reports.content import Kind, Listed
-from workflows.reports.reading import listed, opened
+from frontdesk.api.context import After, Limit, Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.paging import Page
+from frontdesk.domain.errors import Missing
+from frontdesk.workflows.reports import store
+from frontdesk.workflows.reports.content import Kind, Listed
+from frontdesk.workflows.reports.reading import listed, opened
 
 router = APIRouter(tags=["Reports"])
 

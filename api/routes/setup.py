@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body
 
-from api.context import Parts, Staff
-from api.problems import documented
-from domain.interfaces.setup import Change, Clearance, Current, Departure
+from frontdesk.api.context import Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.domain.interfaces.setup import Change, Clearance, Current, Departure
 
 router = APIRouter(tags=["Setup"], responses=documented(403))
 

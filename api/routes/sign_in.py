@@ -6,22 +6,23 @@ import sqlalchemy as sa
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from api.context import COUNTED, Anyone, Parts
-from api.credentials import Token
-from api.problems import documented, result_of
-from checkpoints import sign_in_links, threads
-from checkpoints.adoption import adopt
-from checkpoints.sign_in_links import LIFE, SENDER
-from database.outbox import queue_mail
-from domain.caller import ANONYMOUS, Caller
-from domain.calls import call_to
-from domain.errors import Conflict, Forbidden, Invalid
-from domain.languages import Language
-from domain.letters import letter
-from domain.links import sign_in_link
-from domain.records.customers import Customer
-from domain.text.addresses import plain_address
-from nodes.turn import Services
+from frontdesk.access import sign_in_links
+from frontdesk.access.sign_in_links import LIFE, SENDER
+from frontdesk.api.context import COUNTED, Anyone, Parts
+from frontdesk.api.credentials import Token
+from frontdesk.api.problems import documented, result_of
+from frontdesk.checkpoints import threads
+from frontdesk.checkpoints.adoption import adopt
+from frontdesk.database.outbox import queue_mail
+from frontdesk.domain.caller import ANONYMOUS, Caller
+from frontdesk.domain.calls import call_to
+from frontdesk.domain.errors import Conflict, Forbidden, Invalid
+from frontdesk.domain.languages import Language
+from frontdesk.domain.letters import letter
+from frontdesk.domain.links import sign_in_link
+from frontdesk.domain.records.customers import Customer
+from frontdesk.domain.text.addresses import plain_address
+from frontdesk.nodes.turn import Services
 
 router = APIRouter(tags=["Sign in"], dependencies=[COUNTED])
 

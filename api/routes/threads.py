@@ -6,15 +6,15 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Header, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials
 
-from api import streams
-from api.context import BEARER, After, Anyone, Limit, Parts
-from api.problems import documented
-from checkpoints import approvals, threads
-from checkpoints.pages import Page
-from checkpoints.records import Approval, Approver, Event, Thread, ThreadSummary
-from database.faults import Unavailable
-from domain.errors import Refusal
-from toolbox.preview import Preview, preview
+from frontdesk.api import streams
+from frontdesk.api.context import BEARER, After, Anyone, Limit, Parts
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints import approvals, threads
+from frontdesk.checkpoints.paging import Page
+from frontdesk.checkpoints.records import Approval, Approver, Event, Thread, ThreadSummary
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.errors import Refusal
+from frontdesk.toolbox.preview import Preview, preview
 
 router = APIRouter(tags=["Threads"])
 

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
-from api.context import Parts, RetryKey, Staff
-from api.problems import documented, refusal_in
-from checkpoints.pages import Page
-from checkpoints.threads import new_id
-from domain.calls import Call, Outcome
-from domain.text import storable
-from toolbox.listing import ToolListing
+from frontdesk.api.context import Parts, RetryKey, Staff
+from frontdesk.api.problems import documented, refusal_in
+from frontdesk.checkpoints.paging import Page
+from frontdesk.checkpoints.threads import new_id
+from frontdesk.domain.calls import Call, Outcome
+from frontdesk.domain.text import storable
+from frontdesk.toolbox.listing import ToolListing
 
 router = APIRouter(tags=["Tools"])
 

@@ -8,15 +8,15 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel
 
-from api.context import Parts, Staff
-from api.problems import documented
-from checkpoints import outside_writes, traces
-from checkpoints.pages import Page
-from checkpoints.traces import DayOfTurns
-from checkpoints.waiting import waiting
-from graph import metrics
-from graph.parts import Part, registry
-from graph.trace import Trace
+from frontdesk.api.context import Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints import outside_writes, traces
+from frontdesk.checkpoints.paging import Page
+from frontdesk.checkpoints.traces import DayOfTurns
+from frontdesk.checkpoints.waiting import waiting
+from frontdesk.graph import metrics
+from frontdesk.graph.parts import Part, registry
+from frontdesk.graph.trace import Trace
 
 router = APIRouter(tags=["Oversight"], responses=documented(403))
 

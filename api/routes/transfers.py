@@ -13,13 +13,20 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import Field
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from api.context import Parts, Service, Staff
-from api.problems import MEDIA_TYPE, document, documented
-from api.streams import DOCUMENTED, KEEP_ALIVE_SECONDS
-from database.faults import Unavailable
-from domain.errors import FrontdeskError
-from domain.interfaces.transfers import ExportKind, Format, ImportKind, ImportOptions, ImportReport, Stage
-from domain.text import json_line
+from frontdesk.api.context import Parts, Service, Staff
+from frontdesk.api.problems import MEDIA_TYPE, document, documented
+from frontdesk.api.streams import DOCUMENTED, KEEP_ALIVE_SECONDS
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.errors import FrontdeskError
+from frontdesk.domain.interfaces.transfers import (
+    ExportKind,
+    Format,
+    ImportKind,
+    ImportOptions,
+    ImportReport,
+    Stage,
+)
+from frontdesk.domain.text import json_line
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from api.context import After, Limit, Parts, Staff
-from api.problems import documented
-from checkpoints import outside_writes
-from checkpoints.outside_writes import UnknownWrite
-from checkpoints.pages import Page
+from frontdesk.api.context import After, Limit, Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints import outside_writes
+from frontdesk.checkpoints.outside_writes import UnknownWrite
+from frontdesk.checkpoints.paging import Page
 
 router = APIRouter(tags=["Oversight"])
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from api.context import COUNTED, Anyone, Parts
-from api.problems import documented
-from database.faults import Unavailable
-from domain.errors import Missing, SetupError
-from domain.interfaces.speech import Transcript
-from domain.languages import Language
+from frontdesk.api.context import COUNTED, Anyone, Parts
+from frontdesk.api.problems import documented
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.errors import Missing, SetupError
+from frontdesk.domain.interfaces.speech import Transcript
+from frontdesk.domain.languages import Language
 
 router = APIRouter(tags=["Voice"])
 

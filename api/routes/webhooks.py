@@ -5,12 +5,12 @@ from typing import get_args
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from api.context import After, Limit, Parts, Staff
-from api.problems import documented
-from checkpoints.pages import Page
-from database.outbox import EventType
-from workflows import webhooks
-from workflows.webhooks import Delivery, NewWebhook, Webhook
+from frontdesk.api.context import After, Limit, Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.paging import Page
+from frontdesk.database.outbox import EventType
+from frontdesk.workflows import webhooks
+from frontdesk.workflows.webhooks import Delivery, NewWebhook, Webhook
 
 router = APIRouter(tags=["Webhooks"], responses=documented(403))
 

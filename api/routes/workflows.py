@@ -5,11 +5,11 @@ from datetime import date
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from api.context import After, Limit, Parts, Staff
-from api.problems import documented
-from checkpoints.pages import Page
-from workflows import history
-from workflows.history import Run, Workflow, WorkflowName
+from frontdesk.api.context import After, Limit, Parts, Staff
+from frontdesk.api.problems import documented
+from frontdesk.checkpoints.paging import Page
+from frontdesk.workflows import history
+from frontdesk.workflows.history import Run, Workflow, WorkflowName
 
 router = APIRouter(tags=["Workflows"], responses=documented(403))
 

@@ -15,8 +15,8 @@ import sqlalchemy as sa
 
 from benchmarks.service.clients import STAFF_KEY, AgentServer, Frontdesk, Tutorial
 from benchmarks.service.processes import Running, running
-from database.tables.rooms import bookings
-from domain.clock import system_clock
+from frontdesk.database.tables.rooms import bookings
+from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.settings import Settings

@@ -11,9 +11,9 @@ from benchmarks.service.clients import LOOK_UP
 from benchmarks.service.contenders import Stage
 from benchmarks.service.growth import Job
 from benchmarks.service.load import timed
-from domain.caller import OWNER
-from domain.calls import call_to
-from domain.clock import system_clock
+from frontdesk.domain.caller import OWNER
+from frontdesk.domain.calls import call_to
+from frontdesk.domain.clock import system_clock
 from frontdesk.service.assembly import open_services
 
 _LOOK_UP_STEPS = 6

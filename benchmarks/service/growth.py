@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.service.clients import STAFF_KEY, Frontdesk
 from benchmarks.service.contenders import Stage, contender
 from benchmarks.service.load import timed, under_load
-from database.tables import metadata
+from frontdesk.database.tables import metadata
 
 _PAIRS = 30
 _ONE_IN_PENDING = 50

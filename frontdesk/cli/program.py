@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from domain.errors import FrontdeskError
 from frontdesk.cli.event_loop import run
 from frontdesk.cli.options import Data, Verbose, before_command, open_folder
-from frontdesk.cli.report import workflows
-from frontdesk.cli.transfer import transfers
+from frontdesk.cli.report_options import workflows
+from frontdesk.cli.transfer_options import transfers
 from frontdesk.cli.upkeep import upkeep
+from frontdesk.domain.errors import FrontdeskError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -49,7 +49,7 @@ def serve(
 ) -> None:
     """Run the service."""
     folder = open_folder(data, verbose)
-    from frontdesk.commands.serve import serve
+    from frontdesk.cli.serve import serve
 
     run(serve(folder, host, port, demo=demo))
 
@@ -70,7 +70,7 @@ def chat(
 ) -> None:
     """Chat in the terminal. Piped lines are read too."""
     folder = open_folder(data, verbose)
-    from frontdesk.commands.chat import chat_in_process, chat_over_http
+    from frontdesk.cli.chat import chat_in_process, chat_over_http
 
     run(
         chat_over_http(url, token, thread, trace=trace)
@@ -83,7 +83,7 @@ def chat(
 def tour(data: Data = None, verbose: Verbose = False) -> None:
     """Play example conversations on a throw-away sample business."""
     folder = open_folder(data, verbose)
-    from frontdesk.commands.tour import tour
+    from frontdesk.cli.tour import tour
 
     run(tour(folder.settings))
 
@@ -91,7 +91,7 @@ def tour(data: Data = None, verbose: Verbose = False) -> None:
 @app.command()
 def init(data: Data = None, verbose: Verbose = False) -> None:
     """Write a commented data folder for your own business."""
-    from frontdesk.commands.init import init
+    from frontdesk.cli.init import init
 
     init(open_folder(data, verbose))
 
@@ -99,7 +99,7 @@ def init(data: Data = None, verbose: Verbose = False) -> None:
 @app.command()
 def understand(data: Data = None, verbose: Verbose = False) -> None:
     """Read JSON lines {text, now?}, and write {language, intents, slots} for each."""
-    from frontdesk.commands.understand import understand
+    from frontdesk.cli.understand import understand
 
     run(understand(open_folder(data, verbose)))
 
@@ -112,7 +112,7 @@ def token(
     verbose: Verbose = False,
 ) -> None:
     """Print a signed token for a customer."""
-    from frontdesk.commands.credentials import print_token
+    from frontdesk.cli.credentials import print_token
 
     print_token(open_folder(data, verbose), customer, days)
 
@@ -130,7 +130,7 @@ def mcp_serve(
     verbose: Verbose = False,
 ) -> None:
     """Run one built-in MCP server alone."""
-    from frontdesk.commands.mcp_serve import serve_alone
+    from frontdesk.cli.mcp_serve import serve_alone
 
     run(serve_alone(open_folder(data, verbose), name, transport, port, host, require_key))
 
@@ -138,7 +138,7 @@ def mcp_serve(
 @mcp.command("list")
 def mcp_list(data: Data = None, verbose: Verbose = False) -> None:
     """Show every server's tools, with their policy. It runs the servers of mcp.json."""
-    from frontdesk.commands.mcp_vet import list_servers
+    from frontdesk.cli.mcp_vet import list_servers
 
     run(list_servers(open_folder(data, verbose)))
 
@@ -146,7 +146,7 @@ def mcp_list(data: Data = None, verbose: Verbose = False) -> None:
 @mcp.command("inspect")
 def mcp_inspect(name: OneServer = None, data: Data = None, verbose: Verbose = False) -> None:
     """Show all that a server would put before the model, with warnings. It runs the server."""
-    from frontdesk.commands.mcp_vet import inspect
+    from frontdesk.cli.mcp_vet import inspect
 
     run(inspect(open_folder(data, verbose), name))
 
@@ -154,7 +154,7 @@ def mcp_inspect(name: OneServer = None, data: Data = None, verbose: Verbose = Fa
 @mcp.command("lock")
 def mcp_lock(name: OneServer = None, data: Data = None, verbose: Verbose = False) -> None:
     """Pin the tools' definitions. One that changes afterwards is withheld."""
-    from frontdesk.commands.mcp_vet import lock
+    from frontdesk.cli.mcp_vet import lock
 
     run(lock(open_folder(data, verbose), name))
 
@@ -162,7 +162,7 @@ def mcp_lock(name: OneServer = None, data: Data = None, verbose: Verbose = False
 @key.command("add")
 def key_add(name: str, data: Data = None, verbose: Verbose = False) -> None:
     """Print a new staff key. Only its hash is kept."""
-    from frontdesk.commands.credentials import add_key
+    from frontdesk.cli.credentials import add_key
 
     add_key(open_folder(data, verbose), name)
 
@@ -170,7 +170,7 @@ def key_add(name: str, data: Data = None, verbose: Verbose = False) -> None:
 @key.command("list")
 def key_list(data: Data = None, verbose: Verbose = False) -> None:
     """List the named keys."""
-    from frontdesk.commands.credentials import list_keys
+    from frontdesk.cli.credentials import list_keys
 
     list_keys(open_folder(data, verbose))
 
@@ -178,7 +178,7 @@ def key_list(data: Data = None, verbose: Verbose = False) -> None:
 @key.command("revoke")
 def key_revoke(name: str, data: Data = None, verbose: Verbose = False) -> None:
     """Revoke a key at once."""
-    from frontdesk.commands.credentials import revoke_key
+    from frontdesk.cli.credentials import revoke_key
 
     revoke_key(open_folder(data, verbose), name)
 

@@ -1,35 +1,62 @@
-"""`frontdesk report`."""
+"""`frontdesk report`: runs the daily analysis or the weekly report now."""
 
+import sys
+from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+from frontdesk.database.presence import new_process_id, present
+from frontdesk.domain.caller import OWNER
+from frontdesk.domain.clock import Clock
+from frontdesk.domain.errors import FrontdeskError, Invalid, SetupError
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.service.assembly import open_services
+from frontdesk.service.automation import engine_of
+from frontdesk.service.readers import Hearing
+from frontdesk.workflows.runs import report_of
 
-from domain.clock import system_clock
-from frontdesk.cli.event_loop import run
-from frontdesk.cli.options import Data, Verbose, open_folder
-
-workflows = typer.Typer()
+_FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".markdown": "markdown", ".txt": "markdown"}
 
 
-@workflows.command()
-def report(
-    period: Literal["daily", "weekly"],
-    day: Annotated[
-        str | None, typer.Option(metavar="YYYY-MM-DD", help="The last day to cover. [default: yesterday]")
-    ] = None,
-    output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Also write it to a .html or .md file. Repeatable."
-        ),
-    ] = None,
-    data: Data = None,
-    verbose: Verbose = False,
+async def report(
+    folder: DataFolder,
+    clock: Clock,
+    workflow: str,
+    day: str | None,
+    outputs: list[Path],
+    heard: Hearing | None = None,
 ) -> None:
-    """Run the daily analysis or the weekly report now, and print it."""
-    from frontdesk.commands.report import report
-    from workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
+    last_day = _day(day) if day else None
+    for file in outputs:
+        if file.suffix.lower() not in _FORMATS:
+            raise Invalid(f"{file} must end in .html or .md, which says what to write.")
+        if not file.parent.is_dir():
+            raise Invalid(f"There is no folder {file.parent}. Make it, or choose another --output.")
+    process_id = new_process_id()
+    async with open_services(folder, clock, heard) as (services, _, _):
+        engine = engine_of(folder, services, process_id)
+        async with present(services.database, process_id, lambda notice: None), engine.on_request():
+            run = await engine.run_by_hand(workflow, OWNER, last_day)
+            if run.status != "done":
+                raise FrontdeskError(f"The report was not made. {run.problem or 'It is still running.'}")
+            made = await report_of(services, workflow, date.fromisoformat(run.subject), run.id)
+            for file in outputs:
+                _write(file, getattr(made, _FORMATS[file.suffix.lower()]))
+            # There may be no service running to send its alert.
+            await engine.catch_up()
+    # Last, so that a reader who stops early, as `head` does, costs neither the files nor the alert.
+    print(made.markdown, flush=True)
 
-    workflow = DAILY_ANALYSIS if period == "daily" else WEEKLY_REPORT
-    run(report(open_folder(data, verbose), system_clock, workflow, day, output or []))
+
+def _day(written: str) -> date:
+    try:
+        return date.fromisoformat(written)
+    except ValueError:
+        raise Invalid(f'--day cannot be "{written}": write it as 2027-01-31.') from None
+
+
+def _write(file: Path, text: str) -> None:
+    try:
+        file.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise SetupError(f"{file} cannot be written: {error.strerror}. Choose another --output.") from None
+    print(f"Wrote {file}.", file=sys.stderr)

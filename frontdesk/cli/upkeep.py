@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from domain.clock import system_clock
-from domain.errors import Invalid
 from frontdesk.cli.event_loop import run
 from frontdesk.cli.options import Data, Verbose, open_folder
+from frontdesk.domain.clock import system_clock
+from frontdesk.domain.errors import Invalid
 
 upkeep = typer.Typer()
 person = typer.Typer(no_args_is_help=True, help="Export or erase all that is held on one person.")
@@ -23,7 +23,7 @@ Contact = Annotated[str | None, typer.Option(metavar="EMAIL_OR_PHONE", help="Who
 @upkeep.command()
 def doctor(data: Data = None, verbose: Verbose = False) -> None:
     """Check the set-up. Changes nothing."""
-    from frontdesk.commands.doctor import doctor
+    from frontdesk.cli.doctor import doctor
 
     run(doctor(lambda: open_folder(data, verbose)))
 
@@ -51,7 +51,7 @@ def restore(
     verbose: Verbose = False,
 ) -> None:
     """Fill an empty data folder and database from a backup."""
-    from frontdesk.commands.restore import restore
+    from frontdesk.cli.restore import restore
 
     print(restore(open_folder(data, verbose), file, replace=replace))
 
@@ -65,7 +65,7 @@ def move(
     verbose: Verbose = False,
 ) -> None:
     """Move the business from SQLite to PostgreSQL."""
-    from frontdesk.commands.move import move
+    from frontdesk.cli.move import move
 
     print(move(open_folder(data, verbose), to))
 
@@ -80,7 +80,7 @@ def export(
     verbose: Verbose = False,
 ) -> None:
     """Write all that is held on the person, as JSON."""
-    from frontdesk.commands.person import export_person, named
+    from frontdesk.cli.person import export_person, named
 
     run(export_person(open_folder(data, verbose), named(customer, visitor, contact), output))
 
@@ -95,7 +95,7 @@ def erase(
     verbose: Verbose = False,
 ) -> None:
     """Erase all that is held on the person, bookings included."""
-    from frontdesk.commands.person import erase_person, named
+    from frontdesk.cli.person import erase_person, named
 
     who = named(customer, visitor, contact)
     if not yes and sys.stdin.isatty():

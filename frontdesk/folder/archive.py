@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from domain.errors import SetupError
+from frontdesk.domain.errors import SetupError
 
 FORMAT = 1
 MANIFEST = "frontdesk-backup.json"

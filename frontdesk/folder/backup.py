@@ -6,11 +6,11 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from database.copying import copy
-from database.engine import Database
-from database.schema import migrate
-from domain.errors import SetupError
-from domain.text import storable
+from frontdesk.database.copying import copy
+from frontdesk.database.engine import Database
+from frontdesk.database.schema import migrate
+from frontdesk.domain.errors import SetupError
+from frontdesk.domain.text import storable
 from frontdesk.folder import archive
 from frontdesk.folder.data_folder import DataFolder
 

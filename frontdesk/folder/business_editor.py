@@ -5,10 +5,10 @@ import tomllib
 from collections.abc import Callable, Collection
 from typing import Any
 
-from domain.business import Business
-from domain.errors import Conflict, Invalid, SetupError
+from frontdesk.domain.business import Business
+from frontdesk.domain.errors import Conflict, Invalid, SetupError
+from frontdesk.domain.files import editing, read_pasted, write_over
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.folder.text_files import editing, read_pasted, write_over
 
 Written = dict[str, Any]
 """The file's values as `tomllib` reads them."""

@@ -11,11 +11,11 @@ import tzlocal
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from domain.business import Business
-from domain.errors import SetupError
-from frontdesk.folder.text_files import read_pasted
-from jobs.intents import built_in_intents
-from language.understanding import Intent
+from frontdesk.domain.business import Business
+from frontdesk.domain.errors import SetupError
+from frontdesk.domain.files import read_pasted
+from frontdesk.jobs.intents import built_in_intents
+from frontdesk.understanding.reader import Intent
 
 
 def read_business(

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from checkpoints.credentials import new_key
-from database.engine import Database
-from database.schema import migrate
-from domain.business import Business
-from domain.errors import SetupError
+from frontdesk.access.keys import new_key
+from frontdesk.database.engine import Database
+from frontdesk.database.schema import migrate
+from frontdesk.domain.business import Business
+from frontdesk.domain.errors import SetupError
+from frontdesk.domain.files import read_text, write_new
 from frontdesk.folder.business_file import business_in, read_business
-from frontdesk.folder.text_files import read_text, write_new
 from frontdesk.settings import Settings, revealed
-from language.understanding import Intent
+from frontdesk.understanding.reader import Intent
 
 STARTER = Path(__file__).parent / "starter.toml"
 _SHORTEST_GOOD_KEY = 16
@@ -87,7 +87,7 @@ class DataFolder:
         if not self.settings.jobs:
             return None
         # Most commands need no job, and should not wait for them all to be imported.
-        from frontdesk.parts.custom_jobs import catalog_of
+        from frontdesk.service.jobs import catalog_of
 
         return catalog_of(self.settings).intents
 

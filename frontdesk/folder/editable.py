@@ -4,11 +4,11 @@ from datetime import date
 from itertools import groupby
 from typing import Any
 
-from domain.business import Business
-from domain.business.hours import WEEKDAYS, Hours
-from domain.errors import Invalid
-from domain.interfaces.setup import Change, MeetingRoom, Place, Values
-from domain.text import storable
+from frontdesk.domain.business import Business
+from frontdesk.domain.business.hours import WEEKDAYS, Hours
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.interfaces.setup import Change, MeetingRoom, Place, Values
+from frontdesk.domain.text import storable
 from frontdesk.folder.business_editor import Written
 
 _SECTIONS = ("bookings", "workflows", "alerts")

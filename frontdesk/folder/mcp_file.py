@@ -14,11 +14,11 @@ import json5
 from dotenv import dotenv_values
 from pydantic import ValidationError
 
-from domain.errors import SetupError
-from domain.signing import SHORTEST_SECRET
-from domain.text import each_string
-from frontdesk.folder.text_files import read_pasted
-from toolbox.entries import Entry
+from frontdesk.domain.errors import SetupError
+from frontdesk.domain.files import read_pasted
+from frontdesk.domain.signing import SHORTEST_SECRET
+from frontdesk.domain.text import each_string
+from frontdesk.toolbox.entries import Entry
 
 _VARIABLE = re.compile(r"\$\{(?:(env|input):)?([\w.-]+)(?::-([^}]*))?\}")
 _SOUNDS_SECRET = re.compile(r"key|token|secret|pass|auth|cred|cookie|(^|_)pat($|_)", re.IGNORECASE)

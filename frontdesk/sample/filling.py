@@ -9,14 +9,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.engine import lock
-from database.tables.access import properties
-from database.tables.conversations import threads
-from database.tables.customers import customers, tickets
-from database.tables.feedback import feedback, feedback_topics
-from database.tables.rooms import rooms
-from domain.business import Business
-from domain.errors import SetupError
+from frontdesk.database.engine import lock
+from frontdesk.database.tables.access import properties
+from frontdesk.database.tables.conversations import threads
+from frontdesk.database.tables.customers import customers, tickets
+from frontdesk.database.tables.feedback import feedback, feedback_topics
+from frontdesk.database.tables.rooms import rooms
+from frontdesk.domain.business import Business
+from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import Settings
 

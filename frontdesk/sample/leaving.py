@@ -7,23 +7,23 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from checkpoints.credentials import note_restore
-from database.engine import lock
-from database.scrubbing import scrub
-from database.tables import metadata
-from database.tables.access import properties
-from database.tables.conversations import turns
-from domain.errors import Conflict, Invalid, SetupError
-from domain.interfaces.setup import Clearance, Departure
-from domain.text import storable
-from domain.text.answers import plain_words
+from frontdesk.access.keys import note_restore
+from frontdesk.database.engine import lock
+from frontdesk.database.scrubbing import scrub
+from frontdesk.database.tables import metadata
+from frontdesk.database.tables.access import properties
+from frontdesk.database.tables.conversations import turns
+from frontdesk.domain.errors import Conflict, Invalid, SetupError
+from frontdesk.domain.files import editing
+from frontdesk.domain.interfaces.setup import Clearance, Departure
+from frontdesk.domain.text import storable
+from frontdesk.domain.text.answers import plain_words
 from frontdesk.folder.backup import backup
 from frontdesk.folder.business_editor import Written, edit_business
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.folder.text_files import editing
+from frontdesk.mcp_servers.docs.folder import File, files_in
+from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.filling import DOCS
-from mcp_servers.documents.folder import File, files_in
-from mcp_servers.work import Host
 
 _SETTINGS = DOCS.parent / "frontdesk.toml"
 _KEPT = {"staff_keys", "properties", "outside_writes", "webhooks", "rooms"}

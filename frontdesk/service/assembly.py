@@ -3,33 +3,33 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from api.context import Service
-from api.credentials import Credentials
-from checkpoints.credentials import signing_secret
-from checkpoints.retention import forgetting
-from domain.business import Business
-from domain.caller import OWNER
-from domain.clock import Clock
+from frontdesk.access.keys import signing_secret
+from frontdesk.api.context import Service
+from frontdesk.api.credentials import Credentials
+from frontdesk.checkpoints.retention import forgetting
+from frontdesk.domain.business import Business
+from frontdesk.domain.caller import OWNER
+from frontdesk.domain.clock import Clock
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.knowledge.taught import TaughtUnderstanding
-from frontdesk.knowledge.teaching import Teacher
-from frontdesk.knowledge.uploads import Uploads
-from frontdesk.parts.automation import engine_of
-from frontdesk.parts.connecting import open_servers
-from frontdesk.parts.hearing import Hearing, shared_encoder
-from frontdesk.parts.hosting import host_of
-from frontdesk.parts.people import People
-from frontdesk.parts.setup import FolderSetup, Reloads
-from frontdesk.parts.transfers import transfers_of
-from frontdesk.service.lasting import Lasting, open_lasting
-from graph.desk import Desk
-from language.chat.chooser import Chooser
-from language.chat.writer import Writer
-from mcp_servers.rooms import set_rooms
-from mcp_servers.work import Host
-from nodes.turn import Services
-from toolbox.courier import Courier
-from toolbox.gate import Gate
+from frontdesk.graph.desk import Desk
+from frontdesk.lessons.reader import TaughtUnderstanding
+from frontdesk.lessons.teaching import Teacher
+from frontdesk.mcp_servers.docs.uploads import Uploads
+from frontdesk.mcp_servers.rooms import set_rooms
+from frontdesk.mcp_servers.work import Host
+from frontdesk.nodes.turn import Services
+from frontdesk.privacy.people import People
+from frontdesk.service.automation import engine_of
+from frontdesk.service.hosting import host_of
+from frontdesk.service.readers import Hearing, shared_encoder
+from frontdesk.service.resources import Lasting, open_lasting
+from frontdesk.service.servers import open_servers
+from frontdesk.service.setup import FolderSetup, Reloads
+from frontdesk.toolbox.gate import Gate
+from frontdesk.toolbox.outside_calls import Courier
+from frontdesk.transfer.transfers import transfers_of
+from frontdesk.understanding.chat.chooser import Chooser
+from frontdesk.understanding.chat.writer import Writer
 
 
 @asynccontextmanager

@@ -13,17 +13,17 @@ from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI
 
-from api.app import create_app
-from api.context import Service
-from database.faults import Unavailable
-from domain.business import Business
-from domain.clock import Clock
-from domain.errors import SetupError
+from frontdesk.api.app import create_app
+from frontdesk.api.context import Service
+from frontdesk.database.faults import Unavailable
+from frontdesk.domain.business import Business
+from frontdesk.domain.clock import Clock
+from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.hearing import Hearing
 from frontdesk.service import visits
 from frontdesk.service.assembly import service_on
-from frontdesk.service.lasting import Lasting, open_lasting
+from frontdesk.service.readers import Hearing
+from frontdesk.service.resources import Lasting, open_lasting
 from frontdesk.service.visits import Visit, Visits
 
 log = logging.getLogger(__name__)

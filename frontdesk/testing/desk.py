@@ -7,18 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
-from checkpoints.records import TurnResult
-from checkpoints.threads import new_id
-from domain.caller import ANONYMOUS, OWNER, Caller
-from domain.calls import Outcome, call_to
-from domain.clock import Clock, system_clock
+from frontdesk.checkpoints.records import TurnResult
+from frontdesk.checkpoints.threads import new_id
+from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
+from frontdesk.domain.calls import Outcome, call_to
+from frontdesk.domain.clock import Clock, system_clock
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.graph.desk import Desk
+from frontdesk.jobs.custom import CustomJob
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.service.assembly import open_service
 from frontdesk.settings import Settings
 from frontdesk.testing.model import ScriptedModel
-from graph.desk import Desk
-from jobs.custom import CustomJob
 
 
 class Speaker:

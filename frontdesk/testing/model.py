@@ -8,7 +8,7 @@ from typing import Self
 
 from frontdesk.testing.responses import response
 from frontdesk.testing.steps import Call, Step, refuses, says
-from language.chat.prompt import PROBE
+from frontdesk.understanding.chat.prompt import PROBE
 
 
 class ScriptedModel:

@@ -1,9 +1,9 @@
 """The `customers` server: accounts and their tickets."""
 
-from mcp_servers.customers import accounts, ticket_work, tickets
-from mcp_servers.customers.accounts import CUSTOMERS, as_customer, fetch_customer
-from mcp_servers.customers.tickets import as_ticket
-from mcp_servers.server import BuiltIn
+from frontdesk.mcp_servers.customers import accounts, ticket_work, tickets
+from frontdesk.mcp_servers.customers.accounts import CUSTOMERS, as_customer, fetch_customer
+from frontdesk.mcp_servers.customers.tickets import as_ticket
+from frontdesk.mcp_servers.server import BuiltIn
 
 __all__ = ["CUSTOMERS", "SERVER", "as_customer", "as_ticket", "fetch_customer"]
 

@@ -5,15 +5,15 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
-from database.engine import lock
-from database.searching import contains, equals
-from database.tables.customers import customers, tickets
-from domain.errors import Conflict, Forbidden, Invalid, Missing
-from domain.records.customers import Customer, Customers
-from domain.slots import AccountStatus
-from mcp_servers.arguments import Count, Email, Name, Number, Phone
-from mcp_servers.server import Tool
-from mcp_servers.work import Work
+from frontdesk.database.engine import lock
+from frontdesk.database.searching import contains, equals
+from frontdesk.database.tables.customers import customers, tickets
+from frontdesk.domain.errors import Conflict, Forbidden, Invalid, Missing
+from frontdesk.domain.records.customers import Customer, Customers
+from frontdesk.domain.slots import AccountStatus
+from frontdesk.mcp_servers.arguments import Count, Email, Name, Number, Phone
+from frontdesk.mcp_servers.server import Tool
+from frontdesk.mcp_servers.work import Work
 
 _UNRESOLVED = tickets.c.status != "resolved"
 _OPEN_TICKETS = (

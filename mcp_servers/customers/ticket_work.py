@@ -1,14 +1,14 @@
 """What staff do with a ticket."""
 
-from database.engine import lock
-from database.tables.customers import ticket_comments, tickets
-from domain.errors import Conflict
-from domain.records.customers import WholeTicket
-from domain.slots import Priority
-from mcp_servers.arguments import Name, Number, Words
-from mcp_servers.customers.tickets import alert, whole_ticket
-from mcp_servers.server import Tool
-from mcp_servers.work import Work
+from frontdesk.database.engine import lock
+from frontdesk.database.tables.customers import ticket_comments, tickets
+from frontdesk.domain.errors import Conflict
+from frontdesk.domain.records.customers import WholeTicket
+from frontdesk.domain.slots import Priority
+from frontdesk.mcp_servers.arguments import Name, Number, Words
+from frontdesk.mcp_servers.customers.tickets import alert, whole_ticket
+from frontdesk.mcp_servers.server import Tool
+from frontdesk.mcp_servers.work import Work
 
 
 def assign_ticket(work: Work, ticket_id: Number, assignee: Name | None) -> WholeTicket:

@@ -6,17 +6,17 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from database.outbox import alert_staff
-from database.searching import contains, equals
-from database.tables.customers import customers, ticket_comments, tickets
-from domain.errors import Missing
-from domain.records.customers import Comment, History, Ticket, Tickets, WholeTicket
-from domain.safety import mentions_harm
-from domain.slots import Priority
-from mcp_servers.arguments import Count, Day, Name, Number, Words
-from mcp_servers.customers.accounts import fetch_customer
-from mcp_servers.server import Tool
-from mcp_servers.work import Work
+from frontdesk.database.outbox import alert_staff
+from frontdesk.database.searching import contains, equals
+from frontdesk.database.tables.customers import customers, ticket_comments, tickets
+from frontdesk.domain.errors import Missing
+from frontdesk.domain.records.customers import Comment, History, Ticket, Tickets, WholeTicket
+from frontdesk.domain.safety import mentions_harm
+from frontdesk.domain.slots import Priority
+from frontdesk.mcp_servers.arguments import Count, Day, Name, Number, Words
+from frontdesk.mcp_servers.customers.accounts import fetch_customer
+from frontdesk.mcp_servers.server import Tool
+from frontdesk.mcp_servers.work import Work
 
 _TICKETS = (
     sa.select(tickets, customers.c.name.label("customer_name"))

@@ -1,7 +1,7 @@
 """The `feedback` server."""
 
-from mcp_servers.feedback import entries, figures, follow_ups
-from mcp_servers.server import BuiltIn
+from frontdesk.mcp_servers.feedback import entries, figures, follow_ups
+from frontdesk.mcp_servers.server import BuiltIn
 
 SERVER = BuiltIn(
     "feedback", [*entries.TOOLS, *follow_ups.TOOLS, *figures.TOOLS], [*entries.RESOURCES, *figures.RESOURCES]

@@ -6,18 +6,18 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.outbox import alert_staff, queue_run
-from database.tables.feedback import feedback as entries
-from database.tables.feedback import feedback_topics
-from domain.errors import Missing
-from domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, Feedback, FeedbackList
-from domain.safety import mentions_harm
-from domain.slots import Opinion, Sentiment
-from mcp_servers.arguments import Count, Name, Number, Words
-from mcp_servers.customers import fetch_customer
-from mcp_servers.feedback.replies import mail_reply
-from mcp_servers.server import Resource, Tool
-from mcp_servers.work import Host, Work
+from frontdesk.database.outbox import alert_staff, queue_run
+from frontdesk.database.tables.feedback import feedback as entries
+from frontdesk.database.tables.feedback import feedback_topics
+from frontdesk.domain.errors import Missing
+from frontdesk.domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, Feedback, FeedbackList
+from frontdesk.domain.safety import mentions_harm
+from frontdesk.domain.slots import Opinion, Sentiment
+from frontdesk.mcp_servers.arguments import Count, Name, Number, Words
+from frontdesk.mcp_servers.customers import fetch_customer
+from frontdesk.mcp_servers.feedback.replies import mail_reply
+from frontdesk.mcp_servers.server import Resource, Tool
+from frontdesk.mcp_servers.work import Host, Work
 
 ANONYMOUS = "Anonymous"
 Rating = Annotated[int, Field(ge=1, le=5)]

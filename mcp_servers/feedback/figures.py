@@ -4,16 +4,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.tables.feedback import feedback, feedback_topics
-from domain.records.figures import Figures, Filters, Place, Span, Theme
-from domain.slots import Period, Sentiment
-from domain.trends import trend
-from mcp_servers.arguments import Day, Name
-from mcp_servers.feedback import periods, quotes
-from mcp_servers.feedback.entries import Rating
-from mcp_servers.feedback.meaning import Scope, scoped
-from mcp_servers.feedback.search import search_feedback
-from mcp_servers.feedback.selection import (
+from frontdesk.database.tables.feedback import feedback, feedback_topics
+from frontdesk.domain.records.figures import Figures, Filters, Place, Span, Theme
+from frontdesk.domain.slots import Period, Sentiment
+from frontdesk.domain.trends import trend
+from frontdesk.mcp_servers.arguments import Day, Name
+from frontdesk.mcp_servers.feedback import periods, quotes
+from frontdesk.mcp_servers.feedback.entries import Rating
+from frontdesk.mcp_servers.feedback.meaning import Scope, scoped
+from frontdesk.mcp_servers.feedback.search import search_feedback
+from frontdesk.mcp_servers.feedback.selection import (
     PERSON,
     About,
     Query,
@@ -24,9 +24,9 @@ from mcp_servers.feedback.selection import (
     ratings,
     tally,
 )
-from mcp_servers.feedback.series import feedback_over_time
-from mcp_servers.server import Resource, Tool
-from mcp_servers.work import Work
+from frontdesk.mcp_servers.feedback.series import feedback_over_time
+from frontdesk.mcp_servers.server import Resource, Tool
+from frontdesk.mcp_servers.work import Work
 
 _TOPIC, _FEELING = feedback_topics.c.topic, feedback_topics.c.sentiment
 

@@ -6,17 +6,17 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.outbox import alert_staff, queue_run
-from database.tables.feedback import feedback, feedback_topics, follow_ups
-from database.tables.notes import tasks
-from database.tables.workflows import alerts, mails
-from domain.errors import Conflict, Missing
-from domain.records.feedback import SEND_REPLY, FeedbackDetail, FollowUp, FollowUps, Plan, Severity
-from mcp_servers.arguments import Count, Day, Number
-from mcp_servers.feedback.entries import ANONYMOUS, QUOTED, as_feedback
-from mcp_servers.feedback.replies import WITH_ACCOUNTS, address_of, mail_reply
-from mcp_servers.server import Tool
-from mcp_servers.work import Work
+from frontdesk.database.outbox import alert_staff, queue_run
+from frontdesk.database.tables.feedback import feedback, feedback_topics, follow_ups
+from frontdesk.database.tables.notes import tasks
+from frontdesk.database.tables.workflows import alerts, mails
+from frontdesk.domain.errors import Conflict, Missing
+from frontdesk.domain.records.feedback import SEND_REPLY, FeedbackDetail, FollowUp, FollowUps, Plan, Severity
+from frontdesk.mcp_servers.arguments import Count, Day, Number
+from frontdesk.mcp_servers.feedback.entries import ANONYMOUS, QUOTED, as_feedback
+from frontdesk.mcp_servers.feedback.replies import WITH_ACCOUNTS, address_of, mail_reply
+from frontdesk.mcp_servers.server import Tool
+from frontdesk.mcp_servers.work import Work
 
 Reply = Annotated[str, Field(min_length=1, max_length=10_000)]
 Line = Annotated[str, Field(min_length=1, max_length=1000)]

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from database.tables.feedback import feedback
-from domain.interfaces.subjects import Entry, Groups
-from domain.records.figures import Filters
-from domain.slots import Period
-from mcp_servers.feedback.selection import NEWEST, PERSON, Query, Selection
-from mcp_servers.work import Host, Work
+from frontdesk.database.tables.feedback import feedback
+from frontdesk.domain.interfaces.subjects import Entry, Groups
+from frontdesk.domain.records.figures import Filters
+from frontdesk.domain.slots import Period
+from frontdesk.mcp_servers.feedback.selection import NEWEST, PERSON, Query, Selection
+from frontdesk.mcp_servers.work import Host, Work
 
 _MOST_READ = 400
 """Entries of each kind, the newest first."""

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from domain.errors import Invalid
-from domain.slots import Period
-from mcp_servers.feedback.selection import DAY, day_of_entry
-from mcp_servers.work import Work
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.slots import Period
+from frontdesk.mcp_servers.feedback.selection import DAY, day_of_entry
+from frontdesk.mcp_servers.work import Work
 
 _USUAL_DAYS = 28
 _EARLIEST, _LATEST = date(1970, 1, 2), date(2999, 1, 1)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 
 import sqlalchemy as sa
 
-from database.tables.feedback import feedback, feedback_topics
-from domain.interfaces.subjects import Group
-from domain.records.figures import Quote, Recurring, excerpt
-from domain.slots import Period, Sentiment
-from mcp_servers.feedback.selection import NEWEST, Row, Selection
-from mcp_servers.work import Work
+from frontdesk.database.tables.feedback import feedback, feedback_topics
+from frontdesk.domain.interfaces.subjects import Group
+from frontdesk.domain.records.figures import Quote, Recurring, excerpt
+from frontdesk.domain.slots import Period, Sentiment
+from frontdesk.mcp_servers.feedback.selection import NEWEST, Row, Selection
+from frontdesk.mcp_servers.work import Work
 
 _CONSIDERED = 12
 _FOR_A_THEME, _FOR_THE_WHOLE = 2, 3

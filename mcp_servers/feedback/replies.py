@@ -4,12 +4,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.outbox import queue_mail
-from database.tables.customers import customers
-from database.tables.feedback import feedback, follow_ups
-from database.tables.workflows import mails
-from domain.text.addresses import address_in
-from mcp_servers.work import Work
+from frontdesk.database.outbox import queue_mail
+from frontdesk.database.tables.customers import customers
+from frontdesk.database.tables.feedback import feedback, follow_ups
+from frontdesk.database.tables.workflows import mails
+from frontdesk.domain.text.addresses import address_in
+from frontdesk.mcp_servers.work import Work
 
 WITH_ACCOUNTS = (
     sa.select(feedback, follow_ups.c.mail_subject, customers.c.email.label("account_email"))

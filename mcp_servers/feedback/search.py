@@ -8,16 +8,16 @@ from typing import Annotated
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.searching import contains
-from database.tables.feedback import feedback
-from domain.errors import Invalid
-from domain.records.figures import Found
-from domain.slots import Sentiment
-from mcp_servers.arguments import Count, Day, Name, Number
-from mcp_servers.feedback.entries import Rating, as_feedback
-from mcp_servers.feedback.meaning import Scope
-from mcp_servers.feedback.selection import NEWEST, About, Topic
-from mcp_servers.work import Work
+from frontdesk.database.searching import contains
+from frontdesk.database.tables.feedback import feedback
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.records.figures import Found
+from frontdesk.domain.slots import Sentiment
+from frontdesk.mcp_servers.arguments import Count, Day, Name, Number
+from frontdesk.mcp_servers.feedback.entries import Rating, as_feedback
+from frontdesk.mcp_servers.feedback.meaning import Scope
+from frontdesk.mcp_servers.feedback.selection import NEWEST, About, Topic
+from frontdesk.mcp_servers.work import Work
 
 _CURSOR = re.compile(r"(2\d{3}|19[7-9]\d)(-[\d:.T-]{1,30})_(\d{1,9})", re.ASCII)
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, get_args
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.tables.feedback import feedback, feedback_topics
-from domain.errors import Invalid
-from domain.interfaces.subjects import Subjects
-from domain.records.figures import Filters
-from domain.slots import Period, Sentiment
-from mcp_servers.feedback.entries import ANONYMOUS
-from mcp_servers.work import Work
+from frontdesk.database.tables.feedback import feedback, feedback_topics
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.interfaces.subjects import Subjects
+from frontdesk.domain.records.figures import Filters
+from frontdesk.domain.slots import Period, Sentiment
+from frontdesk.mcp_servers.feedback.entries import ANONYMOUS
+from frontdesk.mcp_servers.work import Work
 
 About = Annotated[
     str, Field(min_length=1, max_length=100, description="Any subject. It is found by word and by meaning.")

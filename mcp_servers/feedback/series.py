@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
-from domain.errors import Invalid
-from domain.records.figures import Point, Series, Step
-from domain.slots import Period, Sentiment
-from mcp_servers.arguments import Day, Name
-from mcp_servers.feedback.entries import Rating
-from mcp_servers.feedback.meaning import Scope
-from mcp_servers.feedback.selection import DAY, About, Topic, ratings, tally
-from mcp_servers.work import Work
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.records.figures import Point, Series, Step
+from frontdesk.domain.slots import Period, Sentiment
+from frontdesk.mcp_servers.arguments import Day, Name
+from frontdesk.mcp_servers.feedback.entries import Rating
+from frontdesk.mcp_servers.feedback.meaning import Scope
+from frontdesk.mcp_servers.feedback.selection import DAY, About, Topic, ratings, tally
+from frontdesk.mcp_servers.work import Work
 
 _MOST_POINTS = 400
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.engine import lock
-from database.tables.rooms import bookings
-from domain.errors import Conflict, Invalid, Missing
-from domain.languages import Language
-from domain.links import digest_of, new_link_key
-from domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking
-from mcp_servers.arguments import Count, Day, Email, Name, Number, Phone
-from mcp_servers.customers import fetch_customer
-from mcp_servers.rooms.notices import alert, mail_link, mailing
-from mcp_servers.rooms.rules import Stay, Time, closed, seating
-from mcp_servers.rooms.store import (
+from frontdesk.database.engine import lock
+from frontdesk.database.tables.rooms import bookings
+from frontdesk.domain.errors import Conflict, Invalid, Missing
+from frontdesk.domain.languages import Language
+from frontdesk.domain.links import digest_of, new_link_key
+from frontdesk.domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking
+from frontdesk.mcp_servers.arguments import Count, Day, Email, Name, Number, Phone
+from frontdesk.mcp_servers.customers import fetch_customer
+from frontdesk.mcp_servers.rooms.notices import alert, mail_link, mailing
+from frontdesk.mcp_servers.rooms.rules import Stay, Time, closed, seating
+from frontdesk.mcp_servers.rooms.store import (
     BOOKINGS,
     CONFIRMED,
     as_booking,
@@ -24,8 +24,8 @@ from mcp_servers.rooms.store import (
     new_reference,
     store,
 )
-from mcp_servers.server import Tool
-from mcp_servers.work import Work
+from frontdesk.mcp_servers.server import Tool
+from frontdesk.mcp_servers.work import Work
 
 
 def book_meeting_room(

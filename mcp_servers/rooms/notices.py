@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
-from database.outbox import alert_staff, queue_mail
-from domain.letters import letter
-from domain.links import booking_link
-from domain.records.rooms import Booking
-from mcp_servers.work import Host, Work
+from frontdesk.database.outbox import alert_staff, queue_mail
+from frontdesk.domain.letters import letter
+from frontdesk.domain.links import booking_link
+from frontdesk.domain.records.rooms import Booking
+from frontdesk.mcp_servers.work import Host, Work
 
 
 def alert(

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 from pydantic import Field
 
-from database.tables.rooms import bookings
-from domain.business import Location
-from domain.errors import Conflict, Invalid, Missing
-from domain.records.rooms import Block, Opening, RoomDay, RoomOnDay
-from domain.slots import TIME_FORMAT
-from mcp_servers.arguments import Day, Name
-from mcp_servers.rooms.rules import Time, span
-from mcp_servers.rooms.store import (
+from frontdesk.database.tables.rooms import bookings
+from frontdesk.domain.business import Location
+from frontdesk.domain.errors import Conflict, Invalid, Missing
+from frontdesk.domain.records.rooms import Block, Opening, RoomDay, RoomOnDay
+from frontdesk.domain.slots import TIME_FORMAT
+from frontdesk.mcp_servers.arguments import Day, Name
+from frontdesk.mcp_servers.rooms.rules import Time, span
+from frontdesk.mcp_servers.rooms.store import (
     BOOKINGS,
     CONFIRMED,
     ROOMS,
@@ -23,8 +23,8 @@ from mcp_servers.rooms.store import (
     new_reference,
     store,
 )
-from mcp_servers.server import Tool
-from mcp_servers.work import Work
+from frontdesk.mcp_servers.server import Tool
+from frontdesk.mcp_servers.work import Work
 
 Reason = Annotated[str, Field(min_length=1, max_length=1000)]
 

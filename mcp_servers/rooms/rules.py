@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self
 import sqlalchemy as sa
 from pydantic import Field
 
-from domain.business import Location
-from domain.errors import Invalid
-from mcp_servers.work import Work
+from frontdesk.domain.business import Location
+from frontdesk.domain.errors import Invalid
+from frontdesk.mcp_servers.work import Work
 
 Time = Annotated[str, Field(max_length=40, description="YYYY-MM-DD HH:mm:ss, in the business's zone")]
 

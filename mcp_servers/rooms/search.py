@@ -5,14 +5,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.tables.rooms import bookings
-from domain.errors import Missing
-from domain.records.rooms import IdleRoom, IdleRooms, Rooms
-from mcp_servers.arguments import Name, Number
-from mcp_servers.rooms.rules import Stay, Time, closed, has_passed, seating
-from mcp_servers.rooms.store import CONFIRMED, ROOMS, as_room, find_booking, price_of
-from mcp_servers.server import Tool
-from mcp_servers.work import Work
+from frontdesk.database.tables.rooms import bookings
+from frontdesk.domain.errors import Missing
+from frontdesk.domain.records.rooms import IdleRoom, IdleRooms, Rooms
+from frontdesk.mcp_servers.arguments import Name, Number
+from frontdesk.mcp_servers.rooms.rules import Stay, Time, closed, has_passed, seating
+from frontdesk.mcp_servers.rooms.store import CONFIRMED, ROOMS, as_room, find_booking, price_of
+from frontdesk.mcp_servers.server import Tool
+from frontdesk.mcp_servers.work import Work
 
 _BETWEEN = sa.select(bookings.c.id, bookings.c.room_id, bookings.c.starts_at, bookings.c.ends_at).where(
     CONFIRMED, bookings.c.ends_at > sa.bindparam("start"), bookings.c.starts_at < sa.bindparam("end")

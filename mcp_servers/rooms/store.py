@@ -5,11 +5,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from database.engine import lock
-from database.tables.rooms import bookings, rooms
-from domain.errors import Conflict, Missing
-from domain.records.rooms import Booking, Room
-from mcp_servers.work import Work
+from frontdesk.database.engine import lock
+from frontdesk.database.tables.rooms import bookings, rooms
+from frontdesk.domain.errors import Conflict, Missing
+from frontdesk.domain.records.rooms import Booking, Room
+from frontdesk.mcp_servers.work import Work
 
 # No 0, O, 1 or I: a reference gets read aloud.
 _REFERENCE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from domain.caller import ANONYMOUS
-from domain.errors import SetupError
+from frontdesk.domain.caller import ANONYMOUS
+from frontdesk.domain.errors import SetupError
 from tests.desk import Person, answer
 
 BOOK = "Book a room tomorrow from 9 to 10"
@@ -124,7 +124,7 @@ async def test_a_policy_for_a_misspelt_tool_stops_the_start(open_desk):
 
 async def test_a_turn_that_keeps_failing_still_does_what_was_approved_once(desk, monkeypatch):
     turn = await desk.customer(1).say("I was charged twice")
-    monkeypatch.setattr("nodes.plan.next_step", lambda *_: 1 / 0)
+    monkeypatch.setattr("frontdesk.nodes.plan.next_step", lambda *_: 1 / 0)
     failed = await desk.staff.approve(turn)
     assert (failed["status"], [each["status"] for each in failed["tool_calls"]]) == ("failed", ["done"])
     assert len(await desk.new_rows("tickets")) == 1

@@ -6,7 +6,7 @@ import re
 import pytest
 import sqlalchemy as sa
 
-from database.tables.rooms import bookings
+from frontdesk.database.tables.rooms import bookings
 from tests.desk import Person, answer
 
 

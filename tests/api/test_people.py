@@ -3,13 +3,13 @@ import json
 
 import pytest
 
-from database.tables.conversations import outside_writes
-from database.tables.docs import unanswered_questions
-from database.tables.feedback import feedback
-from database.tables.notes import memories
-from database.tables.rooms import bookings
-from domain.caller import OWNER, Caller
-from domain.text.traces import Traces
+from frontdesk.database.tables.conversations import outside_writes
+from frontdesk.database.tables.docs import unanswered_questions
+from frontdesk.database.tables.feedback import feedback
+from frontdesk.database.tables.notes import memories
+from frontdesk.database.tables.rooms import bookings
+from frontdesk.domain.caller import OWNER, Caller
+from frontdesk.domain.text.traces import Traces
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import answer
 from tests.holdings import another_process, everything, places_with, unfinished_turn

@@ -9,8 +9,8 @@ from collections import defaultdict
 
 import jwt
 
-from domain.caller import Caller
-from domain.calls import Call, Envelope
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import Call, Envelope
 from tests.desk import Person
 
 MARK = "zanzibar"

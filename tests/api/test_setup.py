@@ -6,9 +6,9 @@ import tomllib
 import weakref
 import zipfile
 
-from domain.caller import OWNER
+from frontdesk.domain.caller import OWNER
 from frontdesk.folder.data_folder import STARTER
-from frontdesk.parts.hearing import Hearing
+from frontdesk.service.readers import Hearing
 from tests.desk import Desk, answer, running
 
 

@@ -4,11 +4,11 @@ import json
 
 from openpyxl import load_workbook
 
-from domain.interfaces.transfers import ImportOptions
-from frontdesk.commands.transfer import export_file, import_file
+from frontdesk.cli.transfer import export_file, import_file
+from frontdesk.domain.interfaces.transfers import ImportOptions
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.transfers import Files
 from frontdesk.settings import Settings
+from frontdesk.transfer.transfers import Files
 from tests.desk import answer
 
 KINDS = ("rooms", "customers", "tickets", "feedback")

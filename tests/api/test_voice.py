@@ -1,6 +1,6 @@
 import numpy as np
 
-from language.speech.sound import RATE, as_wav
+from frontdesk.speech.sound import RATE, as_wav
 from tests.desk import answer
 from tests.speech import spoken, transcribing_provider
 

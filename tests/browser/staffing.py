@@ -2,9 +2,9 @@
 
 from playwright.async_api import expect
 
-from checkpoints import outside_writes
-from domain.caller import OWNER
-from domain.calls import Call, Outcome
+from frontdesk.checkpoints import outside_writes
+from frontdesk.domain.caller import OWNER
+from frontdesk.domain.calls import Call, Outcome
 from tests.desk import STAFF_KEY, answer
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"

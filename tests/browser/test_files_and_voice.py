@@ -2,7 +2,7 @@ import re
 
 from playwright.async_api import expect
 
-from language.speech.sound import RATE, read_wav
+from frontdesk.speech.sound import RATE, read_wav
 from tests.browser.staffing import open_console
 from tests.speech import transcribing_provider
 

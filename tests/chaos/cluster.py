@@ -11,8 +11,8 @@ from contextlib import asynccontextmanager
 import httpx
 import sqlalchemy as sa
 
-from database.tables import metadata
-from database.tables.conversations import turns
+from frontdesk.database.tables import metadata
+from frontdesk.database.tables.conversations import turns
 from tests.chaos.launcher import launch
 from tests.chaos.model import Model
 from tests.chaos.patches import FROZEN

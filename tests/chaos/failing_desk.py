@@ -4,14 +4,14 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from checkpoints import turns
-from database.faults import Unavailable
+from frontdesk.checkpoints import turns
+from frontdesk.database.faults import Unavailable
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.hearing import Hearing
 from frontdesk.sample.filling import fill_with_sample
+from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings
-from language.dialogue.bare import without_model
-from language.understanding import Reading, Request
+from frontdesk.understanding.dialogue.bare import without_model
+from frontdesk.understanding.reader import Reading, Request
 from tests.chaos.cluster import until
 from tests.desk import STAFF_KEY, Clock, Desk
 

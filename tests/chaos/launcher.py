@@ -17,7 +17,7 @@ def launch(arguments, environment, log, process_id, patches):
 
 def _serve(arguments, environment, log, process_id, patches):
     from frontdesk import cli
-    from graph import runner
+    from frontdesk.graph import runner
 
     output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     os.dup2(output, 1)

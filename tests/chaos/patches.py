@@ -6,15 +6,15 @@ import socket
 
 import sqlalchemy as sa
 
-from api import streams
-from checkpoints import approvals, threads, turns
-from database import engine, presence
-from database.tables import conversations as tables
-from frontdesk.commands import serve
+from frontdesk.api import streams
+from frontdesk.checkpoints import approvals, threads, turns
+from frontdesk.cli import serve
+from frontdesk.database import engine, presence
+from frontdesk.database.tables import conversations as tables
 from frontdesk.folder import data_folder
-from graph import runner
-from mcp_servers import serving
-from toolbox.gate import Gate
+from frontdesk.graph import runner
+from frontdesk.mcp_servers import serving
+from frontdesk.toolbox.gate import Gate
 
 FROZEN = "Freezing."
 

@@ -14,8 +14,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from domain.caller import ANONYMOUS
-from graph import attempt, runner
+from frontdesk.domain.caller import ANONYMOUS
+from frontdesk.graph import attempt, runner
 from tests.chaos import model
 from tests.chaos.cluster import until
 from tests.chaos.failing_desk import FailingDesk

@@ -8,15 +8,15 @@ import sqlalchemy.dialects.postgresql.psycopg
 import sqlalchemy.dialects.sqlite  # noqa: F401
 
 import frontdesk.cli
-import frontdesk.commands.serve  # noqa: F401
+import frontdesk.cli.serve  # noqa: F401
 import tests.chaos.patches  # noqa: F401
-from domain.business import Business
+from frontdesk.domain.business import Business
 from frontdesk.testing import reading, request
-from language.chat.forms import ReadingForm
-from language.chat.interpretation import interpret
-from language.chat.provider import Provider
-from language.dialogue.bare import without_model
-from language.understanding import Situation
+from frontdesk.understanding.chat.forms import ReadingForm
+from frontdesk.understanding.chat.interpretation import interpret
+from frontdesk.understanding.chat.provider import Provider
+from frontdesk.understanding.dialogue.bare import without_model
+from frontdesk.understanding.reader import Situation
 from tests.chaos import model
 
 _now = datetime(2027, 1, 4, 9)

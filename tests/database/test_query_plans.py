@@ -4,7 +4,7 @@ from contextlib import closing
 
 import sqlalchemy as sa
 
-from checkpoints.retention import forget_old
+from frontdesk.checkpoints.retention import forget_old
 
 # What grows with the number of threads, read whole or by nothing narrower than its status.
 GROWS = r"threads|turns|messages|events|steps|checkpoints|approvals|audit|write_keys"

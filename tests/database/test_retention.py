@@ -1,11 +1,11 @@
 import asyncio
 from datetime import timedelta
 
-from checkpoints import retention, threads
-from checkpoints.retention import forget_old
-from database.tables.access import write_keys
-from database.tables.docs import unanswered_questions
-from domain.caller import OWNER, Caller
+from frontdesk.checkpoints import retention, threads
+from frontdesk.checkpoints.retention import forget_old
+from frontdesk.database.tables.access import write_keys
+from frontdesk.database.tables.docs import unanswered_questions
+from frontdesk.domain.caller import OWNER, Caller
 from tests.desk import MONDAY_MORNING as NOW
 from tests.holdings import everything, folder_at, places_with, unfinished_turn
 

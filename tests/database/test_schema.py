@@ -6,9 +6,9 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from database.faults import Unavailable
-from database.tables import metadata
-from domain.errors import SetupError
+from frontdesk.database.faults import Unavailable
+from frontdesk.database.tables import metadata
+from frontdesk.domain.errors import SetupError
 from tests.holdings import everything, files_in, folder_at, from_a_newer_release, sample_at
 
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from database.engine import Database
-from database.faults import Unavailable
+from frontdesk.database.engine import Database
+from frontdesk.database.faults import Unavailable
 
 
 @pytest.fixture

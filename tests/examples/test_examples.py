@@ -8,8 +8,8 @@ import httpx
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from domain.errors import SetupError
-from frontdesk.parts.custom_jobs import catalog_of
+from frontdesk.domain.errors import SetupError
+from frontdesk.service.jobs import catalog_of
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
 

@@ -13,8 +13,8 @@ import httpx
 import pytest
 import typer
 
-from domain.business import Business
 from frontdesk.cli import app
+from frontdesk.domain.business import Business
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
 

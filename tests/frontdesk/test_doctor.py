@@ -4,13 +4,13 @@ from contextlib import suppress
 
 import pytest
 
-from domain.errors import SetupError
-from frontdesk.commands import doctor as checking
-from frontdesk.commands.doctor import doctor
+from frontdesk.cli import doctor as checking
+from frontdesk.cli.doctor import doctor
+from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import load_settings
 from frontdesk.testing import ScriptedModel
-from language.encoder import Encoder
+from frontdesk.understanding.encoder import Encoder
 from tests.holdings import files_in, folder_at, from_a_newer_release, sample_at
 from tests.scripted_provider import wrong_key
 

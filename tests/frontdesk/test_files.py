@@ -6,14 +6,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from domain.business import Business
-from domain.errors import SetupError
+from frontdesk.domain.business import Business
+from frontdesk.domain.errors import SetupError
 from frontdesk.folder.business_file import read_business
 from frontdesk.folder.data_folder import STARTER
 from frontdesk.folder.mcp_file import read_entries
-from toolbox.entries import Entry
-from toolbox.listing import sounds_like_a_write
-from toolbox.vetting import unpinned
+from frontdesk.toolbox.entries import Entry
+from frontdesk.toolbox.listing import sounds_like_a_write
+from frontdesk.toolbox.vetting import unpinned
 
 UTC = ZoneInfo("UTC")
 

@@ -3,7 +3,7 @@ import logging
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from domain.text.secrets import Secrets
+from frontdesk.domain.text.secrets import Secrets
 from frontdesk.logs import start_logging
 
 
@@ -16,6 +16,6 @@ def test_a_fault_is_logged_without_the_value_that_caused_it(monkeypatch, capsys,
     try:
         TypeAdapter(int).validate_python(said)
     except ValidationError:
-        logging.getLogger("graph").exception("A turn failed.")
+        logging.getLogger("frontdesk.graph").exception("A turn failed.")
     logged = capsys.readouterr().err
     assert "valid integer" in logged and "0199" not in logged

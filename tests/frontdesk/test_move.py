@@ -1,10 +1,10 @@
 import pytest
 
-from database.tables.rooms import rooms
-from domain.errors import SetupError
-from frontdesk.commands import move as moving
-from frontdesk.commands.move import move
-from frontdesk.commands.restore import restore
+from frontdesk.cli import move as moving
+from frontdesk.cli.move import move
+from frontdesk.cli.restore import restore
+from frontdesk.database.tables.rooms import rooms
+from frontdesk.domain.errors import SetupError
 from frontdesk.folder.backup import backup
 from tests.desk import MONDAY_MORNING
 from tests.holdings import connected, everything, folder_at, sample_at

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from database.tables.customers import customers
-from domain.errors import Missing
-from frontdesk.commands.person import erase_person
+from frontdesk.cli.person import erase_person
+from frontdesk.database.tables.customers import customers
+from frontdesk.domain.errors import Missing
 from tests.desk import MONDAY_MORNING as NOW
 from tests.holdings import connected, places_with, sample_at
 

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from database.tables.feedback import feedback, feedback_topics
-from domain.trends import fisher, trend
+from frontdesk.database.tables.feedback import feedback, feedback_topics
+from frontdesk.domain.trends import fisher, trend
 from frontdesk.testing import ScriptedModel, reading, request, says
-from mcp_servers.importing.kinds import IMPORTER
+from frontdesk.transfer.importing.kinds import IMPORTER
 from tests.desk import MONDAY_MORNING, answer
 
 

@@ -4,15 +4,15 @@ from datetime import datetime
 
 import pytest
 
-from domain.business import Business
-from domain.caller import Caller
-from domain.calls import Outcome
-from jobs.catalog import JOBS
-from jobs.job import REPLIES, Job, Progress
-from jobs.replay import next_step
-from language.phrasebook import Phrasebook
-from language.slots import read_slots
-from language.understanding import Situation
+from frontdesk.domain.business import Business
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import Outcome
+from frontdesk.jobs.catalog import JOBS
+from frontdesk.jobs.job import REPLIES, Job, Progress
+from frontdesk.jobs.replay import next_step
+from frontdesk.understanding.phrasebook import Phrasebook
+from frontdesk.understanding.reader import Situation
+from frontdesk.understanding.slots import read_slots
 
 NO_ROOMS = 'name = "Oak Studio"'
 

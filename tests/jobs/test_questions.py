@@ -1,5 +1,5 @@
+from frontdesk.mcp_servers.docs import library
 from frontdesk.testing import ScriptedModel, reading, request, says
-from mcp_servers.documents import library
 
 NOTHING_SET = 'name = "Bare"'
 BEES = "# Our bees\n\nA honey bee flies up to five kilometres from its hive."

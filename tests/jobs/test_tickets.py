@@ -5,10 +5,10 @@ from datetime import datetime
 
 import pytest
 
-from domain.business import Business
+from frontdesk.domain.business import Business
 from frontdesk.testing import ScriptedModel, reading, request
-from language.dialogue.bare import without_model
-from language.understanding import Situation
+from frontdesk.understanding.dialogue.bare import without_model
+from frontdesk.understanding.reader import Situation
 from tests.desk import answer
 
 

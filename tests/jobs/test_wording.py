@@ -1,7 +1,7 @@
 import string
 
-from jobs.intents import built_in_intents
-from jobs.job import REPLIES
+from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.job import REPLIES
 
 
 def facts(phrase):

@@ -2,14 +2,14 @@ import pytest
 from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, types
 from mcp.shared.memory import create_connected_server_and_client_session
 
-from domain.caller import OWNER, Caller
-from domain.calls import META_KEY, Envelope
+from frontdesk.domain.caller import OWNER, Caller
+from frontdesk.domain.calls import META_KEY, Envelope
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.library import library_of
+from frontdesk.mcp_servers.docs import SERVER
+from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.filling import fill_with_sample
+from frontdesk.service.library import library_of
 from frontdesk.settings import Settings
-from mcp_servers.docs import SERVER
-from mcp_servers.work import Host
 from tests.desk import Clock
 from tests.processes import COMMAND
 

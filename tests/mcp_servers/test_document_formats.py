@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.text.decoding import decode
-from mcp_servers.documents.blocks import Block, Unreadable
-from mcp_servers.documents.formats import READERS, read_blocks
-from mcp_servers.documents.passages import cut_into_passages
-from mcp_servers.documents.sentences import length, sentence_spans
+from frontdesk.domain.text.decoding import decode
+from frontdesk.mcp_servers.docs.blocks import Block, Unreadable
+from frontdesk.mcp_servers.docs.formats import READERS, read_blocks
+from frontdesk.mcp_servers.docs.passages import cut_into_passages
+from frontdesk.mcp_servers.docs.sentences import length, sentence_spans
 from tests.office_files import docx, grid, line, pdf
 
 SIMPLIFIED = "退款流程\n请带上小票到柜台办理。"

@@ -8,9 +8,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from mcp_servers.documents import library as libraries
-from mcp_servers.documents import reading
-from mcp_servers.documents.library import Library
+from frontdesk.mcp_servers.docs import library as libraries
+from frontdesk.mcp_servers.docs import reading
+from frontdesk.mcp_servers.docs.library import Library
 from tests.office_files import line, pdf
 
 

@@ -1,7 +1,7 @@
 import asyncio
 
-from domain.caller import OWNER
-from domain.calls import Call
+from frontdesk.domain.caller import OWNER
+from frontdesk.domain.calls import Call
 
 FEEDBACK = Call(
     server="feedback", tool="collect_feedback", args={"customer_name": "Ann", "feedback": "Lovely"}

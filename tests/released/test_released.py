@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from frontdesk.commands.move import move
+from frontdesk.cli.move import move
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.parts.hearing import Hearing
+from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY, Clock, Desk, Person, events_in, running
 

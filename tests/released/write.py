@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from domain.version import VERSION
+from frontdesk.domain.version import VERSION
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY, Clock, Desk, Person, answer, running

@@ -110,7 +110,7 @@ async def healthy(desk):
 
 
 async def test_a_write_cut_off_by_a_crash_is_unknown_after_the_restart(open_desk, odd, call, monkeypatch):
-    monkeypatch.setattr("graph.runner._DRAIN_SECONDS", 0)
+    monkeypatch.setattr("frontdesk.graph.runner._DRAIN_SECONDS", 0)
     desk = await open_desk(servers={"odd": odd.entry()})
     turn = await call(desk.staff, "odd.send_and_hang", text="once")
     approving = asyncio.create_task(desk.staff.decide(turn, "approve"))

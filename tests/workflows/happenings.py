@@ -2,9 +2,9 @@
 
 from contextlib import asynccontextmanager
 
-from database.outbox import alert_staff
-from database.presence import new_process_id
-from database.tables import metadata
+from frontdesk.database.outbox import alert_staff
+from frontdesk.database.presence import new_process_id
+from frontdesk.database.tables import metadata
 from tests.desk import Desk, answer, running
 
 

@@ -4,9 +4,10 @@ from typing import get_args
 
 from pydantic import SecretStr
 
-from database.outbox import queue_mail
-from database.tables.workflows import alerts as stored
-from domain.business.workflows import AlertKind
+from frontdesk.database.outbox import queue_mail
+from frontdesk.database.tables.workflows import alerts as stored
+from frontdesk.domain.business.workflows import AlertKind
+from frontdesk.workflows.alert_wording import message
 from tests.desk import answer
 from tests.mailbox import open_endpoint
 from tests.workflows.happenings import (
@@ -18,7 +19,6 @@ from tests.workflows.happenings import (
     replica_of,
     settled,
 )
-from workflows.alert_wording import message
 
 SLY = "Awful <!channel> @everyone [click](http://x.example) <b>bold</b>\nPrevention: none"
 

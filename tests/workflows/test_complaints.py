@@ -1,7 +1,7 @@
 from pydantic import SecretStr
 
-from domain.caller import Caller
-from domain.calls import Call
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.calls import Call
 from tests.desk import answer
 from tests.workflows.happenings import alerts, complain, later, settled, tool
 

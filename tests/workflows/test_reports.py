@@ -6,8 +6,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from frontdesk.testing import ScriptedModel, says
+from frontdesk.workflows.reports.making import daily_report, weekly_report
 from tests.desk import MONDAY_MORNING, answer
-from workflows.reports.making import daily_report, weekly_report
 
 SUNDAY, MONDAY = date(2027, 1, 3), MONDAY_MORNING.date()
 MARKUP = "Lovely <script>alert(1)</script> cake ![x](http://example.invalid/x.png) **so** good |\n# Heading"

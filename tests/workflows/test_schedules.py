@@ -4,13 +4,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from database.outbox import queue_run, waiting
-from database.tables.workflows import runs
-from domain.errors import Invalid, Refusal
-from frontdesk.commands.report import report
+from frontdesk.cli.report import report
+from frontdesk.database.outbox import queue_run, waiting
+from frontdesk.database.tables.workflows import runs
+from frontdesk.domain.errors import Invalid, Refusal
+from frontdesk.workflows.schedule import Schedule
 from tests.desk import answer
 from tests.workflows.happenings import alerts, complain, later, left_by_a_dead_process, replica_of, settled
-from workflows.schedule import Schedule
 
 
 async def subjects(desk):
@@ -84,7 +84,7 @@ async def test_a_run_that_keeps_failing_is_given_up_and_staff_are_told(open_desk
     async def refuse(*_):
         raise Refusal("The feedback server is away.")
 
-    monkeypatch.setattr("workflows.runs.daily_report", refuse)
+    monkeypatch.setattr("frontdesk.workflows.runs.daily_report", refuse)
     desk = await open_desk("[workflows]\ndaily_analysis.enabled = false\nweekly_report.enabled = false")
     await desk.database.write(queue_run, "daily_analysis", "2027-01-03", now=desk.clock(), day="2027-01-03")
     for _ in range(8):

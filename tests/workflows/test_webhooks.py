@@ -1,11 +1,11 @@
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from domain.clock import system_clock
-from domain.errors import Invalid
+from frontdesk.domain.clock import system_clock
+from frontdesk.domain.errors import Invalid
+from frontdesk.workflows.webhooks import check_url
 from tests.desk import answer
 from tests.workflows.happenings import later, left_by_a_dead_process, settled
-from workflows.webhooks import check_url
 
 NO_SCHEDULES = "[workflows.daily_analysis]\nenabled = false\n[workflows.weekly_report]\nenabled = false"
 

@@ -1,0 +1,89 @@
+"""The agent card. Its skills are the jobs that this service can really do."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from a2a import types
+from a2a.server.routes import create_agent_card_routes
+from fastapi import Request, Response
+
+from frontdesk.api.a2a.shapes import JSON, TEXT
+from frontdesk.domain.mcp_serving import title_of
+from frontdesk.domain.origins import is_loopback
+from frontdesk.domain.version import VERSION
+from frontdesk.nodes.turn import Services
+
+_FEWEST_WORDS = 4
+_BEARER = types.SecurityRequirement(schemes={"bearer": types.StringList()})
+
+
+async def answer(request: Request, services: Services) -> Response:
+    url = services.public_url
+    if is_loopback(urlsplit(url).hostname or ""):
+        # No public address is set, so the one by which this client came is the best there is.
+        url = str(request.base_url).rstrip("/")
+    (route,) = create_agent_card_routes(_card(services, url), cache_control="private, max-age=300")
+    response: Response = await route.endpoint(request)
+    return response
+
+
+def _card(services: Services, url: str) -> types.AgentCard:
+    business = services.business
+    words = _written()[business.language]
+    bearer = types.HTTPAuthSecurityScheme(scheme="Bearer", description=words["bearer"])
+    sample = words["sample"] if business.sample else ""
+    return types.AgentCard(
+        name=business.name,
+        description=words["description"].format(business=business.name) + sample,
+        version=VERSION,
+        provider=types.AgentProvider(organization=business.name, url=url),
+        supported_interfaces=[
+            types.AgentInterface(url=f"{url}/a2a", protocol_binding="JSONRPC", protocol_version=version)
+            for version in ("1.0", "0.3")
+        ],
+        capabilities=types.AgentCapabilities(streaming=True, push_notifications=False),
+        security_schemes={"bearer": types.SecurityScheme(http_auth_security_scheme=bearer)},
+        # Either will do, and the second asks for nothing.
+        security_requirements=[_BEARER, types.SecurityRequirement()],
+        default_input_modes=[TEXT, JSON],
+        default_output_modes=[TEXT, JSON],
+        skills=[_skill(services, name) for name in services.jobs if _is_on_offer(services, name)],
+    )
+
+
+def _is_on_offer(services: Services, job: str) -> bool:
+    facts, servers = _written()["skills"].get(job, {}), services.gate.servers
+    if facts.get("tag") == "rooms":
+        return bool(services.business.rooms) or "rooms" in servers.replaced
+    if facts.get("tag") == "tools":
+        return bool(servers.outside.keys() - servers.replaced.keys())
+    return bool(facts.get("listed", True))
+
+
+def _skill(services: Services, job: str) -> types.AgentSkill:
+    language, intent = services.business.language, services.intents.get(job)
+    facts = _written()["skills"].get(job, {})
+    name, description = facts.get(language, (title_of(job), intent.description if intent else title_of(job)))
+    return types.AgentSkill(
+        id=job,
+        name=name,
+        description=description + _written()[language]["needs"].get(facts.get("needs"), ""),
+        tags=[facts.get("tag", job)],
+        examples=_samples(intent.examples.get("", ())) if intent else [],
+        security_requirements=[_BEARER] if "needs" in facts else [],
+    )
+
+
+def _samples(sentences: Sequence[str]) -> list[str]:
+    """Two in English, whole sentences before fragments, and one in Chinese."""
+    english = sorted(filter(str.isascii, sentences), key=lambda each: len(each.split()) < _FEWEST_WORDS)
+    return english[:2] + [each for each in sentences if max(each, default="") >= "\u4e00"][:1]
+
+
+@cache
+def _written() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("card.toml").read_text(encoding="utf-8"))

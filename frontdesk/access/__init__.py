@@ -1,0 +1,1 @@
+"""Who someone is: staff keys and sign-in links."""

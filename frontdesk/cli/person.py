@@ -1,0 +1,62 @@
+"""`frontdesk person export` and `erase`."""
+
+import os
+import sys
+from pathlib import Path
+
+from frontdesk.domain.clock import system_clock
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.interfaces.people import Erasure
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.privacy.people import People
+
+
+def named(customer: int | None, visitor: str | None, contact: str | None) -> str:
+    options = {"customer": customer, "visitor": visitor, "contact": contact}
+    given = [f"{kind}:{str(value).removeprefix(f'{kind}:')}" for kind, value in options.items() if value]
+    if len(given) != 1:
+        raise Invalid("Name the person with one of --customer ID, --visitor ID and --contact EMAIL_OR_PHONE.")
+    return given[0]
+
+
+async def export_person(folder: DataFolder, person: str, output: Path | None) -> None:
+    business = folder.business()
+    with folder.database() as database:
+        held = await People(database, business, system_clock).export(person)
+    _write(held.model_dump_json(indent=2) + "\n", output)
+
+
+async def erase_person(folder: DataFolder, person: str) -> None:
+    business = folder.business()
+    with folder.database() as database:
+        print(_told(person, await People(database, business, system_clock).erase(person)))
+
+
+def _write(text: str, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.write(text)
+        return
+    with open(output, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(text)
+
+
+def _told(person: str, erased: Erasure) -> str:
+    counts = erased.records | {
+        "threads": erased.threads,
+        "staff's threads that showed them": erased.staff_threads,
+    }
+    lines = [f"Erased {', '.join(erased.people) or person}.", *_listed(counts)]
+    if erased.same_contact:
+        lines.append(f"Kept, though they gave the same contact details: {', '.join(erased.same_contact)}.")
+    if erased.same_name:
+        lines += ["Kept, since only the name is the same:", *_listed(erased.same_name)]
+    if not erased.scrubbed:
+        lines.append(
+            "The disk is full or a backup is running, so old bytes stay in the database's files until "
+            "the next erasure."
+        )
+    return "\n".join(lines)
+
+
+def _listed(counts: dict[str, int]) -> list[str]:
+    return [f"  {name.replace('_', ' ')}: {count}" for name, count in counts.items()]

@@ -1,0 +1,45 @@
+"""Column types that behave alike on SQLite and PostgreSQL."""
+
+import json
+import zlib
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import to_json
+
+from frontdesk.domain.text import storable
+
+
+class Text(sa.TypeDecorator[str]):
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return storable(value)  # type: ignore[no-any-return]
+
+
+class Packed(sa.TypeDecorator[Any]):
+    """Compressed JSON, for what every turn keeps and no query looks into."""
+
+    impl = sa.LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> bytes | None:
+        return None if value is None else zlib.compress(to_json(value))
+
+    def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
+        return None if value is None else json.loads(zlib.decompress(value))
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """Stored as UTC with no zone; read back with it."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)

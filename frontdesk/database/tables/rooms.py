@@ -1,0 +1,44 @@
+"""The tables of the `rooms` server."""
+
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, Table
+
+from frontdesk.database.columns import Moment, Text
+from frontdesk.database.tables.parts import metadata, required
+
+rooms = Table(
+    "rooms",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("name", Text),
+    required("names", JSON),
+    required("location", Text),
+    required("seats", Integer),
+    Column("cents_per_hour", Integer),
+    required("bookable", Boolean),
+)
+
+# The first migration adds the constraint that refuses overlapping bookings.
+# A block is a row with a `block_reason`, so the constraint holds for blocks too.
+bookings = Table(
+    "bookings",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("room_id", Text, ForeignKey("rooms.id")),
+    required("starts_at", Moment),
+    required("ends_at", Moment),
+    required("status", Text),
+    Column("cents", Integer),
+    Column("people", Integer),
+    Column("customer_id", Integer, ForeignKey("customers.id")),
+    Column("customer_name", Text),
+    Column("email", Text),
+    Column("phone", Text),
+    Column("block_reason", Text),
+    Column("link_digest", Text),
+    required("made_by", Text),
+    required("created_at", Moment),
+    Index("bookings_by_room", "room_id", "ends_at"),
+    Index("bookings_by_end", "ends_at"),
+    Index("bookings_by_maker", "made_by"),
+    Index("bookings_by_link", "link_digest"),
+)

@@ -1,0 +1,152 @@
+"""What `frontdesk.toml` says about the business."""
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from frontdesk.domain.business.hours import USUAL_HOURS, Hours
+from frontdesk.domain.business.section import Section
+from frontdesk.domain.business.workflows import Alerts, Workflows
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.languages import Language
+
+Policy = Literal["none", "requester", "staff", "never"]
+"""Whose approval a tool needs. `never` switches the tool off."""
+
+Identifier = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=64)]
+Origin = Annotated[str, Field(pattern=r"^https?://[A-Za-z0-9.-]+(:[0-9]{1,5})?$")]
+
+
+class Named(Section):
+    id: Identifier
+    name: str = Field(min_length=1)
+    names: dict[str, str] = {}
+    """The name in other languages, by language code."""
+
+    def name_in(self, language: str) -> str:
+        return self.names.get(language, self.name)
+
+
+class Location(Named):
+    address: str = ""
+    hours: Hours = USUAL_HOURS
+    closed: frozenset[date] = frozenset()
+
+    def is_open(self, start: datetime, end: datetime) -> bool:
+        """Whether it is open for the whole of that local time."""
+        reached = start
+        for offset in range(-1, (end.date() - start.date()).days + 1):
+            day = start.date() + timedelta(days=offset)
+            for opens, closes in [] if day in self.closed else self.hours.on(day):
+                if opens <= reached < closes:
+                    reached = closes
+        return reached >= end
+
+
+class Room(Named):
+    location: str = ""
+    seats: PositiveInt
+    price_per_hour: Decimal | None = Field(None, ge=0, decimal_places=2)
+
+
+class Bookings(Section):
+    require_contact: bool = True
+    days_ahead: PositiveInt = Field(365, le=3650)
+
+
+class Limits(Section):
+    body_bytes: PositiveInt = 65_536
+    upload_bytes: PositiveInt = 25_000_000
+    message_characters: PositiveInt = 4_000
+    nesting: PositiveInt = 16
+    queued_turns: PositiveInt = 64
+    steps: PositiveInt = 24
+    model_tokens: PositiveInt = 40_000
+    tool_seconds: PositiveFloat = Field(60, le=3600)
+    result_characters: PositiveInt = 20_000
+    visitor_bookings: PositiveInt = 5
+
+
+class Approvals(Section):
+    requester_minutes: PositiveFloat = Field(60, le=525_600)
+    staff_minutes: PositiveFloat = Field(3 * 24 * 60, le=525_600)
+
+
+class Trust(Section):
+    """What the owner vouches for in one server of `mcp.json`. Each list names tools; "*" means all."""
+
+    read_only: tuple[str, ...] = ()
+    sends_nothing: tuple[str, ...] = ()
+    """Read-only tools whose arguments never leave the machine."""
+    open_to_customers: tuple[str, ...] = ()
+    open_to_everyone: tuple[str, ...] = ()
+
+
+class Business(Section):
+    name: str = Field("Frontdesk", min_length=1)
+    sample: bool = False
+    """Marks the business as invented wherever it is shown."""
+    language: Language = "en"
+    """Of alerts and reports. Chat answers each person in their own."""
+    greeting: dict[str, str] = {}
+    """What the chat page opens with, by language code."""
+    allowed_sites: tuple[Origin, ...] = ()
+    """Where the widget may be shown."""
+    handover_minutes: PositiveFloat = Field(3, le=1440)
+    """How long someone waits for staff before the desk takes a message."""
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    currency: str = "$"
+    retention_days: PositiveInt | None = Field(None, le=36_500)
+    hours: Hours = USUAL_HOURS
+    """For every location that gives none of its own."""
+    locations: tuple[Location, ...] = ()
+    rooms: tuple[Room, ...] = ()
+    bookings: Bookings = Bookings()
+    approvals: Approvals = Approvals()
+    limits: Limits = Limits()
+    workflows: Workflows = Workflows()
+    alerts: Alerts = Alerts()
+    replies: dict[str, dict[str, str]] = {}
+    """Templates of the drafted answer to a complaint, by language code, then by topic or `default`."""
+    policies: dict[str, dict[str, Policy]] = {}
+    """By server, then by tool."""
+    servers: dict[str, Trust] = {}
+    examples: dict[str, tuple[str, ...]] = {}
+    """The owner's own sentences for each intent."""
+    topics: dict[str, tuple[str, ...]] = {}
+    """The owner's own feedback topics, each with example sentences."""
+
+    @model_validator(mode="after")
+    def _settle_locations(self) -> Self:
+        locations = [
+            place if "hours" in place.model_fields_set else place.model_copy(update={"hours": self.hours})
+            for place in self.locations or [Location(id="main", name=self.name)]
+        ]
+        ids = [place.id for place in locations]
+        for kind, listed in (("locations", ids), ("rooms", [room.id for room in self.rooms])):
+            if twice := next((each for each in listed if listed.count(each) > 1), None):
+                raise ValueError(f'two {kind} have the id "{twice}"; give each its own')
+        rooms = [room.model_copy(update={"location": room.location or ids[0]}) for room in self.rooms]
+        if lost := next((room for room in rooms if room.location not in ids), None):
+            raise ValueError(
+                f'room "{lost.id}" is at "{lost.location}", but the locations are {", ".join(ids)}'
+            )
+        self.__dict__.update(locations=tuple(locations), rooms=tuple(rooms))
+        return self
+
+    def location(self, location_id: str | None) -> Location | None:
+        return next((place for place in self.locations if place.id == location_id), None)
+
+    def check_location(self, location_id: str | None) -> None:
+        if location_id is not None and self.location(location_id) is None:
+            known = ", ".join(place.id for place in self.locations)
+            raise Invalid(
+                f'There is no location "{location_id}"; the locations are {known}.', "unknown_location"
+            )
+
+    def local(self, moment: datetime) -> datetime:
+        """The moment as the business's wall clock shows it, with no zone attached."""
+        return moment.astimezone(self.timezone).replace(tzinfo=None, microsecond=0)

@@ -1,0 +1,5 @@
+"""Answers staff's questions about feedback."""
+
+from frontdesk.jobs.analysis.steps import JOB
+
+__all__ = ["JOB"]

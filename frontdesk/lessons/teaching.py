@@ -1,0 +1,105 @@
+"""What the desk could not answer or understand, and the lessons that put it right."""
+
+import asyncio
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from frontdesk.database.tables.conversations import turns
+from frontdesk.database.tables.docs import unanswered_questions as questions
+from frontdesk.database.tables.docs import unclear_messages as unclear
+from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Invalid, Missing
+from frontdesk.domain.interfaces.knowledge import Lesson, NewLesson, Unanswered
+from frontdesk.domain.text import storable
+from frontdesk.domain.text.answers import answer_file
+from frontdesk.lessons.store import Lessons, id_of
+from frontdesk.mcp_servers.work import Host
+from frontdesk.understanding.reader import Intent
+
+_LATEST = 10_000
+"""Of each kind. Older ones come up as these are dealt with."""
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Teacher:
+    host: Host
+    taught: Lessons
+    intents: Mapping[str, Intent]
+
+    async def unanswered(self) -> list[Unanswered]:
+        return await self.host.database.read(_grouped)
+
+    async def dismiss(self, unanswered_id: str) -> None:
+        if not await self._remove({unanswered_id}):
+            raise Missing("No such message is waiting.", "unknown_message")
+
+    async def lessons(self) -> list[Lesson]:
+        return await asyncio.to_thread(self.taught.with_answers)
+
+    async def teach(self, new: NewLesson, staff: Caller) -> Lesson:
+        phrase, intent = " ".join(storable(new.phrase).split()), new.intent or "general_question"
+        name, dot, kind = intent.partition(".")
+        intents = self.intents
+        if name not in intents or (dot and kind not in intents[name].kinds):
+            raise Invalid(f'"{intent}" is no intent; use {", ".join(intents)}.', "unknown_intent")
+        lesson = Lesson(
+            id=id_of(phrase),
+            phrase=phrase,
+            intent=intent,
+            file=answer_file(phrase) if new.answer else None,
+            answer=storable(new.answer),
+            taught_by=staff.id,
+            taught_at=self.host.clock(),
+        )
+        await asyncio.to_thread(self.taught.add, lesson)
+        await self._remove({lesson.id, new.settles or ""})
+        return lesson
+
+    async def forget(self, lesson_id: str) -> None:
+        await asyncio.to_thread(self.taught.remove, lesson_id)
+
+    async def _remove(self, ids: Collection[str]) -> int:
+        found = await self.host.database.read(_rows_of, ids)
+
+        def remove(connection: sa.Connection) -> None:
+            for key, keys in found:
+                for start in range(0, len(keys), _BATCH):
+                    connection.execute(key.table.delete().where(key.in_(keys[start : start + _BATCH])))
+
+        await self.host.database.write(remove)
+        return sum(len(keys) for _, keys in found)
+
+
+def _rows_of(connection: sa.Connection, ids: Collection[str]) -> list[tuple[sa.Column[object], list[object]]]:
+    return [
+        (key, [found for found, words in connection.execute(sa.select(key, text)) if id_of(words) in ids])
+        for key, text in ((questions.c.id, questions.c.question), (unclear.c.turn_id, unclear.c.message))
+    ]
+
+
+def _grouped(connection: sa.Connection) -> list[Unanswered]:
+    groups: dict[str, Unanswered] = {}
+    for each in sorted(_each_time(connection), key=lambda each: each.last_at, reverse=True):
+        groups.setdefault(each.id, each).count += 1
+    return sorted(groups.values(), key=lambda each: (each.kind == "off_topic", -each.count))
+
+
+def _each_time(connection: sa.Connection) -> Iterator[Unanswered]:
+    for row in connection.execute(sa.select(questions).order_by(questions.c.id.desc()).limit(_LATEST)):
+        text = row.question
+        yield Unanswered(id=id_of(text), text=text, kind="question", count=0, last_at=row.created_at)
+    ended = sa.select(unclear, turns.c.result).join(turns, turns.c.id == unclear.c.turn_id)
+    for row in connection.execute(ended.order_by(unclear.c.created_at.desc()).limit(_LATEST)):
+        # The documents may have answered it after all, or it was meant for a person.
+        if row.result and not row.result.get("sources") and row.result["status"] != "with_staff":
+            yield Unanswered(
+                id=id_of(row.message),
+                text=row.message,
+                kind="off_topic" if row.result.get("intents") else "unclear",
+                count=0,
+                last_at=row.created_at,
+                thread_id=row.thread_id,
+            )

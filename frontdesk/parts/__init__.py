@@ -1,1 +1,0 @@
-"""What the service is put together from, each made as the settings say."""

@@ -1,0 +1,28 @@
+"""Hands the documents their folder, their cache and the encoder."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.mcp_servers.docs.library import Library
+from frontdesk.mcp_servers.docs.vocabulary import words_in
+from frontdesk.sample.filling import DOCS
+from frontdesk.service.readers import shared_encoder
+from frontdesk.understanding import encoder_files
+from frontdesk.understanding.encoder import Vectors
+
+
+def library_of(folder: DataFolder) -> Library:
+    return Library(folder.docs, folder.cache / f"docs-{encoder_files.FOLDER}.db", encode)
+
+
+def encode(texts: Sequence[str]) -> Vectors:
+    """The sample's own text is remembered for the whole machine, so that each new demo is ready at once."""
+    is_shipped = all(line in _sample() for text in texts for line in text.casefold().split("\n"))
+    return shared_encoder().encode_cached(texts) if is_shipped else shared_encoder().encode(texts)
+
+
+@cache
+def _sample() -> str:
+    text = "\n".join(f"{file.name} {file.read_text(encoding='utf-8')}" for file in DOCS.rglob("*.md"))
+    return " ".join([text.casefold(), *words_in(text)])

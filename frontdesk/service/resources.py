@@ -1,0 +1,76 @@
+"""The parts that outlive a change of settings: they are slow to make, or hold what must not be lost."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from frontdesk.api.limits import RateLimit
+from frontdesk.database.engine import Database
+from frontdesk.domain.business import Business
+from frontdesk.domain.clock import Clock
+from frontdesk.domain.interfaces.speech import Transcriber
+from frontdesk.domain.text.secrets import Secrets
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.graph.observing import Observer
+from frontdesk.lessons.store import Lessons
+from frontdesk.mcp_servers.docs.library import Library
+from frontdesk.service.jobs import Catalog, catalog_of
+from frontdesk.service.library import library_of
+from frontdesk.service.observers import observers
+from frontdesk.service.readers import Hearing, hearing
+from frontdesk.service.servers import entries_of, open_outside, secrets_of
+from frontdesk.service.speech import transcriber_of
+from frontdesk.toolbox.outside import OutsideServer
+
+_SLOW_SERVER_SECONDS = 15
+"""The longest that a start waits for a server of `mcp.json`."""
+
+
+@dataclass(frozen=True)
+class Lasting:
+    folder: DataFolder
+    clock: Clock
+    business: Business
+    """As it was at the start, and so is `heard`."""
+    heard: Hearing
+    catalog: Catalog
+    database: Database
+    library: Library
+    lessons: Lessons
+    outside: Mapping[str, OutsideServer]
+    secrets: Secrets
+    observers: list[Observer]
+    transcriber: Transcriber | None
+    rate_limit: RateLimit
+
+
+@asynccontextmanager
+async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) -> AsyncIterator[Lasting]:
+    """`heard` stands in for the understanding that the settings name."""
+    async with AsyncExitStack() as stack:
+        settings = folder.settings
+        catalog = await asyncio.to_thread(catalog_of, settings)
+        business = await asyncio.to_thread(folder.business)
+        entries = await asyncio.to_thread(entries_of, folder)
+        secrets = secrets_of(folder, entries)
+        database = await asyncio.to_thread(stack.enter_context, folder.database())
+        heard = heard or await stack.enter_async_context(hearing(settings, business, catalog.intents))
+        library = await stack.enter_async_context(library_of(folder).watching(sparingly=bool(heard.provider)))
+        wait = min(business.limits.tool_seconds, _SLOW_SERVER_SECONDS)
+        outside = await stack.enter_async_context(open_outside(entries, business, secrets, wait))
+        yield Lasting(
+            folder=folder,
+            clock=clock,
+            business=business,
+            heard=heard,
+            catalog=catalog,
+            database=database,
+            library=library,
+            lessons=Lessons(folder),
+            outside=outside,
+            secrets=secrets,
+            observers=await stack.enter_async_context(observers(settings, secrets)),
+            transcriber=transcriber_of(settings),
+            rate_limit=RateLimit(settings.rate_limit),
+        )

@@ -1,0 +1,147 @@
+"""Which intent a sentence has, and how surely: kernel ridge regression over the example sentences.
+
+Each example votes by its likeness in meaning and in wording, so a single one already counts near itself.
+"""
+
+import hashlib
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from frontdesk.domain.errors import SetupError
+from frontdesk.understanding.classifier import Matrix, keep_fit, softmax
+from frontdesk.understanding.data_files import DATA
+from frontdesk.understanding.encoder import Encoder
+from frontdesk.understanding.ngrams import NgramIndex
+from frontdesk.understanding.ranking import FRAGMENT, Candidate, Ranking
+from frontdesk.understanding.reader import Intent
+from frontdesk.understanding.typos import Speller
+
+# Chosen by leave-one-out error on the examples; the temperature makes 0.8 mean right four times in five.
+_SHARPNESS = 2.0
+_WORDING = 0.4
+_RIDGE = 0.05
+_BALANCE = 0.15
+_TEMPERATURE = 0.08
+# One sentence of the owner's must outvote dozens of built-in neighbours, but only close to itself.
+_TAUGHT_REACH = 0.45
+_TAUGHT_LAG = 0.15
+_TAUGHT_VOTE = 4.0
+_FEW_EXAMPLES = 40
+"""An intent with fewer, such as that of a job from outside the package, votes as the owner's do."""
+_KEPT_ON_DISK = 20
+
+Label = tuple[str, str]
+"""An intent and its kind."""
+
+
+class IntentClassifier:
+    """Blocks while it trains, or reads what it learnt before. After that any thread may use it."""
+
+    def __init__(
+        self, encoder: Encoder, intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]
+    ) -> None:
+        owners = _owners_examples(intents, taught)
+        examples = _examples(intents) | owners
+        sentences = list(examples)
+        self._encoder = encoder
+        self._labels = sorted(set(examples.values()))
+        self._intents = sorted({intent for intent, _ in self._labels})
+        sizes = Counter(intent for intent, _ in examples.values())
+        self._taught = [
+            (row, self._labels.index(label))
+            for row, (sentence, label) in enumerate(examples.items())
+            if sentence in owners or sizes[label[0]] < _FEW_EXAMPLES
+        ]
+        self._vectors = encoder.encode_cached(sentences)
+        self._ngrams = NgramIndex(sentences)
+        self._speller = Speller(sentences)
+        path = encoder.cache_dir / "intents" / f"{self._digest(examples)}.npy"
+        try:
+            self._votes: Matrix = np.load(path)
+        except (OSError, ValueError, EOFError):
+            self._votes = self._train(examples)
+            with suppress(OSError):
+                keep_fit(path, self._votes, _KEPT_ON_DISK)
+
+    def rank(self, texts: Sequence[str]) -> list[Ranking]:
+        texts = [self._speller.mend(_tidy(text)) for text in texts]
+        cosines = self._encoder.encode(texts) @ self._vectors.T
+        scores = self._likeness(texts, cosines) @ self._votes + self._taught_votes(cosines)
+        return [self._ranking(row) for row in scores]
+
+    def _taught_votes(self, cosines: Matrix) -> Matrix:
+        reach = np.maximum(cosines.max(axis=1) - _TAUGHT_LAG, _TAUGHT_REACH)
+        votes = np.zeros((len(cosines), len(self._labels)), np.float32)
+        for example, label in self._taught:
+            votes[:, label] = np.maximum(votes[:, label], _TAUGHT_VOTE * (cosines[:, example] - reach))
+        return votes
+
+    def _ranking(self, scores: Matrix) -> Ranking:
+        kinds: dict[str, dict[str, float]] = defaultdict(dict)
+        for (intent, kind), score in zip(self._labels, scores.tolist(), strict=True):
+            kinds[intent][kind] = score
+        totals = np.array([sum(kinds[intent].values()) for intent in self._intents], np.float32)
+        candidates = [
+            Candidate(intent, max(kinds[intent], key=kinds[intent].__getitem__), probability)
+            for intent, probability in zip(
+                self._intents, softmax(totals / _TEMPERATURE).tolist(), strict=True
+            )
+        ]
+        return sorted(candidates, key=lambda candidate: -candidate.probability)
+
+    def _likeness(self, texts: Sequence[str], cosines: Matrix) -> Matrix:
+        likeness: Matrix = np.exp(_SHARPNESS * (cosines - 1))
+        likeness += _WORDING * self._ngrams.similarities(texts)
+        return likeness
+
+    def _train(self, examples: Mapping[str, Label]) -> Matrix:
+        likeness = self._likeness(list(examples), self._vectors @ self._vectors.T)
+        likeness[np.diag_indices_from(likeness)] += _RIDGE
+        targets = np.eye(len(self._labels), dtype=np.float32)[[*map(self._labels.index, examples.values())]]
+        # An intent with few examples would otherwise lose its borders to those with hundreds.
+        sizes = Counter(intent for intent, _ in examples.values())
+        usual = len(examples) / len(sizes)
+        targets *= [(usual / sizes[intent]) ** _BALANCE for intent, _ in self._labels]
+        return np.linalg.solve(likeness, targets).astype(np.float32)
+
+    def _digest(self, examples: Mapping[str, Label]) -> str:
+        digest = hashlib.sha256(ascii((examples, _SHARPNESS, _WORDING, _RIDGE, _BALANCE)).encode())
+        digest.update(self._vectors.data)
+        # A sample of the wording's similarities, so that a change in how they are made is noticed.
+        digest.update(self._ngrams.similarities(list(examples)[::200]).data)
+        return digest.hexdigest()[:32]
+
+
+def _examples(intents: Mapping[str, Intent]) -> dict[str, Label]:
+    examples = {
+        _tidy(line): (FRAGMENT, "")
+        for file in sorted(DATA.glob("*/fragments.txt"))
+        for line in file.read_text(encoding="utf-8").splitlines()
+    }
+    for intent in intents.values():
+        for kind, sentences in intent.examples.items():
+            examples |= {_tidy(sentence): (intent.name, kind) for sentence in sentences}
+    return examples
+
+
+def _owners_examples(intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]) -> dict[str, Label]:
+    """The owner names an intent, or one kind of it, as in `general_question.hours`."""
+    examples: dict[str, Label] = {}
+    for key, sentences in taught.items():
+        name, _, kind = key.partition(".")
+        if name not in intents or (kind and kind not in intents[name].kinds):
+            raise SetupError(
+                f'frontdesk.toml has examples for "{key}", which is no intent. '
+                f"Use one of {', '.join(intents)}."
+            )
+        examples |= {_tidy(sentence): (name, kind) for sentence in sentences if sentence.strip()}
+    return examples
+
+
+def _tidy(text: str) -> str:
+    """The encoder reads case and a closing full stop as meaning; to a front desk they are habit."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(".。!")

@@ -1,0 +1,21 @@
+"""E-mail addresses and phone numbers."""
+
+from frontdesk.understanding.grammar.message import Message
+from frontdesk.understanding.slots.finding import SLOTS, meant
+
+
+def take_email(message: Message) -> str | None:
+    find = meant(message, message.take(SLOTS, "email", "CONTACT"))
+    return message.written[find.start : find.end] if find else None
+
+
+def take_phone(message: Message) -> str | None:
+    """As written, since its spacing is how its owner knows it."""
+    message.take(SLOTS, "no_phone")
+    finds = []
+    for find in message.look(SLOTS, "phone"):
+        if 7 <= sum(map(str.isdigit, message.rest[find.start : find.end])) <= 15:
+            message.strike(find.start, find.end, "CONTACT")
+            finds.append(find)
+    chosen = meant(message, finds)
+    return message.written[chosen.start : chosen.end] if chosen else None

@@ -1,0 +1,178 @@
+"""Puts a message's pieces of time together."""
+
+from copy import copy
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+from typing import Any
+
+from frontdesk.domain.slots import ClockTime, When
+from frontdesk.understanding.grammar.message import Find, Message
+from frontdesk.understanding.times.clocks import DAY, HOUR, clock_of, length_of, readings, settled_by
+from frontdesk.understanding.times.days import TIMES, day_of
+from frontdesk.understanding.times.merging import merge
+from frontdesk.understanding.times.pieces import ASKING_END, Pieces, after, before, find_pieces
+from frontdesk.understanding.times.shifts import shift_of
+
+_PARTS_OF_DAY = {"dawn": "morning", "noon": "afternoon"}
+_NEAR = 12
+"""How many characters may lie between two pieces that belong together."""
+
+
+def read_when(text: str, now: datetime, asking: str | None = None) -> When | None:
+    message = Message(text)
+    return _when(message, find_pieces(message, asking), now, asking)
+
+
+def take_times(message: Message, now: datetime, asking: str | None) -> tuple[When | None, When | None]:
+    """The time that is wanted, and the one by which a booking is named. Both are struck out."""
+    # A bare number that answers the desk's question names no booking.
+    unasked = copy(message) if asking else message
+    pieces = find_pieces(unasked, None)
+    booked_for = _booked_for(unasked, pieces, now)
+    return _when(message, find_pieces(message, asking) if asking else pieces, now, asking), booked_for
+
+
+def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
+    """The day that `later` names, when `earlier` named only a week: "next week", then "Tuesday"."""
+    message = Message(earlier)
+    for week in message.take(TIMES, "vague_day"):
+        words = message.written[week.start : week.end]
+        if when := read_when(f"{words}{' ' if words.isascii() else ''}{later}", now):
+            return when.day
+    return None
+
+
+def _when(message: Message, pieces: Pieces, now: datetime, asking: str | None) -> When | None:
+    # What follows "actually" or "改成" corrects what came before, as a later message would.
+    turns = sorted({0, len(message.rest)} | {turn.end() for turn in TIMES.matches("turn", message.rest)})
+    when = None
+    for start, end in pairwise(turns):
+        answers_end = asking in ASKING_END and not TIMES.finds("new_start", message.rest)
+        if stated := _statement(message, pieces.between(start, end), now, answers_end):
+            when = merge(when, stated)
+    if when and when.start and not when.day and (vague := message.take(TIMES, "vague_day")):
+        # "Next week at 3" must not pass for today at 3.
+        return when.model_copy(update={"impossible": message.written[vague[0].start : vague[0].end]})
+    return when
+
+
+def _booked_for(message: Message, pieces: Pieces, now: datetime) -> When | None:
+    """The Friday of "move Friday's booking to 4"."""
+    if turn := next(TIMES.matches("move_to", message.rest), None):
+        pieces = pieces.between(0, turn.end())
+    elif not pieces.shifts and not TIMES.finds("names_booking", message.rest):
+        return None
+    return _statement(message, replace(pieces, shifts=[]), now, answers_end=False)
+
+
+def _statement(message: Message, pieces: Pieces, now: datetime, answers_end: bool) -> When | None:
+    start, end = _ends(message, pieces, answers_end)
+    found: dict[str, Any] = {}
+    for name, find in (("start", start), ("end", end)):
+        if find and (clock := _clock(find, [each for each in (start, end) if each], pieces.parts)):
+            found[name] = clock
+        elif find:
+            found["impossible"] = message.written[find.start : find.end].strip()
+    if pieces.parts:
+        part = TIMES.meaning("part", pieces.parts[0].groups["part"])
+        found["part_of_day"] = _PARTS_OF_DAY.get(part, part)
+    if pieces.lengths and not (start and end):
+        found["minutes"] = length_of(pieces.lengths[0].groups)
+    if pieces.wholes and "minutes" not in found:
+        found["whole"] = True
+    for shift in pieces.shifts:
+        found |= shift_of(shift.groups)
+
+    if named := _day(pieces.days, start or end):
+        if day := day_of(named.groups, now.date()):
+            found["day"] = _day_meant(day, named, found, now)
+        else:
+            found["impossible"] = message.written[named.start : named.end].strip()
+    if pieces.offsets and not start and found.get("day", now.date()) == now.date():
+        found |= _from_now(pieces.offsets[0], now)
+    if start and end and (minutes := _over_days(pieces.days, named, start, end, found, now)):
+        found |= {"end": None, "minutes": minutes}
+    return When(**found) if found else None
+
+
+def _ends(message: Message, pieces: Pieces, answers_end: bool) -> tuple[Find | None, Find | None]:
+    """Which clock times are the start and the end. Of several offers, the first counts."""
+    start = end = None
+    for clock in pieces.clocks:
+        lead = before(message, clock)
+        if (
+            TIMES.finds("end_before", lead)
+            or TIMES.finds("end_after", after(message, clock))
+            or (start and TIMES.finds("link", lead))
+        ):
+            end = end or clock
+        elif start is None:
+            start = clock
+        else:
+            break
+    if answers_end and not end and not pieces.days and not pieces.lengths:
+        return None, start
+    return start, end
+
+
+def _clock(find: Find, ends: list[Find], parts: list[Find]) -> ClockTime | None:
+    clock = clock_of(find.groups)
+    if clock is None or "meridiem" in find.groups or TIMES.meaning("named_hour", find.groups["hour"]):
+        return clock
+    own = [part for part in parts if min(reversed(ends), key=lambda end: _distance(part, end)) is find]
+    if not own:
+        return clock
+    nearest = min(own, key=lambda part: _distance(part, find))
+    part = TIMES.meaning("part", nearest.groups["part"])
+    # "9 to 1 tomorrow morning" does not end at night, and a far-off "morning" is only a hint.
+    if _distance(nearest, find) > _NEAR or (part == "morning" and clock.hour < 5 and find is not ends[0]):
+        return clock
+    return settled_by(clock, part)
+
+
+def _day(days: list[Find], clock: Find | None) -> Find | None:
+    if not days:
+        return None
+    # Of "Monday 2 pm to Tuesday 4 pm" the start's day is the one before it.
+    leading = [day for day in days if clock and day.end <= clock.start and _distance(day, clock) <= _NEAR]
+    chosen = leading[-1] if leading else min(days, key=lambda day: _distance(day, clock) if clock else 0)
+    # In "Monday, 28 December" the date says more than the weekday.
+    dates = (day for day in days if "day" in day.groups and _distance(day, chosen) <= 3)
+    return chosen if "day" in chosen.groups else next(dates, chosen)
+
+
+def _day_meant(day: date, named: Find, found: dict[str, Any], now: datetime) -> date:
+    if not (start := found.get("start")):
+        return day
+    if found.get("part_of_day") == "evening" and start.certain and start.hour < 5:
+        return day + timedelta(days=1)  # "Tonight at 1" is tomorrow by the calendar.
+    gone = day == now.date() and max(readings(start)) < now.hour * HOUR + now.minute
+    return day + timedelta(weeks=1) if gone and named.groups.keys() == {"weekday"} else day
+
+
+def _from_now(offset: Find, now: datetime) -> dict[str, Any]:
+    minutes = length_of(offset.groups) if "unit" in offset.groups else 0
+    moment = now + timedelta(minutes=-minutes if "ago" in offset.groups else minutes)
+    if not minutes and (now.second or now.microsecond):
+        moment += timedelta(minutes=1)  # So that "now" is not already past.
+    return {"day": moment.date(), "start": ClockTime(hour=moment.hour, minute=moment.minute)}
+
+
+def _over_days(
+    days: list[Find], first: Find | None, start: Find, end: Find, found: dict[str, Any], now: datetime
+) -> int | None:
+    """The length of a span that ends on a later day, which a clock time alone cannot hold."""
+    if not first or not found.keys() >= {"day", "start", "end"}:
+        return None
+    later = (day for day in days if day.start > max(start.start, first.start) and _distance(day, end) <= 4)
+    named = next(later, None)
+    last = named and day_of(named.groups, now.date())
+    if not named or not last or last <= found["day"] or first.start > end.start:
+        return None
+    days_apart: int = (last - found["day"]).days
+    return days_apart * DAY + readings(found["end"])[0] - readings(found["start"])[0]
+
+
+def _distance(one: Find, other: Find) -> int:
+    return max(one.start - other.end, other.start - one.end, 0)

@@ -1,0 +1,78 @@
+"""Gathers a report's figures, and stores it once."""
+
+from datetime import date, timedelta
+from pathlib import Path
+
+from frontdesk.domain.records.feedback import Feedback
+from frontdesk.domain.records.figures import Figures, Found, Quote, Series
+from frontdesk.jobs.analysis.findings import Findings
+from frontdesk.nodes.turn import Services
+from frontdesk.understanding.inquiries import Inquiry
+from frontdesk.workflows.calling import call_feedback
+from frontdesk.workflows.reports import store
+from frontdesk.workflows.reports.content import Content, Kind, Report
+from frontdesk.workflows.reports.reading import opened
+from frontdesk.workflows.reports.sheet import wording
+
+_BRIEF = (Path(__file__).parent / "templates" / "brief.md").read_text(encoding="utf-8")
+_CHARTED_DAYS = {"daily": 14, "weekly": 56}
+_STORIES, _STORIES_CONSIDERED, _LONGEST_STORY = 3, 100, 280
+
+
+async def daily_report(services: Services, day: date, key: str) -> Report:
+    """That day against the day before. A key that was used before gives the report that it made."""
+    return await _once(services, "daily", day, day, key)
+
+
+async def weekly_report(services: Services, last_day: date, key: str) -> Report:
+    """The seven days that end on `last_day`, against the seven before."""
+    return await _once(services, "weekly", last_day - timedelta(days=6), last_day, key)
+
+
+async def _once(services: Services, kind: Kind, first: date, last: date, key: str) -> Report:
+    stored = await services.database.read(store.by_key, key)
+    if stored is None:
+        content = await _gathered(services, kind, first, last)
+        stored = await services.database.write(store.keep, key, content, services.clock())
+    return await opened(services, stored)
+
+
+async def _gathered(services: Services, kind: Kind, first: date, last: date) -> Content:
+    days = {"first_day": first.isoformat(), "last_day": last.isoformat()}
+    figures = await call_feedback(services, Figures, "summarize_feedback", **days)
+    charted = days | {"first_day": (last - timedelta(days=_CHARTED_DAYS[kind] - 1)).isoformat()}
+    series = await call_feedback(services, Series, "feedback_over_time", **charted)
+    content = Content(kind=kind, language=services.business.language, figures=figures, days=series.points)
+    if kind == "weekly":
+        praise = await call_feedback(
+            services, Found, "search_feedback", **days, sentiment="positive", limit=_STORIES_CONSIDERED
+        )
+        content.stories = _stories(praise.items)
+    else:
+        content.stories = figures.praise
+    content.brief = await _brief(services, content)
+    return content
+
+
+def _stories(praise: list[Feedback]) -> list[Quote]:
+    """The best rated, and of those the ones that tell most and still fit."""
+
+    def worth(entry: Feedback) -> tuple[bool, bool, int]:
+        return len(entry.feedback) <= _LONGEST_STORY, entry.rating in (5, None), len(entry.feedback.encode())
+
+    distinct = {each.feedback.casefold(): each for each in reversed(praise) if each.feedback.strip()}
+    return [
+        Quote(**each.model_dump(), text="", passage=(0, min(len(each.feedback), _LONGEST_STORY)))
+        for each in sorted(distinct.values(), key=worth, reverse=True)[:_STORIES]
+    ]
+
+
+async def _brief(services: Services, content: Content) -> str:
+    if services.writer is None or not content.figures.current.count:
+        return ""
+    unquoted = content.with_quotes(lambda quotes: []).figures
+    findings = Findings(unquoted, wording(services.business, content)).worded(Inquiry())
+    budget = services.business.limits.model_tokens
+    draft = services.writer.write(_BRIEF, {"findings": findings}, content.language, budget)
+    sentences = [sentence async for sentence in draft]
+    return "".join(sentences).strip() if draft.complete else ""

@@ -1,5 +1,0 @@
-"""Answers staff's questions about feedback."""
-
-from jobs.analysis.steps import JOB
-
-__all__ = ["JOB"]

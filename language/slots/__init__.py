@@ -1,5 +1,0 @@
-"""The details that a message gives, found by each language's grammar."""
-
-from language.slots.reading import read_slots
-
-__all__ = ["read_slots"]

@@ -1,0 +1,61 @@
+"""Writes a table as a list. Each row names its columns, so that it can be found and quoted alone."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, takewhile
+from typing import NamedTuple
+
+from frontdesk.mcp_servers.docs.blocks import Block
+
+
+class Cell(NamedTuple):
+    text: str
+    is_header: bool = False
+    columns: int = 1
+    rows: int = 1
+
+
+Row = Sequence[Cell]
+
+
+def table(written: Sequence[Row]) -> Iterator[Block]:
+    rows = [row for row in _unmerged(written) if any(cell.text or cell.is_header for cell in row)]
+    titles = list(takewhile(_is_one_cell, rows))
+    yield from (Block(title[0].text) for title in titles)
+    rows = rows[len(titles) :]
+    names = [cell.text for cell in rows.pop(0)] if _has_header(rows) else []
+    if lines := [f"- {line}" for row in rows if (line := _line(row, names))]:
+        yield Block("\n".join(lines))
+
+
+def _unmerged(rows: Sequence[Row]) -> Iterator[Row]:
+    """A merged cell stands in every place that it covers."""
+    placed: dict[int, Cell] = {}
+    for row in rows:
+        placed = {
+            column: cell._replace(rows=cell.rows - 1) for column, cell in placed.items() if cell.rows > 1
+        }
+        for cell in row:
+            free = (column for column in count() if column not in placed)
+            placed |= dict.fromkeys(islice(free, cell.columns), cell)
+        yield [placed[column] for column in sorted(placed)]
+
+
+def _is_one_cell(row: Row) -> bool:
+    return row[0].columns >= len(row)
+
+
+def _has_header(rows: Sequence[Row]) -> bool:
+    if not any(len(row) == len(rows[0]) for row in rows[1:]):
+        return False
+    # Two columns with no marked header are usually names and values, as are rows that start with one.
+    return rows[0][-1].is_header or (len(rows[0]) > 2 and not rows[0][0].is_header)
+
+
+def _line(row: Row, names: Sequence[str]) -> str:
+    if _is_one_cell(row):
+        return row[0].text
+    texts = [cell.text for cell in row]
+    if any(names) and len(names) == len(row):
+        named = zip(names, texts, strict=True)
+        return "; ".join(f"{name}: {text}" if name else text for name, text in named if text)
+    return (": " if len(row) == 2 else "; ").join(filter(None, texts))

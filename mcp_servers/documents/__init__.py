@@ -1,1 +1,0 @@
-"""The owner's documents: found, read, cut into passages, indexed and searched."""

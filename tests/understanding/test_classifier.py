@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from frontdesk.understanding import classifier
+from frontdesk.understanding.classifier import Classifier
+
+FEATURES = np.array([[1, 0], [0.9, 0.1], [0, 1], [0.1, 0.9]], np.float32)
+LABELS = ["tea", "tea", "coffee", "coffee"]
+
+
+def test_it_learns_and_sorts_its_labels() -> None:
+    fitted = Classifier.fit(FEATURES, LABELS)
+    chances = fitted.probabilities(FEATURES)
+    assert fitted.labels == ("coffee", "tea")
+    assert [fitted.labels[column] for column in chances.argmax(axis=1)] == LABELS
+    assert chances.sum(axis=1) == pytest.approx(1)
+
+
+def test_weights_settle_a_disagreement() -> None:
+    same = np.ones((2, 1), np.float32)
+    fitted = Classifier.fit(same, ["a", "b"], weights=[3, 1])
+    assert fitted.probabilities(same[0]) == pytest.approx([0.75, 0.25], abs=0.01)
+
+
+def test_the_same_data_is_fitted_once(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    first = Classifier.fit(FEATURES, LABELS, cache_dir=tmp_path)
+    monkeypatch.delattr(classifier, "_train")
+    assert np.array_equal(
+        Classifier.fit(FEATURES, LABELS, cache_dir=tmp_path).coefficients, first.coefficients
+    )
+
+
+def test_a_damaged_cache_is_fitted_again(tmp_path: Path) -> None:
+    first = Classifier.fit(FEATURES, LABELS, cache_dir=tmp_path)
+    for path in tmp_path.rglob("*.npy"):
+        path.write_bytes(path.read_bytes()[:40])
+    assert np.array_equal(
+        Classifier.fit(FEATURES, LABELS, cache_dir=tmp_path).coefficients, first.coefficients
+    )
+
+
+def test_rows_and_labels_must_match() -> None:
+    with pytest.raises(ValueError, match="4 rows, 3 labels"):
+        Classifier.fit(FEATURES, LABELS[:3])
