@@ -67,6 +67,8 @@ def _mistake(error: ErrorDetails) -> str:
         )
     if error["type"] == "zoneinfo_str":
         return f'{where}: "{error["input"]}" is no time zone; write it as "Asia/Shanghai".'
+    if error["type"] == "string_too_long":
+        return f"{where} has {len(error['input'])} characters; the most is {error['ctx']['max_length']}."
     if error["type"] not in ("value_error", "missing") and not isinstance(error["input"], dict):
         cause = f"{cause[0].lower()}{cause[1:]}, not {error['input']!r}"
     return f"{where}: {cause}." if where else f"{cause}."

@@ -5,13 +5,14 @@ from decimal import Decimal
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from frontdesk.domain.business.hours import USUAL_HOURS, Hours
 from frontdesk.domain.business.section import Section
 from frontdesk.domain.business.workflows import Alerts, Workflows
 from frontdesk.domain.errors import Invalid
 from frontdesk.domain.languages import Language
+from frontdesk.domain.text.addresses import plain_address
 
 Policy = Literal["none", "requester", "staff", "never"]
 """Whose approval a tool needs. `never` switches the tool off."""
@@ -89,6 +90,11 @@ class Business(Section):
     name: str = Field("Frontdesk", min_length=1)
     sample: bool = False
     """Marks the business as invented wherever it is shown."""
+    phone: str = Field("", max_length=50)
+    email: str = ""
+    """Like `phone`, for anyone who asks."""
+    instructions: str = Field("", max_length=4000)
+    """What the owner tells the chat model: tone, policies, what to pass to staff. Not for visitors."""
     language: Language = "en"
     """Of alerts and reports. Chat answers each person in their own."""
     greeting: dict[str, str] = {}
@@ -118,6 +124,20 @@ class Business(Section):
     """The owner's own sentences for each intent."""
     topics: dict[str, tuple[str, ...]] = {}
     """The owner's own feedback topics, each with example sentences."""
+
+    @field_validator("phone")
+    @classmethod
+    def _check_phone(cls, phone: str) -> str:
+        if phone and sum(map(str.isdigit, phone)) < 3:
+            raise ValueError(f'"{phone}" is not a phone number; write it as "+44 20 7946 0000"')
+        return phone
+
+    @field_validator("email")
+    @classmethod
+    def _check_email(cls, email: str) -> str:
+        if email and not plain_address(email):
+            raise ValueError(f'"{email}" is not an e-mail address; write it as "hello@example.com"')
+        return email
 
     @model_validator(mode="after")
     def _settle_locations(self) -> Self:

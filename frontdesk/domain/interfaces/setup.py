@@ -43,6 +43,9 @@ class Values(_Strict):
     """As `frontdesk.toml` names them."""
 
     name: Filled | None = None
+    phone: Short | None = None
+    email: Short | None = None
+    instructions: Long | None = None
     language: Language | None = None
     greeting: dict[Short, Long] | None = None
     timezone: Short | None = None

@@ -1,4 +1,4 @@
-// The business's name, language, greeting, zone and hours.
+// The business's name, contact details, language, greeting, zone, hours and instructions.
 
 import { h, uid } from "../../shared/dom.js";
 import { button, field, select } from "../../shared/fields.js";
@@ -14,12 +14,29 @@ export function general(settings) {
     settings.values.sample && samplePanel(settings),
     businessForm(settings),
     settingsForm(settings, hours, week.element),
+    instructionsForm(settings),
   ];
+}
+
+function instructionsForm(settings) {
+  const box = h("textarea", { rows: 6, value: settings.values.instructions });
+  // A `maxlength` would cut pasted text short without a word.
+  box.addEventListener("input", () =>
+    box.setCustomValidity([...box.value.trim()].length > 4000 ? t("instructions.too_long") : ""),
+  );
+  const read = () => ({ instructions: box.value });
+  return settingsForm(
+    settings,
+    { title: t("instructions.title"), hint: t("instructions.hint"), read },
+    field(t("instructions.label"), box, { hint: t("instructions.limit") }),
+  );
 }
 
 function businessForm(settings) {
   const { values } = settings;
   const name = h("input", { required: true, maxlength: 200, value: values.name });
+  const phone = h("input", { type: "tel", maxlength: 50, pattern: "(\\D*\\d){3}.*", value: values.phone });
+  const email = h("input", { type: "email", maxlength: 200, pattern: ".+@.+\\..{2,}", value: values.email });
   const language = select(
     LANGUAGE_CODES.map((code) => [code, t(`languages.${code}`)]),
     { value: values.language },
@@ -53,6 +70,8 @@ function businessForm(settings) {
   ]);
   const read = () => ({
     name: name.value,
+    phone: phone.value,
+    email: email.value,
     language: language.value,
     timezone: zone.value,
     currency: currency.value,
@@ -69,6 +88,8 @@ function businessForm(settings) {
       "div.form-grid",
       field(t("name"), name),
       field(t("general.language"), language, { hint: t("general.language_hint") }),
+      field(t("general.phone"), phone, { hint: t("general.contact_hint") }),
+      field(t("general.email"), email, { hint: t("general.contact_hint") }),
       field(t("general.zone"), zone, {
         hint: t(values.timezone_is_fixed ? "general.zone_fixed" : "general.zone_hint"),
       }),
