@@ -8,11 +8,10 @@ from fastapi import Depends, Header, Query, Request
 from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from frontdesk.api.credentials import Credentials
+from frontdesk.access.credentials import Credentials
 from frontdesk.api.limits import RateLimit
-from frontdesk.api.problems import Unauthenticated
 from frontdesk.domain.caller import ANONYMOUS, Caller
-from frontdesk.domain.errors import Forbidden
+from frontdesk.domain.errors import Forbidden, Unauthenticated
 from frontdesk.domain.interfaces.people import Registry
 from frontdesk.domain.interfaces.setup import Setup
 from frontdesk.domain.interfaces.speech import Transcriber

@@ -13,16 +13,21 @@ from starlette.exceptions import HTTPException
 
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.calls import Outcome
-from frontdesk.domain.errors import UNEXPECTED, Conflict, Forbidden, Invalid, Missing, Refusal, Throttled
+from frontdesk.domain.errors import (
+    UNEXPECTED,
+    Conflict,
+    Forbidden,
+    Invalid,
+    Missing,
+    Refusal,
+    Throttled,
+    Unauthenticated,
+)
 from frontdesk.domain.text import storable
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-
-
-class Unauthenticated(Refusal):
-    """The credential is missing, wrong, expired or revoked."""
 
 
 STATUSES = {Unauthenticated: 401, Forbidden: 403, Missing: 404, Conflict: 409, Invalid: 422, Throttled: 429}

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from frontdesk.checkpoints import approvals, erasure, handover, threads, traces, turns
+from frontdesk.checkpoints import approvals, deletion, handover, threads, traces, turns
 from frontdesk.checkpoints.feed import Feed
 from frontdesk.checkpoints.records import Decision, Message, Receipt, Thread, ThreadSummary, TurnResult
 from frontdesk.database.presence import announce
@@ -124,7 +124,7 @@ class Desk:
         return message
 
     async def erase(self, caller: Caller, thread_id: str) -> None:
-        await self._database.write(erasure.erase_on_request, caller, thread_id, self._clock())
+        await self._database.write(deletion.delete_on_request, caller, thread_id, self._clock())
         self.feed.wake(thread_id)
         await asyncio.to_thread(scrub, self._database, rewrite=False)
 

@@ -21,10 +21,9 @@ from frontdesk.api.a2a.sending import accept
 from frontdesk.api.a2a.streaming import Progress
 from frontdesk.api.a2a.task_messages import Story
 from frontdesk.api.context import Service
-from frontdesk.api.problems import Unauthenticated
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import ANONYMOUS, Caller
-from frontdesk.domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal, Throttled
+from frontdesk.domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal, Throttled, Unauthenticated
 
 log = logging.getLogger(__name__)
 

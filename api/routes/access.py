@@ -7,9 +7,9 @@ from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from frontdesk.access import keys as credentials
+from frontdesk.access.credentials import Token
 from frontdesk.access.keys import StaffKey
 from frontdesk.api.context import COUNTED, Parts, Staff
-from frontdesk.api.credentials import Token
 from frontdesk.api.problems import documented, refusal_in, result_of
 from frontdesk.checkpoints import threads
 from frontdesk.checkpoints.paging import Page

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Header, Query
 from pydantic import BaseModel, Field
 
+from frontdesk.access.links import digest_of
 from frontdesk.api.context import COUNTED, Anyone, Parts, RetryKey
 from frontdesk.api.problems import documented, result_of
 from frontdesk.checkpoints.threads import new_id
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Missing
-from frontdesk.domain.links import digest_of
 from frontdesk.domain.records.rooms import Booking, IdleRooms, LinkedBooking, Room
 from frontdesk.domain.slots import TIME_FORMAT
 from frontdesk.nodes.turn import Services

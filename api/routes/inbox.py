@@ -13,10 +13,11 @@ from fastapi.security import HTTPAuthorizationCredentials
 
 from frontdesk.api import streams
 from frontdesk.api.context import BEARER, Parts, Service, Staff
-from frontdesk.api.problems import Unauthenticated, documented
+from frontdesk.api.problems import documented
 from frontdesk.checkpoints.inbox import Glance, glance
 from frontdesk.checkpoints.records import Event
 from frontdesk.database.faults import Unavailable
+from frontdesk.domain.errors import Unauthenticated
 from frontdesk.graph.desk import Desk
 from frontdesk.nodes.turn import Services
 

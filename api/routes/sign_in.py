@@ -7,19 +7,19 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from frontdesk.access import sign_in_links
+from frontdesk.access.adoption import adopt
+from frontdesk.access.credentials import Token
+from frontdesk.access.links import sign_in_link
 from frontdesk.access.sign_in_links import LIFE, SENDER
 from frontdesk.api.context import COUNTED, Anyone, Parts
-from frontdesk.api.credentials import Token
 from frontdesk.api.problems import documented, result_of
 from frontdesk.checkpoints import threads
-from frontdesk.checkpoints.adoption import adopt
 from frontdesk.database.outbox import queue_mail
 from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Conflict, Forbidden, Invalid
 from frontdesk.domain.languages import Language
 from frontdesk.domain.letters import letter
-from frontdesk.domain.links import sign_in_link
 from frontdesk.domain.records.customers import Customer
 from frontdesk.domain.text.addresses import plain_address
 from frontdesk.nodes.turn import Services

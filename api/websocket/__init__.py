@@ -9,14 +9,14 @@ from fastapi import APIRouter, WebSocket
 
 from frontdesk.api.context import Parts
 from frontdesk.api.origins import check_origin
-from frontdesk.api.problems import Unauthenticated, document
+from frontdesk.api.problems import document
 from frontdesk.api.websocket import frames
 from frontdesk.api.websocket.connection import FAULT, HungUp, Line
 from frontdesk.api.websocket.subscriptions import Following
 from frontdesk.checkpoints import threads
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import ANONYMOUS, Caller
-from frontdesk.domain.errors import Conflict, Invalid, Refusal
+from frontdesk.domain.errors import Conflict, Invalid, Refusal, Unauthenticated
 
 log = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ from typing import Any
 from fastapi import WebSocket, WebSocketDisconnect
 
 from frontdesk.api.context import Service
-from frontdesk.api.problems import Unauthenticated
 from frontdesk.api.streams import SLOWEST_READER_SECONDS
 from frontdesk.api.websocket.frames import problem_of
 from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Unauthenticated
 from frontdesk.domain.text import json_line
 
 POLICY_VIOLATION, FAULT, TOO_SLOW = 1008, 1011, 1013

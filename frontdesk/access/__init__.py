@@ -1,1 +1,1 @@
-"""Who someone is: staff keys and sign-in links."""
+"""Who someone is: staff keys, tokens, private links and signing in."""

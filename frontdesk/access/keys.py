@@ -7,11 +7,11 @@ from datetime import datetime
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from frontdesk.access.links import digest_of
 from frontdesk.database.engine import lock
 from frontdesk.database.tables.access import properties, staff_keys
-from frontdesk.domain.caller import OWNER
+from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.domain.errors import Conflict, Invalid, Missing
-from frontdesk.domain.links import digest_of
 
 NAME_PATTERN = r"^\w([\w .@-]{0,62}\w)?$"
 _RESTORED = "restored at "
@@ -80,3 +80,13 @@ def lost_in_a_restore(connection: sa.Connection, customer_id: int, issued_at: fl
         issued_at < float(each.name.removeprefix(_RESTORED)) and customer_id > int(each.value)
         for each in restores
     )
+
+
+def note_erasure(connection: sa.Connection, customer: Caller) -> None:
+    if not was_erased(connection, customer):
+        connection.execute(properties.insert(), {"name": f"erased customer {customer.id}", "value": ""})
+
+
+def was_erased(connection: sa.Connection, customer: Caller) -> bool:
+    noted = properties.c.name == f"erased customer {customer.id}"
+    return bool(connection.scalar(sa.select(sa.exists().where(noted))))

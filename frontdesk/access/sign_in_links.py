@@ -6,11 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from frontdesk.access.links import digest_of, new_link_key
 from frontdesk.database.engine import lock
 from frontdesk.database.tables.access import sign_in_links as links
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Missing, Throttled
-from frontdesk.domain.links import digest_of, new_link_key
 
 LIFE = timedelta(minutes=15)
 SENDER = Caller(role="staff", id="(sign-in link)")

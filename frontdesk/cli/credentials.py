@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from frontdesk.access import keys as credentials
-from frontdesk.api.credentials import Credentials
+from frontdesk.access.credentials import Credentials
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder

@@ -10,9 +10,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from frontdesk.api.limits import depth
-from frontdesk.api.problems import Unauthenticated, problem
+from frontdesk.api.problems import problem
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import Caller
+from frontdesk.domain.errors import Unauthenticated
 from frontdesk.domain.origins import is_loopback, is_welcome
 from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host

@@ -55,7 +55,7 @@ async def serve_alone(
                 await serving.server.run(incoming, outgoing, serving.server.create_initialization_options())
             return
         # Only now, so that a client that starts this as its child waits for no web framework.
-        from frontdesk.api.credentials import Credentials
+        from frontdesk.access.credentials import Credentials
         from frontdesk.cli.mcp_alone import PATHS, Alone
 
         identify = None

@@ -30,6 +30,10 @@ class Invalid(Refusal):
     """The request makes no sense as it stands."""
 
 
+class Unauthenticated(Refusal):
+    """The credential is missing, wrong, expired or revoked."""
+
+
 class Forbidden(Refusal):
     """The caller's role does not allow it."""
 

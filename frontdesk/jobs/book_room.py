@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from frontdesk.access.links import booking_link
 from frontdesk.domain.calls import call_to
-from frontdesk.domain.links import booking_link
 from frontdesk.domain.records.rooms import Booking, IdleRoom, IdleRooms, NewBooking
 from frontdesk.jobs.bookings import booking_to_move
 from frontdesk.jobs.continuation import continued

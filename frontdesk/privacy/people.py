@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from frontdesk.checkpoints import erasure
 from frontdesk.database.engine import Database
 from frontdesk.database.scrubbing import scrub
 from frontdesk.domain.business import Business
@@ -15,9 +14,10 @@ from frontdesk.domain.clock import Clock
 from frontdesk.domain.errors import Conflict, Invalid, Missing
 from frontdesk.domain.interfaces.people import Erasure, Holdings, Match
 from frontdesk.domain.text import storable
-from frontdesk.domain.text.traces import Traces, require_contact
 from frontdesk.mcp_servers.work import Work
+from frontdesk.privacy import conversations as erasure
 from frontdesk.privacy import records as personal
+from frontdesk.privacy.mentions import Traces, require_contact
 
 _PERSON = re.compile(r"customer:[1-9][0-9]{0,9}|(visitor|contact):.+")
 _LARGEST_ID = 2**31 - 1

@@ -17,8 +17,8 @@ from frontdesk.database.tables.feedback import feedback
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.interfaces.people import Match
-from frontdesk.domain.text.traces import Traces
 from frontdesk.mcp_servers.work import Work
+from frontdesk.privacy.mentions import Traces
 from frontdesk.transfer.exporting.rows import export
 
 _MADE = [table for table in metadata.sorted_tables if "made_by" in table.c]

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from frontdesk.access.credentials import Credentials
 from frontdesk.access.keys import signing_secret
 from frontdesk.api.context import Service
-from frontdesk.api.credentials import Credentials
 from frontdesk.checkpoints.retention import forgetting
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import OWNER

@@ -5,11 +5,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from frontdesk.access.links import digest_of, new_link_key
 from frontdesk.database.engine import lock
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.errors import Conflict, Invalid, Missing
 from frontdesk.domain.languages import Language
-from frontdesk.domain.links import digest_of, new_link_key
 from frontdesk.domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking
 from frontdesk.mcp_servers.arguments import Count, Day, Email, Name, Number, Phone
 from frontdesk.mcp_servers.customers import fetch_customer

@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
+from frontdesk.access.links import booking_link
 from frontdesk.database.outbox import alert_staff, queue_mail
 from frontdesk.domain.letters import letter
-from frontdesk.domain.links import booking_link
 from frontdesk.domain.records.rooms import Booking
 from frontdesk.mcp_servers.work import Host, Work
 

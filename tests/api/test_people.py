@@ -9,7 +9,7 @@ from frontdesk.database.tables.feedback import feedback
 from frontdesk.database.tables.notes import memories
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.caller import OWNER, Caller
-from frontdesk.domain.text.traces import Traces
+from frontdesk.privacy.mentions import Traces
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import answer
 from tests.holdings import another_process, everything, places_with, unfinished_turn

@@ -7,12 +7,11 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from frontdesk.access.keys import holder_of, lost_in_a_restore
-from frontdesk.api.problems import Unauthenticated
-from frontdesk.checkpoints.erasure import was_erased
+from frontdesk.access.keys import holder_of, lost_in_a_restore, was_erased
 from frontdesk.database.engine import Database
 from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
 from frontdesk.domain.clock import Clock
+from frontdesk.domain.errors import Unauthenticated
 
 _VISITOR_LIFE = timedelta(days=365)
 _WRONG = "The credential is not a staff key or a token of this desk."

@@ -7,18 +7,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from frontdesk.checkpoints import approvals
-from frontdesk.checkpoints.records import Decision
-from frontdesk.checkpoints.threads import acting_as, find
-from frontdesk.database.outbox import detach_alerts
-from frontdesk.database.presence import announce
+from frontdesk.access.keys import note_erasure
+from frontdesk.checkpoints.deletion import delete_thread
 from frontdesk.database.rows import each_row
-from frontdesk.database.tables import conversations, metadata
-from frontdesk.database.tables.access import properties
+from frontdesk.database.tables import metadata
 from frontdesk.database.tables.conversations import audit, messages, threads, turns
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Conflict
-from frontdesk.domain.text.traces import Traces
+from frontdesk.privacy.mentions import Traces
 
 ERASED = "erased"
 """Stands where a person or their thread was named."""
@@ -28,10 +24,6 @@ _IN_THREAD = [
 ]
 _WRITES = [table for table in metadata.sorted_tables if "key" in table.c and "caller" in table.c]
 _STAFFS = threads.c.owner.startswith("staff:")
-
-
-def was_erased(connection: sa.Connection, caller: Caller) -> bool:
-    return bool(connection.scalar(sa.select(sa.exists().where(properties.c.name == _mark(caller)))))
 
 
 def owner_of(connection: sa.Connection, thread_id: str) -> str | None:
@@ -90,21 +82,9 @@ def hold_conversations(connection: sa.Connection, keys: Collection[str]) -> None
             )
 
 
-def erase_on_request(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> None:
-    """The person's own words go. Staff's reasons stay, and so do alerts of records that stay."""
-    find(connection, caller, thread_id, to_change=True)
-    acting = turns.c.thread_id == thread_id, turns.c.finished_at.is_(None), turns.c.approval_id.is_not(None)
-    if connection.scalar(sa.select(sa.exists().where(*acting))):
-        raise Conflict("A decision on this thread is being carried out. Try again in a moment.", "deciding")
-    own_decisions = audit.c.thread_id == thread_id, audit.c.decided_by == audit.c.requester
-    connection.execute(audit.update().where(*own_decisions).values(reason=None))
-    detach_alerts(connection, thread_id)
-    _delete_thread(connection, thread_id, acting_as(caller, thread_id), now)
-
-
 def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: datetime) -> None:
     for thread_id in thread_ids:
-        _delete_thread(connection, thread_id, None, now)
+        delete_thread(connection, thread_id, None, now)
         connection.execute(
             audit.update().filter_by(thread_id=thread_id).values(thread_id=ERASED, reason=None)
         )
@@ -126,20 +106,8 @@ def forget(connection: sa.Connection, people: Collection[Caller], shows: Traces)
         for key in [row["key"] for row in each_row(connection, by_staff) if shows(row)]:
             connection.execute(table.update().where(table.c.key == key).values(blank))
     for customer in people:
-        if customer.role == "customer" and not was_erased(connection, customer):
-            connection.execute(properties.insert(), {"name": _mark(customer), "value": ""})
-
-
-def _delete_thread(connection: sa.Connection, thread_id: str, by: Caller | None, now: datetime) -> None:
-    pending = sa.select(conversations.approvals.c.id).filter_by(thread_id=thread_id, status="pending")
-    for approval_id in connection.scalars(pending).all():
-        approvals.settle(connection, approval_id, Decision(status="withdrawn", by=by), "", now)
-    connection.execute(threads.delete().where(threads.c.id == thread_id))
-    announce(connection, thread_id)
-
-
-def _mark(caller: Caller) -> str:
-    return f"{ERASED} {caller.role} {caller.id}"
+        if customer.role == "customer":
+            note_erasure(connection, customer)
 
 
 def _readable(row: dict[str, Any]) -> dict[str, Any]:
