@@ -8,9 +8,9 @@ from enum import IntEnum
 from functools import cached_property
 
 from frontdesk.domain.interfaces.knowledge import Lesson
-from frontdesk.domain.text.answers import plain_words
 from frontdesk.jobs.documents import is_about_allergies
 from frontdesk.lessons.store import id_of
+from frontdesk.mcp_servers.docs.answers import plain_words
 from frontdesk.mcp_servers.docs.vocabulary import is_negated, keywords_of, words_in
 from frontdesk.understanding.encoder import Encoder, Vectors
 

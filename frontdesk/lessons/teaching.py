@@ -13,8 +13,8 @@ from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.interfaces.knowledge import Lesson, NewLesson, Unanswered
 from frontdesk.domain.text import storable
-from frontdesk.domain.text.answers import answer_file
 from frontdesk.lessons.store import Lessons, id_of
+from frontdesk.mcp_servers.docs.answers import answer_file
 from frontdesk.mcp_servers.work import Host
 from frontdesk.understanding.reader import Intent
 

@@ -17,10 +17,10 @@ from frontdesk.domain.errors import Conflict, Invalid, SetupError
 from frontdesk.domain.files import editing
 from frontdesk.domain.interfaces.setup import Clearance, Departure
 from frontdesk.domain.text import storable
-from frontdesk.domain.text.answers import plain_words
 from frontdesk.folder.backup import backup
 from frontdesk.folder.business_editor import Written, edit_business
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.mcp_servers.docs.answers import plain_words
 from frontdesk.mcp_servers.docs.folder import File, files_in
 from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.filling import DOCS

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from frontdesk.domain.text.decoding import decode
-from frontdesk.mcp_servers.docs.formats import READERS
+from frontdesk.mcp_servers.docs.formats.readers import READERS
 
 STAFF = "staff"
 _MOST_BYTES = 50_000_000

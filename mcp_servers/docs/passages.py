@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from frontdesk.mcp_servers.docs.blocks import Block
+from frontdesk.mcp_servers.docs.formats.blocks import Block
 from frontdesk.mcp_servers.docs.sentences import Span, is_item, length, sentence_spans
 
 _SHORT_SECTION = 900

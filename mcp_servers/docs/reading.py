@@ -7,17 +7,18 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from frontdesk.mcp_servers.docs.blocks import Block, Unreadable
 from frontdesk.mcp_servers.docs.cache import Cache, key_of
 from frontdesk.mcp_servers.docs.folder import File
-from frontdesk.mcp_servers.docs.formats import read_blocks
+from frontdesk.mcp_servers.docs.formats.blocks import Block, Unreadable
+from frontdesk.mcp_servers.docs.formats.readers import read_blocks
 from frontdesk.mcp_servers.docs.passages import Passage, cut_into_passages
 from frontdesk.mcp_servers.docs.vocabulary import words_in
 
 if TYPE_CHECKING:
-    from frontdesk.mcp_servers.docs.index import Vectors
+    import numpy as np
+    from numpy.typing import NDArray
 
-Encode = Callable[[Sequence[str]], "Vectors"]
+Encode = Callable[[Sequence[str]], "NDArray[np.float32]"]
 """Gives one unit vector for each text. It blocks."""
 
 _SLOW_FORMATS = (".pdf", ".docx")

@@ -5,7 +5,7 @@ from mcp.shared.memory import create_connected_server_and_client_session
 from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.domain.calls import META_KEY, Envelope
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.mcp_servers.docs import SERVER
+from frontdesk.mcp_servers.docs.tools import SERVER
 from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.filling import fill_with_sample
 from frontdesk.service.library import library_of

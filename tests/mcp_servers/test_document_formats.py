@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from frontdesk.domain.text.decoding import decode
-from frontdesk.mcp_servers.docs.blocks import Block, Unreadable
-from frontdesk.mcp_servers.docs.formats import READERS, read_blocks
+from frontdesk.mcp_servers.docs.formats.blocks import Block, Unreadable
+from frontdesk.mcp_servers.docs.formats.readers import READERS, read_blocks
 from frontdesk.mcp_servers.docs.passages import cut_into_passages
 from frontdesk.mcp_servers.docs.sentences import length, sentence_spans
 from tests.office_files import docx, grid, line, pdf

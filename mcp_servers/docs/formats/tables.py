@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice, takewhile
 from typing import NamedTuple
 
-from frontdesk.mcp_servers.docs.blocks import Block
+from frontdesk.mcp_servers.docs.formats.blocks import Block
 
 
 class Cell(NamedTuple):

@@ -3,9 +3,9 @@
 import re
 from html.parser import HTMLParser
 
-from frontdesk.mcp_servers.docs.blocks import LOWEST_LEVEL, Block, is_question
+from frontdesk.mcp_servers.docs.formats.blocks import LOWEST_LEVEL, Block, is_question
+from frontdesk.mcp_servers.docs.formats.tables import Cell, table
 from frontdesk.mcp_servers.docs.sentences import length, unwrapped
-from frontdesk.mcp_servers.docs.tables import Cell, table
 
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "iframe", "del", "s"}
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

@@ -9,10 +9,10 @@ from contextlib import suppress
 
 from frontdesk.domain.text import storable
 from frontdesk.domain.text.decoding import decode
-from frontdesk.mcp_servers.docs.blocks import LOWEST_LEVEL, Block, Unreadable, is_question, is_title
-from frontdesk.mcp_servers.docs.pdf_pages import read_pdf
+from frontdesk.mcp_servers.docs.formats.blocks import LOWEST_LEVEL, Block, Unreadable, is_question, is_title
+from frontdesk.mcp_servers.docs.formats.html import read_html
+from frontdesk.mcp_servers.docs.formats.pdf import read_pdf
 from frontdesk.mcp_servers.docs.sentences import is_item, length, unwrapped
-from frontdesk.mcp_servers.docs.web_pages import read_html
 
 _MOST_CHARACTERS = 5_000_000
 _MOST_UNPACKED_BYTES = 300_000_000

@@ -11,9 +11,9 @@ from itertools import pairwise
 from statistics import median_low
 from typing import Any
 
-from frontdesk.mcp_servers.docs.blocks import LOWEST_LEVEL, Block, Unreadable, is_question
+from frontdesk.mcp_servers.docs.formats.blocks import LOWEST_LEVEL, Block, Unreadable, is_question
+from frontdesk.mcp_servers.docs.formats.tables import Cell, Row, table
 from frontdesk.mcp_servers.docs.sentences import is_item, length, unwrapped
-from frontdesk.mcp_servers.docs.tables import Cell, Row, table
 from frontdesk.mcp_servers.docs.vocabulary import LANGUAGES
 
 _PAGE_NUMBER = re.compile(
