@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.interfaces.setup import Change
-from frontdesk.sample.filling import throw_away_sample
+from frontdesk.sample.seed import throw_away_sample
 from frontdesk.service.reloading import open_app
 from frontdesk.settings import Settings
 

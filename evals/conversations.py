@@ -24,7 +24,7 @@ from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
 from frontdesk.domain.errors import Refusal
 from frontdesk.folder.business_file import read_business
 from frontdesk.graph.desk import Desk
-from frontdesk.sample.filling import throw_away_sample
+from frontdesk.sample.seed import throw_away_sample
 from frontdesk.service.assembly import open_service
 from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings

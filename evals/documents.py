@@ -15,7 +15,7 @@ from frontdesk.mcp_servers.docs.folder import files_in
 from frontdesk.mcp_servers.docs.index import Index, Query
 from frontdesk.mcp_servers.docs.reading import Document, Encode, Reader
 from frontdesk.mcp_servers.docs.search import ranked, search
-from frontdesk.sample.filling import DOCS
+from frontdesk.sample.seed import DOCS
 from frontdesk.service.readers import shared_encoder
 from frontdesk.understanding.reader import Understanding
 

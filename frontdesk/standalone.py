@@ -24,7 +24,7 @@ from frontdesk.graph import wiring
 from frontdesk.jobs.custom import CustomJob
 from frontdesk.nodes.state import State
 from frontdesk.nodes.turn import Services, Turn
-from frontdesk.sample.filling import throw_away_sample
+from frontdesk.sample.seed import throw_away_sample
 from frontdesk.service.assembly import open_services
 from frontdesk.settings import load_settings
 

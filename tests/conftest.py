@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from frontdesk.domain.business import Business
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.jobs.intents import built_in_intents
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.readers import Hearing, embedded
 from frontdesk.settings import Settings
 from frontdesk.understanding.chat.provider import Provider

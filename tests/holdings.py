@@ -9,7 +9,7 @@ from frontdesk.database.engine import Database
 from frontdesk.database.presence import present
 from frontdesk.database.tables import metadata
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.settings import Settings, revealed
 from tests.desk import MONDAY_MORNING, STAFF_KEY
 

@@ -18,7 +18,7 @@ from benchmarks.service.processes import Running, running
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.settings import Settings
 from tests.postgres import Postgres
 

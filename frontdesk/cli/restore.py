@@ -15,7 +15,7 @@ from frontdesk.database.exclusion import alone_with, refuse_if_served
 from frontdesk.database.schema import Damaged, TooNew, migrate, stored_format
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import SetupError
-from frontdesk.folder import archive
+from frontdesk.folder.backup import SNAPSHOT, belongings, damaged, too_new, unpack
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import revealed
 
@@ -30,11 +30,11 @@ def restore(folder: DataFolder, file: Path, *, replace: bool) -> str:
     url = revealed(folder.settings.database_url)
     with closing(Database.sqlite(folder.database_file)) as own:
         refuse_if_served(own)
-    if not replace and (archive.belongings(folder.path) or folder.database_file.exists()):
+    if not replace and (belongings(folder.path) or folder.database_file.exists()):
         raise _occupied(str(folder.path))
     with _scratch(folder) as scratch:
-        manifest = archive.unpack(file, scratch)
-        with closing(Database.sqlite(scratch / archive.SNAPSHOT)) as snapshot:
+        manifest = unpack(file, scratch)
+        with closing(Database.sqlite(scratch / SNAPSHOT)) as snapshot:
             _check(snapshot, file)
             with snapshot.transaction() as connection:
                 note_restore(connection, counters(connection).get("customers", 0), system_clock())
@@ -42,7 +42,7 @@ def restore(folder: DataFolder, file: Path, *, replace: bool) -> str:
                 place = _into_postgresql(folder, snapshot, url, replace)
             else:
                 place = _into_sqlite(folder, snapshot, scratch / ".restored")
-        _place_files(folder, scratch, [name for name in manifest.files if name != archive.SNAPSHOT])
+        _place_files(folder, scratch, [name for name in manifest.files if name != SNAPSHOT])
     return f"Restored the backup of {manifest.created_at:%Y-%m-%d %H:%M %Z} to {folder.path} and {place}."
 
 
@@ -63,14 +63,14 @@ def _scratch(folder: DataFolder) -> Iterator[Path]:
 def _check(snapshot: Database, file: Path) -> None:
     try:
         if stored_format(snapshot) is None:
-            raise archive.damaged(file)
+            raise damaged(file)
         with snapshot.transaction(write=False) as connection:
             if connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
-                raise archive.damaged(file)
+                raise damaged(file)
     except TooNew:
-        raise archive.too_new(file) from None
+        raise too_new(file) from None
     except (Damaged, sa.exc.DatabaseError):
-        raise archive.damaged(file) from None
+        raise damaged(file) from None
     migrate(snapshot)
 
 
@@ -119,7 +119,7 @@ def _into_postgresql(folder: DataFolder, snapshot: Database, url: str, replace: 
 def _place_files(folder: DataFolder, scratch: Path, names: list[str]) -> None:
     """Files that are neither the desk's nor in the backup stay, and so do earlier backups."""
     replaced = {*_OURS, *(name.partition("/")[0] for name in names)}
-    for name in archive.belongings(folder.path):
+    for name in belongings(folder.path):
         if name.partition("/")[0] in replaced:
             # What a link points to lies outside the folder, so only the link goes.
             steps = [folder.path / step for step in (*reversed(Path(name).parents[:-1]), Path(name))]

@@ -9,7 +9,7 @@ from frontdesk.cli.init import start_if_new
 from frontdesk.domain.business import Business
 from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.http_server import Listener, address_of, claim_port
 from frontdesk.service.reloading import open_app
 from frontdesk.settings import revealed

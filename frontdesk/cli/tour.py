@@ -10,7 +10,7 @@ from frontdesk.cli.terminal import Terminal
 from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.domain.clock import system_clock
 from frontdesk.graph.desk import Desk
-from frontdesk.sample.filling import throw_away_sample
+from frontdesk.sample.seed import throw_away_sample
 from frontdesk.service.assembly import open_service
 from frontdesk.settings import Settings
 

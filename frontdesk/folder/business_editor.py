@@ -3,11 +3,16 @@
 import hashlib
 import tomllib
 from collections.abc import Callable, Collection
+from datetime import date
+from itertools import groupby
 from typing import Any
 
 from frontdesk.domain.business import Business
+from frontdesk.domain.business.hours import WEEKDAYS, Hours
 from frontdesk.domain.errors import Conflict, Invalid, SetupError
 from frontdesk.domain.files import editing, read_pasted, write_over
+from frontdesk.domain.interfaces.setup import Change, MeetingRoom, Place, Values
+from frontdesk.domain.text import storable
 from frontdesk.folder.data_folder import DataFolder
 
 Written = dict[str, Any]
@@ -63,3 +68,118 @@ def edit_business(
 
 def _version(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+_SECTIONS = ("bookings", "workflows", "alerts")
+_LISTS = ("locations", "rooms")
+_EMPTY: tuple[Any, ...] = (None, "", [], {})
+
+
+def values_of(business: Business) -> Values:
+    # What an editor wrote is shown even if it is longer than the API would take.
+    places = [
+        Place.model_construct(
+            **place.model_dump(exclude={"hours", "closed"}),
+            hours=None if place.hours is business.hours else _by_day(place.hours),
+            closed=sorted(place.closed),
+        )
+        for place in business.locations
+    ]
+    rooms = [
+        MeetingRoom.model_construct(
+            **room.model_dump(exclude={"price_per_hour"}),
+            price_per_hour=None if room.price_per_hour is None else float(room.price_per_hour),
+        )
+        for room in business.rooms
+    ]
+    plain = business.model_dump(mode="json", include=Values.model_fields.keys() - {"hours", *_LISTS})
+    return Values.model_construct(**plain, hours=_by_day(business.hours), locations=places, rooms=rooms)
+
+
+def apply(change: Change, business: Business, written: Written) -> None:
+    """Writes only what differs from `business`, so the rest stays as the owner spelt it."""
+    shown = values_of(business).model_dump()
+    wanted = storable(change.model_dump(include=change.model_fields_set - {"version"}))
+    for key, value in wanted.items():
+        if key in _LISTS:
+            _lay_entries(written, key, shown[key], value or [])
+        elif key in _SECTIONS and value:
+            _lay_section(written, key, shown[key], value)
+        else:
+            _lay(written, key, shown[key], value)
+    # A room that names no location is at the first, and must not move when that changes.
+    first = next((place["id"] for place in written.get("locations", [])), "main")
+    if first != business.locations[0].id:
+        stayed = {room.id for room in business.rooms}
+        asked = {room["id"]: room["location"] for room in wanted.get("rooms") or []}
+        for room in written.get("rooms", []):
+            if room["id"] in stayed and asked.get(room["id"]) != "":
+                room.setdefault("location", business.locations[0].id)
+
+
+def _lay(written: Written, key: str, shown: Any, wanted: Any) -> None:
+    if key == "hours" and wanted is not None:
+        wanted = _by_day(_hours(wanted))
+    if wanted == shown:
+        return
+    value = _in_brief(wanted) if key == "hours" and wanted else _as_toml(wanted)
+    if value in _EMPTY:
+        written.pop(key, None)
+    else:
+        written[key] = value
+
+
+def _lay_section(written: Written, key: str, shown: Written, wanted: Written) -> None:
+    section = written.get(key, {})
+    for name in shown.keys() - wanted.keys():
+        section.pop(name, None)
+    for name, value in wanted.items():
+        if isinstance(value, dict) and isinstance(shown.get(name), dict):
+            _lay_section(section, name, shown[name], value)
+        elif value is None:
+            section.pop(name, None)
+        elif name not in shown or value != shown[name]:
+            # An empty list is a setting here, as in "alert on nothing".
+            section[name] = value
+    if section:
+        written[key] = section
+
+
+def _lay_entries(written: Written, key: str, shown: list[Written], wanted: list[Written]) -> None:
+    if wanted == shown:
+        return
+    before = {entry["id"]: entry for entry in written.pop(key, [])}
+    as_shown = {entry["id"]: entry for entry in shown if entry["id"] in before}
+    for values in wanted:
+        entry = dict(before.get(values["id"], {}))
+        for name, value in values.items():
+            _lay(entry, name, as_shown.get(values["id"], {}).get(name), value)
+        written.setdefault(key, []).append(entry)
+
+
+def _as_toml(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: kept for key, each in value.items() if (kept := _as_toml(each)) not in _EMPTY}
+    if isinstance(value, list) and all(isinstance(each, date | str) for each in value):
+        return list(dict.fromkeys(value))
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+
+def _hours(written: str | dict[str, str]) -> Hours:
+    try:
+        return Hours.parse(written)
+    except ValueError as error:
+        cause = error.errors()[0]["msg"] if hasattr(error, "errors") else str(error)
+        raise Invalid(f"hours: {cause.removeprefix('Value error, ')}.", "invalid_settings") from None
+
+
+def _by_day(hours: Hours) -> dict[str, str]:
+    return {day: hours.written(number).replace("–", "-") or "closed" for number, day in enumerate(WEEKDAYS)}
+
+
+def _in_brief(by_day: dict[str, str]) -> str | dict[str, str]:
+    stretches = {}
+    for hours, group in groupby(WEEKDAYS, by_day.__getitem__):
+        first, *rest = group
+        stretches[f"{first}-{rest[-1]}" if rest else first] = hours
+    return stretches.get("mon-sun", stretches)

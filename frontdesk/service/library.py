@@ -6,7 +6,7 @@ from functools import cache
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.docs.library import Library
 from frontdesk.mcp_servers.docs.vocabulary import words_in
-from frontdesk.sample.filling import DOCS
+from frontdesk.sample.seed import DOCS
 from frontdesk.service.readers import shared_encoder
 from frontdesk.understanding import encoder_files
 from frontdesk.understanding.encoder import Vectors

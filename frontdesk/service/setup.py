@@ -11,11 +11,10 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.errors import Conflict, SetupError
 from frontdesk.domain.interfaces.knowledge import Documents, Teaching
 from frontdesk.domain.interfaces.setup import Change, Clearance, Current, Departure
-from frontdesk.folder.business_editor import Written, edit_business, version_of
+from frontdesk.folder.business_editor import Written, apply, edit_business, values_of, version_of
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.folder.editable import apply, values_of
 from frontdesk.mcp_servers.work import Host
-from frontdesk.sample import leaving
+from frontdesk.sample import removal
 from frontdesk.understanding.chat.forms import TOPICS
 
 
@@ -89,11 +88,11 @@ class FolderSetup:
             raise Conflict(self.problem, "broken_file")
 
     async def clearance(self) -> Clearance:
-        return await asyncio.to_thread(leaving.clearance, self.folder, self.host)
+        return await asyncio.to_thread(removal.clearance, self.folder, self.host)
 
     async def leave_sample(self, departure: Departure) -> Clearance:
         await self.take_effect()
-        cleared = await asyncio.to_thread(leaving.leave, self.folder, self.host, departure)
+        cleared = await asyncio.to_thread(removal.leave, self.folder, self.host, departure)
         await self.take_effect()
         return cleared
 

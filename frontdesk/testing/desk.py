@@ -15,7 +15,7 @@ from frontdesk.domain.clock import Clock, system_clock
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph.desk import Desk
 from frontdesk.jobs.custom import CustomJob
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.assembly import open_service
 from frontdesk.settings import Settings
 from frontdesk.testing.model import ScriptedModel

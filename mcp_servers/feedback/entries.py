@@ -15,7 +15,6 @@ from frontdesk.domain.safety import mentions_harm
 from frontdesk.domain.slots import Opinion, Sentiment
 from frontdesk.mcp_servers.arguments import Count, Name, Number, Words
 from frontdesk.mcp_servers.customers import fetch_customer
-from frontdesk.mcp_servers.feedback.replies import mail_reply
 from frontdesk.mcp_servers.server import Resource, Tool
 from frontdesk.mcp_servers.work import Host, Work
 
@@ -88,19 +87,6 @@ def rate_feedback(work: Work, feedback_id: Number, rating: Rating) -> Feedback:
     return as_feedback(work, [row])[0]
 
 
-def add_contact(work: Work, feedback_id: Number, contact: Contact) -> Feedback:
-    """Says how to reach whoever gave the feedback: an e-mail address, a phone number, or both.
-
-    It must be the caller's own, unless the caller is staff. A reply that staff have sent is now mailed.
-    """
-    change = entries.update().where(entries.c.id == feedback_id, work.visible(entries))
-    row = work.connection.execute(change.values(contact=contact).returning(entries)).first()
-    if row is None:
-        raise Missing(f"You gave no feedback numbered {feedback_id}.")
-    mail_reply(work, feedback_id)
-    return as_feedback(work, [row])[0]
-
-
 def analyze_sentiment(work: Work, text: Words, *, opinion: Opinion) -> Opinion:
     """The sentiment of a text, overall and for each topic in it. Stores nothing."""
     return opinion
@@ -163,7 +149,6 @@ async def _read_opinion(host: Host, args: dict[str, Any]) -> dict[str, Any]:
 TOOLS = [
     Tool(collect_feedback, writes=True, prepare=_read_opinion),
     Tool(rate_feedback, writes=True),
-    Tool(add_contact, writes=True),
     Tool(analyze_sentiment, prepare=_read_opinion),
     Tool(list_feedback),
 ]

@@ -1,34 +1,42 @@
 """Counts feedback in SQL, so that no figure ever comes from a model."""
 
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from frontdesk.database.tables.feedback import feedback, feedback_topics
-from frontdesk.domain.records.figures import Figures, Filters, Place, Span, Theme
+from frontdesk.domain.errors import Invalid
+from frontdesk.domain.records.figures import Figures, Filters, Place, Point, Series, Span, Step, Theme
 from frontdesk.domain.slots import Period, Sentiment
 from frontdesk.domain.trends import trend
 from frontdesk.mcp_servers.arguments import Day, Name
-from frontdesk.mcp_servers.feedback import periods, quotes
+from frontdesk.mcp_servers.feedback import quotes
 from frontdesk.mcp_servers.feedback.entries import Rating
-from frontdesk.mcp_servers.feedback.meaning import Scope, scoped
-from frontdesk.mcp_servers.feedback.search import search_feedback
-from frontdesk.mcp_servers.feedback.selection import (
+from frontdesk.mcp_servers.feedback.filters import (
+    DAY,
     PERSON,
     About,
     Query,
     Row,
     Selection,
     Topic,
+    compared_days,
     day_of_entry,
     ratings,
+    recent_days,
     tally,
+    unbounded_days,
 )
-from frontdesk.mcp_servers.feedback.series import feedback_over_time
+from frontdesk.mcp_servers.feedback.search import search_feedback
+from frontdesk.mcp_servers.feedback.subjects import Scope, scoped
 from frontdesk.mcp_servers.server import Resource, Tool
 from frontdesk.mcp_servers.work import Work
 
 _TOPIC, _FEELING = feedback_topics.c.topic, feedback_topics.c.sentiment
+_MOST_POINTS = 400
 
 
 def summarize_feedback(
@@ -81,7 +89,7 @@ def summary(work: Work) -> Figures:
     work.require_staff()
     assert work.subjects is not None
     unset = dict.fromkeys(["first_day", "last_day", "against_first_day", "against_last_day"])
-    scope = Scope(Selection(Filters(), work.subjects), periods.compared(work, unset))
+    scope = Scope(Selection(Filters(), work.subjects), compared_days(work, unset))
     return summarize_feedback(work, scope=scope)
 
 
@@ -141,9 +149,55 @@ def _places(work: Work, selection: Selection, days: Period) -> list[Place]:
     return sorted(places, key=lambda each: (each.location is None, each.location))
 
 
+def feedback_over_time(
+    work: Work,
+    first_day: Day | None = None,
+    last_day: Day | None = None,
+    step: Step = "day",
+    location: Name | None = None,
+    topic: Topic | None = None,
+    about: About | None = None,
+    sentiment: Sentiment | None = None,
+    min_rating: Rating | None = None,
+    max_rating: Rating | None = None,
+    *,
+    scope: Scope,
+) -> Series:
+    """Counts and the average rating for each day, week (from Monday) or month, oldest first.
+
+    It covers the last 28 days unless others are given. The first and last points may be partial.
+    """
+    selection = scope.selection
+    pieces = list(islice(_cut(scope.periods[0], step), _MOST_POINTS + 1))
+    if len(pieces) > _MOST_POINTS:
+        raise Invalid(f"That is over {_MOST_POINTS} points. Take fewer days, or a longer step.", field="step")
+    columns = [*tally(selection.feeling), *ratings()]
+
+    # A query for each, since only Python knows where the business's days begin.
+    def point(days: Period) -> Point:
+        row = work.connection.execute(selection.matching(work, days, *columns)).one()
+        return Point(first_day=days.first, last_day=days.last, **row._asdict())
+
+    return Series(step=step, points=[point(each) for each in pieces])
+
+
+def _cut(days: Period, step: Step) -> Iterator[Period]:
+    first = days.first
+    while first <= days.last:
+        following = _following(first, step)
+        yield Period(first=first, last=min(following - DAY, days.last))
+        first = following
+
+
+def _following(day: date, step: Step) -> date:
+    if step == "month":
+        return (day.replace(day=1) + 31 * DAY).replace(day=1)
+    return day + (7 - day.weekday() if step == "week" else 1) * DAY
+
+
 TOOLS = [
-    Tool(summarize_feedback, prepare=scoped(periods.compared)),
-    Tool(search_feedback, prepare=scoped(periods.unbounded)),
-    Tool(feedback_over_time, prepare=scoped(periods.recent)),
+    Tool(summarize_feedback, prepare=scoped(compared_days)),
+    Tool(search_feedback, prepare=scoped(unbounded_days)),
+    Tool(feedback_over_time, prepare=scoped(recent_days)),
 ]
 RESOURCES = [Resource("feedback://summary", summary)]

@@ -6,21 +6,35 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 from pydantic import Field
 
-from frontdesk.database.outbox import alert_staff, queue_run
+from frontdesk.database.outbox import alert_staff, queue_mail, queue_run
+from frontdesk.database.tables.customers import customers
 from frontdesk.database.tables.feedback import feedback, feedback_topics, follow_ups
 from frontdesk.database.tables.notes import tasks
 from frontdesk.database.tables.workflows import alerts, mails
 from frontdesk.domain.errors import Conflict, Missing
-from frontdesk.domain.records.feedback import SEND_REPLY, FeedbackDetail, FollowUp, FollowUps, Plan, Severity
+from frontdesk.domain.records.feedback import (
+    SEND_REPLY,
+    Feedback,
+    FeedbackDetail,
+    FollowUp,
+    FollowUps,
+    Plan,
+    Severity,
+)
+from frontdesk.domain.text.addresses import address_in
 from frontdesk.mcp_servers.arguments import Count, Day, Number
-from frontdesk.mcp_servers.feedback.entries import ANONYMOUS, QUOTED, as_feedback
-from frontdesk.mcp_servers.feedback.replies import WITH_ACCOUNTS, address_of, mail_reply
+from frontdesk.mcp_servers.feedback.entries import ANONYMOUS, QUOTED, Contact, as_feedback
 from frontdesk.mcp_servers.server import Tool
 from frontdesk.mcp_servers.work import Work
 
 Reply = Annotated[str, Field(min_length=1, max_length=10_000)]
 Line = Annotated[str, Field(min_length=1, max_length=1000)]
 
+WITH_ACCOUNTS = (
+    sa.select(feedback, follow_ups.c.mail_subject, customers.c.email.label("account_email"))
+    .join_from(follow_ups, feedback)
+    .outerjoin(customers, customers.c.id == feedback.c.customer_id)
+)
 _OWN = ("severity", "plan", "draft", "task_id", "replied_by", "resolved_by")
 _FOLLOW_UPS = WITH_ACCOUNTS.add_columns(*(follow_ups.c[name] for name in _OWN), tasks.c.due_date).outerjoin(
     tasks, tasks.c.id == follow_ups.c.task_id
@@ -139,6 +153,37 @@ def resolve_feedback(work: Work, feedback_id: Number) -> FollowUp:
     return fetch_follow_up(work, feedback_id)
 
 
+def add_contact(work: Work, feedback_id: Number, contact: Contact) -> Feedback:
+    """Says how to reach whoever gave the feedback: an e-mail address, a phone number, or both.
+
+    It must be the caller's own, unless the caller is staff. A reply that staff have sent is now mailed.
+    """
+    change = feedback.update().where(feedback.c.id == feedback_id, work.visible(feedback))
+    row = work.connection.execute(change.values(contact=contact).returning(feedback)).first()
+    if row is None:
+        raise Missing(f"You gave no feedback numbered {feedback_id}.")
+    mail_reply(work, feedback_id)
+    return as_feedback(work, [row])[0]
+
+
+def address_of(row: sa.Row[Any]) -> str | None:
+    """The one that came with the complaint, else the account's."""
+    return address_in(row.contact) or address_in(row.account_email)
+
+
+def mail_reply(work: Work, feedback_id: int) -> None:
+    """Once, unless that mail failed and the address has been corrected. The caller holds the entry's row."""
+    row = work.connection.execute(WITH_ACCOUNTS.where(feedback.c.id == feedback_id)).first()
+    if row is None or row.reply is None or (address := address_of(row)) is None:
+        return
+    earlier = sa.exists().where(
+        mails.c.feedback_id == feedback_id, sa.or_(mails.c.status != "failed", mails.c.email == address)
+    )
+    if not work.connection.scalar(sa.select(earlier)):
+        about: dict[str, Any] = {"made_by": row.made_by, "now": work.now, "feedback_id": feedback_id}
+        queue_mail(work.connection, address, row.mail_subject, row.reply, **about)
+
+
 def _entry(work: Work, feedback_id: int, *, hold: bool = False) -> sa.Row[Any]:
     query = sa.select(feedback).where(feedback.c.id == feedback_id)
     row = work.connection.execute(query.with_for_update(key_share=True) if hold else query).first()
@@ -177,6 +222,7 @@ def _newest_mails(work: Work, feedback_ids: Sequence[int]) -> dict[int, dict[str
 
 
 TOOLS = [
+    Tool(add_contact, writes=True),
     Tool(fetch_feedback, quick=True),
     Tool(open_follow_up, writes=True),
     Tool(list_follow_ups),

@@ -9,7 +9,7 @@ from frontdesk.database.tables.feedback import feedback, feedback_topics
 from frontdesk.domain.interfaces.subjects import Group
 from frontdesk.domain.records.figures import Quote, Recurring, excerpt
 from frontdesk.domain.slots import Period, Sentiment
-from frontdesk.mcp_servers.feedback.selection import NEWEST, Row, Selection
+from frontdesk.mcp_servers.feedback.filters import NEWEST, Row, Selection
 from frontdesk.mcp_servers.work import Work
 
 _CONSIDERED = 12

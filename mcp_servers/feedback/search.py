@@ -15,8 +15,8 @@ from frontdesk.domain.records.figures import Found
 from frontdesk.domain.slots import Sentiment
 from frontdesk.mcp_servers.arguments import Count, Day, Name, Number
 from frontdesk.mcp_servers.feedback.entries import Rating, as_feedback
-from frontdesk.mcp_servers.feedback.meaning import Scope
-from frontdesk.mcp_servers.feedback.selection import NEWEST, About, Topic
+from frontdesk.mcp_servers.feedback.filters import NEWEST, About, Topic
+from frontdesk.mcp_servers.feedback.subjects import Scope
 from frontdesk.mcp_servers.work import Work
 
 _CURSOR = re.compile(r"(2\d{3}|19[7-9]\d)(-[\d:.T-]{1,30})_(\d{1,9})", re.ASCII)

@@ -7,7 +7,7 @@ from functools import partial
 from frontdesk.checkpoints import turns
 from frontdesk.database.faults import Unavailable
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings
 from frontdesk.understanding.dialogue.bare import without_model

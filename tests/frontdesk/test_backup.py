@@ -12,8 +12,7 @@ from frontdesk.database import copying
 from frontdesk.database.tables.customers import customers, tickets
 from frontdesk.database.tables.feedback import feedback
 from frontdesk.domain.errors import SetupError
-from frontdesk.folder import archive
-from frontdesk.folder.backup import backup
+from frontdesk.folder.backup import MANIFEST, backup
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import Person, answer
 from tests.holdings import (
@@ -53,9 +52,9 @@ def rewritten(saved, file, changes):
     """A sound archive, with some of its files changed."""
     with zipfile.ZipFile(saved) as old, zipfile.ZipFile(file, "w") as new:
         files = {name: old.read(name) for name in old.namelist()}
-        manifest = json.loads(files.pop(archive.MANIFEST))
+        manifest = json.loads(files.pop(MANIFEST))
         files |= changes
-        listed = {archive.MANIFEST: json.dumps(manifest | {"files": list(files)})}
+        listed = {MANIFEST: json.dumps(manifest | {"files": list(files)})}
         for name, content in (listed | files).items():
             new.writestr(name, content)
     return file
@@ -213,7 +212,7 @@ def test_a_bad_archive_is_refused_with_nothing_touched(folder, empty, saved, tmp
         ({"frontdesk.db": b""}, "damaged"),
         ({"frontdesk.db": snapshot[:-8192] + b"x" * 8192}, "damaged"),
         ({"frontdesk.db": newer.read_bytes()}, "newer Frontdesk"),
-        ({archive.MANIFEST: '{"format": 2}'}, "newer Frontdesk"),
+        ({MANIFEST: '{"format": 2}'}, "newer Frontdesk"),
         ({"../outside": "x"}, "unsafe path"),
         ({str(tmp_path / "outside"): "x"}, "unsafe path"),
         ({"frontdesk.db-wal": "x"}, "unsafe path"),

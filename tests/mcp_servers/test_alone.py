@@ -16,7 +16,7 @@ from frontdesk.cli.mcp_serve import serve_alone
 from frontdesk.domain.calls import META_KEY
 from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
 from tests.holdings import everything, folder_at

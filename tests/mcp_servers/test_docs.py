@@ -7,7 +7,7 @@ from frontdesk.domain.calls import META_KEY, Envelope
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.docs.tools import SERVER
 from frontdesk.mcp_servers.work import Host
-from frontdesk.sample.filling import fill_with_sample
+from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.library import library_of
 from frontdesk.settings import Settings
 from tests.desk import Clock

@@ -23,7 +23,7 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.docs.answers import plain_words
 from frontdesk.mcp_servers.docs.folder import File, files_in
 from frontdesk.mcp_servers.work import Host
-from frontdesk.sample.filling import DOCS
+from frontdesk.sample.seed import DOCS
 
 _SETTINGS = DOCS.parent / "frontdesk.toml"
 _KEPT = {"staff_keys", "properties", "outside_writes", "webhooks", "rooms"}

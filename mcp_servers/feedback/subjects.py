@@ -11,7 +11,7 @@ from frontdesk.database.tables.feedback import feedback
 from frontdesk.domain.interfaces.subjects import Entry, Groups
 from frontdesk.domain.records.figures import Filters
 from frontdesk.domain.slots import Period
-from frontdesk.mcp_servers.feedback.selection import NEWEST, PERSON, Query, Selection
+from frontdesk.mcp_servers.feedback.filters import NEWEST, PERSON, Query, Selection
 from frontdesk.mcp_servers.work import Host, Work
 
 _MOST_READ = 400
