@@ -1,6 +1,5 @@
 """Reads the owner's text files however an editor saved them, and writes files whole or not at all."""
 
-import codecs
 import os
 import re
 import shutil
@@ -13,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from frontdesk.domain.errors import Conflict, SetupError
-from frontdesk.domain.text.decoding import decode
+from frontdesk.domain.text.decoding import decode, encoding_of
 
 _LOCK_SECONDS = 20
 
@@ -34,12 +33,10 @@ def input_lines() -> Iterator[str]:
     """Standard input, a line at a time as it comes."""
     # A reader of our own: Python cannot exit cleanly while a thread waits on `sys.stdin`.
     source = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
-    line = source.readline()
-    if line.count(0) > len(line) // 8 or line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        line += source.read()
-    while line:
-        yield from decode(line).removesuffix("\n").split("\n")
-        line = source.readline()
+    # In UTF-16 and UTF-32, the byte that ends a line is also a part of other characters.
+    is_wide = encoding_of([source.peek()]).startswith(("utf-16", "utf-32"))
+    for piece in [source.read()] if is_wide else source:
+        yield from decode(piece).removesuffix("\n").split("\n")
 
 
 def write_new(file: Path, text: str) -> None:

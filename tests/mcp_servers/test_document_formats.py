@@ -26,6 +26,9 @@ def passages(suffix, content):
         *((TRADITIONAL, name) for name in ("big5", "gbk")),
         *((WESTERN, name) for name in ("utf-8", "cp1252", "utf-16-le")),
         ("Wifi 密码 is on the receipt", "gbk"),
+        pytest.param("Ann,ann@example.com\n" * 20_000 + "王伟,wei@example.com", "gbk", id="far down"),
+        ("20°C", "utf-8"),
+        ('name = "São Paulo"', "cp1252"),
     ],
 )
 def test_text_is_read_in_the_encodings_that_people_have(text, encoding):

@@ -9,7 +9,6 @@ from typing import IO
 from frontdesk.domain.text.decoding import encoding_of
 from frontdesk.transfer.importing.remarks import Place, Unreadable
 
-_CHUNK = 65_536
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
@@ -23,15 +22,10 @@ def find_encoding(file: IO[bytes], given: str | None) -> str:
         except (LookupError, ValueError):
             raise Unreadable("unknown_encoding", value=given) from None
     file.seek(0)
-    sample = file.read(_CHUNK)
-    if 0 not in sample:
-        # The first accented letter may be thousands of rows down.
-        sample += file.readline(_CHUNK)
-        while len(sample) < 3 * _CHUNK and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
-            sample += b"" if chunk.isascii() else chunk
-    encoding = encoding_of(sample)
-    start = sample[:4096].decode(encoding, errors="replace")
-    if sample.startswith(b"%PDF") or len(_CONTROL.findall(start)) > 2 + len(start) / 50:
+    encoding = encoding_of(file)
+    file.seek(0)
+    start = file.read(4096).decode(encoding, errors="replace")
+    if start.startswith("%PDF") or len(_CONTROL.findall(start)) > 2 + len(start) / 50:
         raise Unreadable("not_a_table")
     return encoding
 

@@ -1,11 +1,9 @@
 """Reads each kind of file into blocks."""
 
-import codecs
 import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from frontdesk.domain.text import storable
 from frontdesk.domain.text.decoding import decode
@@ -19,7 +17,6 @@ _MOST_UNPACKED_BYTES = 300_000_000
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n\w+ ?[:=].*?\n\1 *\n", re.DOTALL)
 # Chinese is often typed with no space after the marks.
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?:[\u3000\xa0]|(?=[\u3400-\u9fff]))", re.MULTILINE)
-_CHARSET = re.compile(rb"<meta[^>]{0,200}?charset=[\"']?([\w-]+)", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
@@ -48,8 +45,8 @@ def read_blocks(suffix: str, content: bytes) -> list[Block]:
     return blocks
 
 
-def _decoded(content: bytes) -> str:
-    text = decode(content)
+def _decoded(content: bytes, *, is_web_page: bool = False) -> str:
+    text = decode(content, is_web_page=is_web_page)
     if (
         content.startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf"))
         or len(_CONTROL.findall(text)) > 2 + len(text) / 20
@@ -93,18 +90,7 @@ def _markdown(content: bytes) -> list[Block]:
 
 
 def _html(content: bytes) -> list[Block]:
-    # An editor that saves a page again leaves the declaration as it was, so UTF-8 is tried first.
-    with suppress(UnicodeDecodeError):
-        content.decode()
-        return read_html(_decoded(content))
-    if declared := _CHARSET.search(content[:4096]):
-        with suppress(LookupError, UnicodeError):
-            name = codecs.lookup(declared[1].decode()).name
-            # As in browsers, these names stand for their supersets.
-            wider = {"gb2312": "gb18030", "gbk": "gb18030", "iso8859-1": "cp1252"}.get(name, name)
-            if not wider.startswith("utf"):
-                content = content.decode(wider).encode()
-    return read_html(_decoded(content))
+    return read_html(_decoded(content, is_web_page=True))
 
 
 def _word(content: bytes) -> list[Block]:
