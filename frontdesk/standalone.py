@@ -23,9 +23,10 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph import wiring
 from frontdesk.jobs.custom import CustomJob
 from frontdesk.nodes.state import State
-from frontdesk.nodes.turn import Services, Turn
+from frontdesk.nodes.turn import Turn
 from frontdesk.sample.seed import throw_away_sample
 from frontdesk.service.assembly import open_services
+from frontdesk.services import Services
 from frontdesk.settings import load_settings
 
 _RUNS_REMEMBERED = 256

@@ -25,7 +25,8 @@ from frontdesk.domain.spans import recording
 from frontdesk.graph.observing import Observed, Observer
 from frontdesk.graph.wiring import Graph
 from frontdesk.nodes.state import Input, State
-from frontdesk.nodes.turn import Services, Turn, phrasebook
+from frontdesk.nodes.turn import Turn, phrasebook
+from frontdesk.services import Services
 from frontdesk.understanding.detection import detect_language
 
 log = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from frontdesk.graph.attempt import abandon
 from frontdesk.graph.observing import Observer
 from frontdesk.graph.runner import CANCELLED, Runner
 from frontdesk.graph.trace import Trace, trace_of
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 
 Also = Callable[[sa.Connection, Receipt], None]
 """A door's own change, made in the transaction that stores the turn."""

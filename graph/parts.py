@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 
 ORCHESTRATOR, RETRIEVER, ASSISTANT, MODEL = (
     "orchestrator",

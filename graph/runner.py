@@ -18,7 +18,8 @@ from frontdesk.database.presence import new_process_id, present
 from frontdesk.graph.attempt import Attempt, abandon, turn_in_context
 from frontdesk.graph.observing import Observer
 from frontdesk.graph.wiring import build_graph
-from frontdesk.nodes.turn import Services, Turn
+from frontdesk.nodes.turn import Turn
+from frontdesk.services import Services
 
 log = logging.getLogger(__name__)
 

@@ -1,13 +1,12 @@
-"""The prompts that each server offers to outside clients, from `prompts/<language>.toml`."""
+"""The prompts that each server offers to outside clients, from each language's `mcp_prompts.toml`."""
 
-import tomllib
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 
 from mcp import types
 from pydantic import BaseModel
 
+from frontdesk import locales
 from frontdesk.domain.business import Business
 from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.text import storable
@@ -59,7 +58,7 @@ def filled(
 
 @cache
 def _book(language: str) -> dict[str, dict[str, Prompt]]:
-    written = tomllib.loads((Path(__file__).parent / "prompts" / f"{language}.toml").read_text("utf-8"))
+    written = locales.table("mcp_prompts.toml", language)
     return {
         server: {name: Prompt.model_validate(fields) for name, fields in prompts.items()}
         for server, prompts in written.items()

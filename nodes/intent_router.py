@@ -4,11 +4,11 @@ from typing import Literal
 
 from frontdesk.domain.text import storable
 from frontdesk.jobs.use_tools import COMMAND
+from frontdesk.locales import FALLBACK
 from frontdesk.nodes.open_jobs import in_focus
 from frontdesk.nodes.state import State, Update, new_turn
 from frontdesk.nodes.turn import Turn
 from frontdesk.nodes.unclear import keep_if_unclear
-from frontdesk.understanding.phrasebook import FALLBACK
 from frontdesk.understanding.reader import Reading, Request, Situation
 
 _LONGEST_PICK = 30

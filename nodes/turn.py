@@ -1,40 +1,17 @@
 """What a node is handed beside the state."""
 
 import hashlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from frontdesk.checkpoints.journal import Journal
-from frontdesk.database.engine import Database
-from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.clock import Clock
-from frontdesk.domain.text.secrets import Secrets
-from frontdesk.jobs.intents import built_in_intents
-from frontdesk.jobs.job import REPLIES, JobType
-from frontdesk.toolbox.gate import Gate
-from frontdesk.understanding.chat.chooser import Chooser
-from frontdesk.understanding.chat.writer import Writer
-from frontdesk.understanding.phrasebook import FALLBACK, Phrasebook
-from frontdesk.understanding.reader import Intent, Understanding
-
-
-@dataclass(frozen=True)
-class Services:
-    business: Business
-    clock: Clock
-    database: Database
-    gate: Gate
-    jobs: Mapping[str, JobType]
-    understanding: Understanding
-    writer: Writer | None
-    chooser: Chooser | None
-    secrets: Secrets
-    public_url: str
-    """Where people reach the service, with no slash at the end."""
-    intents: Mapping[str, Intent] = field(default_factory=built_in_intents)
+from frontdesk.jobs.job import REPLIES
+from frontdesk.locales import FALLBACK
+from frontdesk.services import Services
+from frontdesk.understanding.phrasebook import Phrasebook
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from a2a import types
 from a2a.server.routes import create_agent_card_routes
 from fastapi import Request, Response
 
+from frontdesk import locales
 from frontdesk.api.a2a.shapes import JSON, TEXT
 from frontdesk.domain.mcp_serving import title_of
 from frontdesk.domain.origins import is_loopback
 from frontdesk.domain.version import VERSION
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 
 _FEWEST_WORDS = 4
 _BEARER = types.SecurityRequirement(schemes={"bearer": types.StringList()})
@@ -33,7 +34,7 @@ async def answer(request: Request, services: Services) -> Response:
 
 def _card(services: Services, url: str) -> types.AgentCard:
     business = services.business
-    words = _written()[business.language]
+    words = locales.table("agent_card.toml", business.language)
     bearer = types.HTTPAuthSecurityScheme(scheme="Bearer", description=words["bearer"])
     sample = words["sample"] if business.sample else ""
     return types.AgentCard(
@@ -56,7 +57,7 @@ def _card(services: Services, url: str) -> types.AgentCard:
 
 
 def _is_on_offer(services: Services, job: str) -> bool:
-    facts, servers = _written()["skills"].get(job, {}), services.gate.servers
+    facts, servers = _listing().get(job, {}), services.gate.servers
     if facts.get("tag") == "rooms":
         return bool(services.business.rooms) or "rooms" in servers.replaced
     if facts.get("tag") == "tools":
@@ -66,12 +67,15 @@ def _is_on_offer(services: Services, job: str) -> bool:
 
 def _skill(services: Services, job: str) -> types.AgentSkill:
     language, intent = services.business.language, services.intents.get(job)
-    facts = _written()["skills"].get(job, {})
-    name, description = facts.get(language, (title_of(job), intent.description if intent else title_of(job)))
+    facts = _listing().get(job, {})
+    words = locales.table("agent_card.toml", language)
+    name, description = words["skills"].get(
+        job, (title_of(job), intent.description if intent else title_of(job))
+    )
     return types.AgentSkill(
         id=job,
         name=name,
-        description=description + _written()[language]["needs"].get(facts.get("needs"), ""),
+        description=description + words["needs"].get(facts.get("needs"), ""),
         tags=[facts.get("tag", job)],
         examples=_samples(intent.examples.get("", ())) if intent else [],
         security_requirements=[_BEARER] if "needs" in facts else [],
@@ -85,5 +89,5 @@ def _samples(sentences: Sequence[str]) -> list[str]:
 
 
 @cache
-def _written() -> dict[str, Any]:
+def _listing() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("card.toml").read_text(encoding="utf-8"))

@@ -18,7 +18,7 @@ from frontdesk.domain.mcp_serving import (
     success,
     title_of,
 )
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.toolbox.resources import SHELVES
 
 _PASSED_ON: dict[type[Any], type[types.Result]] = {

@@ -16,7 +16,7 @@ from frontdesk.checkpoints.paging import Page
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Missing
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 
 router = APIRouter(tags=["Access"])
 

@@ -14,7 +14,7 @@ from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Missing
 from frontdesk.domain.records.rooms import Booking, IdleRooms, LinkedBooking, Room
 from frontdesk.domain.slots import TIME_FORMAT
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 
 router = APIRouter(prefix="/booking-links", tags=["Booking links"], dependencies=[COUNTED])
 

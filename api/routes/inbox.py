@@ -19,7 +19,7 @@ from frontdesk.checkpoints.records import Event
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.errors import Unauthenticated
 from frontdesk.graph.desk import Desk
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 
 router = APIRouter(tags=["Inbox"])
 

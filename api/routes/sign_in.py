@@ -18,11 +18,11 @@ from frontdesk.database.outbox import queue_mail
 from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Conflict, Forbidden, Invalid
-from frontdesk.domain.languages import Language
 from frontdesk.domain.letters import letter
 from frontdesk.domain.records.customers import Customer
 from frontdesk.domain.text.addresses import plain_address
-from frontdesk.nodes.turn import Services
+from frontdesk.locales import Language
+from frontdesk.services import Services
 
 router = APIRouter(tags=["Sign in"], dependencies=[COUNTED])
 

@@ -9,7 +9,7 @@ from frontdesk.api.problems import documented
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.errors import Missing, SetupError
 from frontdesk.domain.interfaces.speech import Transcript
-from frontdesk.domain.languages import Language
+from frontdesk.locales import Language
 
 router = APIRouter(tags=["Voice"])
 

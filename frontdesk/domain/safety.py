@@ -1,19 +1,16 @@
-"""Tells whether someone is reporting illness or injury. The patterns are in `harm/`, one file a language."""
+"""Tells whether someone is reporting illness or injury. The patterns are each language's `harm.toml`."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+
+from frontdesk import locales
 
 _CLAUSE_END = re.compile(r"[.,;:!?\n。、]")
 # A denial stands close before the word, and looking no further keeps a long text cheap.
 _LOOK_BACK = 60
-_LISTS = {
-    file.stem: tomllib.loads(file.read_text("utf-8"))
-    for file in (Path(__file__).parent / "harm").glob("*.toml")
-}
+_LISTS = locales.tables("harm.toml")
 
 
 @dataclass(frozen=True)

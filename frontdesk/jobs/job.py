@@ -7,23 +7,23 @@ how it goes on after an approval that came days later, in another process.
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from frontdesk import locales
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Caller, Role
 from frontdesk.domain.calls import Call, Outcome, call_to
 from frontdesk.domain.records.documents import Source
 from frontdesk.domain.records.figures import Figures
 from frontdesk.domain.slots import Slots
-from frontdesk.understanding.phrasebook import Phrasebook, load_phrases
+from frontdesk.understanding.phrasebook import Phrasebook
 from frontdesk.understanding.reader import Request
 
 M = TypeVar("M", bound=BaseModel)
 
-REPLIES = load_phrases(Path(__file__).parent / "replies")
+REPLIES = locales.phrases("replies")
 
 
 class Known(BaseModel, frozen=True):

@@ -17,7 +17,6 @@ from frontdesk.lessons.teaching import Teacher
 from frontdesk.mcp_servers.docs.uploads import Uploads
 from frontdesk.mcp_servers.rooms import set_rooms
 from frontdesk.mcp_servers.work import Host
-from frontdesk.nodes.turn import Services
 from frontdesk.privacy.people import People
 from frontdesk.service.automation import engine_of
 from frontdesk.service.hosting import host_of
@@ -25,6 +24,7 @@ from frontdesk.service.readers import Hearing, shared_encoder
 from frontdesk.service.resources import Lasting, open_lasting
 from frontdesk.service.servers import open_servers
 from frontdesk.service.setup import FolderSetup, Reloads
+from frontdesk.services import Services
 from frontdesk.toolbox.gate import Gate
 from frontdesk.toolbox.outside_calls import Courier
 from frontdesk.transfer.transfers import transfers_of

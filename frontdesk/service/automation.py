@@ -4,7 +4,7 @@ import logging
 
 from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.settings import revealed
 from frontdesk.workflows.engine import Engine
 from frontdesk.workflows.targets import check_locations, read_targets

@@ -11,9 +11,9 @@ from contextlib import suppress
 
 import numpy as np
 
+from frontdesk import locales
 from frontdesk.domain.errors import SetupError
 from frontdesk.understanding.classifier import Matrix, keep_fit, softmax
-from frontdesk.understanding.data_files import DATA
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.ngrams import NgramIndex
 from frontdesk.understanding.ranking import FRAGMENT, Candidate, Ranking
@@ -119,7 +119,7 @@ class IntentClassifier:
 def _examples(intents: Mapping[str, Intent]) -> dict[str, Label]:
     examples = {
         _tidy(line): (FRAGMENT, "")
-        for file in sorted(DATA.glob("*/fragments.txt"))
+        for file in locales.files("understanding/fragments.txt")
         for line in file.read_text(encoding="utf-8").splitlines()
     }
     for intent in intents.values():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from frontdesk.understanding.data_files import DATA
+from frontdesk import locales
 
 TOPICS = ("food", "service", "waiting", "price", "ambience", "cleanliness", "delivery", "rooms")
 NO_OPINION = "none"
@@ -20,8 +20,8 @@ class Example:
 
 def examples() -> list[Example]:
     """Those of every language. A fragment, such as "tomorrow at 2", holds no opinion."""
-    found = [each for path in sorted(DATA.glob("*/opinions.txt")) for each in read_examples(path)]
-    for path in sorted(DATA.glob("*/fragments.txt")):
+    found = [each for path in locales.files("understanding/opinions.txt") for each in read_examples(path)]
+    for path in locales.files("understanding/fragments.txt"):
         found += [Example(line, NO_OPINION) for _, line in sections(path)]
     return found
 

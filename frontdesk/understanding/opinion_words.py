@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from frontdesk.understanding.data_files import DATA
+from frontdesk import locales
 from frontdesk.understanding.opinion_examples import sections
 
 # Han is written without spaces, so each character is a unit of its own.
@@ -47,7 +47,7 @@ class Lexicon:
         """The words of every language, since people mix them."""
         entries: dict[tuple[str, ...], frozenset[str]] = {}
         inflected: dict[tuple[str, ...], frozenset[str]] = {}
-        for path in sorted(DATA.glob("*/opinion_words.txt")):
+        for path in locales.files("understanding/opinion_words.txt"):
             listed = [(tags, each) for tags, line in sections(path) for each in line.split(", ")]
             endings = [each for tags, each in listed if tags == ["ending"]]
             for tags, each in listed:

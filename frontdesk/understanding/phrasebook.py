@@ -1,32 +1,19 @@
 """The desk's own words in one language, from a folder of TOML files."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from datetime import date as Date
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Any
 
-FALLBACK = "en"
-
+from frontdesk.locales import FALLBACK
 
 Phrases = dict[str, dict[str, Any]]
 """By language, then by `file.key`."""
 
 
-def load_phrases(folder: Path) -> Phrases:
-    phrases: Phrases = {}
-    for file in folder.glob("*/*.toml"):
-        written = tomllib.loads(file.read_text(encoding="utf-8"))
-        phrases.setdefault(file.parent.name, {}).update(
-            {f"{file.stem}.{key}": each for key, each in written.items()}
-        )
-    return phrases
-
-
 class Phrasebook:
-    """`say("rooms.booked", room=…)` fills the phrase `booked` of `<folder>/<language>/rooms.toml`."""
+    """`say("rooms.booked", room=…)` fills the phrase `booked` of `locales/<language>/replies/rooms.toml`."""
 
     def __init__(self, phrases: Phrases, language: str) -> None:
         self.language = language if language in phrases else FALLBACK

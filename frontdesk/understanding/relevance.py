@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from frontdesk.understanding.data_files import by_language
+from frontdesk import locales
 from frontdesk.understanding.encoder import Encoder
 
 _CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.\s|\b(?:and|then)\b|然后|并且?|再")
 _ADDRESS = re.compile(r"https?://[!-~]+")
 _FILE_NAME = re.compile(r"[\w-]{1,80}\.[a-z]{2,4}\b", re.ASCII)
-_TOOL_WORDS = [pair for words in by_language("tool_words.toml").values() for pair in words.items()]
+_TOOL_WORDS = [
+    pair for words in locales.tables("understanding/tool_words.toml").values() for pair in words.items()
+]
 _WORD = re.compile(r"[a-z]{3,}|[\u3400-\u9fff]{2}")
 _STEM = 5
 _MOST_CLAUSES = 6

@@ -10,7 +10,7 @@ from frontdesk.database.engine import lock
 from frontdesk.database.inserting import insert_new
 from frontdesk.database.outbox import waiting
 from frontdesk.database.tables.workflows import alert_deliveries, alerts
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.workflows import notifier
 from frontdesk.workflows.alert_wording import URGENT, message
 from frontdesk.workflows.phrases import phrasebook

@@ -9,7 +9,7 @@ from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Conflict
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 
 T = TypeVar("T", bound=BaseModel)
 

@@ -3,16 +3,16 @@
 import re
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any, get_args
+from typing import Any
 
 from frontdesk.checkpoints import handover
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Missing, SetupError
-from frontdesk.domain.languages import Language
 from frontdesk.domain.records.feedback import FeedbackDetail, FollowUp, Plan, Severity
 from frontdesk.domain.safety import mentions_harm
-from frontdesk.nodes.turn import Services
+from frontdesk.locales import LANGUAGES
+from frontdesk.services import Services
 from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.phrasebook import Phrasebook
 from frontdesk.workflows.calling import call_feedback
@@ -77,7 +77,7 @@ def check_templates(business: Business) -> None:
 def _severity(entry: FeedbackDetail) -> Severity:
     if mentions_harm(entry.feedback):
         return "critical"
-    grave = "|".join(phrasebook(language)("plan.grave") for language in get_args(Language))
+    grave = "|".join(phrasebook(language)("plan.grave") for language in LANGUAGES)
     if entry.rating == 1 or len(entry.faulted) >= _MOST_TOPICS or re.search(grave, entry.feedback.lower()):
         return "high"
     mild = (entry.rating or 0) >= 3 or (

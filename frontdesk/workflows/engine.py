@@ -18,7 +18,7 @@ from frontdesk.database.tables.workflows import alerts, runs
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Conflict, Invalid
 from frontdesk.domain.records.feedback import NEGATIVE_FEEDBACK_ALERT
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.workflows import notifier
 from frontdesk.workflows.alert_sending import UNROUTED, AlertWorker
 from frontdesk.workflows.history import Run, find_run

@@ -8,7 +8,7 @@ from frontdesk.database.outbox import alert_staff
 from frontdesk.database.tables.workflows import mails
 from frontdesk.domain.errors import SetupError
 from frontdesk.domain.text.addresses import plain_address
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.workflows import notifier
 from frontdesk.workflows.queues import Failure, Queue, Rows
 from frontdesk.workflows.targets import check_mail_url

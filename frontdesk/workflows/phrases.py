@@ -1,14 +1,14 @@
 """The words of alerts, action plans, drafted replies and reports."""
 
 from functools import cache
-from pathlib import Path
 
+from frontdesk import locales
 from frontdesk.jobs.job import REPLIES
-from frontdesk.understanding.phrasebook import Phrasebook, load_phrases
+from frontdesk.understanding.phrasebook import Phrasebook
 
 
 @cache
 def phrasebook(language: str) -> Phrasebook:
     """It has the chat's words too, such as the names of topics."""
-    own = load_phrases(Path(__file__).parent / "words")
+    own = locales.phrases("workflows")
     return Phrasebook({each: REPLIES[each] | phrases for each, phrases in own.items()}, language)

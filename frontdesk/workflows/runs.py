@@ -10,7 +10,7 @@ from frontdesk.database.tables.workflows import runs
 from frontdesk.domain.business.workflows import AlertKind
 from frontdesk.domain.errors import Refusal
 from frontdesk.domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, SEND_REPLY
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.workflows import complaints
 from frontdesk.workflows.calling import WORKFLOWS
 from frontdesk.workflows.queues import Failure, Queue, Rows

@@ -9,7 +9,7 @@ import httpx
 import sqlalchemy as sa
 
 from frontdesk.database.tables.workflows import webhook_deliveries, webhooks
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.workflows.queues import Failure, Queue, Rows
 
 _ANSWER_SECONDS = 15

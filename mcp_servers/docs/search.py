@@ -13,7 +13,7 @@ _NEEDED = {language.code: language.evidence for language in LANGUAGES}
 _NEEDED_ACROSS, _NEEDED_OTHERWISE = 0.81, 1.0
 """The evidence that makes a passage an answer, from one language to another and within an unknown one.
 
-`evals/documents.py` measures these, and those in `words/`.
+`evals/documents.py` measures these, and those in `documents.toml`.
 """
 _CLEAR = 0.35
 """The margin for a message that may be about anything."""

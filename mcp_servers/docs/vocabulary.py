@@ -1,18 +1,18 @@
-"""Finds a text's words and keywords. What it knows of each language is in `words/`."""
+"""Finds a text's words and keywords. What it knows of each language is in its `documents.toml`."""
 
 import re
-import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
+
+from frontdesk import locales
 
 
 @dataclass(frozen=True)
 class Language:
-    """One file of `words/`, whose comments explain the fields."""
+    """One `documents.toml`, whose comments explain the fields."""
 
     code: str
     letters: str
@@ -28,10 +28,7 @@ class Language:
     segmented: bool = False
 
 
-LANGUAGES = [
-    Language(file.stem, **tomllib.loads(file.read_text(encoding="utf-8")))
-    for file in sorted((Path(__file__).parent / "words").glob("*.toml"))
-]
+LANGUAGES = [Language(code, **written) for code, written in locales.tables("documents.toml").items()]
 _STOP_WORDS = {word for language in LANGUAGES for word in language.stop_words.split()}
 _SYNONYMS = {
     word: group.split()[0] for each in LANGUAGES for group in each.synonyms for word in group.split()

@@ -9,8 +9,8 @@ from frontdesk.access.links import digest_of, new_link_key
 from frontdesk.database.engine import lock
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.errors import Conflict, Invalid, Missing
-from frontdesk.domain.languages import Language
 from frontdesk.domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking
+from frontdesk.locales import Language
 from frontdesk.mcp_servers.arguments import Count, Day, Email, Name, Number, Phone
 from frontdesk.mcp_servers.customers import fetch_customer
 from frontdesk.mcp_servers.rooms.notices import alert, mail_link, mailing

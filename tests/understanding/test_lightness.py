@@ -3,10 +3,10 @@ import sys
 
 UNUSED_ENCODER = """
 import sys
-from domain.business import Business
-from jobs.catalog import JOBS
-from language import embedded, encoder, relevance
-from language.subjects.reader import SubjectReader
+from frontdesk.domain.business import Business
+from frontdesk.jobs.catalog import JOBS
+from frontdesk.understanding import embedded, encoder, relevance
+from frontdesk.understanding.subjects.reader import SubjectReader
 
 embedded.EmbeddedUnderstanding(encoder.Encoder(), {}, Business()).following(Business())
 SubjectReader(encoder.Encoder(), Business()).pattern("parking")

@@ -11,8 +11,8 @@ from frontdesk.domain.business.hours import USUAL_HOURS, Hours
 from frontdesk.domain.business.section import Section
 from frontdesk.domain.business.workflows import Alerts, Workflows
 from frontdesk.domain.errors import Invalid
-from frontdesk.domain.languages import Language
 from frontdesk.domain.text.addresses import plain_address
+from frontdesk.locales import Language
 
 Policy = Literal["none", "requester", "staff", "never"]
 """Whose approval a tool needs. `never` switches the tool off."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Protocol
 from pydantic import BaseModel, ConfigDict, Field
 
 from frontdesk.domain.interfaces.knowledge import Documents, Teaching
-from frontdesk.domain.languages import Language
+from frontdesk.locales import Language
 
 Short = Annotated[str, Field(max_length=200)]
 Filled = Annotated[Short, Field(min_length=1)]

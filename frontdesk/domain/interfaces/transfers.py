@@ -5,7 +5,7 @@ from typing import IO, Literal, Protocol
 
 from pydantic import BaseModel, Field
 
-from frontdesk.domain.languages import Language
+from frontdesk.locales import Language
 
 ImportKind = Literal["feedback", "customers", "tickets", "rooms"]
 ExportKind = Literal["feedback", "customers", "tickets", "rooms", "bookings"]

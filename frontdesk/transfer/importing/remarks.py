@@ -1,12 +1,10 @@
 """What an import has to say: notes, and problems that stop it."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from frontdesk import locales
 from frontdesk.domain.interfaces.transfers import Choice, ImportReport, Remark
 from frontdesk.domain.text import storable
 
@@ -36,7 +34,7 @@ class _Tally:
 
 class Remarks:
     def __init__(self, report: ImportReport, language: str) -> None:
-        self._report, self._messages = report, _messages(language)
+        self._report, self._messages = report, locales.table("import_messages.toml", language)
         self.language = language
         self._tallies: dict[str, _Tally] = {}
 
@@ -91,10 +89,3 @@ def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
     """On one line, and with nothing that a terminal would obey."""
     shown = "".join(each for each in " ".join(storable(text[: 4 * most]).split()) if each.isprintable())
     return shown if len(shown) <= most else f"{shown[: most - 1]}…"
-
-
-@cache
-def _messages(language: str) -> dict[str, Any]:
-    return tomllib.loads(
-        (Path(__file__).parent / "messages" / f"{language}.toml").read_text(encoding="utf-8")
-    )

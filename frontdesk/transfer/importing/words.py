@@ -1,13 +1,12 @@
 """What files call their columns and values, in every language at once."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent / "vocabulary"
+from frontdesk import locales
+
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BETWEEN_WORDS = re.compile(r"<[^<>]*>|[\W_]+")
 _SCRIPT_CHANGE = re.compile(r"(?<=[a-z])(?=[\u3400-\u9fff])|(?<=[\u3400-\u9fff])(?=[a-z])")
@@ -45,15 +44,10 @@ def pattern(*path: str) -> re.Pattern[str]:
 
 
 def _each(path: tuple[str, ...]) -> list[Any]:
-    found = _languages()
+    found: list[Any] = list(locales.tables("import_vocabulary.toml").values())
     for key in path:
         found = [table[key] for table in found if key in table]
     return found
-
-
-@cache
-def _languages() -> list[Any]:
-    return [tomllib.loads(file.read_text(encoding="utf-8")) for file in sorted(_FOLDER.glob("*.toml"))]
 
 
 @cache

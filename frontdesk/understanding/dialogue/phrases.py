@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Any, Literal
 
-from frontdesk.understanding.data_files import by_language
+from frontdesk import locales
 from frontdesk.understanding.detection import detect_language
 
 Cue = Literal[
@@ -43,7 +43,7 @@ def plain(text: str) -> str:
 
 def phrase_books() -> dict[str, dict[str, Any]]:
     """By language. A message is matched against all of them, since people mix languages."""
-    return by_language("dialogue.toml")
+    return locales.tables("understanding/dialogue.toml")
 
 
 def in_one_language(text: str) -> str:

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from frontdesk.understanding.data_files import by_language
+from frontdesk import locales
 
 MARKS = {
     name: chr(0xE000 + n) for n, name in enumerate(["OTHER", "DAY", "PART", "CLOCK", "LENGTH", "CONTACT"])
@@ -39,8 +39,8 @@ def _files(name: str, figures_path: Path | None) -> list[File]:
     figures = tomllib.loads(figures_path.read_text(encoding="utf-8")) if figures_path else {}
     shared = MARKS | figures.get("terms", {})
     files = []
-    for language, own in by_language(f"{name}.toml").items():
-        basics = by_language("basics.toml")[language]
+    for language, own in locales.tables(f"understanding/{name}.toml").items():
+        basics = locales.tables("understanding/basics.toml")[language]
         words = basics.get("words", {}) | own.get("words", {})
         terms = {term: "|".join(table) for term, table in words.items()}
         terms |= shared | basics.get("terms", {}) | own.get("terms", {})

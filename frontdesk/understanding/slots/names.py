@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from frontdesk.understanding.data_files import DATA
+from frontdesk import locales
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.slots.finding import SLOTS, meant
 
@@ -72,5 +72,9 @@ def _belongs(word: str, capital: bool, kept: list[str], sure: bool, last: bool) 
 
 @cache
 def _listed(file_name: str) -> frozenset[str]:
-    lines = (line for path in DATA.glob(f"*/{file_name}") for line in path.read_text("utf-8").splitlines())
+    lines = (
+        line
+        for path in locales.files(f"understanding/{file_name}")
+        for line in path.read_text("utf-8").splitlines()
+    )
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

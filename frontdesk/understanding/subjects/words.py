@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from frontdesk.understanding.data_files import by_language
+from frontdesk import locales
 
 _NAMING = ("n", "v")
 """jieba's tags for nouns and verbs. 停车 and 充电 name subjects as much as 插座 does."""
@@ -20,7 +20,7 @@ class Term(NamedTuple):
 
 
 def books() -> dict[str, dict[str, Any]]:
-    return by_language("subjects.toml")
+    return locales.tables("understanding/subjects.toml")
 
 
 def terms(text: str) -> Iterator[Term]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from frontdesk.domain.records.feedback import Feedback
 from frontdesk.domain.records.figures import Figures, Found, Quote, Series
 from frontdesk.jobs.analysis.findings import Findings
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.understanding.inquiries import Inquiry
 from frontdesk.workflows.calling import call_feedback
 from frontdesk.workflows.reports import store

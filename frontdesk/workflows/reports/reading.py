@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from frontdesk.domain.business import Business
 from frontdesk.domain.records.figures import Found, Quote, excerpt
-from frontdesk.nodes.turn import Services
+from frontdesk.services import Services
 from frontdesk.workflows.calling import call_feedback
 from frontdesk.workflows.reports.content import Content, Listed, Report, Stored
 from frontdesk.workflows.reports.sheet import Sheet, wording

@@ -1,3 +1,0 @@
-from typing import Literal
-
-Language = Literal["en", "zh"]

@@ -1,0 +1,54 @@
+"""Everything that is particular to a language: a folder for each, named by its code.
+
+A language need not have every file or key. What the desk reads, it reads in all the languages that have the
+file; what it says and a language lacks, it says in English.
+"""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+_HERE = Path(__file__).parent
+FALLBACK = "en"
+LANGUAGES = tuple(sorted(file.parent.name for file in _HERE.glob("*/language.toml")))
+
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = Literal[LANGUAGES]
+
+Table = dict[str, Any]
+
+
+def files(pattern: str) -> list[Path]:
+    """Every language's files that match, such as `examples/*.txt`."""
+    return [file for language in LANGUAGES for file in sorted((_HERE / language).glob(pattern))]
+
+
+@cache
+def tables(name: str) -> dict[str, Table]:
+    """The TOML file of that name, by language."""
+    return {file.relative_to(_HERE).parts[0]: tomllib.loads(file.read_text("utf-8")) for file in files(name)}
+
+
+@cache
+def table(name: str, language: str) -> Table:
+    """One language's TOML file, with English for whatever it lacks."""
+    return _over(tables(name)[FALLBACK], tables(name).get(language, {}))
+
+
+def phrases(folder: str) -> dict[str, Table]:
+    """The TOML files of a folder, by language and then by `file.key`."""
+    found: dict[str, Table] = {language: {} for language in LANGUAGES}
+    for stem in sorted({file.stem for file in files(f"{folder}/*.toml")}):
+        for language, written in tables(f"{folder}/{stem}.toml").items():
+            found[language] |= {f"{stem}.{key}": phrase for key, phrase in written.items()}
+    return found
+
+
+def _over(base: Table, own: Table) -> Table:
+    return base | {
+        key: _over(base[key], value) if isinstance(base.get(key), dict) else value
+        for key, value in own.items()
+    }
