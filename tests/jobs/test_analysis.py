@@ -5,7 +5,7 @@ import pytest
 from frontdesk.database.tables.feedback import feedback, feedback_topics
 from frontdesk.domain.trends import fisher, trend
 from frontdesk.testing import ScriptedModel, reading, request, says
-from frontdesk.transfer.importing.kinds import IMPORTER
+from frontdesk.transfer.importing.storing import IMPORTER
 from tests.desk import MONDAY_MORNING, answer
 
 

@@ -1,20 +1,130 @@
-"""Completes each row's record and checks it against the other rows and the business's customers."""
+"""Checks a file's records against each other, and against those that are here already.
+
+Each row and record has a few marks, the surest first. A record answers for one row only, so two equal rows
+count twice, and a file that has grown adds just what is new.
+"""
 
 import re
+import sqlite3
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
+import sqlalchemy as sa
+
+from frontdesk.database.rows import each_row
+from frontdesk.database.tables.customers import customers
+from frontdesk.database.tables.imports import imported_customers
 from frontdesk.domain.interfaces.transfers import ImportKind
-from frontdesk.transfer.importing.accounts import find_account
 from frontdesk.transfer.importing.fields import FIELDS
-from frontdesk.transfer.importing.kinds import KINDS
-from frontdesk.transfer.importing.ledger import Ledger
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
+from frontdesk.transfer.importing.rows import Spool
+from frontdesk.transfer.importing.storing import KINDS, Marks, mark
 from frontdesk.transfer.importing.values import Record
-from frontdesk.transfer.importing.words import listed, squeezed
+from frontdesk.transfer.importing.vocabulary import listed, plain, squeezed
 
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE held (mark TEXT, record INTEGER, PRIMARY KEY (mark, record)) WITHOUT ROWID;
+    CREATE TABLE marks (level INTEGER, row INTEGER, mark TEXT, PRIMARY KEY (level, row)) WITHOUT ROWID;
+    CREATE TABLE pairs (row INTEGER PRIMARY KEY, record INTEGER UNIQUE);
+    CREATE TABLE seen (field TEXT, value TEXT, line INTEGER, PRIMARY KEY (field, value)) WITHOUT ROWID;
+    CREATE TABLE accounts (key TEXT, id INTEGER, name TEXT, email TEXT);
+    CREATE INDEX accounts_by_key ON accounts (key, id);
+"""
 _KEPT_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 """A longer one would leave the table too few to give out."""
+
+
+class Account(NamedTuple):
+    id: int
+    name: str
+    email: str | None
+
+
+class Ledger:
+    """Pairs rows with records, in a throw-away database on disk."""
+
+    def __init__(self) -> None:
+        self._store = sqlite3.connect("")
+        self._store.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def hold(self, record: int, marks: Iterable[str | None]) -> None:
+        self._store.executemany(
+            "INSERT OR IGNORE INTO held VALUES (?, ?)", [(each, record) for each in set(marks) if each]
+        )
+
+    def offer(self, row: int, marks: Marks) -> None:
+        given = [(level, row, mark) for level, mark in enumerate(marks) if mark]
+        self._store.executemany("INSERT INTO marks VALUES (?, ?, ?)", given)
+
+    def pair(self) -> None:
+        run = self._store.execute
+        for row, offered in run(
+            "SELECT row, mark FROM marks WHERE mark IN (SELECT mark FROM held) ORDER BY level, row"
+        ):
+            while self.record_of(row) is None:
+                if not (held := run("SELECT record FROM held WHERE mark = ? LIMIT 1", (offered,)).fetchone()):
+                    break
+                run("DELETE FROM held WHERE mark = ? AND record = ?", (offered, *held))
+                run("INSERT OR IGNORE INTO pairs VALUES (?, ?)", (row, *held))
+
+    def record_of(self, row: int) -> int | None:
+        found = self._store.execute("SELECT record FROM pairs WHERE row = ?", (row,)).fetchone()
+        return found[0] if found else None
+
+    def seen_before(self, field: str, value: str, line: int) -> int | None:
+        """The line that had this value first, if this one is not it."""
+        if self._store.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (field, value, line)).rowcount:
+            return None
+        query = "SELECT line FROM seen WHERE field = ? AND value = ?"
+        return int(self._store.execute(query, (field, value)).fetchone()[0])
+
+    def list_account(self, keys: Iterable[str], account: Account) -> None:
+        self._store.executemany("INSERT INTO accounts VALUES (?, ?, ?, ?)", [(key, *account) for key in keys])
+
+    def accounts(self, key: str) -> list[Account]:
+        """The newest first."""
+        query = "SELECT id, name, email FROM accounts WHERE key = ? ORDER BY id DESC LIMIT 20"
+        return [Account(*each) for each in self._store.execute(query, (key,))]
+
+
+def list_accounts(connection: sa.Connection, ledger: Ledger) -> None:
+    query = sa.select(customers, imported_customers.c.source_id).outerjoin(imported_customers)
+    for row in connection.execute(query.execution_options(yield_per=1000)):
+        keys = {
+            "source": row.source_id,
+            "external": row.external_id,
+            "id": row.id,
+            "email": (row.email or "").lower(),
+        }
+        ledger.list_account(
+            (f"{name}:{key}" for name, key in keys.items() if key), Account(row.id, row.name, row.email)
+        )
+
+
+def find_account(ledger: Ledger, number: str | None, name: str | None, email: str | None) -> int | None:
+    """`number` may be from an imported list of customers, so a name or an address has to agree with it."""
+    email = email and email.lower()
+    for way in ("source", "external", "id") if number else ():
+        for account in ledger.accounts(f"{way}:{number}"):
+            if (
+                not (name or email)
+                or (email and email == (account.email or "").lower())
+                or _agree(name, account.name)
+            ):
+                return account.id
+    found = ledger.accounts(f"email:{email}") if email else []
+    return found[0].id if len(found) == 1 else None
+
+
+def _agree(given: str | None, name: str) -> bool:
+    words = set(plain(given or "").split())
+    return given == name or (bool(words) and words <= set(plain(name).split()))
 
 
 @dataclass(frozen=True)
@@ -93,3 +203,44 @@ class Checker:
             record["requester"] = (number, name, email, record.get("contact"))
             if account is None and (name or email):
                 record["contact"] = ", ".join(filter(None, (name, email, record.get("contact"))))
+
+
+def recall(connection: sa.Connection, checker: Checker) -> None:
+    """Enters in the ledger what the business holds: each record as it stands, and as its file had it."""
+    kind, ledger = KINDS[checker.kind], checker.ledger
+    if checker.kind != "customers":
+        list_accounts(connection, ledger)
+    query = sa.select(kind.table, kind.receipts).outerjoin(kind.receipts)
+    for row in each_row(connection, query):
+        own = kind.marks(row | {"source_id": str(row["id"])})
+        ledger.hold(row["id"], (*own, *(row["marks"] or "").split()))
+        if row["source_id"] and checker.kind == "customers":
+            ledger.seen_before("receipt", f"{row['id']} {row['source_id']}", 1)
+
+
+def to_store(
+    records: Iterable[tuple[Place, Record]],
+    checker: Checker,
+    offered: Spool[tuple[Place, Record]],
+    digest: str,
+) -> Iterator[Record]:
+    """The new records; and, with `known_as`, known customers whose tickets will use the file's number.
+
+    `digest` stands for the whole file. With a row's place it knows that row again, whatever the options.
+    """
+    kind, ledger = KINDS[checker.kind], checker.ledger
+    for number, (place, record) in enumerate(records):
+        ledger.offer(number, marks := (*kind.marks(record), mark("row", digest, *place)))
+        offered.append((place, record | {"marks": " ".join(filter(None, marks))}))
+    ledger.pair()
+    for number, (place, record) in enumerate(offered):
+        known, source = ledger.record_of(number), record.get("source_id")
+        if known is None:
+            checker.check_new(record, place)
+            yield record
+        elif (
+            checker.kind == "customers"
+            and source not in (None, str(known))
+            and not ledger.seen_before("receipt", f"{known} {source}", 1)
+        ):
+            yield record | {"known_as": known}

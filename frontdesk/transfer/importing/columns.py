@@ -1,24 +1,30 @@
 """Decides which column is which field, by its header and its values. It asks rather than guess."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from frontdesk.domain.interfaces.transfers import Choice, Column, ImportKind
-from frontdesk.transfer.importing import shapes
-from frontdesk.transfer.importing.cells import ColumnMap, field_named, find_field, is_nothing, split
-from frontdesk.transfer.importing.fields import FIELDS, Field, exported
-from frontdesk.transfer.importing.headers import (
+from frontdesk.transfer.importing.dates import is_clock, is_date, read_date
+from frontdesk.transfer.importing.fields import (
+    FIELDS,
+    Field,
     Likeness,
+    exported,
     find_column,
     is_question,
     is_ruled_out,
     likeness,
     rank,
 )
+from frontdesk.transfer.importing.ratings import read_rating
 from frontdesk.transfer.importing.remarks import Remarks, Unreadable, shortened
-from frontdesk.transfer.importing.rows import Row
-from frontdesk.transfer.importing.words import pattern, plain, squeezed
+from frontdesk.transfer.importing.rows import ColumnMap, Row, field_named, find_field, is_nothing, split
+from frontdesk.transfer.importing.vocabulary import listed, meanings, pattern, plain, squeezed
 
 _MOST_CHOICES = 12
+_NOT_WORDS = re.compile(r'[\d\s.,/:%+-]+|https?://\S+|\[\{".*\}\]')
+"""Figures, a link, or a JSON list of objects."""
+_WORD = re.compile(r"[\u3400-\u9fff]{1,2}|\b[^\W\d_]+\b")
 
 
 class Columns:
@@ -102,8 +108,8 @@ class Columns:
             column
             for column in self._free()
             if (alike := likeness(self.headers[column], field.words)) >= least
-            and shapes.fits(field, self._values[column], is_named=alike == Likeness.NAME)
-            and (alike > Likeness.HINT or shapes.is_prose(self._values[column]))
+            and fits(field, self._values[column], is_named=alike == Likeness.NAME)
+            and (alike > Likeness.HINT or is_prose(self._values[column]))
         ]
 
     def _take_likeliest(self, field: Field, least: Likeness) -> None:
@@ -138,14 +144,14 @@ class Columns:
             )
             if columns := sorted({*self.mapping.get(field, []), *more}):
                 self.mapping[field] = columns
-        elif (test := shapes.UNMISTAKABLE.get(field.shape)) and field not in {*self.mapping, *self._settled}:
+        elif (test := UNMISTAKABLE.get(field.shape)) and field not in {*self.mapping, *self._settled}:
             found = [each for each in free if test(self._values[each])]
             if len(found) == 1 and (field.shape != "rating" or is_question(self.headers[found[0]])):
                 self.mapping[field] = found
 
     def _more_feedback(self, field: Field, free: list[int]) -> list[int]:
         """A survey's every open question, and a review's title."""
-        prose = [each for each in self._fitting(field, Likeness.HINT) if shapes.is_prose(self._values[each])]
+        prose = [each for each in self._fitting(field, Likeness.HINT) if is_prose(self._values[each])]
         named = self._fitting(field, Likeness.PART)
         plain_ones = [each for each in prose if each in named or is_question(self.headers[each])]
         # A price list has a "Description", and a rota has "Notes": something else must speak of feedback.
@@ -156,8 +162,8 @@ class Columns:
             for each in free
             if (taken or field in self.mapping)
             and pattern("headers", field.words, "companions").search(plain(self.headers[each]))
-            and shapes.fits(field, self._values[each], is_named=False)
-            and not shapes.is_picks(self._values[each])
+            and fits(field, self._values[each], is_named=False)
+            and not is_picks(self._values[each])
         ]
 
     def _refuse_other_kinds(self) -> None:
@@ -180,7 +186,7 @@ class Columns:
         for field in self._fields.values():
             for column in free:
                 is_named = rank(self.headers[column], field.words) is not None
-                if is_named and field.telling and not shapes.fits(field, self._values[column], is_named=True):
+                if is_named and field.telling and not fits(field, self._values[column], is_named=True):
                     remarks.note(
                         "misnamed",
                         header=self.headers[column],
@@ -189,14 +195,14 @@ class Columns:
                     )
             if not field.required or field in self.mapping or field.name in filled:
                 continue
-            prose = [each for each in free if shapes.is_prose(self._values[each])]
+            prose = [each for each in free if is_prose(self._values[each])]
             if rating in self.mapping and (not prose or field in self._settled):
                 remarks.note("only_ratings")
             elif not (rating in self._settled and remarks.has_problems):
                 likely = prose if field.shape == "words" else [each for each in free if self._values[each]]
                 code = "no_feedback" if rating and not prose else "no_column"
                 raise Unreadable(code, None, self._choices(field, likely), field=field.name)
-        scores = [each for each in free if shapes.is_scores(self._values[each])]
+        scores = [each for each in free if is_scores(self._values[each])]
         if rating and rating not in {*self.mapping, *self._settled} and scores:
             headers = ", ".join(f'"{shortened(self.headers[each])}"' for each in scores)
             remarks.note("like_a_rating", self._choices(rating, scores), headers=headers)
@@ -210,3 +216,80 @@ class Columns:
             )
             for each in columns[:_MOST_CHOICES]
         ]
+
+
+def fits(field: Field, values: Sequence[str], *, is_named: bool) -> bool:
+    """A column that has the field's very name gets the benefit of the doubt: its odd values are bad rows."""
+    if not values:
+        return is_named
+    if field.shape == "words":
+        # Many answer "Anything else?" with a bare no.
+        answers = [each for each in values if not _is_flag(each)]
+        is_text = _share(answers, lambda each: not _NOT_WORDS.fullmatch(each)) > (0 if is_named else 0.5)
+        return is_text and _share(values, _is_star) < 0.9
+    if field.shape == "rating":
+        is_flag = all(each in ("0", "1") or _is_flag(each) for each in values) and set(values) != {"1"}
+        is_rated = _share(values, lambda each: read_rating(each[:80]) is not None) >= 0.5
+        return not (is_flag and len(values) > 2) and (is_rated or (is_named and not is_prose(values)))
+    if field.shape == "moment":
+        return _share(values, is_clock) < 0.5 if is_named else _share(values, _may_be_date) >= 0.8
+    if field.shape == "clock":
+        return _share(values, is_clock) >= 0.5
+    if field.choices in ("sentiment", "feedback_status"):
+        return _share(values, lambda each: squeezed(each[:80]) in meanings(field.choices)) >= 0.8
+    if field.shape in ("name", "phone", "email", "seats", "price") and not is_named:
+        return _share(values, _is_flag) < 0.5 and (field.shape != "email" or is_addresses(values))
+    return True
+
+
+def is_prose(values: Sequence[str]) -> bool:
+    """Sentences that people wrote, and not picks from a list."""
+    values = [each for each in values if not _is_flag(each)]
+    lengths = [len(_WORD.findall(each[:400])) for each in values]
+    return bool(values) and sum(lengths) >= 3 * len(values) and len(set(values)) > len(values) / 2
+
+
+def is_dates(values: Sequence[str]) -> bool:
+    return _share(values, is_date) >= 0.9
+
+
+def is_addresses(values: Sequence[str]) -> bool:
+    return _share(values, lambda each: "@" in each and " " not in each) >= 0.6
+
+
+def is_verdicts(values: Sequence[str]) -> bool:
+    """Ratings beyond doubt, such as "4/5" or "Very satisfied"."""
+    ratings = [read_rating(each[:80]) for each in values if not each.endswith("%")]
+    return bool(ratings) and all(each and each.scale and each.scale.best in (5, 10) for each in ratings)
+
+
+def is_scores(values: Sequence[str]) -> bool:
+    is_small = _share(values, lambda each: each.isdecimal() and len(each) < 3 and int(each) <= 10) == 1
+    return is_small and 1 < len(set(values)) < len(values) and set(values) != {"0", "1"}
+
+
+def is_picks(values: Sequence[str]) -> bool:
+    """From a short list, as Mr and Ms are."""
+    return len(set(values)) <= len(values) / 2 or all(
+        len(each.encode(errors="replace")) <= 4 for each in values
+    )
+
+
+UNMISTAKABLE = {"moment": is_dates, "email": is_addresses, "rating": is_verdicts}
+"""Shapes that a column can be known by, whatever its header."""
+
+
+def _share(values: Sequence[str], test: Callable[[str], bool]) -> float:
+    return sum(map(test, values)) / max(len(values), 1)
+
+
+def _is_flag(text: str) -> bool:
+    return len(text) < 6 and squeezed(text) in listed("flags")
+
+
+def _is_star(text: str) -> bool:
+    return len(text) < 12 and squeezed(text) not in meanings("verdicts") and read_rating(text) is not None
+
+
+def _may_be_date(text: str) -> bool:
+    return bool(read_date(text[:80]).readings)

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from frontdesk.domain.interfaces.transfers import DateOrder
 from frontdesk.transfer.importing.remarks import Unreadable
-from frontdesk.transfer.importing.words import listed, meanings, plain
+from frontdesk.transfer.importing.vocabulary import listed, meanings, plain
 
 ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first", "year-first")
 

@@ -1,7 +1,7 @@
 """One import, step by step. Nothing is written before the last, and only if no step found a problem."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,27 +13,24 @@ from typing import IO, Any
 from frontdesk.database.engine import Database
 from frontdesk.domain.business import Business
 from frontdesk.domain.interfaces.transfers import ImportKind, ImportOptions, ImportReport, Progress, Stage
-from frontdesk.transfer.importing.cells import Cells, Style
-from frontdesk.transfer.importing.checking import Checker
+from frontdesk.domain.slots import Opinion
+from frontdesk.mcp_servers.feedback.entries import weighed
+from frontdesk.transfer.importing.checking import Checker, Ledger, recall, to_store
 from frontdesk.transfer.importing.columns import Columns
 from frontdesk.transfer.importing.conventions import Census, ReadOpinions
 from frontdesk.transfer.importing.fields import FIELDS
-from frontdesk.transfer.importing.kinds import KINDS
-from frontdesk.transfer.importing.layout import is_total
-from frontdesk.transfer.importing.ledger import Ledger
-from frontdesk.transfer.importing.matching import recall, to_store
-from frontdesk.transfer.importing.opinions import add_opinions
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rooms import Change, adding, new_rooms
-from frontdesk.transfer.importing.rows import Row, Spool
-from frontdesk.transfer.importing.storing import count_receipts, store
-from frontdesk.transfer.importing.tables import open_table
+from frontdesk.transfer.importing.rows import Cells, Row, Spool, Style
+from frontdesk.transfer.importing.storing import KINDS, count_receipts, store
+from frontdesk.transfer.importing.tables import is_total, open_table
 from frontdesk.transfer.importing.values import Record, Values
 
 _SAMPLE = 300
 _TELL_EVERY = 500
 _MOST_ROOM_ROWS = 10_000
 """More than `new_rooms` accepts, so that a far longer file is refused without being held whole."""
+_NO_WORDS = Opinion(sentiment="neutral", confidence=1)
 
 
 @dataclass(frozen=True)
@@ -194,3 +191,14 @@ class _Import:
             yield batch
             done += len(batch)
         self.progress(stage, done, len(records))
+
+
+def add_opinions(records: Sequence[Record], read_opinions: ReadOpinions, *, has_topics: bool) -> None:
+    """In a file with a column of topics, an entry with a sentiment and no topics has none."""
+    unread = [each for each in records if not (has_topics and "sentiment" in each)]
+    texts = list(dict.fromkeys(each["feedback"] for each in unread if "feedback" in each))
+    opinions = dict(zip(texts, read_opinions(texts), strict=True)) if texts else {}
+    for record in unread:
+        opinion = opinions.get(record.get("feedback"), _NO_WORDS)
+        record.setdefault("sentiment", weighed(opinion.sentiment, record.get("rating")))
+        record.setdefault("topics", opinion.topics)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from frontdesk.transfer.importing.remarks import Unreadable
-from frontdesk.transfer.importing.words import listed, meanings, pattern, plain, squeezed
+from frontdesk.transfer.importing.vocabulary import listed, meanings, pattern, plain, squeezed
 
 _FIGURE = r"\d{1,3}(?:[.,]\d+)?"
 _OUT_OF = re.compile(rf"({_FIGURE})\D{{0,8}}?(?:/|out of|of|满分|滿分) ?(\d{{1,3}})(?:\.0)?\D*")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from frontdesk.domain.business import Business
-from frontdesk.transfer.importing.locations import new_id
+from frontdesk.transfer.importing.conventions import new_id
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.values import Record
-from frontdesk.transfer.importing.words import squeezed
+from frontdesk.transfer.importing.vocabulary import squeezed
 
 Change = Callable[[dict[str, Any]], None]
 """Alters the file's values in place."""

@@ -1,21 +1,33 @@
-"""Opens a file of any format as one table. Its bytes say which format; its name may lie."""
+"""Opens a file as one table, and finds its header. Its bytes say which format; its name may lie."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import IO
 
 from frontdesk.domain.interfaces.transfers import Choice, ImportOptions, ImportReport
-from frontdesk.transfer.importing import delimited, json_records
-from frontdesk.transfer.importing.fields import FIELDS
-from frontdesk.transfer.importing.headers import Likeness, likeness
-from frontdesk.transfer.importing.layout import Header, find_header, repeats
-from frontdesk.transfer.importing.remarks import Remarks, Unreadable
+from frontdesk.transfer.importing.dates import is_date
+from frontdesk.transfer.importing.fields import FIELDS, Likeness, likeness, names_a_field
+from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rows import Row
-from frontdesk.transfer.importing.text_lines import find_encoding, lines_of
+from frontdesk.transfer.importing.text_files import (
+    ONE_COLUMN,
+    csv_rows,
+    find_encoding,
+    find_separator,
+    is_json,
+    json_rows,
+    lines_of,
+)
+from frontdesk.transfer.importing.vocabulary import listed, squeezed
 
 _FIRST = 200
 _EVERY_SHEET = "*"
+_DEEPEST = 40
+_VALUE = re.compile(r"[-+$€£¥]?[\d.,/: %-]*\d[\d.,/: %-]*|\S+@\S+\.\w+|[★☆⭐\ufe0f]+")
+_MEAN = re.compile(r"\d+[.,](?![05]$)\d+")
+_UNIT = re.compile(r'[(\[（].*[)\]）]|\{"ImportId".*|:?-+:?|[$€£¥%]')
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,14 @@ class Table:
     headers: list[str]
     """Complete only once the rows have been read, since any JSON record may bring a new key."""
     rows: Iterator[Row]
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: list[str]
+    line: int
+    last_line: int
+    """Records start below it."""
 
 
 def open_table(file: IO[bytes], options: ImportOptions, report: ImportReport, remarks: Remarks) -> Table:
@@ -38,15 +58,15 @@ def open_table(file: IO[bytes], options: ImportOptions, report: ImportReport, re
     first = list(islice(lines, _FIRST))
     start = "".join(line for _, line in first)
     # An export of no records is an empty file.
-    if json_records.is_json(start) or (not start.strip() and options.file_name.lower().endswith(".jsonl")):
+    if is_json(start) or (not start.strip() and options.file_name.lower().endswith(".jsonl")):
         report.format, headers = "jsonl", list[str]()
-        return Table(headers, json_records.rows_of(first, lines, headers, remarks))
+        return Table(headers, json_rows(first, lines, headers, remarks))
     if start.lstrip()[:14].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "{\\rtf")):
         raise Unreadable("not_a_table")
-    separator = delimited.find_separator(first, options.separator)
+    separator = find_separator(first, options.separator)
     report.format = "tsv" if separator == "\t" else "csv"
-    report.separator = None if separator == delimited.ONE_COLUMN else separator
-    header, rows = _below_header(delimited.rows_of(chain(first, lines), separator), options.header_line)
+    report.separator = None if separator == ONE_COLUMN else separator
+    header, rows = _below_header(csv_rows(chain(first, lines), separator), options.header_line)
     if not header.cells:
         raise Unreadable("empty_file")
     report.header_line = header.line
@@ -104,3 +124,120 @@ def _fittest(headers: dict[str, Header], report: ImportReport) -> list[str]:
 
 def _choices(sheets: list[str]) -> list[Choice]:
     return [Choice(option="sheet", value=name, label=name) for name in sheets]
+
+
+def find_header(rows: Sequence[Row], line: int | None) -> Header:
+    """`rows` are the first that are not empty. With no header, the columns have only their numbers."""
+    at = (
+        _likeliest(rows)
+        if line is None
+        else next((n for n, row in enumerate(rows) if row.place.line == line), None)
+    )
+    if at is None:
+        if line:
+            raise Unreadable("no_header_there", Place(line))
+        return Header([""] * max((len(row.cells) for row in rows), default=0), 0, 0)
+    cells, last = [cell.strip() for cell in rows[at].cells], at
+    if at and len(rows[at - 1].filled) > 1 and _is_labels(rows[at - 1]):
+        # A cell that is merged over both rows has its words in the upper one.
+        cells = [cell or rows[at - 1].cell(column).strip() for column, cell in enumerate(cells)]
+    while last + 1 < len(rows) and _is_subheader(cells, rows[last + 1], rows[last + 2 : last + 12]):
+        last += 1
+        cells = _joined(cells, rows[last].cells)
+    return Header(cells, rows[at].place.line, rows[last].place.line)
+
+
+def repeats(row: Row, header: Header) -> bool:
+    """As where several exports were pasted into one file."""
+    filled = row.filled
+    return (
+        len(filled) > 1
+        and filled[0].lstrip("\ufeff") in header.cells
+        and filled[1:] == [each for each in header.cells if each][1:]
+    )
+
+
+def is_total(row: Row, written: Sequence[int]) -> bool:
+    """`written` are the columns in which "Average" may be somebody's verdict."""
+    column, label = next((column, cell) for column, cell in enumerate(row.cells) if cell.strip())
+    if len(label) > 40:
+        return False
+    word = re.sub(r"\d|rows|records|items", "", squeezed(label))
+    is_verdict = column in written and not any(_MEAN.fullmatch(cell) for cell in row.filled)
+    if word not in listed("totals") and (word not in listed("averages") or is_verdict):
+        return False
+    return all(
+        cell.startswith("=")
+        or (_VALUE.fullmatch(cell) and "@" not in cell and not is_date(cell))
+        or squeezed(cell) in listed("totals")
+        or squeezed(cell) in listed("averages")
+        for cell in row.filled[1:]
+    )
+
+
+def _likeliest(rows: Sequence[Row]) -> int | None:
+    is_one_column = sum(len(row.filled) > 1 for row in rows) <= len(rows) / 10
+    found, most_named, width = None, 0, 0
+    for at, row in enumerate(rows[:_DEEPEST]):
+        if len(row.filled) < 2 and not is_one_column:
+            continue
+        # Notes above a header come as a label and a value; anything wider is the table itself.
+        if not _is_labels(row):
+            if min(len(row.filled), width) > 2:
+                break
+            continue
+        named = sum(map(names_a_field, set(row.filled)))
+        is_wider = width <= 2 < len(row.filled) and most_named < 2
+        if found is None or named > most_named or is_wider:
+            found, most_named, width = at, named, len(row.filled)
+    # Labels that name nothing, below rows of values, are only a record without figures.
+    if (
+        found is not None
+        and not most_named
+        and any(len(row.filled) >= len(rows[found].filled) for row in rows[:found])
+    ):
+        return None
+    return found
+
+
+def _is_labels(row: Row) -> bool:
+    values = sum(bool(_VALUE.fullmatch(cell)) or is_date(cell) for cell in row.filled)
+    return values <= len(row.filled) // 8 or sum(map(names_a_field, row.filled)) > values + 1
+
+
+def _is_subheader(cells: list[str], row: Row, below: Sequence[Row]) -> bool:
+    if all(_UNIT.fullmatch(cell) for cell in row.filled) and len(cells) > 1:
+        return not any(all(map(_UNIT.fullmatch, each.filled)) for each in below[1:])
+    # Qualtrics writes codes, then the questions, then its own ids.
+    if below and below[0].filled[0].startswith('{"ImportId"'):
+        return True
+    if not _is_labels(row) or len(cells) < 2:
+        return False
+    if any(squeezed(cell) in listed("subheaders") for cell in row.filled) and not row.cell(0).strip():
+        return True
+    known = sum(map(names_a_field, set(row.filled)))
+    under_blanks = any(row.cell(column).strip() for column, cell in enumerate(cells) if not cell)
+    has_gaps = any(cell and not row.cell(column).strip() for column, cell in enumerate(cells))
+    differs = bool(below) and not any(map(_is_labels, below))
+    return (known >= 2 and known > len(row.filled) / 2) or (
+        differs and (known >= 2 or (under_blanks and has_gaps))
+    )
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    joined, group = [], ""
+    for above, cell in zip_longest(upper, map(str.strip, lower), fillvalue=""):
+        group = above or group
+        if not cell or squeezed(cell) == squeezed(above) or cell.startswith(("{", ":", "-")):
+            joined.append(above)
+        elif squeezed(cell) in listed("subheaders"):
+            joined.append(above or f"{group} - {cell}")
+        elif (names_a_field(cell) or re.fullmatch(r"Q[\d_.]+", above)) and not _UNIT.fullmatch(cell):
+            joined.append(cell)
+        else:
+            joined.append(
+                f"{group} ({cell.strip('()[]（）')})"
+                if _UNIT.fullmatch(cell)
+                else f"{group} - {cell}".lstrip(" -")
+            )
+    return joined

@@ -13,15 +13,13 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from frontdesk.domain.slots import Sentiment
 from frontdesk.domain.text import storable
 from frontdesk.mcp_servers.arguments import Email, Name, Words
-from frontdesk.transfer.importing.cells import Cells
 from frontdesk.transfer.importing.conventions import Conventions
 from frontdesk.transfer.importing.dates import moment_of
-from frontdesk.transfer.importing.fields import Field, Shape
-from frontdesk.transfer.importing.headers import is_ruled_out
+from frontdesk.transfer.importing.fields import Field, Shape, is_ruled_out
 from frontdesk.transfer.importing.ratings import STARS, read_rating
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
-from frontdesk.transfer.importing.rows import Row
-from frontdesk.transfer.importing.words import listed, meanings, squeezed
+from frontdesk.transfer.importing.rows import Cells, Row
+from frontdesk.transfer.importing.vocabulary import listed, meanings, squeezed
 
 Record = dict[str, Any]
 """By field name. What the row leaves empty is absent."""

@@ -1,25 +1,135 @@
-"""Reads JSON lines, and JSON documents: arrays of records, and objects that wrap them."""
+"""Reads the rows of a text file: CSV and its kin, or JSON."""
 
+import codecs
+import csv
+import io
 import json
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
-from frontdesk.transfer.importing.headers import names_a_field
+from frontdesk.domain.text.decoding import encoding_of
+from frontdesk.transfer.importing.fields import names_a_field
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rows import Row
 
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+Lines = Iterable[tuple[int, str]]
+ONE_COLUMN = "\uffff"
+_SEPARATORS = ",\t;|，；"
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\s*', re.IGNORECASE)
+_FENCE = re.compile(r"```\w*\s*")
+_LONGEST_CELL = 2_000_000
 Line = tuple[int, str]
-
 _STARTS = re.compile(r'\s*+(```\w*\s*|(//|#).*\s*)*+(\[\s*)?(\{\s*["}]|\]\s*$)')
 _GAP = re.compile(r"(?:[\s,]|```\w*|(?://|#)[^\r\n]*)*+")
 _STRING_OR_LIST = re.compile(r'"(?:[^"\\]|\\.)*+"|(\[)\s*\{')
 _LINE_END = re.compile("\r\n?|\n")
 _DECODER = json.JSONDecoder(strict=False)
-_SAMPLE = 50
+_ITEMS_LOOKED_AT = 50
 _WHOLE = ("topics", "names", "comments")
 """Objects that are one field's value. Any other is spread over columns, as `reviewer.name`."""
+
+
+def find_encoding(file: IO[bytes], given: str | None) -> str:
+    if given:
+        try:
+            "".encode(given)
+            io.TextIOWrapper(io.BytesIO(), given)
+            return codecs.lookup(given).name
+        except (LookupError, ValueError):
+            raise Unreadable("unknown_encoding", value=given) from None
+    file.seek(0)
+    encoding = encoding_of(file)
+    file.seek(0)
+    start = file.read(4096).decode(encoding, errors="replace")
+    if start.startswith("%PDF") or len(_CONTROL.findall(start)) > 2 + len(start) / 50:
+        raise Unreadable("not_a_table")
+    return encoding
+
+
+def lines_of(file: IO[bytes], encoding: str) -> Iterator[tuple[int, str]]:
+    """Each with its number and its own line end, which may be part of a quoted cell."""
+    file.seek(0)
+    text, number = io.TextIOWrapper(file, encoding, "surrogateescape", newline=""), 0
+    try:
+        for number, line in enumerate(text, 1):
+            if _UNDECODED.search(line):
+                raise Unreadable("undecodable", Place(number), encoding=encoding)
+            yield number, line.lstrip("\ufeff") if number == 1 else line.removesuffix("\x1a")
+    except UnicodeError:
+        raise Unreadable("undecodable", Place(number + 1), encoding=encoding) from None
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def find_separator(first: Sequence[tuple[int, str]], given: str | None) -> str:
+    """The one that shows the most known headers, and then the steadiest number of cells."""
+    if given is not None:
+        named = {"tab": "\t", "\\t": "\t", "none": ONE_COLUMN}.get(given.lower(), given)
+        if len(named) != 1 or named in '"\r\n':
+            raise Unreadable("bad_option", option="separator", value=given, form='";", tab, none')
+        return named
+    if first and (declared := _DECLARED.fullmatch(first[0][1])) and declared[1] != '"':
+        return declared[1]
+
+    def fitness(separator: str) -> tuple[int, float]:
+        rows: list[Row] = []
+        with suppress(Unreadable):
+            rows.extend(row for row in csv_rows(first, separator) if row.filled)
+        if separator == ONE_COLUMN:
+            return sum(names_a_field(row.cells[0]) for row in rows[:1]), 0.6
+        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        known = max((sum(map(names_a_field, row.cells)) for row in rows[:30] if row.cells[1:]), default=0)
+        return known, max(widths.values(), default=0) / max(len(rows), 1)
+
+    scores = {separator: fitness(separator) for separator in (*_SEPARATORS, ONE_COLUMN)}
+    best = max(scores, key=scores.__getitem__)
+    # A header that is no known word, above a column of sentences with a few commas in them.
+    return best if scores[best][0] or any(best in line for _, line in first[:30]) else ONE_COLUMN
+
+
+def csv_rows(lines: Lines, separator: str) -> Iterator[Row]:
+    """A row's place is the line on which it starts."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        for number, line in lines:
+            if taken or not (_FENCE.fullmatch(line) or (number == 1 and _DECLARED.fullmatch(line))):
+                taken.append((number, line))
+                yield line
+
+    reader = csv.reader(feed(), delimiter=separator, skipinitialspace=separator != " ", strict=True)
+    while True:
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = _mended([line for _, line in taken], separator, Place(taken[0][0]))
+        yield Row(Place(taken[0][0]), cells)
+
+
+def _mended(lines: list[str], separator: str, place: Place) -> list[str]:
+    """For a space after a closing quote, or a cell that only starts with one: `"Fresh" cake was stale`."""
+    mark = re.escape(separator)
+    record = "".join(lines).rstrip("\r\n")
+    quoted = rf' *"((?:[^"]|"")*+)" *(?={mark}|\Z)'
+    bare = rf'(?! *"[^"]*(?:\Z|[\r\n]))([^{mark}\r\n]*)(?={mark}|\Z)'
+    cell, cells, start = re.compile(f"{quoted}|{bare}"), [], 0
+    while start <= len(record):
+        if not (found := cell.match(record, start)):
+            raise Unreadable("open_quote", place)
+        cells.append(found[2] if found[1] is None else found[1].replace('""', '"'))
+        start = found.end() + 1
+    return cells
 
 
 class _Found(NamedTuple):
@@ -39,7 +149,7 @@ def is_json(start: str) -> bool:
     return bool(_STARTS.match(start))
 
 
-def rows_of(
+def json_rows(
     first: Sequence[Line], rest: Iterator[Line], headers: list[str], remarks: Remarks
 ) -> Iterator[Row]:
     """Adds each new key to `headers`. Only a file with one record on each line is read at flat memory."""
@@ -128,7 +238,7 @@ def _wrapped_lists(value: Any, text: str, start: int, end: int, *, is_alone: boo
     while found := _STRING_OR_LIST.search(text, start, end):
         if found[1]:
             items, start = _decoded(text, found.start())
-            lists.append(_List(name, found.start(), max(map(_fields_named, items[:_SAMPLE]))))
+            lists.append(_List(name, found.start(), max(map(_fields_named, items[:_ITEMS_LOOKED_AT]))))
         else:
             name, start = _decoded(text, found.start())
     most, own = max((each.fields_named for each in lists), default=0), _fields_named(value)
