@@ -31,7 +31,7 @@ from frontdesk.api.routes import (
     webhooks,
     workflows,
 )
-from frontdesk.domain.version import VERSION
+from frontdesk.version import VERSION
 
 _DESCRIPTION = """
 Start with **POST /chat**. When a turn's status is `needs_approval`, send its `thread_id` and

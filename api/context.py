@@ -12,11 +12,11 @@ from frontdesk.access.credentials import Credentials
 from frontdesk.api.limits import RateLimit
 from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.errors import Forbidden, Unauthenticated
-from frontdesk.domain.interfaces.people import Registry
-from frontdesk.domain.interfaces.setup import Setup
-from frontdesk.domain.interfaces.speech import Transcriber
-from frontdesk.domain.interfaces.transfers import Transfers
+from frontdesk.folder.interface import Setup
 from frontdesk.graph.desk import Desk
+from frontdesk.privacy.interface import Registry
+from frontdesk.speech import Transcriber
+from frontdesk.transfer.interface import Transfers
 from frontdesk.workflows.engine import Engine
 
 BEARER = HTTPBearer(

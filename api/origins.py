@@ -7,7 +7,7 @@ from fastapi.requests import HTTPConnection
 
 from frontdesk.api.context import Parts
 from frontdesk.domain.errors import Forbidden
-from frontdesk.domain.origins import is_welcome
+from frontdesk.protocols.origins import is_welcome
 
 
 def check_origin(connection: HTTPConnection, sites: Iterable[str], remedy: str) -> None:

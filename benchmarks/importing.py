@@ -15,9 +15,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from frontdesk.domain.clock import system_clock
-from frontdesk.domain.interfaces.transfers import ImportOptions
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import Settings
+from frontdesk.transfer.interface import ImportOptions
 from frontdesk.transfer.transfers import Files
 
 _THINGS = ["coffee", "cake", "waiter", "queue", "music", "sandwich", "wifi", "terrace"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from frontdesk.domain.clock import system_clock
-from frontdesk.domain.interfaces.setup import Change
+from frontdesk.folder.interface import Change
 from frontdesk.sample.seed import throw_away_sample
 from frontdesk.service.reloading import open_app
 from frontdesk.settings import Settings

@@ -12,7 +12,7 @@ from typing import Any
 
 from evals.scores import CASES
 from frontdesk.domain.business import Business
-from frontdesk.domain.interfaces.subjects import Entry
+from frontdesk.domain.subjects import Entry
 from frontdesk.service.readers import shared_encoder
 from frontdesk.understanding.opinion_examples import NO_OPINION, examples
 from frontdesk.understanding.subjects.reader import SubjectReader

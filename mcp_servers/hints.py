@@ -7,7 +7,7 @@ from pathlib import Path
 from mcp import types
 from pydantic import BaseModel
 
-from frontdesk.domain.mcp_serving import SHOWN_BY_KEY, title_of
+from frontdesk.protocols.mcp_server import SHOWN_BY_KEY, title_of
 
 
 class Hints(BaseModel, frozen=True, extra="forbid"):

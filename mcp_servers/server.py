@@ -11,9 +11,9 @@ from mcp.server.lowlevel import Server
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.text.strict_json import checked
 from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host, Work
+from frontdesk.protocols.strict_json import checked
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,20 @@ from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
 from frontdesk.domain.calls import META_KEY, REFUSAL_KEY, Call, Envelope
 from frontdesk.domain.errors import Forbidden, Missing, Refusal
-from frontdesk.domain.mcp_serving import answers, failure, new_server, outsiders_retry_key, success, title_of
-from frontdesk.domain.signing import verified
 from frontdesk.domain.text import storable
 from frontdesk.mcp_servers import prompt_book
 from frontdesk.mcp_servers.hints import hints_of
 from frontdesk.mcp_servers.once import once
 from frontdesk.mcp_servers.work import Host
+from frontdesk.protocols.mcp_server import (
+    answers,
+    failure,
+    new_server,
+    outsiders_retry_key,
+    success,
+    title_of,
+)
+from frontdesk.protocols.signing import verified
 
 if TYPE_CHECKING:
     from frontdesk.mcp_servers.server import BuiltIn, Tool

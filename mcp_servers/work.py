@@ -11,8 +11,8 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.clock import Clock
 from frontdesk.domain.errors import Forbidden
-from frontdesk.domain.interfaces.subjects import Subjects
 from frontdesk.domain.slots import TIME_FORMAT, Opinion
+from frontdesk.domain.subjects import Subjects
 from frontdesk.mcp_servers.docs.library import Library
 
 

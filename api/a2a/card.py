@@ -13,10 +13,10 @@ from fastapi import Request, Response
 
 from frontdesk import locales
 from frontdesk.api.a2a.shapes import JSON, TEXT
-from frontdesk.domain.mcp_serving import title_of
-from frontdesk.domain.origins import is_loopback
-from frontdesk.domain.version import VERSION
+from frontdesk.protocols.mcp_server import title_of
+from frontdesk.protocols.origins import is_loopback
 from frontdesk.services import Services
+from frontdesk.version import VERSION
 
 _FEWEST_WORDS = 4
 _BEARER = types.SecurityRequirement(schemes={"bearer": types.StringList()})

@@ -17,7 +17,7 @@ from frontdesk.api.a2a.shapes import with_whole_numbers
 from frontdesk.api.streams import DRAIN_SECONDS, SLOWEST_READER_SECONDS
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.text import json_line
-from frontdesk.domain.text.strict_json import parsed
+from frontdesk.protocols.strict_json import parsed
 
 _SENDS = ("SendMessage", "SendStreamingMessage", "message/send", "message/stream")
 _PARSE_ERROR, _INVALID_REQUEST = -32700, -32600

@@ -19,8 +19,8 @@ from frontdesk.checkpoints import threads
 from frontdesk.checkpoints.records import Receipt
 from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.errors import Conflict, Invalid, Refusal
-from frontdesk.domain.text.strict_json import checked
 from frontdesk.graph.desk import Desk
+from frontdesk.protocols.strict_json import checked
 
 _UNGUESSABLE, _LONGEST_ID = 16, 255
 

@@ -17,8 +17,15 @@ from frontdesk.checkpoints.records import Approval, Approver, Thread, TurnResult
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Missing, Refusal
-from frontdesk.domain.mcp_serving import answers, failure, new_server, outsiders_retry_key, success, title_of
-from frontdesk.domain.text.strict_json import checked
+from frontdesk.protocols.mcp_server import (
+    answers,
+    failure,
+    new_server,
+    outsiders_retry_key,
+    success,
+    title_of,
+)
+from frontdesk.protocols.strict_json import checked
 
 NAME = "frontdesk"
 

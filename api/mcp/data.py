@@ -9,7 +9,7 @@ from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Call
 from frontdesk.domain.errors import Missing, Refusal
-from frontdesk.domain.mcp_serving import (
+from frontdesk.protocols.mcp_server import (
     SHOWN_BY_KEY,
     answers,
     failure,

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from frontdesk.api.context import Limit, Parts, Staff
 from frontdesk.api.problems import documented
 from frontdesk.checkpoints.paging import Page
-from frontdesk.domain.interfaces.knowledge import Lesson, NewLesson, StoredDocument, Unanswered
+from frontdesk.domain.knowledge import Lesson, NewLesson, StoredDocument, Unanswered
 
 router = APIRouter(tags=["Knowledge"], responses=documented(403))
 

@@ -12,7 +12,7 @@ from frontdesk.checkpoints import approvals, outside_writes
 from frontdesk.checkpoints.paging import Page
 from frontdesk.checkpoints.records import AuditEntry
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.version import VERSION
+from frontdesk.version import VERSION
 
 router = APIRouter(tags=["Oversight"])
 

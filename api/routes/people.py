@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path, Query
 from frontdesk.api.context import Parts, Staff
 from frontdesk.api.problems import documented
 from frontdesk.checkpoints.paging import Page
-from frontdesk.domain.interfaces.people import Erasure, Holdings, Match
+from frontdesk.privacy.interface import Erasure, Holdings, Match
 
 router = APIRouter(tags=["People"])
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body
 
 from frontdesk.api.context import Parts, Staff
 from frontdesk.api.problems import documented
-from frontdesk.domain.interfaces.setup import Change, Clearance, Current, Departure
+from frontdesk.folder.interface import Change, Clearance, Current, Departure
 
 router = APIRouter(tags=["Setup"], responses=documented(403))
 

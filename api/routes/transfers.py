@@ -18,15 +18,8 @@ from frontdesk.api.problems import MEDIA_TYPE, document, documented
 from frontdesk.api.streams import DOCUMENTED, KEEP_ALIVE_SECONDS
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.errors import FrontdeskError
-from frontdesk.domain.interfaces.transfers import (
-    ExportKind,
-    Format,
-    ImportKind,
-    ImportOptions,
-    ImportReport,
-    Stage,
-)
 from frontdesk.domain.text import json_line
+from frontdesk.transfer.interface import ExportKind, Format, ImportKind, ImportOptions, ImportReport, Stage
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from frontdesk.api.context import COUNTED, Anyone, Parts
 from frontdesk.api.problems import documented
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.errors import Missing, SetupError
-from frontdesk.domain.interfaces.speech import Transcript
 from frontdesk.locales import Language
+from frontdesk.speech import Transcript
 
 router = APIRouter(tags=["Voice"])
 

@@ -9,7 +9,7 @@ from frontdesk.api.limits import depth
 from frontdesk.api.problems import STATUSES, document
 from frontdesk.domain.business import Limits
 from frontdesk.domain.errors import Invalid, Refusal
-from frontdesk.domain.text.strict_json import checked, parsed
+from frontdesk.protocols.strict_json import checked, parsed
 
 
 class Unreadable(Refusal):

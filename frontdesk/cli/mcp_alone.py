@@ -14,9 +14,9 @@ from frontdesk.api.problems import problem
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Unauthenticated
-from frontdesk.domain.origins import is_loopback, is_welcome
 from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host
+from frontdesk.protocols.origins import is_loopback, is_welcome
 from frontdesk.toolbox import over_http
 
 PATHS = {"sse": "/sse", "http": "/mcp"}

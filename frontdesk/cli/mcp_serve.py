@@ -12,11 +12,11 @@ from frontdesk.database.presence import new_process_id, present
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import SetupError
-from frontdesk.domain.origins import is_loopback
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.catalog import SERVERS
 from frontdesk.mcp_servers.rooms import set_rooms
 from frontdesk.mcp_servers.serving import Serving
+from frontdesk.protocols.origins import is_loopback
 from frontdesk.service.hosting import host_of
 from frontdesk.service.http_server import Listener, address_of, claim_port
 from frontdesk.service.library import library_of

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import Invalid
-from frontdesk.domain.interfaces.people import Erasure
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.privacy.interface import Erasure
 from frontdesk.privacy.people import People
 
 

@@ -12,7 +12,8 @@ from typing import IO
 
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import Invalid
-from frontdesk.domain.interfaces.transfers import (
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.transfer.interface import (
     ExportKind,
     Format,
     ImportKind,
@@ -22,7 +23,6 @@ from frontdesk.domain.interfaces.transfers import (
     Remark,
     Stage,
 )
-from frontdesk.folder.data_folder import DataFolder
 from frontdesk.transfer.transfers import Files
 
 _SUFFIXES: dict[str, Format] = {".csv": "csv", ".xlsx": "xlsx"}

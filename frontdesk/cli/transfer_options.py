@@ -49,8 +49,8 @@ def import_(
 ) -> None:
     """Load a file: all of it or none, and no row twice."""
     from frontdesk.cli.transfer import import_file
-    from frontdesk.domain.interfaces.transfers import ImportOptions
     from frontdesk.domain.text import storable
+    from frontdesk.transfer.interface import ImportOptions
 
     options = ImportOptions(
         dry_run=dry_run,

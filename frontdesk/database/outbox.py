@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from frontdesk.database.inserting import insert_new
 from frontdesk.database.tables.conversations import threads
 from frontdesk.database.tables.workflows import alerts, mails, runs, webhook_deliveries, webhooks
-from frontdesk.domain.business.workflows import AlertKind
+from frontdesk.domain.business import AlertKind
 from frontdesk.domain.text import storable
 
 EventType = Literal["approval.requested", "approval.decided", "turn.finished", "staff.replied"]

@@ -8,12 +8,12 @@ from itertools import groupby
 from typing import Any
 
 from frontdesk.domain.business import Business
-from frontdesk.domain.business.hours import WEEKDAYS, Hours
 from frontdesk.domain.errors import Conflict, Invalid, SetupError
 from frontdesk.domain.files import editing, read_pasted, write_over
-from frontdesk.domain.interfaces.setup import Change, MeetingRoom, Place, Values
+from frontdesk.domain.hours import WEEKDAYS, Hours
 from frontdesk.domain.text import storable
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.interface import Change, MeetingRoom, Place, Values
 
 Written = dict[str, Any]
 """The file's values as `tomllib` reads them."""

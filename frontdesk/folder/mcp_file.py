@@ -16,8 +16,8 @@ from pydantic import ValidationError
 
 from frontdesk.domain.errors import SetupError
 from frontdesk.domain.files import read_pasted
-from frontdesk.domain.signing import SHORTEST_SECRET
 from frontdesk.domain.text import each_string
+from frontdesk.protocols.signing import SHORTEST_SECRET
 from frontdesk.toolbox.entries import Entry
 
 _VARIABLE = re.compile(r"\$\{(?:(env|input):)?([\w.-]+)(?::-([^}]*))?\}")

@@ -1,8 +1,8 @@
 """Takes a piece of feedback."""
 
 from frontdesk.domain.calls import call_to
+from frontdesk.domain.harm import mentions_harm
 from frontdesk.domain.records.feedback import Feedback
-from frontdesk.domain.safety import mentions_harm
 from frontdesk.jobs import contact
 from frontdesk.jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool
 from frontdesk.understanding.reader import Request

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cached_property
 
-from frontdesk.domain.interfaces.knowledge import Lesson
+from frontdesk.domain.knowledge import Lesson
 from frontdesk.jobs.documents import is_about_allergies
 from frontdesk.lessons.store import id_of
 from frontdesk.mcp_servers.docs.answers import plain_words

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from frontdesk.domain.errors import Conflict, Missing, SetupError
 from frontdesk.domain.files import editing, read_text, write_over
-from frontdesk.domain.interfaces.knowledge import Lesson
+from frontdesk.domain.knowledge import Lesson
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.docs.answers import answer_in, plain_words
 

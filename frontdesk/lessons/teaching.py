@@ -11,7 +11,7 @@ from frontdesk.database.tables.docs import unanswered_questions as questions
 from frontdesk.database.tables.docs import unclear_messages as unclear
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Invalid, Missing
-from frontdesk.domain.interfaces.knowledge import Lesson, NewLesson, Unanswered
+from frontdesk.domain.knowledge import Lesson, NewLesson, Unanswered
 from frontdesk.domain.text import storable
 from frontdesk.lessons.store import Lessons, id_of
 from frontdesk.mcp_servers.docs.answers import answer_file

@@ -12,11 +12,11 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.domain.clock import Clock
 from frontdesk.domain.errors import Conflict, Invalid, Missing
-from frontdesk.domain.interfaces.people import Erasure, Holdings, Match
 from frontdesk.domain.text import storable
 from frontdesk.mcp_servers.work import Work
 from frontdesk.privacy import conversations as erasure
 from frontdesk.privacy import records as personal
+from frontdesk.privacy.interface import Erasure, Holdings, Match
 from frontdesk.privacy.mentions import Traces, require_contact
 
 _PERSON = re.compile(r"customer:[1-9][0-9]{0,9}|(visitor|contact):.+")

@@ -16,8 +16,8 @@ from frontdesk.database.tables.customers import customers, ticket_comments, tick
 from frontdesk.database.tables.feedback import feedback
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.interfaces.people import Match
 from frontdesk.mcp_servers.work import Work
+from frontdesk.privacy.interface import Match
 from frontdesk.privacy.mentions import Traces
 from frontdesk.transfer.exporting.rows import export
 

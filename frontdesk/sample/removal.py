@@ -15,11 +15,11 @@ from frontdesk.database.tables.access import properties
 from frontdesk.database.tables.conversations import turns
 from frontdesk.domain.errors import Conflict, Invalid, SetupError
 from frontdesk.domain.files import editing
-from frontdesk.domain.interfaces.setup import Clearance, Departure
 from frontdesk.domain.text import storable
 from frontdesk.folder.backup import backup
 from frontdesk.folder.business_editor import Written, edit_business
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.interface import Clearance, Departure
 from frontdesk.mcp_servers.docs.answers import plain_words
 from frontdesk.mcp_servers.docs.folder import File, files_in
 from frontdesk.mcp_servers.work import Host

@@ -9,7 +9,6 @@ from frontdesk.api.limits import RateLimit
 from frontdesk.database.engine import Database
 from frontdesk.domain.business import Business
 from frontdesk.domain.clock import Clock
-from frontdesk.domain.interfaces.speech import Transcriber
 from frontdesk.domain.text.secrets import Secrets
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph.observing import Observer
@@ -21,6 +20,7 @@ from frontdesk.service.observers import observers
 from frontdesk.service.readers import Hearing, hearing
 from frontdesk.service.servers import entries_of, open_outside, secrets_of
 from frontdesk.service.speech import transcriber_of
+from frontdesk.speech import Transcriber
 from frontdesk.toolbox.outside import OutsideServer
 
 _SLOW_SERVER_SECONDS = 15

@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.business import Business
 from frontdesk.domain.errors import Conflict, SetupError
-from frontdesk.domain.interfaces.knowledge import Documents, Teaching
-from frontdesk.domain.interfaces.setup import Change, Clearance, Current, Departure
+from frontdesk.domain.knowledge import Documents, Teaching
 from frontdesk.folder.business_editor import Written, apply, edit_business, values_of, version_of
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.interface import Change, Clearance, Current, Departure
 from frontdesk.mcp_servers.work import Host
 from frontdesk.sample import removal
 from frontdesk.understanding.chat.forms import TOPICS

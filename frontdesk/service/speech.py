@@ -6,9 +6,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from frontdesk.domain.interfaces.speech import Transcriber, Transcript
 from frontdesk.service.readers import shared_encoder
 from frontdesk.settings import Settings, revealed
+from frontdesk.speech import Transcriber, Transcript
 from frontdesk.understanding.chat.provider import OPENAI
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from opentelemetry.trace import SpanKind, StatusCode, set_span_in_context
 
 from frontdesk.domain.spans import Span
 from frontdesk.domain.text.secrets import Secrets
-from frontdesk.domain.version import VERSION
 from frontdesk.graph.observing import Observed
 from frontdesk.graph.parts import PLAYED_BY
+from frontdesk.version import VERSION
 
 _AGENT = "frontdesk"
 

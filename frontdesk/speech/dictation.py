@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from typing import Protocol
 
 from frontdesk.domain.errors import Throttled
-from frontdesk.domain.interfaces.speech import Transcript
 from frontdesk.domain.text import storable
+from frontdesk.speech import Transcript
 from frontdesk.speech.sound import Samples, read_wav, speech_in
 
 _LONGEST_LINE = 4

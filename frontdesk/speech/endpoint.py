@@ -8,7 +8,7 @@ import httpx
 import numpy as np
 
 from frontdesk.domain.errors import SetupError
-from frontdesk.domain.origins import is_loopback
+from frontdesk.protocols.origins import is_loopback
 from frontdesk.speech.sound import Samples, as_wav
 
 

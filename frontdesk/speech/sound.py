@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frontdesk.domain.errors import Invalid
-from frontdesk.domain.interfaces.speech import LONGEST_SECONDS
+from frontdesk.speech import LONGEST_SECONDS
 
 Samples = NDArray[np.float32]
 """One channel at `RATE`, between -1 and 1."""

@@ -12,8 +12,8 @@ from frontdesk.domain.business import Limits
 from frontdesk.domain.calls import META_KEY, Call, Envelope, Outcome
 from frontdesk.domain.clock import Clock
 from frontdesk.domain.errors import Invalid, Missing
-from frontdesk.domain.signing import signed
 from frontdesk.domain.text.secrets import Secrets
+from frontdesk.protocols.signing import signed
 from frontdesk.toolbox.faults import NoAnswer, TooSlow, Unreachable
 from frontdesk.toolbox.listing import ToolListing
 from frontdesk.toolbox.outside import OutsideServer

@@ -11,7 +11,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from frontdesk.domain.errors import Invalid
 from frontdesk.domain.text import json_line
-from frontdesk.domain.text.strict_json import checked, parsed
+from frontdesk.protocols.strict_json import checked, parsed
 
 
 class Exchange(Response):

@@ -9,7 +9,11 @@ from frontdesk.database.engine import Database
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import Clock
-from frontdesk.domain.interfaces.transfers import (
+from frontdesk.domain.slots import Opinion
+from frontdesk.folder.business_editor import edit_business
+from frontdesk.folder.data_folder import DataFolder
+from frontdesk.mcp_servers.work import Host, Work
+from frontdesk.transfer.interface import (
     ExportKind,
     Format,
     ImportKind,
@@ -18,10 +22,6 @@ from frontdesk.domain.interfaces.transfers import (
     Progress,
     Transfers,
 )
-from frontdesk.domain.slots import Opinion
-from frontdesk.folder.business_editor import edit_business
-from frontdesk.folder.data_folder import DataFolder
-from frontdesk.mcp_servers.work import Host, Work
 
 if TYPE_CHECKING:
     from frontdesk.understanding.opinions import OpinionReader

@@ -9,8 +9,8 @@ from frontdesk.checkpoints import handover
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Missing, SetupError
+from frontdesk.domain.harm import mentions_harm
 from frontdesk.domain.records.feedback import FeedbackDetail, FollowUp, Plan, Severity
-from frontdesk.domain.safety import mentions_harm
 from frontdesk.locales import LANGUAGES
 from frontdesk.services import Services
 from frontdesk.understanding.detection import detect_language

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from frontdesk.database.outbox import alert_staff
 from frontdesk.database.tables.workflows import runs
-from frontdesk.domain.business.workflows import AlertKind
+from frontdesk.domain.business import AlertKind
 from frontdesk.domain.errors import Refusal
 from frontdesk.domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, SEND_REPLY
 from frontdesk.services import Services

@@ -9,8 +9,7 @@ import sqlalchemy as sa
 from frontdesk.database.engine import lock
 from frontdesk.database.outbox import queue_run
 from frontdesk.database.tables.access import properties
-from frontdesk.domain.business import Business
-from frontdesk.domain.business.workflows import WEEKDAYS, Weekday
+from frontdesk.domain.business import WEEKDAYS, Business, Weekday
 
 DAILY_ANALYSIS, WEEKLY_REPORT = "daily_analysis", "weekly_report"
 

@@ -10,8 +10,8 @@ from frontdesk.database.outbox import alert_staff
 from frontdesk.database.searching import contains, equals
 from frontdesk.database.tables.customers import customers, ticket_comments, tickets
 from frontdesk.domain.errors import Missing
+from frontdesk.domain.harm import mentions_harm
 from frontdesk.domain.records.customers import Comment, History, Ticket, Tickets, WholeTicket
-from frontdesk.domain.safety import mentions_harm
 from frontdesk.domain.slots import Priority
 from frontdesk.mcp_servers.arguments import Count, Day, Name, Number, Words
 from frontdesk.mcp_servers.customers.accounts import fetch_customer

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from frontdesk.domain.errors import Conflict, Invalid, Missing
 from frontdesk.domain.files import editing, write_over
-from frontdesk.domain.interfaces.knowledge import StoredDocument
+from frontdesk.domain.knowledge import StoredDocument
 from frontdesk.mcp_servers.docs.folder import STAFF, File, files_in, is_litter, why_unread
 from frontdesk.mcp_servers.docs.formats.blocks import Unreadable
 from frontdesk.mcp_servers.docs.formats.readers import read_blocks

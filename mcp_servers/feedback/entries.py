@@ -10,8 +10,8 @@ from frontdesk.database.outbox import alert_staff, queue_run
 from frontdesk.database.tables.feedback import feedback as entries
 from frontdesk.database.tables.feedback import feedback_topics
 from frontdesk.domain.errors import Missing
+from frontdesk.domain.harm import mentions_harm
 from frontdesk.domain.records.feedback import NEGATIVE_FEEDBACK_ALERT, Feedback, FeedbackList
-from frontdesk.domain.safety import mentions_harm
 from frontdesk.domain.slots import Opinion, Sentiment
 from frontdesk.mcp_servers.arguments import Count, Name, Number, Words
 from frontdesk.mcp_servers.customers import fetch_customer

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from frontdesk.database.tables.feedback import feedback, feedback_topics
 from frontdesk.domain.errors import Invalid
-from frontdesk.domain.interfaces.subjects import Subjects
 from frontdesk.domain.records.figures import Filters
 from frontdesk.domain.slots import Period, Sentiment
+from frontdesk.domain.subjects import Subjects
 from frontdesk.mcp_servers.feedback.entries import ANONYMOUS
 from frontdesk.mcp_servers.work import Work
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 import sqlalchemy as sa
 
 from frontdesk.database.tables.feedback import feedback, feedback_topics
-from frontdesk.domain.interfaces.subjects import Group
 from frontdesk.domain.records.figures import Quote, Recurring, excerpt
 from frontdesk.domain.slots import Period, Sentiment
+from frontdesk.domain.subjects import Group
 from frontdesk.mcp_servers.feedback.filters import NEWEST, Row, Selection
 from frontdesk.mcp_servers.work import Work
 

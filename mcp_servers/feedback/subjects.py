@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from frontdesk.database.tables.feedback import feedback
-from frontdesk.domain.interfaces.subjects import Entry, Groups
 from frontdesk.domain.records.figures import Filters
 from frontdesk.domain.slots import Period
+from frontdesk.domain.subjects import Entry, Groups
 from frontdesk.mcp_servers.feedback.filters import NEWEST, PERSON, Query, Selection
 from frontdesk.mcp_servers.work import Host, Work
 

@@ -5,9 +5,9 @@ import json
 from openpyxl import load_workbook
 
 from frontdesk.cli.transfer import export_file, import_file
-from frontdesk.domain.interfaces.transfers import ImportOptions
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import Settings
+from frontdesk.transfer.interface import ImportOptions
 from frontdesk.transfer.transfers import Files
 from tests.desk import answer
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from frontdesk.speech.sound import RATE, as_wav
 from tests.desk import answer
-from tests.speech import spoken, transcribing_provider
+from tests.speech.recordings import spoken, transcribing_provider
 
 
 async def test_a_visitors_speech_goes_to_the_provider_within_limits(open_desk):

@@ -4,7 +4,7 @@ from playwright.async_api import expect
 
 from frontdesk.speech.sound import RATE, read_wav
 from tests.browser.staffing import open_console
-from tests.speech import transcribing_provider
+from tests.speech.recordings import transcribing_provider
 
 REVIEWS = (
     "Date,Guest,<img src=x> Notes,Comment,Stars,Branch\n"

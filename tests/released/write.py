@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from frontdesk.domain.version import VERSION
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import Settings
+from frontdesk.version import VERSION
 from tests.desk import STAFF_KEY, Clock, Desk, Person, answer, running
 
 BUSINESS = """name = "An invented reading room"

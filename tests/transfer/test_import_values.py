@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frontdesk.domain.text.spreadsheets import guarded, unguarded
+from frontdesk.transfer.formulas import guarded, unguarded
 from frontdesk.transfer.importing.dates import moment_of
 from frontdesk.transfer.importing.ratings import STARS, Scale, read_rating, scale_in
 from frontdesk.transfer.importing.remarks import Unreadable

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from openpyxl import Workbook
 
-from frontdesk.domain.interfaces.transfers import ImportOptions
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import Settings
+from frontdesk.transfer.interface import ImportOptions
 from frontdesk.transfer.transfers import Files
 from tests.desk import Clock
 

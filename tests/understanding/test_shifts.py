@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from evals.slots import BUSINESS
-from frontdesk.domain.business.hours import USUAL_HOURS, Hours
+from frontdesk.domain.hours import USUAL_HOURS, Hours
 from frontdesk.understanding.reader import Situation
 from frontdesk.understanding.slots import read_slots
 from frontdesk.understanding.times import merge, read_when, resolve

@@ -2,7 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
-from frontdesk.domain.business.hours import USUAL_HOURS, Hours
+from frontdesk.domain.hours import USUAL_HOURS, Hours
 from frontdesk.domain.slots import ClockTime, Period, When
 from frontdesk.understanding.grammar.message import Message
 from frontdesk.understanding.times import Span, merge, read_when, resolve

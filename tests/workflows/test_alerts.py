@@ -6,7 +6,7 @@ from pydantic import SecretStr
 
 from frontdesk.database.outbox import queue_mail
 from frontdesk.database.tables.workflows import alerts as stored
-from frontdesk.domain.business.workflows import AlertKind
+from frontdesk.domain.business import AlertKind
 from frontdesk.workflows.alert_wording import message
 from tests.desk import answer
 from tests.mailbox import open_endpoint

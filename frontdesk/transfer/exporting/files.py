@@ -9,9 +9,9 @@ from datetime import datetime
 from typing import IO, Any
 
 from frontdesk.domain.errors import Invalid
-from frontdesk.domain.interfaces.transfers import Format
 from frontdesk.domain.text import json_line
-from frontdesk.domain.text.spreadsheets import guarded
+from frontdesk.transfer.formulas import guarded
+from frontdesk.transfer.interface import Format
 
 Records = Iterable[dict[str, Any]]
 

@@ -16,13 +16,13 @@ import sqlalchemy as sa
 from frontdesk.database.rows import each_row
 from frontdesk.database.tables.customers import customers
 from frontdesk.database.tables.imports import imported_customers
-from frontdesk.domain.interfaces.transfers import ImportKind
 from frontdesk.transfer.importing.fields import FIELDS
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rows import Spool
 from frontdesk.transfer.importing.storing import KINDS, Marks, mark
 from frontdesk.transfer.importing.values import Record
 from frontdesk.transfer.importing.vocabulary import listed, plain, squeezed
+from frontdesk.transfer.interface import ImportKind
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 
-from frontdesk.domain.interfaces.transfers import Choice, Column, ImportKind
 from frontdesk.transfer.importing.dates import is_clock, is_date, read_date
 from frontdesk.transfer.importing.fields import (
     FIELDS,
@@ -20,6 +19,7 @@ from frontdesk.transfer.importing.ratings import read_rating
 from frontdesk.transfer.importing.remarks import Remarks, Unreadable, shortened
 from frontdesk.transfer.importing.rows import ColumnMap, Row, field_named, find_field, is_nothing, split
 from frontdesk.transfer.importing.vocabulary import listed, meanings, pattern, plain, squeezed
+from frontdesk.transfer.interface import Choice, Column, ImportKind
 
 _MOST_CHOICES = 12
 _NOT_WORDS = re.compile(r'[\d\s.,/:%+-]+|https?://\S+|\[\{".*\}\]')

@@ -8,7 +8,6 @@ from datetime import UTC, tzinfo
 from statistics import fmean
 
 from frontdesk.domain.business import Business
-from frontdesk.domain.interfaces.transfers import Choice, DateOrder, ImportOptions
 from frontdesk.domain.slots import Opinion
 from frontdesk.transfer.importing.columns import Columns
 from frontdesk.transfer.importing.dates import ORDERS, read_date
@@ -17,6 +16,7 @@ from frontdesk.transfer.importing.ratings import STARS, Scale, read_rating, scal
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rows import Cells, Row
 from frontdesk.transfer.importing.vocabulary import pattern, plain, squeezed
+from frontdesk.transfer.interface import Choice, DateOrder, ImportOptions
 
 ReadOpinions = Callable[[Sequence[str]], list[Opinion]]
 

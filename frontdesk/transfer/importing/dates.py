@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from frontdesk.domain.interfaces.transfers import DateOrder
 from frontdesk.transfer.importing.remarks import Unreadable
 from frontdesk.transfer.importing.vocabulary import listed, meanings, plain
+from frontdesk.transfer.interface import DateOrder
 
 ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first", "year-first")
 

@@ -7,8 +7,8 @@ from enum import IntEnum
 from functools import cache
 from typing import Literal
 
-from frontdesk.domain.interfaces.transfers import ImportKind
 from frontdesk.transfer.importing.vocabulary import listed, pattern, plain, squeezed
+from frontdesk.transfer.interface import ImportKind
 
 Shape = Literal[
     "words", "name", "label", "id", "rating", "moment", "clock", "location", "choice",

@@ -12,7 +12,6 @@ from typing import IO, Any
 
 from frontdesk.database.engine import Database
 from frontdesk.domain.business import Business
-from frontdesk.domain.interfaces.transfers import ImportKind, ImportOptions, ImportReport, Progress, Stage
 from frontdesk.domain.slots import Opinion
 from frontdesk.mcp_servers.feedback.entries import weighed
 from frontdesk.transfer.importing.checking import Checker, Ledger, recall, to_store
@@ -25,6 +24,7 @@ from frontdesk.transfer.importing.rows import Cells, Row, Spool, Style
 from frontdesk.transfer.importing.storing import KINDS, count_receipts, store
 from frontdesk.transfer.importing.tables import is_total, open_table
 from frontdesk.transfer.importing.values import Record, Values
+from frontdesk.transfer.interface import ImportKind, ImportOptions, ImportReport, Progress, Stage
 
 _SAMPLE = 300
 _TELL_EVERY = 500

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from frontdesk import locales
-from frontdesk.domain.interfaces.transfers import Choice, ImportReport, Remark
 from frontdesk.domain.text import storable
+from frontdesk.transfer.interface import Choice, ImportReport, Remark
 
 _MOST_PROBLEMS, _MOST_LINES, _LONGEST_QUOTE = 100, 5, 60
 

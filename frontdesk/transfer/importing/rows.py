@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Generic, NamedTuple, TypeVar
 
-from frontdesk.domain.interfaces.transfers import ImportOptions
 from frontdesk.domain.text import storable
-from frontdesk.domain.text.spreadsheets import unguarded
+from frontdesk.transfer.formulas import unguarded
 from frontdesk.transfer.importing.fields import Field
 from frontdesk.transfer.importing.remarks import Place, Unreadable
 from frontdesk.transfer.importing.vocabulary import listed, squeezed
+from frontdesk.transfer.interface import ImportOptions
 
 T = TypeVar("T")
 

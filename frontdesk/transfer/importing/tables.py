@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import IO
 
-from frontdesk.domain.interfaces.transfers import Choice, ImportOptions, ImportReport
 from frontdesk.transfer.importing.dates import is_date
 from frontdesk.transfer.importing.fields import FIELDS, Likeness, likeness, names_a_field
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
@@ -21,6 +20,7 @@ from frontdesk.transfer.importing.text_files import (
     lines_of,
 )
 from frontdesk.transfer.importing.vocabulary import listed, squeezed
+from frontdesk.transfer.interface import Choice, ImportOptions, ImportReport
 
 _FIRST = 200
 _EVERY_SHEET = "*"

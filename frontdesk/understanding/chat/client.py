@@ -15,8 +15,8 @@ from langchain_core.messages import AIMessageChunk, BaseMessage, ChatMessage
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 
-from frontdesk.domain.origins import is_loopback
 from frontdesk.domain.usage import Usage
+from frontdesk.protocols.origins import is_loopback
 from frontdesk.understanding.chat.completion import Completion, Message
 from frontdesk.understanding.chat.faults import BrokenOff
 

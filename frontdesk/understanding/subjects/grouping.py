@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from frontdesk.domain.interfaces.subjects import Group
+from frontdesk.domain.subjects import Group
 from frontdesk.understanding.classifier import Matrix, unit
 from frontdesk.understanding.subjects.remarks import Remark
 from frontdesk.understanding.subjects.words import Term

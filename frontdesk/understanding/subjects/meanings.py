@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from frontdesk.domain.interfaces.subjects import Group
+from frontdesk.domain.subjects import Group
 from frontdesk.understanding.classifier import Matrix, unit
 from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.encoder import DIMENSIONS, Encoder

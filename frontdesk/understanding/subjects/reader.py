@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from frontdesk.domain.business import Business
 from frontdesk.domain.errors import SetupError
-from frontdesk.domain.interfaces.subjects import Entry, Groups, Mentions
 from frontdesk.domain.slots import Sentiment
+from frontdesk.domain.subjects import Entry, Groups, Mentions
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.opinion_examples import TOPICS
 from frontdesk.understanding.opinion_words import Lexicon

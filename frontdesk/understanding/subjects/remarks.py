@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from frontdesk.domain.interfaces.subjects import Entry
 from frontdesk.domain.slots import Sentiment
+from frontdesk.domain.subjects import Entry
 from frontdesk.understanding.clauses import Clause, clauses
 from frontdesk.understanding.opinion_examples import TOPICS
 from frontdesk.understanding.opinion_words import Lexicon, Word, normalise

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from frontdesk.domain.business.hours import Hours
+from frontdesk.domain.hours import Hours
 from frontdesk.domain.slots import ClockTime, When
 from frontdesk.understanding.times.clocks import HOUR, gap, reading_in, readings
 from frontdesk.understanding.times.merging import shifted

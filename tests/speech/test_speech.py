@@ -7,7 +7,7 @@ from frontdesk.speech.dictation import Dictation
 from frontdesk.speech.sound import RATE, WINDOW_SECONDS, as_wav, read_wav, speech_in
 from frontdesk.speech.whisper import Whisper
 from frontdesk.understanding.encoder import Encoder
-from tests.speech import spoken
+from tests.speech.recordings import spoken
 
 WORDS = "The coffee was cold and the service was very slow today."
 

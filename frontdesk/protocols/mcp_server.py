@@ -10,7 +10,7 @@ from mcp.server.lowlevel import Server
 
 from frontdesk.domain.calls import META_KEY, REFUSAL_KEY
 from frontdesk.domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal
-from frontdesk.domain.version import VERSION
+from frontdesk.version import VERSION
 
 log = logging.getLogger(__name__)
 

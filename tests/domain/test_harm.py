@@ -1,6 +1,6 @@
 import pytest
 
-from frontdesk.domain.safety import mentions_harm
+from frontdesk.domain.harm import mentions_harm
 
 HARM = """
 I was sick all night after the chicken wrap

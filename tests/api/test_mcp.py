@@ -14,10 +14,10 @@ from mcp.client.streamable_http import streamable_http_client
 
 from frontdesk.domain.business import Business
 from frontdesk.domain.calls import META_KEY
-from frontdesk.domain.mcp_serving import RETRY_KEY
 from frontdesk.mcp_servers import prompt_book
 from frontdesk.mcp_servers.catalog import SERVERS
 from frontdesk.mcp_servers.hints import hints_of
+from frontdesk.protocols.mcp_server import RETRY_KEY
 from tests.desk import MONDAY_MORNING, STAFF_KEY, answer
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from frontdesk.domain.interfaces.knowledge import Documents, Teaching
+from frontdesk.domain.knowledge import Documents, Teaching
 from frontdesk.locales import Language
 
 Short = Annotated[str, Field(max_length=200)]

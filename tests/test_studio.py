@@ -27,9 +27,9 @@ def studio_shell(folder):
         "LANGGRAPH_CLI_NO_ANALYTICS": "1",
         "LANGGRAPH_NO_VERSION_CHECK": "1",
         "LANGSMITH_TRACING": "false",
-        "FRONTDESK_JOBS": str(Path(__file__).parents[2] / "examples" / "catering.py"),
+        "FRONTDESK_JOBS": str(Path(__file__).parents[1] / "examples" / "catering.py"),
     }
-    shutil.copy(Path(__file__).parents[2] / "langgraph.json", folder)
+    shutil.copy(Path(__file__).parents[1] / "langgraph.json", folder)
     return shell
 
 

@@ -1,1 +1,0 @@
-"""What a folder is handed by `frontdesk/`, since it may not import the code behind it."""

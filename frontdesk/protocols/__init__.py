@@ -1,0 +1,1 @@
+"""What the servers and clients share on the wire: MCP's shapes, signatures, origins and strict JSON."""
