@@ -25,11 +25,12 @@ test: .venv/.extras
 	@$(BIN)/python -c 'from frontdesk.domain.business import Business; from frontdesk.service.readers import embedded; embedded(Business()).load()'
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --database $(DATABASE) $(ARGS)
 
-lint: .venv/.extras | $(LINKS)
+lint: .venv/.extras .venv/eslint/.installed | $(LINKS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	.venv/eslint/node_modules/.bin/eslint --max-warnings 0 .
 
 # DATA names a folder of public evaluation sets. Without it, only the project's own cases are scored.
 eval: .venv/.product
@@ -54,6 +55,11 @@ $(LINKS):
 	@$(AEGRA_PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 12) and "Aegra needs Python 3.12 or newer. Name one: make bench AEGRA_PYTHON=python3.13")'
 	$(AEGRA_PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+.venv/eslint/.installed: Makefile | $(BIN)/python
+	npm install --prefix $(@D) --no-audit --no-fund --no-package-lock --loglevel error \
+		eslint@10.17.0 @eslint/js@10.0.1 globals@17.15.1
 	@touch $@
 
 .venv/reference/.installed: | $(BIN)/python
