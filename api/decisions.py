@@ -1,4 +1,4 @@
-"""A decision on an approval, as every door takes it."""
+"""A decision on an approval, as HTTP, WebSocket, MCP and A2A all take it."""
 
 from typing import Any, Literal
 

@@ -1,4 +1,4 @@
-"""What every door to the desk calls: say something, decide, cancel; read, take over or erase a thread."""
+"""What every protocol and command calls: say something, decide, cancel; read, take over or erase a thread."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from frontdesk.graph.trace import Trace, trace_of
 from frontdesk.services import Services
 
 Also = Callable[[sa.Connection, Receipt], None]
-"""A door's own change, made in the transaction that stores the turn."""
+"""A protocol's own change, made in the transaction that stores the turn."""
 
 
 class Desk:

@@ -160,7 +160,7 @@ def _derived(
 
 
 def _turns_of(task_id: str, taken: Iterable[sa.Row[Any]], sent: Rows, asked: Rows) -> Rows:
-    """Those sent to it, those that decide its approvals, and an answer that came by another door."""
+    """Those sent to it, those that decide its approvals, and an answer that came by another protocol."""
     members = {message.turn_id for message in sent if message.task_id == task_id}
     over_a2a = {message.turn_id for message in sent}
     own: list[sa.Row[Any]] = []

@@ -11,7 +11,7 @@ from frontdesk.api.context import Parts
 from frontdesk.api.origins import check_origin
 from frontdesk.api.problems import document
 from frontdesk.api.websocket import frames
-from frontdesk.api.websocket.connection import FAULT, HungUp, Line
+from frontdesk.api.websocket.connection import FAULT, Connection, HungUp
 from frontdesk.api.websocket.subscriptions import Following
 from frontdesk.checkpoints import threads
 from frontdesk.database.faults import Unavailable
@@ -39,57 +39,61 @@ async def connect(socket: WebSocket, service: Parts) -> None:
             raise Unauthenticated("Send the credential as `Authorization: Bearer …`.", "wrong_credential")
         await service.credentials.caller(credential := credential.strip())
     await socket.accept()
-    line = Line(socket, credential)
+    connection = Connection(socket, credential)
     try:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(_keep_checking(line))
-            await _Conversation(line, Following(line, tasks)).run()
+            tasks.create_task(_keep_checking(connection))
+            await _Conversation(connection, Following(connection, tasks)).run()
     except* HungUp as ended:
         if isinstance(first := ended.exceptions[0], HungUp) and first.code:
-            await line.close(first.code, first.reason)
+            await connection.close(first.code, first.reason)
     except* Exception:
         log.exception("A WebSocket failed.")
-        await line.close(FAULT, "fault")
+        await connection.close(FAULT, "fault")
 
 
-async def _keep_checking(line: Line) -> None:
+async def _keep_checking(connection: Connection) -> None:
     """So that even a silent socket is closed once its credential is no longer good."""
     while True:
         await asyncio.sleep(_IDLE_CHECK_SECONDS)
         with suppress(Unavailable):
-            await line.caller()
+            await connection.caller()
 
 
 class _Conversation:
-    def __init__(self, line: Line, following: Following) -> None:
-        self._line, self._following = line, following
+    def __init__(self, connection: Connection, following: Following) -> None:
+        self._connection, self._following = connection, following
         self._has_acted = False
 
     async def run(self) -> None:
         while True:
-            sent, ref = await self._line.receive(), None
+            sent, ref = await self._connection.receive(), None
             try:
-                fields = frames.fields_in(sent, self._line.service.desk.services.business.limits)
+                fields = frames.fields_in(sent, self._connection.service.desk.services.business.limits)
                 ref = fields.get("ref")
                 await self._take(frames.frame_of(fields))
             except Refusal as refusal:
-                await self._line.send("problem", frames.problem_of(refusal), ref=ref)
+                await self._connection.send("problem", frames.problem_of(refusal), ref=ref)
             except Unavailable as error:
                 log.warning("%s", error)
-                await self._line.send("problem", document(503, error.public, "unavailable"), ref=ref)
+                await self._connection.send("problem", document(503, error.public, "unavailable"), ref=ref)
 
     async def _take(self, frame: frames.Frame) -> None:
         if isinstance(frame, frames.Auth):
             caller = await self._sign_in(frame.token)
-            return await self._line.send("ready", caller.model_dump(), ref=frame.ref)
-        caller, desk, following = await self._line.caller(), self._line.service.desk, self._following
+            return await self._connection.send("ready", caller.model_dump(), ref=frame.ref)
+        caller, desk, following = (
+            await self._connection.caller(),
+            self._connection.service.desk,
+            self._following,
+        )
         reached, receipt = dict(following.reached), None
         match frame:
             case frames.Ping():
-                return await self._line.send("pong", {}, ref=frame.ref)
+                return await self._connection.send("pong", {}, ref=frame.ref)
             case frames.Chat():
-                client = self._line.socket.client
-                self._line.service.rate_limit.count(client.host if client else "")
+                client = self._connection.socket.client
+                self._connection.service.rate_limit.count(client.host if client else "")
                 receipt = await desk.say(
                     caller, frame.message, frame.thread_id, frame.idempotency_key, frame.location
                 )
@@ -115,19 +119,19 @@ class _Conversation:
 
     async def _acknowledge(self, frame: frames.Frame, data: dict[str, Any]) -> None:
         if frame.ref is not None:
-            await self._line.send("ack", data, ref=frame.ref)
+            await self._connection.send("ack", data, ref=frame.ref)
 
     async def _sign_in(self, token: str) -> Caller:
         """A wrong token closes the socket: what was sent behind it must not run as someone else."""
-        line = self._line
+        connection = self._connection
         # As a header would bring it.
-        offered = Line(line.socket, token.encode().decode("latin-1"))
+        offered = Connection(connection.socket, token.encode().decode("latin-1"))
         try:
             caller = await offered.caller()
         except Unavailable:
             raise HungUp(FAULT, "unavailable") from None
-        earlier = await line.caller()
+        earlier = await connection.caller()
         if caller != earlier and (self._has_acted or earlier != ANONYMOUS):
             raise Conflict("A socket keeps one caller. Open another to change.", "other_caller")
-        line.credential = offered.credential
+        connection.credential = offered.credential
         return caller

@@ -23,7 +23,7 @@ class HungUp(Exception):
         self.code, self.reason = code, reason
 
 
-class Line:
+class Connection:
     def __init__(self, socket: WebSocket, credential: str | None) -> None:
         self.socket, self.credential = socket, credential
         self._sending = asyncio.Lock()

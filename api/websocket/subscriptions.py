@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import aclosing, suppress
 
 from frontdesk.api.streams import WITHIN_A_TURN
-from frontdesk.api.websocket.connection import Line
+from frontdesk.api.websocket.connection import Connection
 from frontdesk.checkpoints import events, threads
 from frontdesk.checkpoints.records import Event, Receipt
 from frontdesk.database.faults import Unavailable
@@ -16,8 +16,8 @@ _RETRY_SECONDS = 0.5
 
 
 class Following:
-    def __init__(self, line: Line, tasks: asyncio.TaskGroup) -> None:
-        self._line, self._tasks = line, tasks
+    def __init__(self, connection: Connection, tasks: asyncio.TaskGroup) -> None:
+        self._connection, self._tasks = connection, tasks
         self._readers: dict[str, asyncio.Task[None]] = {}
         self.reached: dict[str, int] = {}
         """For each thread, the id of the last event that was sent."""
@@ -26,7 +26,7 @@ class Following:
         self.stop(thread_id)
         if len(self._readers) >= MOST_THREADS:
             self.stop(stalest := next(iter(self._readers)))
-            await self._line.send("unfollowed", {"code": "too_many_threads"}, thread_id=stalest)
+            await self._connection.send("unfollowed", {"code": "too_many_threads"}, thread_id=stalest)
         self.reached[thread_id] = last_seen
         self._readers[thread_id] = self._tasks.create_task(self._follow(thread_id))
 
@@ -46,7 +46,7 @@ class Following:
         passed = self.reached[thread_id]
         self.stop(thread_id)
         try:
-            database = self._line.service.desk.services.database
+            database = self._connection.service.desk.services.database
             while batch := await database.read(events.after, thread_id, last_seen, receipt.number):
                 for event in batch:
                     if event.id <= passed:
@@ -66,10 +66,10 @@ class Following:
                 await asyncio.sleep(_RETRY_SECONDS)
         except Missing as refusal:
             del self._readers[thread_id], self.reached[thread_id]
-            await self._line.send("unfollowed", {"code": refusal.code}, thread_id=thread_id)
+            await self._connection.send("unfollowed", {"code": refusal.code}, thread_id=thread_id)
 
     async def _read(self, thread_id: str) -> None:
-        feed = self._line.service.desk.feed.of_thread(thread_id, self.reached[thread_id], follow=True)
+        feed = self._connection.service.desk.feed.of_thread(thread_id, self.reached[thread_id], follow=True)
         async with aclosing(feed) as news:
             async for event in news:
                 if event.kind not in WITHIN_A_TURN:
@@ -78,8 +78,8 @@ class Following:
                 self.reached[thread_id] = event.id
 
     async def _check(self, thread_id: str) -> None:
-        caller = await self._line.caller()
-        await self._line.service.desk.services.database.read(threads.find, caller, thread_id)
+        caller = await self._connection.caller()
+        await self._connection.service.desk.services.database.read(threads.find, caller, thread_id)
 
     async def _send(self, thread_id: str, event: Event) -> None:
-        await self._line.send(event.kind, event.data, id=event.id, thread_id=thread_id)
+        await self._connection.send(event.kind, event.data, id=event.id, thread_id=thread_id)

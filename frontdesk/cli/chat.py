@@ -4,12 +4,14 @@ import asyncio
 import sys
 import threading
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
 import httpx
+import typer
 
 from frontdesk.cli.client import Choice, Client, InProcess, OverHttp
 from frontdesk.cli.init import start_if_new
+from frontdesk.cli.options import Data, Verbose, open_folder, run
 from frontdesk.cli.terminal import Terminal
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import system_clock
@@ -19,6 +21,28 @@ from frontdesk.folder.data_folder import DataFolder
 
 _CHOICES: dict[str, Choice] = {"a": "approve", "allow": "approve", "d": "reject", "deny": "reject"}
 _LEAVE = ("/quit", "/exit", "quit", "exit")
+
+
+def command(
+    url: Annotated[
+        str | None, typer.Option(help="A running service. Without it: in this process, as staff.")
+    ] = None,
+    thread: Annotated[str | None, typer.Option(metavar="ID", help="Go on with this thread.")] = None,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="FRONTDESK_TOKEN", help="For --url: a staff key or a customer's token."),
+    ] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Show the hand-offs inside each turn.")] = False,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    folder = open_folder(data, verbose)
+
+    run(
+        chat_over_http(url, token, thread, trace=trace)
+        if url
+        else chat_in_process(folder, thread, trace=trace)
+    )
 
 
 async def chat_in_process(folder: DataFolder, thread_id: str | None, *, trace: bool) -> None:

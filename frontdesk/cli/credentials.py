@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Annotated
+
+import typer
 
 from frontdesk.access import keys as credentials
 from frontdesk.access.credentials import Credentials
+from frontdesk.cli.options import Data, Verbose, open_folder
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.customers import fetch_customer
 from frontdesk.mcp_servers.work import Work
+
+key_group = typer.Typer()
 
 
 @contextmanager
@@ -20,7 +26,13 @@ def _owners_work(folder: DataFolder, *, write: bool) -> Iterator[Work]:
         yield Work(connection, OWNER, business, system_clock())
 
 
-def print_token(folder: DataFolder, customer_id: int, days: float) -> None:
+def token_command(
+    customer_id: Annotated[int, typer.Option("--customer", metavar="ID", min=1, max=2**31 - 1)],
+    days: Annotated[float, typer.Option(min=0, max=3650, help="How long it lasts.")] = 30,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    folder = open_folder(data, verbose)
     business = folder.business()
     with folder.database() as database:
         with database.transaction() as connection:
@@ -30,20 +42,26 @@ def print_token(folder: DataFolder, customer_id: int, days: float) -> None:
         print(signer.for_customer(customer_id, timedelta(days=days)).token)
 
 
-def add_key(folder: DataFolder, name: str) -> None:
-    with _owners_work(folder, write=True) as work:
+@key_group.command("add")
+def add_key(name: str, data: Data = None, verbose: Verbose = False) -> None:
+    """Print a new staff key. Only its hash is kept."""
+    with _owners_work(open_folder(data, verbose), write=True) as work:
         key = credentials.add_key(work.connection, name, work.now)
     print(key)
 
 
-def revoke_key(folder: DataFolder, name: str) -> None:
-    with _owners_work(folder, write=True) as work:
+@key_group.command("revoke")
+def revoke_key(name: str, data: Data = None, verbose: Verbose = False) -> None:
+    """Revoke a key at once."""
+    with _owners_work(open_folder(data, verbose), write=True) as work:
         credentials.revoke_key(work.connection, name, work.now)
     print(f'Revoked the key "{name}".')
 
 
-def list_keys(folder: DataFolder) -> None:
-    with _owners_work(folder, write=False) as work:
+@key_group.command("list")
+def list_keys(data: Data = None, verbose: Verbose = False) -> None:
+    """List the named keys."""
+    with _owners_work(open_folder(data, verbose), write=False) as work:
         for key in credentials.list_keys(work.connection):
             revoked = f", revoked {work.written(key.revoked_at)}" if key.revoked_at else ""
             print(f"{key.name}: made {work.written(key.created_at)}{revoked}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from frontdesk.cli.options import Data, Verbose, open_folder, run
 from frontdesk.database.engine import Database
 from frontdesk.database.faults import Unavailable
 from frontdesk.database.schema import KNOWN_VERSIONS, stored_format
@@ -32,6 +33,11 @@ Check = Callable[[DataFolder], Awaitable[str]]
 _MB = 10**6
 _LEAST_FREE = 100 * _MB
 _ENCODER_NEEDS = 600 * _MB
+
+
+def command(data: Data = None, verbose: Verbose = False) -> None:
+
+    run(doctor(lambda: open_folder(data, verbose)))
 
 
 async def doctor(open_folder: Callable[[], DataFolder]) -> None:

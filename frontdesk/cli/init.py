@@ -3,9 +3,15 @@
 import shlex
 import sys
 
+from frontdesk.cli.options import Data, Verbose, open_folder
 from frontdesk.domain.errors import SetupError
 from frontdesk.domain.files import write_new
 from frontdesk.folder.data_folder import STARTER, DataFolder
+
+
+def command(data: Data = None, verbose: Verbose = False) -> None:
+
+    init(open_folder(data, verbose))
 
 
 def init(folder: DataFolder) -> None:

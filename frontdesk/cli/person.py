@@ -3,12 +3,53 @@
 import os
 import sys
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from frontdesk.cli.options import Data, Verbose, open_folder, run
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import Invalid
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.privacy.interface import Erasure
 from frontdesk.privacy.people import People
+
+group = typer.Typer()
+
+Customer = Annotated[int | None, typer.Option(metavar="ID", min=1)]
+Visitor = Annotated[str | None, typer.Option(metavar="ID", help="A thread's owner, or the thread's id.")]
+Contact = Annotated[str | None, typer.Option(metavar="EMAIL_OR_PHONE", help="Whoever has or gave it.")]
+
+
+@group.command()
+def export(
+    customer: Customer = None,
+    visitor: Visitor = None,
+    contact: Contact = None,
+    output: Annotated[Path | None, typer.Option(help="A file to write, in place of standard output.")] = None,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Write all that is held on the person, as JSON."""
+
+    run(export_person(open_folder(data, verbose), named(customer, visitor, contact), output))
+
+
+@group.command()
+def erase(
+    customer: Customer = None,
+    visitor: Visitor = None,
+    contact: Contact = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first, even at a terminal.")] = False,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    """Erase all that is held on the person, bookings included."""
+
+    who = named(customer, visitor, contact)
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f"Erase {who}, for good?", abort=True)
+    run(erase_person(open_folder(data, verbose), who))
 
 
 def named(customer: int | None, visitor: str | None, contact: str | None) -> str:

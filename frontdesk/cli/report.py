@@ -3,18 +3,42 @@
 import sys
 from datetime import date
 from pathlib import Path
+from typing import Annotated, Literal
 
+import typer
+
+from frontdesk.cli.options import Data, Verbose, open_folder, run
 from frontdesk.database.presence import new_process_id, present
 from frontdesk.domain.caller import OWNER
-from frontdesk.domain.clock import Clock
+from frontdesk.domain.clock import Clock, system_clock
 from frontdesk.domain.errors import FrontdeskError, Invalid, SetupError
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.service.assembly import open_services
 from frontdesk.service.automation import engine_of
 from frontdesk.service.readers import Hearing
 from frontdesk.workflows.runs import report_of
+from frontdesk.workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".markdown": "markdown", ".txt": "markdown"}
+
+
+def command(
+    period: Literal["daily", "weekly"],
+    day: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="The last day to cover. [default: yesterday]")
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Also write it to a .html or .md file. Repeatable."
+        ),
+    ] = None,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+
+    workflow = DAILY_ANALYSIS if period == "daily" else WEEKLY_REPORT
+    run(report(open_folder(data, verbose), system_clock, workflow, day, output or []))
 
 
 async def report(

@@ -4,8 +4,12 @@ import gc
 import logging
 import sys
 from contextlib import closing
+from typing import Annotated
+
+import typer
 
 from frontdesk.cli.init import start_if_new
+from frontdesk.cli.options import Data, Port, Verbose, open_folder, run
 from frontdesk.domain.business import Business
 from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
@@ -15,6 +19,20 @@ from frontdesk.service.reloading import open_app
 from frontdesk.settings import revealed
 
 log = logging.getLogger(__name__)
+
+
+def command(
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Fill an empty data folder with a sample business.")
+    ] = False,
+    host: str = "127.0.0.1",
+    port: Port = 8000,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    folder = open_folder(data, verbose)
+
+    run(serve(folder, host, port, demo=demo))
 
 
 async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None:

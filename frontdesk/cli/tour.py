@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from frontdesk.cli.client import InProcess
+from frontdesk.cli.options import Data, Verbose, open_folder, run
 from frontdesk.cli.terminal import Terminal
 from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.domain.clock import system_clock
@@ -16,6 +17,12 @@ from frontdesk.settings import Settings
 
 _SCENES = Path(__file__).parents[1] / "sample" / "tour.toml"
 _BUTTONS = ("approve", "reject", "staff approve")
+
+
+def command(data: Data = None, verbose: Verbose = False) -> None:
+    folder = open_folder(data, verbose)
+
+    run(tour(folder.settings))
 
 
 async def tour(settings: Settings) -> None:

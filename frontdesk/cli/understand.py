@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from typing import Any
 
+from frontdesk.cli.options import Data, Verbose, open_folder, run
 from frontdesk.domain.business import Business
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import FrontdeskError, Invalid
@@ -16,6 +17,11 @@ from frontdesk.service.readers import hearing
 from frontdesk.understanding.reader import Reading, Situation
 
 _UNREPORTED = WORKING_NOTES | {"when", "choice", "field"}
+
+
+def command(data: Data = None, verbose: Verbose = False) -> None:
+
+    run(understand(open_folder(data, verbose)))
 
 
 async def understand(folder: DataFolder) -> None:

@@ -78,7 +78,7 @@ def test_each_command_has_the_options_that_it_is_shown_with():
     for line in lines:
         command, words = typer.main.get_command(app), shlex.split(line, comments=True)
         while hasattr(command, "commands"):
-            command = command.commands[words.pop(0)]
+            _, command, words = command.resolve_command(typer.Context(command), words)
         command.make_context("frontdesk", words)
 
 

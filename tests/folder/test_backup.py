@@ -7,12 +7,12 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from frontdesk.cli.restore import restore
 from frontdesk.database import copying
 from frontdesk.database.tables.customers import customers, tickets
 from frontdesk.database.tables.feedback import feedback
 from frontdesk.domain.errors import SetupError
 from frontdesk.folder.backup import MANIFEST, backup
+from frontdesk.folder.restore import restore
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import Person, answer
 from tests.holdings import (
@@ -85,7 +85,7 @@ async def test_a_token_from_after_the_backup_does_not_open_the_next_customers_ac
         made = answer(await desk.staff.post("/customer-tokens", external_id=name, name=name))
         return made["customer_id"], Person(desk, made["token"])
 
-    monkeypatch.setattr("frontdesk.cli.restore.system_clock", desk.clock)
+    monkeypatch.setattr("frontdesk.folder.restore.system_clock", desk.clock)
     file = backup(desk.folder, tmp_path / "copy.zip", NOW)
     lost_id, lost = await signed_in("Lost")
     await desk.stop()

@@ -12,7 +12,7 @@ from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
-from frontdesk.cli.mcp_serve import serve_alone
+from frontdesk.cli.mcp.serve import serve_alone
 from frontdesk.domain.calls import META_KEY
 from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder

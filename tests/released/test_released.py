@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from frontdesk.cli.move import move
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.move import move
 from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY, Clock, Desk, Person, events_in, running

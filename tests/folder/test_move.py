@@ -1,11 +1,11 @@
 import pytest
 
-from frontdesk.cli import move as moving
-from frontdesk.cli.move import move
-from frontdesk.cli.restore import restore
 from frontdesk.database.tables.rooms import rooms
 from frontdesk.domain.errors import SetupError
+from frontdesk.folder import move as moving
 from frontdesk.folder.backup import backup
+from frontdesk.folder.move import move
+from frontdesk.folder.restore import restore
 from tests.desk import MONDAY_MORNING
 from tests.holdings import connected, everything, folder_at, sample_at
 

@@ -1,4 +1,4 @@
-"""`frontdesk restore`."""
+"""Fills a data folder and its database from a backup."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from frontdesk.access.keys import note_restore
-from frontdesk.cli.move import leave_note, set_aside
 from frontdesk.database.copying import copy, counters, holds_data, raise_counters
 from frontdesk.database.engine import Database
 from frontdesk.database.exclusion import alone_with, refuse_if_served
@@ -17,6 +16,7 @@ from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import SetupError
 from frontdesk.folder.backup import SNAPSHOT, belongings, damaged, too_new, unpack
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.folder.move import leave_note, set_aside
 from frontdesk.settings import revealed
 
 # The service would go on using one of these that the backup lacks.

@@ -56,14 +56,14 @@ async def serve_alone(
             return
         # Only now, so that a client that starts this as its child waits for no web framework.
         from frontdesk.access.credentials import Credentials
-        from frontdesk.cli.mcp_alone import PATHS, Alone
+        from frontdesk.service.mcp_http import PATHS, McpHttpApp
 
         identify = None
         if reaches_out or require_key:
             signs = await database.write(signing_secret)
             identify = Credentials(database, system_clock, signs, folder.staff_key()).caller
         claimed = stack.enter_context(closing(claim_port(address, port)))
-        listener = Listener(Alone(serving, host, transport, identify), claimed)
+        listener = Listener(McpHttpApp(serving, host, transport, identify), claimed)
         note = ", to clients with a staff key" if identify else ""
         print(f"Serving MCP at {address_of(claimed)}{PATHS[transport]}{note}", file=sys.stderr, flush=True)
         await listener.until_stopped()

@@ -22,7 +22,7 @@ from frontdesk.toolbox import over_http
 PATHS = {"sse": "/sse", "http": "/mcp"}
 
 
-class Alone:
+class McpHttpApp:
     """With no `identify` it asks for no key, and so answers only to the names of this machine."""
 
     def __init__(

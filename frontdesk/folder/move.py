@@ -1,4 +1,4 @@
-"""`frontdesk move`: from SQLite to PostgreSQL.
+"""Moves a business from SQLite to PostgreSQL.
 
 The note that bars the SQLite file is written before PostgreSQL commits. So wherever a move is cut off, at
 most one of the two databases can be served, and running it again finishes it.
