@@ -31,6 +31,7 @@ from frontdesk.api.routes import (
     webhooks,
     workflows,
 )
+from frontdesk.api.unknown_names import KNOWN_NAMES_ONLY
 from frontdesk.version import VERSION
 
 _DESCRIPTION = """
@@ -78,9 +79,9 @@ def create_app(service: Service) -> FastAPI:
     app.state.service = service
     app.add_middleware(BodyLimits)
     handle_errors(app)
-    for routes in _ROUTES:
-        app.include_router(routes.router)
-    for protocol in (a2a, mcp, websocket):
-        app.include_router(protocol.router)
+    for routes in (*_ROUTES, a2a, mcp):
+        app.include_router(routes.router, dependencies=[KNOWN_NAMES_ONLY])
+    app.include_router(websocket.router)
+    # A link to a page may carry anything, such as a newsletter's tracking parameters.
     pages.install(app)
     return app

@@ -1,6 +1,8 @@
 """`/a2a` and the agent card: the desk as an agent for other agents."""
 
-from fastapi import APIRouter, Depends, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from frontdesk.api.context import Anyone, Parts
 from frontdesk.api.origins import OWN_PAGES_ONLY
@@ -11,7 +13,11 @@ def _import_the_sdk() -> None:
     from frontdesk.api.a2a import card, rpc  # noqa: F401
 
 
-router = APIRouter(include_in_schema=False, dependencies=[Depends(_import_the_sdk)])
+async def _version(version: Annotated[str, Query(alias="A2A-Version")] = "") -> None:
+    """The protocol lets its version come as a query option."""
+
+
+router = APIRouter(include_in_schema=False, dependencies=[Depends(_import_the_sdk), Depends(_version)])
 
 
 @router.get("/.well-known/agent-card.json")

@@ -16,7 +16,8 @@ class Unreadable(Refusal):
     """The frame is too large, or is not JSON."""
 
 
-class Frame(BaseModel):
+class Frame(BaseModel, extra="forbid"):
+    type: str = "chat"
     ref: StrictStr | StrictInt | None = None
     """The client's own mark, which comes back on the frame's `ack` or `problem`."""
 
@@ -72,7 +73,6 @@ def fields_in(sent: bytes, limits: Limits) -> dict[str, Any]:
 
 
 def frame_of(fields: dict[str, Any]) -> Frame:
-    """With no type, it is what `POST /chat` takes."""
     if (kind := _TYPES.get(str(fields.get("type", "chat")))) is None:
         raise Invalid(f"type: it is one of {', '.join(_TYPES)}.", "unknown_type")
     return checked(kind, fields)

@@ -1,20 +1,20 @@
 """Reads `frontdesk.toml`. Any mistake in it becomes one line that says where it is."""
 
-import difflib
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import tzlocal
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from frontdesk.domain.business import Business
 from frontdesk.domain.errors import SetupError
 from frontdesk.domain.files import read_pasted
 from frontdesk.jobs.intents import built_in_intents
+from frontdesk.protocols.strict_json import fields_at, instead_of
 from frontdesk.understanding.reader import Intent
 
 
@@ -60,11 +60,7 @@ def _mistake(error: ErrorDetails) -> str:
     where = "".join(f" #{part + 1}" if isinstance(part, int) else f", {part}" for part in path).lstrip(", ")
     cause = error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
-        keys = list(_section(path[:-1]).model_fields)
-        close = difflib.get_close_matches(str(path[-1]), keys, 1)
-        return f"{where} is not a setting; " + (
-            f'did you mean "{close[0]}"?' if close else f"use {', '.join(keys)}."
-        )
+        return f"{where} is not a setting; {instead_of(str(path[-1]), fields_at(Business, path[:-1]))}"
     if error["type"] == "zoneinfo_str":
         return f'{where}: "{error["input"]}" is no time zone; write it as "Asia/Shanghai".'
     if error["type"] == "string_too_long":
@@ -72,14 +68,6 @@ def _mistake(error: ErrorDetails) -> str:
     if error["type"] not in ("value_error", "missing") and not isinstance(error["input"], dict):
         cause = f"{cause[0].lower()}{cause[1:]}, not {error['input']!r}"
     return f"{where}: {cause}." if where else f"{cause}."
-
-
-def _section(path: tuple[int | str, ...]) -> type[BaseModel]:
-    section: Any = Business
-    for key in path:
-        inside = [each for each in get_args(section) if each is not ...]
-        section = inside[-1] if inside else section.model_fields[key].annotation
-    return section  # type: ignore[no-any-return]
 
 
 def _machine_zone() -> ZoneInfo:

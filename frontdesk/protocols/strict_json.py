@@ -1,8 +1,10 @@
 """Reads and checks the JSON of a protocol's message, so that it can be stored and written out again."""
 
+import difflib
 import json
 import math
-from typing import Any, TypeVar
+from collections.abc import Collection, Sequence
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -24,9 +26,38 @@ def checked(model: type[M], fields: Any) -> M:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
+        if unknown := unknown_field(model, error):
+            raise unknown from None
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
         raise Invalid(f"{field}: {first['msg'].removeprefix('Value error, ')}", field=field) from None
+
+
+def unknown_field(model: Any, error: ValidationError) -> Invalid | None:
+    """A misspelt name also makes the right one missing; the misspelling is the better clue."""
+    for each in error.errors():
+        if each["type"] == "extra_forbidden":
+            *path, name = each["loc"]
+            field, remedy = ".".join(map(str, each["loc"])), instead_of(str(name), fields_at(model, path))
+            return Invalid(f"{field}: no such field; {remedy}", "unknown_field", field=field)
+    return None
+
+
+def instead_of(name: str, known: Collection[str]) -> str:
+    """The end of a sentence that offers the nearest known name, or else all of them."""
+    if close := difflib.get_close_matches(name.lower(), known, 1):
+        return f'did you mean "{close[0]}"?'
+    return f"use {', '.join(known)}." if known else "none is taken here."
+
+
+def fields_at(model: Any, path: Sequence[int | str]) -> list[str]:
+    """The names that the model takes at that place in its input."""
+    if not (isinstance(model, type) and issubclass(model, BaseModel)):
+        return [name for inner in get_args(model) for name in fields_at(inner, path)]
+    for at, key in enumerate(path):
+        if key in model.model_fields:
+            return fields_at(model.model_fields[key].annotation, path[at + 1 :])
+    return list(model.model_fields)
 
 
 def _finite(written: str) -> float:

@@ -5,6 +5,7 @@ The table is made from the OpenAPI document and the list of tools, so a new rout
 
 import itertools
 import json
+import re
 from collections import defaultdict
 
 import jwt
@@ -105,21 +106,29 @@ async def test_no_route_gives_anyone_anothers_things(desk):
         "outcome": "done",
         "stream": False,
     }
-    routes = [
-        (method.upper(), path)
-        for path, item in (await desk.get("/openapi.json"))["paths"].items()
-        for method in item
-    ]
+    query = {"contact": "alice.johnson@example.com", "follow": False}
+    described = await desk.get("/openapi.json")
+    routes = [(method.upper(), path) for path, item in described["paths"].items() for method in item]
     before = await held(desk)
     for (method, path), (who, (person, refusals)) in itertools.product(routes, callers.items()):
         url = path.format_map(defaultdict(lambda: "1", theirs, name="owner"))
-        response = await person.request(
-            method, url, json=body, params={"contact": "alice.johnson@example.com", "follow": False}
-        )
+        response = await person.request(method, url, **taken_by(described, method, path, body, query))
         assert response.status_code in refusals or f"{method} {path}" in OPEN_TO_ALL, (who, method, path)
         assert not leaks(response.text, theirs), (who, method, path)
     assert await held(desk) == before
     assert len(routes) >= 20
+
+
+def taken_by(described, method, path, body, query):
+    """Only the fields and options that the route knows, or it would refuse before it looked at the caller."""
+    route = described["paths"][path][method.lower()]
+    options = {each["name"] for each in route.get("parameters", [])}
+    model = re.search(r"schemas/([\w-]+)", str(route.get("requestBody")))
+    fields = described["components"]["schemas"][model[1]]["properties"] if model else {}
+    return {
+        "json": {name: value for name, value in body.items() if name in fields},
+        "params": {name: value for name, value in query.items() if name in options},
+    }
 
 
 async def test_no_tool_gives_anyone_anothers_things_even_past_the_gate(desk):

@@ -111,10 +111,10 @@ async def test_who_may_connect(open_desk, on_a_port):
     }
     async with dial(url, night) as socket, dial(url) as other:
         thread_id = (await ask(socket, message="Hello"))[0]["thread_id"]
-        for kind in ("follow", "cancel", "chat"):
-            assert (await ask(other, type=kind, thread_id=thread_id, message="Hi"))[0]["data"][
-                "status"
-            ] == 404
+        for frame in ({"type": "follow"}, {"type": "cancel"}, {"message": "Hi"}):
+            assert (await ask(other, thread_id=thread_id, **frame))[0]["data"]["status"] == 404
+        misspelt = (await ask(other, message="Hi", threadId=thread_id))[0]["data"]
+        assert (misspelt["status"], 'did you mean "thread_id"?' in misspelt["detail"]) == (422, True)
         throttled = (await ask(other, message="Hello"))[0]["data"]
         assert throttled["status"] == 429 and throttled["retry_after"] > 0
 
