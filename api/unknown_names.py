@@ -22,7 +22,7 @@ async def _refuse_unknown(request: Request) -> None:
             if name not in options:
                 raise Invalid(f"{name}: no such option; {instead_of(name, options)}", "unknown_option")
     reads_its_own_body = route.body_field is None and route.dependant.request_param_name
-    if reads_its_own_body or not await request.body():
+    if request.method in ("GET", "HEAD") or reads_its_own_body or not await request.body():
         return
     model = route.body_field.field_info.annotation if route.body_field else _Nothing
     # Any other mistake is left to the route's own validation.
