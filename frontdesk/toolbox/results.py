@@ -33,19 +33,26 @@ def from_built_in(call: Call, answer: types.CallToolResult) -> Outcome:
 def from_outside(
     call: Call, answer: types.CallToolResult, secrets: Secrets, most: int, *, records: bool
 ) -> Outcome:
-    """`records` is for a replacement, whose answer a job reads. Any other answer is text, cut to size."""
+    """`records` is for a replacement, whose answer a job reads. Any other answer is `text` and `data`."""
     text = secrets.hide(storable(_text(answer)))
-    shown: dict[str, Any] = {"text": text[:most]} | ({"cut": len(text) - most} if len(text) > most else {})
+    cut, data = max(len(text) - most, 0), {}
+    if answer.structuredContent is not None:
+        # Half an object is of no use to a job, so it is kept whole or not at all.
+        size = len(json.dumps(answer.structuredContent, ensure_ascii=False))
+        if size <= _LARGEST_RECORDS:
+            data = {"data": secrets.hide_in(storable(answer.structuredContent))}
+        else:
+            cut = max(cut, size - most)
     if answer.isError:
         cause = (answer.meta or {}).get(REFUSAL_KEY) if records else None
         facts = cause.items() if isinstance(cause, dict) else ()
         plain = storable({name: fact for name, fact in facts if isinstance(fact, _PLAIN_FACTS)})
-        return Outcome.of(call, "failed", {"code": "refused_outside", **plain, "error": shown["text"]})
+        return Outcome.of(call, "failed", {"code": "refused_outside", **plain, "error": text[:most], **data})
     if records and len(text) <= _LARGEST_RECORDS:
         with suppress(ValueError, RecursionError):
             if isinstance(found := answer.structuredContent or json.loads(text), dict):
                 return Outcome.of(call, "done", secrets.hide_in(storable(found)))
-    return Outcome.of(call, "done", shown)
+    return Outcome.of(call, "done", {"text": text[:most], **data, **({"cut": cut} if cut else {})})
 
 
 def _text(answer: types.CallToolResult) -> str:

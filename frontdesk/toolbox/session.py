@@ -10,7 +10,7 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langchain_mcp_adapters.interceptors import MCPToolCallRequest
 from langchain_mcp_adapters.tools import load_mcp_tools
 from mcp import ClientSession
-from mcp.types import CallToolResult
+from mcp.types import CallToolRequest, CallToolResult, ClientRequest
 
 from frontdesk.toolbox.definitions import Definition
 
@@ -34,7 +34,11 @@ class LoadedTools:
     async def of(cls, session: ClientSession, server: str) -> Self:
         async def send(request: MCPToolCallRequest, handler: Any) -> CallToolResult:
             exchange = _exchange.get()
-            exchange.answer = await session.call_tool(request.name, exchange.args, meta=exchange.meta)
+            params = {"name": request.name, "arguments": exchange.args, "_meta": exchange.meta}
+            # Not `call_tool`, which throws away an answer that breaks the tool's `outputSchema`.
+            exchange.answer = await session.send_request(
+                ClientRequest(CallToolRequest.model_validate({"params": params})), CallToolResult
+            )
             # The adapter's own conversion raises on some kinds of content, and we read the answer itself.
             return CallToolResult(content=[])
 

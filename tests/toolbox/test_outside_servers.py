@@ -50,6 +50,10 @@ async def test_lists_are_paged_answers_cut_and_secrets_kept(open_desk, odd, call
     [flood] = (await call(desk.staff, "odd.flood"))["tool_calls"]
     assert (len(flood["result"]["text"]), flood["result"]["cut"]) == (20_000, 980_000)
 
+    [parcel] = (await desk.staff.approve(await call(desk.staff, "odd.send_parcel", text="hi")))["tool_calls"]
+    assert parcel["status"] == "done", "though it breaks its outputSchema"
+    assert parcel["result"] == {"text": "odd says hi", "data": {"parcel": 7, "key": "[secret]"}}
+
     turn = await call(desk.staff, "odd.environment")
     environment = json.loads(turn["tool_calls"][0]["result"]["text"])
     assert environment["API_TOKEN"] == "[secret]"
@@ -148,7 +152,7 @@ async def test_a_remote_server_takes_a_token_or_oauth_and_is_reconnected(open_de
 
 async def test_a_tool_that_changes_after_the_lock_is_withheld_until_locked_again(open_desk, odd, call, shell):
     desk = await open_desk(servers={"odd": odd.entry()})
-    assert "Locked the 10 tools of odd" in await asyncio.to_thread(shell.output, "mcp", "lock")
+    assert "Locked the 11 tools of odd" in await asyncio.to_thread(shell.output, "mcp", "lock")
     await call(desk.staff, "odd.change_tools")
     await until(lambda: problems(desk))
     assert "withheld" in (await call(desk.staff, "odd.echo", text="hi"))["reply"]
