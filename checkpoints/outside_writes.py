@@ -38,7 +38,13 @@ def earlier(connection: sa.Connection, key: str, call: Call) -> Outcome | None:
 def start(connection: sa.Connection, key: str, call: Call, caller: Caller, now: datetime) -> Outcome | None:
     """None means: send it."""
     if (first := _locked(connection, key)) is None:
-        row = {"key": key, **call.model_dump(), "caller": caller.key, "status": "started", "created_at": now}
+        row = {
+            "key": key,
+            **call.model_dump(exclude={"answers"}),
+            "caller": caller.key,
+            "status": "started",
+            "created_at": now,
+        }
         connection.execute(outside_writes.insert(), row)
         return None
     if (first.server, first.tool, first.args) != (call.server, call.tool, call.args):

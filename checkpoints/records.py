@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.calls import Call, Outcome
+from frontdesk.domain.calls import Answers, Call, Outcome
 from frontdesk.domain.records.documents import Source
 from frontdesk.domain.usage import Usage
 
@@ -21,6 +21,7 @@ class Approval(BaseModel):
     server: str
     tool: str
     args: dict[str, Any]
+    answers: Answers = []
     summary: str
     approver: Approver
     status: ApprovalStatus
@@ -42,7 +43,9 @@ class ApprovalRow(Approval):
 
     @property
     def call(self) -> Call:
-        return Call(server=self.server, tool=self.tool, args=self.args | (self.edits or {}))
+        return Call(
+            server=self.server, tool=self.tool, args=self.args | (self.edits or {}), answers=self.answers
+        )
 
     @property
     def public(self) -> Approval:

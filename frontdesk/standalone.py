@@ -1,11 +1,10 @@
 """The graph by itself, with someone else's saver and no turn runner, as LangGraph Studio runs it."""
 
-import asyncio
 import atexit
-import contextvars
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +18,7 @@ from frontdesk.checkpoints import threads
 from frontdesk.checkpoints.journal import Journal
 from frontdesk.domain.caller import ANONYMOUS, Caller, Role
 from frontdesk.domain.clock import system_clock
+from frontdesk.domain.held import Held
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph import wiring
 from frontdesk.jobs.custom import CustomJob
@@ -43,16 +43,10 @@ class Context:
         return Caller(role=self.role, id="studio" if self.role == "staff" else str(int(self.customer_id)))
 
 
-@dataclass(frozen=True)
-class _Held:
-    opened: asyncio.Future[Services]
-    task: asyncio.Task[None]
-
-
 class _Turns:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
-        self._held: _Held | None = None
+        self._held: Held[Services] | None = None
         self._turns: dict[str, Turn] = {}
 
     async def turn_of(self, state: State, runtime: Runtime[Context]) -> Turn:
@@ -87,22 +81,16 @@ class _Turns:
 
     async def _services(self) -> Services:
         if self._held is None or self._held.task.done():
-            opened: asyncio.Future[Services] = asyncio.get_running_loop().create_future()
-            # In a context of its own, since the connections outlive the run that first needs them.
-            self._held = _Held(opened, asyncio.create_task(self._hold(opened), context=contextvars.Context()))
-        return await asyncio.shield(self._held.opened)
+            self._held = Held(self._open())
+        return await self._held.opened()
 
-    async def _hold(self, opened: asyncio.Future[Services]) -> None:
-        """Until the event loop ends and cancels it. The next loop then opens them again."""
+    @asynccontextmanager
+    async def _open(self) -> AsyncIterator[Services]:
+        """Until the event loop ends. The next loop then opens them again."""
         try:
             async with open_services(self._folder, system_clock) as (services, *_):
                 services.database.uses_the_loop = False  # `langgraph dev` refuses a call that blocks it.
-                opened.set_result(services)
-                await asyncio.Event().wait()
-        except Exception as error:
-            if opened.done():
-                raise
-            opened.set_exception(error)
+                yield services
         finally:
             self._turns.clear()
 

@@ -19,7 +19,7 @@ from frontdesk.protocols.mcp_server import (
     title_of,
 )
 from frontdesk.services import Services
-from frontdesk.toolbox.resources import SHELVES
+from frontdesk.toolbox.resources import RESOURCE_TOOLS
 
 _PASSED_ON: dict[type[Any], type[types.Result]] = {
     types.ListPromptsRequest: types.ListPromptsResult,
@@ -70,7 +70,7 @@ class BusinessData:
                     annotations=types.ToolAnnotations(readOnlyHint=each.read_only),
                 )
                 for name, each in offered.items()
-                if name not in SHELVES
+                if name not in RESOURCE_TOOLS
             ]
         )
 

@@ -166,6 +166,8 @@ class Trust(Section):
     """Read-only tools whose arguments never leave the machine."""
     open_to_customers: tuple[str, ...] = ()
     open_to_everyone: tuple[str, ...] = ()
+    tell_caller: bool = False
+    """Each call says who is calling, with a customer's name and e-mail address."""
 
 
 class Business(Section):

@@ -1,8 +1,9 @@
 """A tool call, what travels beside it, and how it ended."""
 
-from typing import Any, Literal
+from operator import not_
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.text import storable
@@ -10,14 +11,21 @@ from frontdesk.domain.text import storable
 META_KEY = "frontdesk/envelope"
 """Where the envelope sits in an MCP request's `_meta`."""
 
+CALLER_KEY = "frontdesk/caller"
+"""Where a server that the owner chose to tell finds who is calling, in an MCP request's `_meta`."""
+
 REFUSAL_KEY = "frontdesk/refusal"
 """Where a built-in server puts the cause of an error in an MCP result's `_meta`."""
+
+Answers = Annotated[list[dict[str, Any]], Field(exclude_if=not_)]
+"""For a third-party server's questions, in order: each has the question's `message`, and its `content`."""
 
 
 class Call(BaseModel, frozen=True):
     server: str
     tool: str
     args: dict[str, Any] = {}
+    answers: Answers = []
 
     @property
     def name(self) -> str:

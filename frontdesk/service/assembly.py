@@ -26,7 +26,7 @@ from frontdesk.service.servers import open_servers
 from frontdesk.service.setup import FolderSetup, Reloads
 from frontdesk.services import Services
 from frontdesk.toolbox.gate import Gate
-from frontdesk.toolbox.outside_calls import Courier
+from frontdesk.toolbox.outside_calls import OutsideCalls
 from frontdesk.transfer.transfers import transfers_of
 from frontdesk.understanding.chat.chooser import Chooser
 from frontdesk.understanding.chat.writer import Writer
@@ -99,7 +99,7 @@ async def _services_on(
             business=business,
             clock=clock,
             database=database,
-            gate=Gate(servers, Courier(database, clock, secrets, business.limits), database),
+            gate=Gate(servers, OutsideCalls(database, clock, secrets, business.limits), database),
             jobs=catalog.jobs,
             intents=catalog.intents,
             understanding=taught,

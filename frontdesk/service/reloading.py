@@ -19,6 +19,7 @@ from frontdesk.database.faults import Unavailable
 from frontdesk.domain.business import Business
 from frontdesk.domain.clock import Clock
 from frontdesk.domain.errors import SetupError
+from frontdesk.domain.held import Held
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.service import visits
 from frontdesk.service.assembly import service_on
@@ -53,7 +54,7 @@ class Reloader:
         self.problem: str | None = None
         self._lasting, self._heard, self._stamp = lasting, lasting.heard, stamp
         self._under_way: set[Visit] = set()
-        self._open: dict[asyncio.Task[None], tuple[Service, asyncio.Event]] = {}
+        self._open: dict[Held[Service], Service] = {}
         self._background: set[asyncio.Task[None]] = set()
         self._swapping = asyncio.Lock()
         self._is_stopping = False
@@ -79,13 +80,12 @@ class Reloader:
                 self._is_stopping = True
             for task in self._background:
                 task.cancel()
-            for _, close in self._open.values():
-                close.set()
-            await asyncio.gather(*self._open, *self._background, return_exceptions=True)
+            closing = [held.close() for held in self._open]
+            await asyncio.gather(*closing, *self._background, return_exceptions=True)
 
     async def drain(self) -> None:
         self._is_stopping = True
-        await asyncio.gather(*(service.desk.runner.drain() for service, _ in self._open.values()))
+        await asyncio.gather(*(service.desk.runner.drain() for service in self._open.values()))
 
     async def catch_up(self) -> None:
         """Returns once the file is in force, or `problem` says why it is not."""
@@ -141,31 +141,14 @@ class Reloader:
         log.info("The new settings are in force.")
 
     async def _start(self, business: Business, heard: Hearing) -> Service:
-        """In a task of its own, since an MCP client must be closed by the task that opened it."""
-        opened: asyncio.Future[Service] = asyncio.get_running_loop().create_future()
-        close = asyncio.Event()
-
-        async def hold() -> None:
-            try:
-                async with service_on(self._lasting, business, heard, self) as service:
-                    self._open[holding] = (service, close)
-                    opened.set_result(service)
-                    await close.wait()
-            except Exception as error:
-                if opened.done():
-                    log.exception("A service did not close cleanly.")
-                else:
-                    opened.set_exception(error)
-            finally:
-                self._open.pop(holding, None)
-
-        holding = asyncio.create_task(hold(), name="service")
+        held = Held(service_on(self._lasting, business, heard, self))
         try:
-            return await opened
+            self._open[held] = service = await held.opened()
         except asyncio.CancelledError:
-            holding.cancel()
-            await asyncio.wait([holding])
+            await held.close()
             raise
+        held.task.add_done_callback(lambda _: self._open.pop(held))
+        return service
 
     async def _retire(self, old: Service, earlier: list[Visit]) -> None:
         runner = old.desk.runner
@@ -176,9 +159,9 @@ class Reloader:
         await runner.drain()
         await visits.end(earlier, _LAST_STREAM_SECONDS)
         await runner.step_back()
-        for service, close in self._open.values():
+        for held, service in self._open.items():
             if service is old:
-                close.set()
+                held.release()
 
 
 def _written_business(folder: DataFolder) -> Business:

@@ -9,13 +9,14 @@ from typing import Any
 from frontdesk.checkpoints import approvals, outside_writes
 from frontdesk.checkpoints.records import ApprovalRow, Approver
 from frontdesk.database.engine import Database
+from frontdesk.domain.business import Trust
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.calls import Call, Envelope, Outcome
+from frontdesk.domain.calls import Call, Envelope, Outcome, call_to
 from frontdesk.domain.errors import Forbidden, Invalid, Missing, Refusal
 from frontdesk.domain.spans import timed
 from frontdesk.toolbox.exposure import Exposure, names_an_address
 from frontdesk.toolbox.listing import ToolListing
-from frontdesk.toolbox.outside_calls import Courier
+from frontdesk.toolbox.outside_calls import OutsideCalls
 from frontdesk.toolbox.results import from_built_in, refused
 from frontdesk.toolbox.rules import WHOSE_RECORD
 from frontdesk.toolbox.servers import Servers
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Gate:
     servers: Servers
-    courier: Courier
+    outside_calls: OutsideCalls
     database: Database
 
     def approver(self, call: Call, caller: Caller, exposure: Exposure | None = None) -> Approver | None:
@@ -173,16 +174,38 @@ class Gate:
         log.debug("%s%s: %s", call.name, " (rehearsal)" * envelope.rehearsal, outcome.status)
         return outcome
 
-    async def _deliver(self, call: Call, envelope: Envelope) -> Outcome:
+    async def _deliver(self, call: Call, envelope: Envelope, *, anonymous: bool = False) -> Outcome:
         if built_in := self.servers.built_in.get(call.server):
             return from_built_in(call, await built_in.call(call.tool, call.args, envelope))
         listing = self.servers.listing(call.server, call.tool)
-        return await self.courier.deliver(self.servers.outside[call.server], listing, call, envelope)
+        is_told = self.servers.business.servers.get(call.server, Trust()).tell_caller
+        identity = (
+            await self._identity(envelope.caller)
+            if is_told and not (anonymous or envelope.rehearsal)
+            else None
+        )
+        server = self.servers.outside[call.server]
+        return await self.outside_calls.deliver(server, listing, call, envelope, identity)
+
+    async def _identity(self, caller: Caller) -> dict[str, Any]:
+        """A visitor's id is left out: it may be their thread's, which is all that guards that thread."""
+        identity = {"role": caller.role, "id": None if caller.role == "visitor" else caller.id}
+        account: dict[str, Any] = {}
+        if caller.customer_id is not None:
+            fetch, envelope = (
+                call_to("customers.fetch_customer", customer_id=caller.customer_id),
+                Envelope(caller=caller),
+            )
+            with suppress(Refusal):
+                account = (await self._deliver(fetch, envelope, anonymous=True)).result
+        return identity | {"name": account.get("name"), "email": account.get("email")}
 
 
 def _needs_a_second_look(listing: ToolListing, call: Call, exposure: Exposure) -> bool:
     """Whether text that the model has read could be using this call to change or leak something."""
     if not listing.read_only:
         return exposure.tainted or not listing.third_party
-    can_leak = listing.third_party and bool(call.args) and (listing.sends_out or names_an_address(call.args))
-    return exposure.tainted and can_leak and not exposure.was_typed(call.args)
+    sent = {"args": call.args, "answers": [each.get("content") for each in call.answers]}
+    has_data = bool(call.args or call.answers)
+    can_leak = listing.third_party and has_data and (listing.sends_out or names_an_address(sent))
+    return exposure.tainted and can_leak and not exposure.was_typed(sent)

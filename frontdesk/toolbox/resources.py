@@ -31,14 +31,14 @@ _PROMPTS = {
         {"arguments": {"type": "object", "additionalProperties": _TEXT}},
     ),
 }
-SHELVES = _RESOURCES | _PROMPTS
+RESOURCE_TOOLS = _RESOURCES | _PROMPTS
 
 
-def shelves_of(offered: types.ServerCapabilities) -> dict[str, Definition]:
+def resource_tools_of(offered: types.ServerCapabilities) -> dict[str, Definition]:
     return (_RESOURCES if offered.resources else {}) | (_PROMPTS if offered.prompts else {})
 
 
-async def use_shelf(session: ClientSession, tool: str, args: dict[str, Any]) -> types.CallToolResult:
+async def call_resource_tool(session: ClientSession, tool: str, args: dict[str, Any]) -> types.CallToolResult:
     if tool == "resources/read":
         try:
             read = await session.read_resource(AnyUrl(args["uri"]))

@@ -23,6 +23,9 @@ class Odd:
         shell.environment["LOG"] = str(self._log)
         return Server(shell, [sys.executable, _SCRIPT])
 
+    def let_it_send(self):
+        Path(f"{self._log}.go").touch()
+
     @property
     def writes(self):
         return self._log.read_text().splitlines()

@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from frontdesk.domain.caller import OWNER
+from frontdesk.domain.calls import call_to
+
 QUICK = "[limits]\ntool_seconds = 8"
 
 
@@ -91,7 +94,7 @@ async def test_a_retry_key_sends_staffs_write_once_and_no_other_write(open_desk,
     assert odd.writes == ["hello"]
 
 
-@pytest.mark.parametrize("tool", ["odd.send_and_die", "odd.send_and_hang"])
+@pytest.mark.parametrize("tool", ["odd.send_and_die", "odd.send_and_hang", "odd.send_and_time_out"])
 async def test_a_write_with_no_answer_is_unknown_and_never_sent_again(open_desk, odd, call, tool):
     desk = await open_desk(QUICK, servers={"odd": odd.entry()})
     await until(lambda: healthy(desk))
@@ -130,11 +133,15 @@ async def test_a_remote_server_takes_a_token_or_oauth_and_is_reconnected(open_de
     with odd.over_http() as remote:
         url = f"{remote.url}/mcp"
         desk = await open_desk(
+            QUICK,
             servers={
                 "bearer": {"type": "http", "url": url, "headers": {"Authorization": "Bearer ${ODD_TOKEN}"}},
-                "oauth": {"url": url, "oauth": {"clientId": "desk", "clientSecret": "the-client-secret"}},
+                "oauth": {
+                    "url": url,
+                    "oauth": {"clientId": "desk", "clientSecret": "the-client-secret", "scope": "notes"},
+                },
                 "wrong": {"url": url, "headers": {"Authorization": "Bearer something-else"}},
-            }
+            },
         )
         assert await problems(desk) == "MCP server wrong is not available: it answered 401 Unauthorized."
         assert "says hi" in (await call(desk.staff, "oauth.echo", text="hi"))["reply"]
@@ -150,9 +157,30 @@ async def test_a_remote_server_takes_a_token_or_oauth_and_is_reconnected(open_de
         assert odd.writes == ["first", "bearer", "oauth"]
 
 
+async def test_a_request_that_http_refuses_costs_no_other_call(open_desk, odd):
+    with odd.over_http() as remote:
+        entry = {"url": f"{remote.url}/mcp", "headers": {"Authorization": "Bearer the-access-token"}}
+        desk = await open_desk(servers={"odd": entry, "newer": {"url": f"{remote.url}/newer"}})
+        assert "newer is not available: it speaks only MCP 2026-07-28" in await problems(desk)
+
+        async def send(tool, text):
+            call = call_to(f"odd.{tool}", text=text)
+            return await desk.service.desk.services.gate.direct(
+                call, OWNER, text, desk.service.desk.services.clock()
+            )
+
+        slow = asyncio.create_task(send("send_when_told", "slow"))
+        await until(lambda: asyncio.sleep(0, odd.writes))
+        ended = {status: await send("send", f"HTTP {status}") for status in (403, 429, 404, 502)}
+        assert [each.status for each in ended.values()] == ["failed", "failed", "failed", "unknown"]
+        assert "403 Forbidden" in ended[403].result["error"]
+        odd.let_it_send()
+        assert (await slow).result == {"text": "odd says slow"}
+
+
 async def test_a_tool_that_changes_after_the_lock_is_withheld_until_locked_again(open_desk, odd, call, shell):
     desk = await open_desk(servers={"odd": odd.entry()})
-    assert "Locked the 11 tools of odd" in await asyncio.to_thread(shell.output, "mcp", "lock")
+    assert "Locked the 16 tools of odd" in await asyncio.to_thread(shell.output, "mcp", "lock")
     await call(desk.staff, "odd.change_tools")
     await until(lambda: problems(desk))
     assert "withheld" in (await call(desk.staff, "odd.echo", text="hi"))["reply"]

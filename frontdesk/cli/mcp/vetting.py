@@ -16,7 +16,7 @@ from frontdesk.toolbox.entries import Entry
 from frontdesk.toolbox.faults import NoAnswer, Unreachable
 from frontdesk.toolbox.listing import ToolListing, sounds_like_a_write, standard
 from frontdesk.toolbox.outside import OutsideServer
-from frontdesk.toolbox.resources import SHELVES
+from frontdesk.toolbox.resources import RESOURCE_TOOLS
 from frontdesk.toolbox.servers import Servers
 from frontdesk.toolbox.vetting import made_visible, unpinned, warnings_in
 
@@ -105,7 +105,7 @@ async def _inspect_shelf(server: OutsideServer, shelf: str) -> list[str]:
 
 def _own_tools(server: OutsideServer) -> dict[str, Definition]:
     """Without those that the desk adds, to reach the server's resources and prompts."""
-    return {tool: each for tool, each in server.definitions.items() if each != SHELVES.get(tool)}
+    return {tool: each for tool, each in server.definitions.items() if each != RESOURCE_TOOLS.get(tool)}
 
 
 def _named(folder: DataFolder, name: str | None) -> dict[str, Entry]:

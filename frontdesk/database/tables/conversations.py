@@ -104,6 +104,7 @@ approvals = Table(
     required("server", Text),
     required("tool", Text),
     required("args", JSON),
+    Column("answers", JSON, nullable=False, server_default="[]"),
     required("summary", Text),
     required("approver", Text),
     required("requester", Text),
