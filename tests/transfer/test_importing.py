@@ -1,7 +1,9 @@
 import io
 import json
+import zipfile
 from contextlib import ExitStack
 from datetime import datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -30,6 +32,7 @@ PLAIN = """date,name,comment,rating
 2026-03-04,王伟,咖啡很好喝，服务也很周到,5
 """
 TWO = [("2026-03-14", "Ann", "Cold, and late", 2), ("2026-03-04", "王伟", "咖啡很好喝，服务也很周到", 5)]
+EXPORTS = Path(__file__).parent / "exports"
 
 
 class Owner:
@@ -158,7 +161,7 @@ def test_every_record_of_a_json_file_is_found_wherever_it_is_wrapped(owner):
 
     wrapped = json.dumps({"reviews": [ann, wei | {"rating": 9}]}, indent=2)
     assert [(each.line, each.code) for each in owner.refusal(wrapped)] == [(9, "bad_rating")]
-    assert [(each.line, each.code) for each in owner.refusal(f"[{json.dumps(ann)},\n")] == [(2, "bad_json")]
+    assert [(each.line, each.code) for each in owner.refusal(f"[{json.dumps(ann)},\n")] == [(1, "bad_json")]
     pages = f"{json.dumps({'status': 'OK', 'reviews': [ann]})}\n" * 2
     assert owner.refusal(pages)
 
@@ -391,3 +394,113 @@ def test_rooms_go_into_the_settings_whose_comments_stay(owner):
     ]
     assert owner.load(rooms, "rooms").added == 0
     assert owner.files.folder.business_file.read_text(encoding="utf-8").startswith(SETTINGS)
+
+
+def repacked(content, name, old, *new):
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as book,
+        zipfile.ZipFile(file := io.BytesIO(), "w", 8, compresslevel=1) as copy,
+    ):
+        for member in book.namelist():
+            before, found, after = book.read(member).partition(old)
+            assert found or member != name
+            with copy.open(member, "w") as written:
+                written.writelines([before, *new, after] if member == name else [before, found, after])
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("file", "customers"),
+    [
+        (
+            "outlook-contacts.csv",
+            [
+                ("Ada Marsh", "ada@example.com", "07700 900101"),
+                ("Ben Okoro", "ben@example.com", "0113 496 0000"),
+                ("Cleo Diaz", None, "0113 496 0002"),
+            ],
+        ),
+        (
+            "google-contacts.csv",
+            [
+                ("Ada Marsh", "ada@example.com", "+44 7700 900101"),
+                ("Ben Okoro", "ben@example.com", "07700 900102"),
+                ("Hill Bakery", "orders@example.net", "0113 496 0001"),
+                ("王小明", None, "138 0013 8000"),
+            ],
+        ),
+        (
+            "shop-customers.csv",
+            [
+                ("Ada Marsh", "ada@example.com", "+447700900101"),
+                ("Ben Okoro", "ben@example.com", "+447700900102"),
+                ("cleo", "cleo@example.com", None),
+            ],
+        ),
+        ("phone-contacts.vcf", [("Ada Marsh", "ada@example.com", "+44 7700 900101")]),
+    ],
+)
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_address_books_give_each_name_and_first_number(owner, file, customers, by_hand):
+    content = (EXPORTS / file).read_bytes()
+    # The console names every column once staff change any.
+    columns = owner.load(content, "customers", dry_run=True).columns if by_hand else []
+    given = [f"{each.field}=#{each.number}" for each in columns if each.field]
+    assert owner.adds(content, "name", "email", "phone", kind="customers", map=given) == customers
+
+
+def test_only_a_customers_own_details_fill_a_gap(owner):
+    content = "Name,Email 1,Email 2,Manager Email,Phone,Emergency Phone\n"
+    content += "Lee Lee,,lee@example.com,,,0113 496 0000\nJo,,,boss@example.com,,\n"
+    held = owner.adds(content, "name", "email", "phone", kind="customers")
+    assert held == [("Lee Lee", "lee@example.com", None), ("Jo", None, None)]
+    names = "Name,Surname\nAnn,Ng\nBo Diaz,Diaz\nLee,Lee\n"
+    assert owner.adds(names, "name", kind="customers") == [("Ann Ng",), ("Bo Diaz",), ("Lee Lee",)]
+
+
+def test_cards_of_every_version_are_read_and_a_broken_one_is_named(owner):
+    android = "VERSION:2.1\nN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:=E7=8E=8B;=E5=B0=8F=\n=E6=98=8E;;;"
+    cards = [
+        f"{android}\nTEL;CELL:13800138000\nTEL;HOME:02112345678",
+        "VERSION:3.0\nN:;;;;\nORG:Hill\\, Ltd;Sales\nitem1.TEL;type=pref:0113 496 0001",
+        "VERSION:4.0\nFN:Cleo\n  Diaz\nTEL;VALUE=uri:tel:+44-113-496-0002",
+    ]
+    content = "".join(f"BEGIN:VCARD\n{card}\nEND:VCARD\n\n" for card in cards).replace("\n", "\r\n")
+    [problem] = owner.refusal(content + "BEGIN:VCARD\r\nFN:Cut", "customers")
+    assert (problem.code, problem.line) == ("bad_card", 23)
+    assert owner.refusal(content)[0].code == "other_kind"
+    assert owner.adds(content, "name", "phone", kind="customers") == [
+        ("王小明", "13800138000"),
+        ("Hill, Ltd", "0113 496 0001"),
+        ("Cleo Diaz", "+44-113-496-0002"),
+    ]
+
+
+def test_reviews_tickets_and_short_answers_read_as_their_programs_meant_them(owner):
+    def added(file, *fields, **options):
+        return [each for (each,) in owner.adds((EXPORTS / file).read_bytes(), *fields, **options)]
+
+    assert added("business-profile-reviews.json", "customer_name") == ["Ada M", "Ben O", "Cleo D"]
+    assert added("helpdesk-tickets.csv", "assignee", kind="tickets") == [None, "Sam Reed", "Sam Reed"]
+    comments = added("short-answers.csv", "feedback")
+    assert comments[:3] == ["Nothing", "More parking", "Faster wifi"] and sum(map(bool, comments)) == 18
+    survey = "评分,您点了什么？,有什么需要改进？\n4,拿铁,车位\n2,红茶,太吵\n"
+    assert owner.adds(survey, "feedback") == [("车位",), ("太吵",)]
+
+
+def test_a_workbook_is_read_whatever_its_styles(owner):
+    content = workbook(A=[["date", "comment"], [datetime(2026, 3, 4, 9), "Nice"]])
+    content = repacked(content, "xl/styles.xml", b"</fills>", b"<fill/></fills>")
+    content = repacked(content, "xl/styles.xml", b"</fonts>", b'<font><family val="34"/></font></fonts>')
+    assert owner.adds(content, "created_at", "feedback") == [("2026-03-04 09:00:00", "Nice")]
+
+
+@pytest.mark.parametrize("megabytes", [60, 210])
+def test_a_workbook_that_swells_is_refused(owner, megabytes):
+    cell = (b'<row><c t="inlineStr"><is><t>', *[b"a" * 10**6] * megabytes, b"</t></is></c></row></sheetData>")
+    content = repacked(workbook(A=[["comment"]]), "xl/worksheets/sheet1.xml", b"</sheetData>", *cell)
+    assert [each.code for each in owner.refusal(content)] == ["large_workbook"]
+
+
+def test_json_whose_every_record_has_new_keys_is_refused(owner):
+    assert owner.refusal(json.dumps([{f"k{n}": 1} for n in range(3000)]))[0].code == "too_many_keys"

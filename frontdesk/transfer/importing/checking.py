@@ -137,6 +137,10 @@ class Checker:
 
     def completed(self, record: Record, place: Place) -> Record | None:
         """None for a row that is skipped or bad."""
+        if self.kind == "customers" and "name" not in record and {"email", "phone"} & record.keys():
+            # As when somebody signs in by e-mail for the first time.
+            record["name"] = record.get("email", "").partition("@")[0] or record["phone"]
+            self.remarks.tally("unnamed", place)
         if self.kind == "feedback":
             if not {"feedback", "rating"} & record.keys():
                 self.remarks.tally("unanswered", place)

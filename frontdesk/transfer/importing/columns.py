@@ -24,6 +24,8 @@ from frontdesk.transfer.interface import Choice, Column, ImportKind
 _MOST_CHOICES = 12
 _NOT_WORDS = re.compile(r'[\d\s.,/:%+-]+|https?://\S+|\[\{".*\}\]')
 """Figures, a link, or a JSON list of objects."""
+_PATH = re.compile(r"[\w.:-]*(/[\w.-]*){2,}", re.ASCII)
+"""What Google's APIs call a record's `name`; or a link."""
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|\b[^\W\d_]+\b")
 
 
@@ -38,7 +40,6 @@ class Columns:
         ]
         self._settled: set[Field] = set()
         self.is_export = set(exported(kind)) <= set(headers)
-        self.has_name_halves = False
 
     def choose(self, given: Sequence[str], fills: Sequence[str]) -> None:
         """`given` are the `map` options. A field that one of the `fill` options names needs no column."""
@@ -58,6 +59,7 @@ class Columns:
                     self._take_likeliest(field, least)
         for field in fields:
             self._take_by_values(field)
+            self._take_spares(field)
         self._remark_on_gaps(filled)
 
     def described(self) -> list[Column]:
@@ -96,7 +98,7 @@ class Columns:
         field = field_named(fields, name)
         self._settled.add(field)
         if (column := find_column(self.headers, header)) is not None:
-            several = field.shape in ("words", "name", "label", "comments")
+            several = field.shape in ("words", "name", "label", "comments", "email", "phone")
             self.mapping[field] = [*self.mapping.get(field, []), column] if several else [column]
         elif header.lower() in ("", "none", "-"):
             self.mapping.pop(field, None)
@@ -118,11 +120,10 @@ class Columns:
             key=lambda column: (not self._values[column], rank(self.headers[column], field.words) or 0)
         )
         if field.shape == "name" and least == Likeness.NAME:
-            halves = [self._fitting(Field(half, "name"), least) for half in ("first_name", "last_name")]
-            if all(halves) or not found:
-                if any(halves):
-                    self.mapping[field], self.has_name_halves = [half[0] for half in halves if half], True
-                return
+            halves = [self._fitting(Field(half, "name"), least)[:1] for half in ("first_name", "last_name")]
+            if found := [*halves[0], *halves[1], *found[:1]]:
+                self.mapping[field] = found
+            return
         if field.shape == "rating" and least == Likeness.PART and len(found) > 1:
             overall = [each for each in found if pattern("overall").search(plain(self.headers[each]))]
             if len(overall) != 1:
@@ -149,6 +150,24 @@ class Columns:
             if len(found) == 1 and (field.shape != "rating" or is_question(self.headers[found[0]])):
                 self.mapping[field] = found
 
+    def _take_spares(self, field: Field) -> None:
+        """Address books have a column for each kind of number, and fill a different one in each row."""
+        if self._kind != "customers" or field in self._settled:
+            return
+        taken = self.mapping.get(field, [])
+        if field.shape == "name":
+            spares = self._fitting(Field("company", "name"), Likeness.NAME)[:1]
+        elif field.shape == "phone":
+            spares = self._fitting(field, Likeness.PART)
+        elif field.shape == "email" and taken:
+            # Only "E-mail 2" and the like: a manager's or a referrer's address would open the account.
+            stems = [squeezed(re.sub(r"\d", "", header)) for header in self.headers]
+            spares = [each for each in self._fitting(field, Likeness.PART) if stems[each] == stems[taken[0]]]
+        else:
+            return
+        if columns := taken + [each for each in spares if self._values[each]]:
+            self.mapping[field] = columns
+
     def _more_feedback(self, field: Field, free: list[int]) -> list[int]:
         """A survey's every open question, and a review's title."""
         prose = [each for each in self._fitting(field, Likeness.HINT) if is_prose(self._values[each])]
@@ -156,6 +175,15 @@ class Columns:
         plain_ones = [each for each in prose if each in named or is_question(self.headers[each])]
         # A price list has a "Description", and a rota has "Notes": something else must speak of feedback.
         is_vouched = any(each.telling for each in {*self.mapping, *self._settled})
+        # "What could we do better?" invites feedback, however short the answers are.
+        plain_ones += [
+            each
+            for each in free
+            if is_question(self.headers[each])
+            and pattern("headers", field.words, "invitations").search(plain(self.headers[each]))
+            and fits(field, self._values[each], is_named=False)
+            and not is_verdicts(self._values[each])
+        ]
         taken = plain_ones if plain_ones or field in self.mapping or not is_vouched else prose
         return taken + [
             each
@@ -237,7 +265,11 @@ def fits(field: Field, values: Sequence[str], *, is_named: bool) -> bool:
         return _share(values, is_clock) >= 0.5
     if field.choices in ("sentiment", "feedback_status"):
         return _share(values, lambda each: squeezed(each[:80]) in meanings(field.choices)) >= 0.8
-    if field.shape in ("name", "phone", "email", "seats", "price") and not is_named:
+    if field.shape == "name" and _share(values, lambda each: bool(_PATH.fullmatch(each))) > 0.5:
+        return False
+    if field.shape == "phone" and not is_named:
+        return _share(values, lambda each: sum(map(str.isdigit, each)) >= 5 and not is_date(each)) >= 0.5
+    if field.shape in ("name", "email", "seats", "price") and not is_named:
         return _share(values, _is_flag) < 0.5 and (field.shape != "email" or is_addresses(values))
     return True
 

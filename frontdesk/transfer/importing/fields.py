@@ -37,6 +37,9 @@ class Field:
         return self.called or self.name
 
 
+NAME_PARTS = ("first_name", "last_name", "name", "company")
+"""The keys in the vocabulary of the columns that can give somebody's name."""
+
 _WHEN = (Field("created_at", "moment"), Field("time_of_day", "clock", exported=False))
 
 FIELDS: dict[ImportKind, tuple[Field, ...]] = {

@@ -77,6 +77,11 @@ class _Import:
             rows.append(row)
         if not table.headers:
             return
+        if report.format == "xlsx":
+            # Cells can stand to the right of the last header.
+            table.headers.extend(
+                [""] * (max((len(row.cells) for row in rows), default=0) - len(table.headers))
+            )
         # From all through the file, since a column may be empty for a long way.
         sample = [
             row
@@ -87,7 +92,7 @@ class _Import:
         earlier_problems = report.problem_count
         try:
             columns.choose(options.map, options.fill)
-            style = Style(report.format in ("csv", "tsv"), columns.is_export, columns.has_name_halves)
+            style = Style(report.format in ("csv", "tsv"), columns.is_export, columns.headers)
             cells = Cells(FIELDS[kind], columns.mapping, style, options)
             unremarked = self._records(rows, cells, width, quietly=True)
             census = Census(unremarked, cells, columns, self.to.business, remarks)

@@ -7,7 +7,7 @@ from typing import IO, Generic, NamedTuple, TypeVar
 
 from frontdesk.domain.text import storable
 from frontdesk.transfer.formulas import unguarded
-from frontdesk.transfer.importing.fields import Field
+from frontdesk.transfer.importing.fields import NAME_PARTS, Field, rank
 from frontdesk.transfer.importing.remarks import Place, Unreadable
 from frontdesk.transfer.importing.vocabulary import listed, squeezed
 from frontdesk.transfer.interface import ImportOptions
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 _BATCH = 200
 ColumnMap = dict[Field, list[int]]
-"""Several columns are joined, as a review's title and text, or a first and a last name."""
+"""Several columns are joined, as a review's title and text. Of addresses or numbers, a row's first counts."""
 _DATABASE_NULLS = ("NULL", "\\N", "NaN", "nan", "#N/A")
 _DASHES = "-–—/?"
 
@@ -67,8 +67,7 @@ class Style:
     is_delimited: bool
     is_export: bool
     """Frontdesk wrote the file, so each cell means just what it says, down to its spaces."""
-    has_name_halves: bool
-    """The name's columns were found to be a first and a last name, in that order."""
+    headers: Sequence[str]
 
 
 class Cells:
@@ -88,16 +87,28 @@ class Cells:
                 raise Unreadable("bad_option", option="replace", value=each, form='"status:On ice=open"')
             self._replacements[field_named(fields, name), _key(written)] = meant.strip()
         self.fields = {field.name: field for field in fields if field in mapping or field in self._fills}
+        self._name_parts = {
+            column: next((part for part in NAME_PARTS if rank(style.headers[column], part) is not None), None)
+            for field, columns in mapping.items()
+            for column in columns
+            if field.shape == "name"
+        }
 
     def text(self, row: Row, name: str) -> str:
         if (field := self.fields.get(name)) is None:
             return ""
-        parts = [
-            text for column in self.mapping.get(field, ()) if (text := self._clean(row.cell(column), field))
-        ]
-        if field.shape == "name" and all("\u3400" <= part[0] <= "\u9fff" for part in parts):
-            parts = ["".join(reversed(parts) if self.style.has_name_halves else parts)]
-        text = ("\n" if field.shape in ("words", "comments") else " ").join(dict.fromkeys(parts))
+        parts = {
+            column: text
+            for column in self.mapping.get(field, ())
+            if (text := self._clean(row.cell(column), field))
+        }
+        if field.shape == "name":
+            text = self._name(parts)
+        elif field.shape in ("email", "phone"):
+            # Google's contacts put all of one kind in a cell.
+            text = next(iter(parts.values()), "").partition(":::")[0].strip()
+        else:
+            text = ("\n" if field.shape in ("words", "comments") else " ").join(dict.fromkeys(parts.values()))
         if self._replacements:
             text = self._replacements.get((field, _key(text)), text)
         return text or self._fills.get(field, "")
@@ -106,6 +117,24 @@ class Cells:
         return [
             column for field, columns in self.mapping.items() if field.name in names for column in columns
         ]
+
+    def _name(self, parts: dict[int, str]) -> str:
+        """Its halves if the row has any; else the whole name; else the company's."""
+        named = {self._name_parts[column]: text for column, text in parts.items()}
+        first, last, whole = named.get("first_name"), named.get("last_name"), named.get("name")
+        if whole and last and "first_name" not in self._name_parts.values():
+            # Beside "Surname", "Name" may be either the first name or the whole one.
+            first = None if last in whole and last != whole else whole
+        halves = [half for half in (first, last) if half]
+        if None in named or len(named) < len(parts):
+            words = list(dict.fromkeys(parts.values()))
+        elif whole and len(halves) < 2 and all(half in whole for half in halves):
+            words = [whole]
+        else:
+            words = halves or list(parts.values())
+        if all("\u3400" <= word[0] <= "\u9fff" for word in words):
+            return "".join(reversed(words) if words is halves else words)
+        return " ".join(words)
 
     def _clean(self, text: str, field: Field) -> str:
         text = str(storable((unguarded(text) if self.style.is_delimited else text).rstrip("\0")))
@@ -119,6 +148,8 @@ class Cells:
             )
         if field.shape == "name":
             return "" if text in (*_DATABASE_NULLS, "N/A", "-") else " ".join(text.split())
+        if field.name == "assignee" and squeezed(text) in listed("nobody"):
+            return ""
         return "" if is_nothing(text) else " ".join(text.split())
 
 

@@ -8,6 +8,7 @@ from typing import IO
 
 from frontdesk.transfer.importing.dates import is_date
 from frontdesk.transfer.importing.fields import FIELDS, Likeness, likeness, names_a_field
+from frontdesk.transfer.importing.json_files import is_json, json_rows
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rows import Row
 from frontdesk.transfer.importing.text_files import (
@@ -15,8 +16,6 @@ from frontdesk.transfer.importing.text_files import (
     csv_rows,
     find_encoding,
     find_separator,
-    is_json,
-    json_rows,
     lines_of,
 )
 from frontdesk.transfer.importing.vocabulary import listed, squeezed
@@ -61,6 +60,13 @@ def open_table(file: IO[bytes], options: ImportOptions, report: ImportReport, re
     if is_json(start) or (not start.strip() and options.file_name.lower().endswith(".jsonl")):
         report.format, headers = "jsonl", list[str]()
         return Table(headers, json_rows(first, lines, headers, remarks))
+    if start.lstrip()[:11].upper() == "BEGIN:VCARD":
+        from frontdesk.transfer.importing.vcards import HEADERS, card_rows
+
+        report.format = "vcard"
+        if report.kind != "customers":
+            raise Unreadable("other_kind", kind="customers", what=remarks.label("customers"))
+        return Table(list(HEADERS), card_rows(chain(first, lines), remarks))
     if start.lstrip()[:14].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "{\\rtf")):
         raise Unreadable("not_a_table")
     separator = find_separator(first, options.separator)
@@ -82,16 +88,14 @@ def _below_header(rows: Iterator[Row], line: int | None) -> tuple[Header, Iterat
 
 
 def _in_workbook(file: IO[bytes], options: ImportOptions, report: ImportReport, remarks: Remarks) -> Table:
-    from frontdesk.transfer.importing.workbooks import Workbook
+    from frontdesk.transfer.importing.workbooks import read_workbook
 
-    report.format, book = "xlsx", Workbook(file)
-    if options.sheet in (None, _EVERY_SHEET):
-        names = book.sheets(hidden=False)
-    elif not (
-        names := [each for each in book.sheets(hidden=True) if each.lower() == str(options.sheet).lower()]
-    ):
-        raise Unreadable("unknown_sheet", None, _choices(book.sheets(hidden=True)), value=options.sheet)
-    opened = {name: _below_header(book.rows_of(name), options.header_line) for name in names}
+    report.format, wanted = "xlsx", None if options.sheet == _EVERY_SHEET else options.sheet
+    file.seek(0)
+    names, sheets = read_workbook(file.read(), wanted)
+    if wanted and not sheets:
+        raise Unreadable("unknown_sheet", None, _choices(names), value=wanted)
+    opened = {name: _below_header(iter(rows), options.header_line) for name, rows in sheets.items()}
     headers = {name: header for name, (header, _) in opened.items() if header.cells}
     if not headers:
         raise Unreadable("empty_file")

@@ -121,6 +121,8 @@ def _with_time(day: str, time: str) -> str:
 def _id(text: str) -> str:
     if _ROUNDED.fullmatch(text):
         raise Unreadable("rounded")
+    # Shopify puts an apostrophe in front, so that a spreadsheet leaves the figure alone.
+    text = text.removeprefix("'") or text
     digits = re.fullmatch(r"#?(\d+)(\.0+)?", text)
     return digits[1] if digits and (digits[2] or text[0] == "#") else text
 
@@ -135,7 +137,7 @@ def _phone(text: str) -> str:
         raise Unreadable("rounded")
     if sum(map(str.isdigit, text)) < 5 or len(text) > 40:
         raise Unreadable("bad_phone")
-    return re.sub(r'^="(.*)"$|^(\d+)\.0$', lambda found: found[1] or found[2], text)
+    return re.sub(r'^="(.*)"$|^(\d+)\.0$', lambda found: found[1] or found[2], text.removeprefix("'"))
 
 
 def _topics(text: str) -> dict[str, Sentiment | None]:

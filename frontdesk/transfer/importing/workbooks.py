@@ -1,55 +1,95 @@
-"""Reads an Excel workbook a row at a time."""
+"""Reads an Excel workbook, in a process of its own, since a small one can swell to gigabytes."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, partial
+from io import BytesIO
 from itertools import islice
-from typing import IO, Any
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 
+from frontdesk.domain.untrusted import TooLarge, read_untrusted
 from frontdesk.transfer.importing.remarks import Place, Unreadable
 from frontdesk.transfer.importing.rows import Row
 
-# It warns of each style and extension that it would lose in saving, and we never save.
-warnings.filterwarnings("ignore", module="openpyxl")
+_MOST_UNPACKED_BYTES, _MOST_CHARACTERS = 200_000_000, 50_000_000
+
+Sheets = dict[str, list[Row]]
 
 
-class Workbook:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        with _reading():
-            self._written = load_workbook(file, read_only=True, keep_links=False)
-
-    def sheets(self, *, hidden: bool) -> list[str]:
-        return [each.title for each in self._written.worksheets if hidden or each.sheet_state == "visible"]
-
-    def rows_of(self, sheet: str) -> Iterator[Row]:
-        results, reached = None, 0
-        with _reading():
-            for number, cells in enumerate(_cells(self._written, sheet), 1):
-                values = [cell.value for cell in cells]
-                if formulas := [column for column, cell in enumerate(cells) if cell.data_type == "f"]:
-                    results = results or _cells(self._computed, sheet)
-                    computed, reached = next(islice(results, number - reached - 1, None)), number
-                    for column in formulas:
-                        values[column] = _result(values[column], computed[column])
-                yield Row(Place(number, sheet), list(map(_text, values)))
-
-    @cached_property
-    def _computed(self) -> Any:
-        return load_workbook(self._file, read_only=True, keep_links=False, data_only=True)
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
+def read_workbook(content: bytes, wanted: str | None) -> tuple[list[str], Sheets]:
+    """Every sheet's name; and the rows of the `wanted` one, or else of all that are not hidden."""
     try:
-        yield
+        return read_untrusted(_read, content, wanted)
+    except TooLarge:
+        raise Unreadable("large_workbook") from None
+
+
+def _read(content: bytes, wanted: str | None) -> tuple[list[str], Sheets]:
+    # openpyxl warns of each style and extension that it would lose in saving.
+    warnings.simplefilter("ignore")
+    try:
+        written, computed = _opened(content, False), cache(partial(_opened, content, True))
+        sheets, characters = Sheets(), 0
+        for sheet in written.worksheets:
+            if sheet.title.lower() == wanted.lower() if wanted else sheet.sheet_state == "visible":
+                rows = sheets[sheet.title] = []
+                for row in _rows(written, computed, sheet.title):
+                    rows.append(row)
+                    # One long shared string can stand in every cell.
+                    characters += sum(len(cell) + 1 for cell in row.cells)
+                    if characters > _MOST_CHARACTERS:
+                        raise MemoryError
+        return [sheet.title for sheet in written.worksheets], sheets
+    except MemoryError:
+        raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise Unreadable("damaged_workbook", cause=error) from None
+        raise Unreadable("damaged_workbook", cause=str(error)) from None
+
+
+class _Unstyled(ZipFile):
+    """openpyxl refuses many styles that Excel takes. Only number formats matter, which tell dates."""
+
+    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
+        if name != "xl/styles.xml":
+            return super().read(name)
+        styles = ElementTree.fromstring(super().read(name))
+        styles[:] = [*styles.findall("{*}numFmts"), *styles.findall("{*}cellXfs")]
+        for style in styles.findall("{*}cellXfs/{*}xf"):
+            style[:], style.attrib = [], {"numFmtId": style.get("numFmtId", "0")}
+        return bytes(ElementTree.tostring(styles))
+
+
+def _opened(content: bytes, with_results: bool) -> Any:
+    reader = ExcelReader(BytesIO(content), read_only=True, keep_links=False, data_only=with_results)
+    reader.archive = _Unstyled(BytesIO(content))
+    if (
+        sum(each.file_size for each in reader.archive.infolist() if each.filename.endswith(".xml"))
+        > _MOST_UNPACKED_BYTES
+    ):
+        raise MemoryError
+    reader.read()
+    return reader.wb
+
+
+def _rows(written: Any, computed: Callable[[], Any], sheet: str) -> Iterator[Row]:
+    results, reached = None, 0
+    for number, cells in enumerate(_cells(written, sheet), 1):
+        values = [cell.value for cell in cells]
+        if formulas := [column for column, cell in enumerate(cells) if cell.data_type == "f"]:
+            results = results or _cells(computed(), sheet)
+            row, reached = next(islice(results, number - reached - 1, None)), number
+            for column in formulas:
+                values[column] = _result(values[column], row[column])
+        while values and values[-1] is None:
+            values.pop()
+        if values:
+            yield Row(Place(number, sheet), list(map(_text, values)))
 
 
 def _cells(book: Any, name: str) -> Iterator[Any]:

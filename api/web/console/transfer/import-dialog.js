@@ -13,7 +13,7 @@ import { businessChanged } from "../shell.js";
 import { reportView } from "./report.js";
 import { counted, t } from "./words.js";
 
-const ACCEPTED = ".csv,.tsv,.txt,.xlsx,.jsonl,.ndjson,.json";
+const ACCEPTED = ".csv,.tsv,.txt,.xlsx,.jsonl,.ndjson,.json,.vcf";
 
 /** Resolves when the dialog closes: to true if anything was imported. */
 export function openImport(kind) {
