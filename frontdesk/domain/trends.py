@@ -1,6 +1,5 @@
 """Tells a real change in a share from chance."""
 
-from math import exp, lgamma
 from typing import Literal
 
 Trend = Literal["better", "worse", "steady", "too_few"]
@@ -25,16 +24,6 @@ def trend(now: Share, before: Share, *, more_is_better: bool = False, tests: int
 
 def fisher(one: Share, other: Share) -> float:
     """The two-sided p of Fisher's exact test, which holds for small counts too."""
-    (seen, size), hits, other_size = one, one[0] + other[0], other[1]
-    ways = _log_choose(size + other_size, hits)
+    from scipy.stats import fisher_exact
 
-    def chance(count: int) -> float:
-        return exp(_log_choose(size, count) + _log_choose(other_size, hits - count) - ways)
-
-    limit = chance(seen) * (1 + 1e-7)
-    chances = map(chance, range(max(0, hits - other_size), min(size, hits) + 1))
-    return min(sum(each for each in chances if each <= limit), 1.0)
-
-
-def _log_choose(size: int, count: int) -> float:
-    return lgamma(size + 1) - lgamma(count + 1) - lgamma(size - count + 1)
+    return float(fisher_exact([[hits, size - hits] for hits, size in (one, other)]).pvalue)

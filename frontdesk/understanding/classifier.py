@@ -1,8 +1,8 @@
-"""Softmax regression in numpy: small enough to train at first start, and cached after that."""
+"""Softmax regression: scikit-learn fits it at first use, and numpy applies the cached fit after that."""
 
 import hashlib
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 Matrix = NDArray[np.float32]
 
 _STEPS = 300
-_MEMORY = 10
 _TOLERANCE = 1e-5
 _KEPT_ON_DISK = 200
 _FEW_COLUMNS = 4
@@ -49,7 +48,7 @@ class Classifier:
         targets = np.array([names.index(label) for label in labels], np.int64)
         if cache_dir is None:
             return cls(names, _train(features, targets, shares, l2))
-        digest = hashlib.sha256(repr((features.shape, l2, _STEPS, _TOLERANCE)).encode())
+        digest = hashlib.sha256(repr(("sklearn", features.shape, l2, _STEPS, _TOLERANCE)).encode())
         for part in (features, targets, shares):
             digest.update(part.data)
         path = cache_dir / "classifiers" / f"{digest.hexdigest()[:32]}.npy"
@@ -61,7 +60,8 @@ class Classifier:
         return cls(names, coefficients)
 
     def logits(self, features: Matrix) -> Matrix:
-        return _logits(features, self.coefficients)
+        logits: Matrix = _product(features, self.coefficients[:-1]) + self.coefficients[-1]
+        return logits
 
     def probabilities(self, features: Matrix) -> Matrix:
         """A row for each row of features (or one, for a single vector); a column for each label."""
@@ -79,11 +79,6 @@ def unit(vectors: Matrix) -> Matrix:
     return scaled
 
 
-def _logits(features: Matrix, coefficients: Matrix) -> Matrix:
-    logits: Matrix = _product(features, coefficients[:-1]) + coefficients[-1]
-    return logits
-
-
 def _product(left: Matrix, right: Matrix) -> Matrix:
     """On a busy machine, waking BLAS's threads for a few columns takes ten times as long as the sums."""
     if right.shape[1] > _FEW_COLUMNS:
@@ -93,62 +88,15 @@ def _product(left: Matrix, right: Matrix) -> Matrix:
 
 
 def _train(features: Matrix, targets: NDArray[np.int64], weights: Matrix, l2: float) -> Matrix:
-    rows = np.arange(len(targets))
-    by_feature = np.ascontiguousarray(features.T)
+    # It takes seconds and over 100 MB to import, which a start that finds its fits in the cache is spared.
+    from sklearn.linear_model import LogisticRegression
 
-    def objective(coefficients: Matrix) -> tuple[float, Matrix]:
-        errors = softmax(_logits(features, coefficients))
-        loss = -(weights * np.log(errors[rows, targets] + 1e-30)).sum(dtype=np.float64)
-        errors[rows, targets] -= 1
-        errors *= weights[:, None]
-        slopes = coefficients[:-1]
-        gradient = np.vstack([_product(by_feature, errors) + l2 * slopes, errors.sum(axis=0)])
-        return float(loss + l2 / 2 * np.square(slopes).sum(dtype=np.float64)), gradient
-
-    return _minimise(objective, np.zeros((features.shape[1] + 1, targets.max() + 1), np.float32))
-
-
-def _minimise(objective: Callable[[Matrix], tuple[float, Matrix]], point: Matrix) -> Matrix:
-    """L-BFGS with a backtracking line search."""
-    loss, gradient = objective(point)
-    history: list[tuple[Matrix, Matrix]] = []
-    for _ in range(_STEPS):
-        direction = _direction(gradient, history)
-        slope = _dot(gradient, direction)
-        for halvings in range(20):
-            step = direction * np.float32(0.5**halvings)
-            next_loss, next_gradient = objective(point + step)
-            if next_loss < loss + 1e-4 * slope * 0.5**halvings:
-                break
-        else:
-            return point
-        point = point + step
-        if loss - next_loss < _TOLERANCE * loss:
-            return point
-        if _dot(step, next_gradient - gradient) > 0:
-            history = [*history[1 - _MEMORY :], (step, next_gradient - gradient)]
-        loss, gradient = next_loss, next_gradient
-    return point
-
-
-def _direction(gradient: Matrix, history: list[tuple[Matrix, Matrix]]) -> Matrix:
-    direction = -gradient
-    if not history:
-        direction /= max(_dot(gradient, gradient) ** 0.5, 1.0)
-        return direction
-    alphas = []
-    for step, change in reversed(history):
-        alphas.append(_dot(step, direction) / _dot(step, change))
-        direction -= alphas[-1] * change
-    step, change = history[-1]
-    direction *= _dot(step, change) / _dot(change, change)
-    for (step, change), alpha in zip(history, reversed(alphas), strict=True):
-        direction += (alpha - _dot(change, direction) / _dot(step, change)) * step
-    return direction
-
-
-def _dot(left: Matrix, right: Matrix) -> float:
-    return float((left * right).sum(dtype=np.float64))
+    # For two labels it fits one column, the difference between ours, which has twice their squared size.
+    is_binary = targets.max() == 1
+    fit = LogisticRegression(C=(2 if is_binary else 1) / l2, max_iter=_STEPS, tol=_TOLERANCE)
+    fit.fit(features, targets, weights)
+    columns = np.vstack([fit.coef_.T, fit.intercept_])
+    return (np.hstack([-columns, columns]) / 2 if is_binary else columns).astype(np.float32)
 
 
 def keep_fit(path: Path, coefficients: Matrix, most: int = _KEPT_ON_DISK) -> None:

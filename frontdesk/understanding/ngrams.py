@@ -26,7 +26,10 @@ _NOWHERE = np.array([], np.int64)
 
 
 class NgramIndex:
-    """Cosine similarity to a fixed list of lower-case sentences, over n-grams weighted by their rarity."""
+    """Cosine similarity to a fixed list of lower-case sentences, over n-grams weighted by their rarity.
+
+    Every message needs this, so scikit-learn's vectorizer would add its import to every start.
+    """
 
     def __init__(self, sentences: Sequence[str]) -> None:
         rows: dict[str, list[int]] = defaultdict(list)

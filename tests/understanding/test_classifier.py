@@ -24,6 +24,13 @@ def test_weights_settle_a_disagreement() -> None:
     assert fitted.probabilities(same[0]) == pytest.approx([0.75, 0.25], abs=0.01)
 
 
+@pytest.mark.parametrize("labels", [LABELS, ["tea", "milk", "coffee", "coffee"]])
+def test_the_fit_minimises_the_stated_loss_for_any_number_of_labels(labels: list[str]) -> None:
+    fitted = Classifier.fit(FEATURES, labels, l2=0.7)
+    errors = fitted.probabilities(FEATURES) - np.equal.outer(labels, fitted.labels)
+    assert FEATURES.T @ errors + 0.7 * fitted.coefficients[:-1] == pytest.approx(0, abs=1e-3)
+
+
 def test_the_same_data_is_fitted_once(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     first = Classifier.fit(FEATURES, LABELS, cache_dir=tmp_path)
     monkeypatch.delattr(classifier, "_train")
