@@ -27,6 +27,7 @@ from frontdesk.domain.caller import OWNER
 from frontdesk.domain.calls import Call, Envelope
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.feedback import SERVER
+from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host
 from frontdesk.service.readers import embedded, shared_encoder
 from frontdesk.settings import Settings
@@ -87,7 +88,7 @@ async def _seconds(work: Callable[[], Awaitable[object]], database: Database) ->
 async def measure(database: Database) -> dict[str, float]:
     subjects = SubjectReader(shared_encoder(), _BUSINESS)
     host = Host(database, _BUSINESS, lambda: _NOW, embedded(_BUSINESS).opinion, subjects=subjects)
-    server = BuiltInServer("feedback", SERVER.server(host, inside_desk=True))
+    server = BuiltInServer("feedback", Serving(SERVER, host, inside_desk=True).server)
 
     async def ask(tool: str, args: dict[str, Any]) -> None:
         answer = await server.call(tool, args, Envelope(caller=OWNER))

@@ -7,11 +7,9 @@ from functools import cached_property
 from typing import Any, get_type_hints
 
 from mcp import types
-from mcp.server.lowlevel import Server
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
 from frontdesk.domain.caller import Caller
-from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host, Work
 from frontdesk.protocols.strict_json import checked
 
@@ -77,6 +75,3 @@ class BuiltIn:
     tools: Sequence[Tool]
     resources: Sequence[Resource] = ()
     texts: Texts | None = None
-
-    def server(self, host: Host, *, inside_desk: bool) -> Server:
-        return Serving(self, host, inside_desk=inside_desk).server

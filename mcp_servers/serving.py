@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mcp import types
 from pydantic import AnyUrl
@@ -19,6 +19,7 @@ from frontdesk.domain.text import storable
 from frontdesk.mcp_servers import prompt_book
 from frontdesk.mcp_servers.hints import hints_of
 from frontdesk.mcp_servers.once import once
+from frontdesk.mcp_servers.server import BuiltIn, Tool
 from frontdesk.mcp_servers.work import Host
 from frontdesk.protocols.mcp_server import (
     answers,
@@ -29,9 +30,6 @@ from frontdesk.protocols.mcp_server import (
     title_of,
 )
 from frontdesk.protocols.signing import verified
-
-if TYPE_CHECKING:
-    from frontdesk.mcp_servers.server import BuiltIn, Tool
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +51,7 @@ class Serving:
 
     def __init__(
         self,
-        built_in: "BuiltIn",
+        built_in: BuiltIn,
         host: Host,
         *,
         inside_desk: bool,
@@ -130,7 +128,7 @@ class Serving:
             return failure(f"{name} failed; the service's log has the cause.", {"code": "fault"})
         return failure(**result[REFUSAL_KEY]) if REFUSAL_KEY in result else success(result)
 
-    async def _run(self, tool: "Tool", args: dict[str, Any], envelope: Envelope) -> dict[str, Any]:
+    async def _run(self, tool: Tool, args: dict[str, Any], envelope: Envelope) -> dict[str, Any]:
         host, parsed = self._host, tool.parse(args)
         if tool.prepare:
             parsed |= await tool.prepare(host, parsed | {"caller": envelope.caller})

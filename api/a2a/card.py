@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ from frontdesk.api.a2a.shapes import JSON, TEXT
 from frontdesk.protocols.mcp_server import title_of
 from frontdesk.protocols.origins import is_loopback
 from frontdesk.services import Services
+from frontdesk.understanding.detection import detect_language
 from frontdesk.version import VERSION
 
 _FEWEST_WORDS = 4
@@ -83,9 +85,13 @@ def _skill(services: Services, job: str) -> types.AgentSkill:
 
 
 def _samples(sentences: Sequence[str]) -> list[str]:
-    """Two in English, whole sentences before fragments, and one in Chinese."""
-    english = sorted(filter(str.isascii, sentences), key=lambda each: len(each.split()) < _FEWEST_WORDS)
-    return english[:2] + [each for each in sentences if max(each, default="") >= "\u4e00"][:1]
+    """Two in English and one in each other language, whole sentences before fragments."""
+    ranked = sorted(sentences, key=lambda each: len(each.split()) < _FEWEST_WORDS)
+    samples: list[str] = []
+    for language in locales.LANGUAGES:
+        own = (each for each in ranked if detect_language(each, None) == language)
+        samples += islice(own, 2 if language == locales.FALLBACK else 1)
+    return samples
 
 
 @cache

@@ -12,7 +12,8 @@ from frontdesk.jobs.documents import is_about_allergies
 from frontdesk.lessons.store import id_of
 from frontdesk.mcp_servers.docs.answers import plain_words
 from frontdesk.mcp_servers.docs.vocabulary import is_negated, keywords_of, words_in
-from frontdesk.understanding.encoder import Encoder, Vectors
+from frontdesk.understanding.encoder import Encoder
+from frontdesk.understanding.vectors import Vectors
 
 # Cosines. The encoder puts "sell gift cards" at 0.87 from "sell birthday cards", so below the first of
 # these the words must agree too.

@@ -9,7 +9,7 @@ from frontdesk.mcp_servers.docs.vocabulary import words_in
 from frontdesk.sample.seed import DOCS
 from frontdesk.service.readers import shared_encoder
 from frontdesk.understanding import encoder_files
-from frontdesk.understanding.encoder import Vectors
+from frontdesk.understanding.vectors import Vectors
 
 
 def library_of(folder: DataFolder) -> Library:

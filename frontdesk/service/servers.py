@@ -11,6 +11,7 @@ from frontdesk.domain.text.secrets import Secrets
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.mcp_file import read_entries
 from frontdesk.mcp_servers.catalog import SERVERS
+from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host
 from frontdesk.toolbox.built_in import BuiltInServer
 from frontdesk.toolbox.definitions import Definition
@@ -51,7 +52,7 @@ async def open_servers(
     """Adds the built-in servers to `outside`, whose connections outlive these settings."""
     check_server_names(host.business, outside)
     built_in = {
-        name: BuiltInServer(name, each.server(host, inside_desk=True))
+        name: BuiltInServer(name, Serving(each, host, inside_desk=True).server)
         for name, each in SERVERS.items()
         if name not in outside
     }

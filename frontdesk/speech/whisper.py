@@ -9,11 +9,12 @@ import ctranslate2
 from tokenizers import Tokenizer
 
 from frontdesk.domain.errors import SetupError
+from frontdesk.locales import LANGUAGES
 from frontdesk.speech import whisper_files
 from frontdesk.speech.sound import RATE, Samples
 from frontdesk.speech.spectrum import spectrogram
 
-_LANGUAGES = ("<|en|>", "<|zh|>")
+_LANGUAGES = [f"<|{language}|>" for language in LANGUAGES]
 """The desk speaks no others, and on a few words Whisper often takes these for one of its other 97."""
 _EXPECTED_ODDS = 20
 _THREADS = max(1, min((os.cpu_count() or 1) - 1, 4))
@@ -46,7 +47,7 @@ class Whisper:
             chances = dict(self._model.detect_language(heard)[0])
             if (expected := f"<|{language}|>") in chances:
                 chances[expected] *= _EXPECTED_ODDS
-            prompt[1:1] = [max(_LANGUAGES, key=chances.__getitem__), "<|transcribe|>"]
+            prompt[1:1] = [max(_LANGUAGES, key=lambda each: chances.get(each, 0)), "<|transcribe|>"]
         # CTranslate2 generates half of `max_length` at most.
         longest = min(2 * (16 + _TOKENS_A_SECOND * len(piece) // RATE), 448)
         for no_repeats in (0, 3):

@@ -4,19 +4,14 @@ import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from frontdesk.understanding import encoder_files
+from frontdesk.understanding.vectors import Vectors, remembered
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
     from frontdesk.understanding.transformer import Transformer
 
-Vectors: TypeAlias = "NDArray[np.float32]"
-
-DIMENSIONS = 384
 _MAX_CHARACTERS = 2048
 """The tokenizer keeps the first 128 tokens, so there is no use in giving it more."""
 # SQLite and the tokenizer refuse NUL and half a surrogate pair, and JSON can carry both.
@@ -41,8 +36,6 @@ class Encoder:
 
     def encode_cached(self, texts: Sequence[str]) -> Vectors:
         """As `encode`, remembered on disk by sentence. For training sentences, never for people's words."""
-        from frontdesk.understanding.vector_cache import remembered
-
         return remembered(self.cache_dir / f"{encoder_files.FOLDER}.vectors", _readable(texts), self.encode)
 
     def _loaded(self) -> "Transformer":

@@ -15,7 +15,7 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from frontdesk.domain.errors import SetupError
-from frontdesk.understanding.encoder import DIMENSIONS, Vectors
+from frontdesk.understanding.vectors import DIMENSIONS, Vectors
 
 _BATCH = 32
 _WORKERS = min(os.cpu_count() or 1, 4)

@@ -1,19 +1,25 @@
-"""Sentences' vectors, kept in a file. One that is read-only or damaged costs time, and nothing else."""
+"""Sentences' vectors, and a file that keeps them. If it is read-only or damaged, that only costs time."""
 
 import sqlite3
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-from frontdesk.understanding.encoder import DIMENSIONS, Vectors
+Vectors: TypeAlias = "NDArray[np.float32]"
 
+DIMENSIONS = 384
 _WORTH_ANNOUNCING = 1000
 
 
 def remembered(path: Path, texts: Sequence[str], encode: Callable[[Sequence[str]], Vectors]) -> Vectors:
+    import numpy as np
+
     known = _recall(path, set(texts))
     if fresh := [text for text in dict.fromkeys(texts) if text not in known]:
         if len(fresh) > _WORTH_ANNOUNCING:

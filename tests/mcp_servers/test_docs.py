@@ -6,6 +6,7 @@ from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.domain.calls import META_KEY, Envelope
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.docs.tools import SERVER
+from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.library import library_of
@@ -18,7 +19,7 @@ VISITOR, CUSTOMER = Caller(role="visitor", id="v"), Caller(role="customer", id="
 
 class Docs:
     def __init__(self, host, folder):
-        self._server, self.path = SERVER.server(host, inside_desk=True), folder.docs
+        self._server, self.path = Serving(SERVER, host, inside_desk=True).server, folder.docs
 
     async def call(self, caller, tool, **args):
         async with create_connected_server_and_client_session(self._server) as session:

@@ -5,7 +5,8 @@ import pytest
 
 from frontdesk.domain.errors import SetupError
 from frontdesk.understanding import encoder_files
-from frontdesk.understanding.encoder import DIMENSIONS, Encoder
+from frontdesk.understanding.encoder import Encoder
+from frontdesk.understanding.vectors import DIMENSIONS
 
 
 @pytest.fixture(scope="module")

@@ -38,7 +38,8 @@ def test_no_text_raises(text, asking, now):
 
 @pytest.mark.parametrize("piece", ["1", "1 ", "a", "a@", "十", "at 2 ", "\ud800\x00", "I'm A "])
 def test_a_message_of_the_greatest_length_is_read(piece):
-    read_slots((piece * 4000)[:4000], Situation(slots.NOW, slots.BUSINESS))
+    text = (piece * 4000 + ". Write to sam@example.org")[-4000:]
+    assert read_slots(text, Situation(slots.NOW, slots.BUSINESS)).email == "sam@example.org"
 
 
 @pytest.mark.parametrize("grammar", [TIMES, SLOTS], ids=["times", "slots"])

@@ -11,7 +11,8 @@ from safetensors.numpy import save
 
 from frontdesk.domain.errors import SetupError
 from frontdesk.understanding import encoder_files
-from frontdesk.understanding.encoder import DIMENSIONS, Encoder
+from frontdesk.understanding.encoder import Encoder
+from frontdesk.understanding.vectors import DIMENSIONS
 
 WEIGHTS = "model.safetensors"
 

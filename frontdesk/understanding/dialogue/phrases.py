@@ -48,7 +48,9 @@ def phrase_books() -> dict[str, dict[str, Any]]:
 
 def in_one_language(text: str) -> str:
     """Translates the words that a language borrows: the encoder overlooks the verb in "帮我cancel会议室"."""
-    for word, own in phrase_books()[detect_language(text, None)].get("borrowed", {}).items():
+    for word, own in (
+        locales.table("understanding/dialogue.toml", detect_language(text, None)).get("borrowed", {}).items()
+    ):
         text = re.sub(rf" ?(?<![a-z@./]){word}s?(?![a-z@]) ?", own, text, flags=re.IGNORECASE)
     return text
 

@@ -2,9 +2,9 @@
 
 import re
 
+from frontdesk import locales
 from frontdesk.domain.business import Business
 from frontdesk.understanding.detection import detect_language
-from frontdesk.understanding.dialogue.phrases import phrase_books
 
 
 class RoomNames:
@@ -16,4 +16,7 @@ class RoomNames:
         self._pattern = re.compile(rf"(?<![a-z])(?:{choices})(?![a-z])", re.IGNORECASE)
 
     def generalise(self, text: str) -> str:
-        return self._pattern.sub(lambda _: phrase_books()[detect_language(text, None)]["any_room"], text)
+        return self._pattern.sub(
+            lambda _: locales.table("understanding/dialogue.toml", detect_language(text, None))["any_room"],
+            text,
+        )

@@ -40,7 +40,7 @@ def _files(name: str, figures_path: Path | None) -> list[File]:
     shared = MARKS | figures.get("terms", {})
     files = []
     for language, own in locales.tables(f"understanding/{name}.toml").items():
-        basics = locales.tables("understanding/basics.toml")[language]
+        basics = locales.tables("understanding/basics.toml").get(language, {})
         words = basics.get("words", {}) | own.get("words", {})
         terms = {term: "|".join(table) for term, table in words.items()}
         terms |= shared | basics.get("terms", {}) | own.get("terms", {})

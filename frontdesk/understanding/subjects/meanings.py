@@ -8,13 +8,15 @@ from hashlib import blake2b
 
 import numpy as np
 
+from frontdesk import locales
 from frontdesk.domain.subjects import Group
 from frontdesk.understanding.classifier import Matrix, unit
 from frontdesk.understanding.detection import detect_language
-from frontdesk.understanding.encoder import DIMENSIONS, Encoder
+from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.subjects import words
 from frontdesk.understanding.subjects.grouping import grouped
 from frontdesk.understanding.subjects.remarks import Remark
+from frontdesk.understanding.vectors import DIMENSIONS
 
 _MOST_EXAMPLES = 20
 _REMEMBERED = 4000
@@ -34,7 +36,7 @@ class Meanings:
     def alike(self, subject: str, named: Sequence[Remark], others: Sequence[Remark]) -> list[Remark]:
         """Those of the `others` that speak of the subject, as the `named` do by its own words."""
         # A lone word lies close to any short text. Sentences with it, ours and the customers', do not.
-        frames = words.books()[detect_language(subject, None)]["frames"]
+        frames = locales.table("understanding/subjects.toml", detect_language(subject, None))["frames"]
         sought = unit(self._encode([frame.format(subject) for frame in frames]).sum(axis=0))
         if examples := list(dict.fromkeys(each.text for each in named))[:_MOST_EXAMPLES]:
             sought = unit(sought + unit(self._encode(examples).sum(axis=0)))
