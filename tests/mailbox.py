@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ class Mail:
     subject: str
     text: str
     html: str
+    sender: str
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Mailbox:
     mails: list[Mail] = field(default_factory=list)
     refusal: str | None = None
     """Set it to an SMTP answer, such as "451 Later", to turn every message away."""
+    refused: dict[str, str] = field(default_factory=dict)
+    """The answer to each sender or recipient that it does not take."""
 
     @property
     def url(self) -> str:
@@ -61,6 +65,15 @@ class Mailbox:
         """The `count`th mail to that address, once it has come."""
         return (await eventually(lambda: self.to(address)[count - 1 :]))[0]
 
+    async def handle_MAIL(self, server, session, envelope, address, options) -> str:
+        envelope.mail_from = address
+        return self.refused.get(address, "250 OK")
+
+    async def handle_RCPT(self, server, session, envelope, address, options) -> str:
+        if address not in self.refused:
+            envelope.rcpt_tos.append(address)
+        return self.refused.get(address, "250 OK")
+
     async def handle_DATA(self, server, session, envelope) -> str:
         if self.refusal:
             return self.refusal
@@ -68,7 +81,9 @@ class Mailbox:
         text, html = (
             part.get_content() if (part := message.get_body([kind])) else "" for kind in ("plain", "html")
         )
-        self.mails.append(Mail(list(envelope.rcpt_tos), str(message["subject"]), text, html))
+        self.mails.append(
+            Mail(list(envelope.rcpt_tos), str(message["subject"]), text, html, str(message["from"]))
+        )
         return "250 OK"
 
 
@@ -79,6 +94,8 @@ class Endpoint:
     """Every request, whatever the answer was."""
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
+    answer: bytes = b""
+    delay: float = 0
 
     @property
     def url(self) -> str:
@@ -108,10 +125,12 @@ def open_endpoint() -> Iterator[Endpoint]:
         def do_POST(self):
             body, status = self.rfile.read(int(self.headers.get("content-length", 0))), endpoint.status
             endpoint.posts.append(Post(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
+            time.sleep(endpoint.delay)
             self.send_response(status)
-            for name, value in {"content-length": "0", **endpoint.headers}.items():
+            for name, value in {"content-length": str(len(endpoint.answer)), **endpoint.headers}.items():
                 self.send_header(name, value)
             self.end_headers()
+            self.wfile.write(endpoint.answer)
 
         do_GET = do_POST
 

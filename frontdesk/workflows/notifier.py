@@ -11,9 +11,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from urllib.parse import unquote
 
 from frontdesk.workflows.queues import Failure
 
+log = logging.getLogger(__name__)
+
+_APP = "Frontdesk"
+"""Apprise puts it in HTTP headers, which cannot hold every business's name."""
 _UNUSABLE = (
     "Apprise cannot read this URL. Write it as Apprise's list of services shows; "
     "a plain webhook is json://host/path, or jsons:// for HTTPS."
@@ -28,9 +33,16 @@ _CAUSES = {
 }
 _SMTP_CODE = re.compile(r"\(([45]\d\d), b['\"]|was refused: ([45]\d\d)")
 _HTTP_CODE = re.compile(r"error=([1-5]\d\d)")
-_BAD_RECIPIENT = ("550", "551", "553")
+# A bare 550 may as well be about the sender, as for a daily limit, and then the mail must wait.
+_BAD_RECIPIENT = re.compile(
+    r"\{['\"][^ ]+: \(5\d\d, b(?![^)]*sender)[^)]*?"
+    r"(\b5\.1\.([1236]|10)\b|\b5\.2\.1\b|no such user|user unknown|(user|mailbox) not found)",
+    re.IGNORECASE,
+)
 _OWN_HOST = ("json", "form", "xml")
 _PROBE_SECONDS = 10
+_ANSWER_SECONDS = 30
+"""Apprise waits for 4. A target that is slower has the message all the same, and would get it again."""
 
 _loading = threading.Lock()
 # Targets that hang must not use up the threads on which turns are understood.
@@ -41,26 +53,34 @@ async def aside(work: Callable[..., None], *args: Any) -> None:
     await asyncio.get_running_loop().run_in_executor(_senders, work, *args)
 
 
-def plugin_for(url: str, sender: str) -> Any:
+def plugin_for(url: str, sender: str = _APP) -> Any:
     with _loading:
         import apprise
 
         logger = logging.getLogger("apprise")
         logger.propagate = False
         logger.setLevel(logging.DEBUG)
-        asset = apprise.AppriseAsset(app_id=sender, app_desc=sender, async_mode=False)
+        asset = apprise.AppriseAsset(app_id=_APP, app_desc=_APP, async_mode=False)
         try:
             plugin = apprise.Apprise.instantiate(url, asset=asset)
         except Exception:
             plugin = None
     if plugin is None:
         raise Failure(_UNUSABLE)
+    plugin.socket_read_timeout = max(plugin.socket_read_timeout, _ANSWER_SECONDS)
+    if plugin.protocol == "mailto":
+        # For mail, this one limits every wait.
+        plugin.socket_connect_timeout = max(plugin.socket_connect_timeout, _ANSWER_SECONDS)
+        name, address = plugin.from_addr
+        plugin.from_addr = [name if name and name != _APP else sender, address]
     return plugin
 
 
 def send(plugin: Any, title: str, body: str, *, urgent: bool = False) -> None:
     import apprise
 
+    if plugin.secure_protocol in ("wecombot", "dingtalk"):
+        return _send_to_group_bot(plugin, f"{' '.join(title.split())}\n{body}")
     result = apprise.Apprise(plugin, asset=plugin.asset).notify(
         body,
         " ".join(title.split()),
@@ -75,20 +95,56 @@ def send(plugin: Any, title: str, body: str, *, urgent: bool = False) -> None:
             for entry in result.logs()
             if entry.level in ("WARNING", "ERROR") or entry.message.startswith("Socket Exception")
         ]
-        raise _failure(" ".join(said))
+        failure = _failure(" ".join(said))
+        # Trying again for an address that does not exist would repeat the message to the others.
+        if not (failure.final and any(entry.message.startswith("Sent Email to") for entry in result.logs())):
+            raise failure
+        log.warning("An alert was mailed, but one address in FRONTDESK_ALERT_URLS does not exist.")
+    return None
+
+
+def _send_to_group_bot(plugin: Any, text: str) -> None:
+    """WeCom and DingTalk refuse with HTTP 200 and an `errcode`, which Apprise does not read."""
+    import requests
+
+    message: dict[str, Any] = {"msgtype": "text", "text": {"content": text}}
+    signed = {}
+    if plugin.secure_protocol == "wecombot":
+        url = plugin.api_url
+    else:
+        url, message["at"] = plugin.notify_url.format(token=plugin.token), {"atMobiles": plugin.targets}
+        if plugin.secret:
+            timestamp, signature = plugin.get_signature()
+            signed = {"timestamp": timestamp, "sign": unquote(signature)}
+    try:
+        answer = requests.post(
+            url, json=message, params=signed, verify=plugin.verify_certificate, timeout=plugin.request_timeout
+        )
+    except requests.RequestException as error:
+        raise _failure(str(error)) from None
+    if not answer.ok:
+        raise _failure(f"error={answer.status_code}")
+    try:
+        code = int(answer.json()["errcode"])
+    except (ValueError, LookupError, TypeError):
+        raise Failure(f"The answer was not {plugin.service_name}'s. Check any proxy on the way.") from None
+    if code:
+        raise Failure(
+            f"{plugin.service_name} refused the message with errcode {code}. "
+            "Check the bot's key, its security settings and its rate limit."
+        )
 
 
 def send_mail(url: str, sender: str, address: str, subject: str, body: str) -> None:
     """To that address alone: it never becomes part of a URL, and the URL's own recipients get no copy."""
     plugin = plugin_for(url, sender)
     plugin.targets, plugin.cc, plugin.bcc = [(False, address)], set(), set()
-    plugin.from_addr = (plugin.from_addr[0] or sender, plugin.from_addr[1])
     send(plugin, subject, body)
 
 
 def probe(url: str) -> bool:
     """Connects, and logs in to a mail server, but sends nothing. False if only a message would tell."""
-    plugin = plugin_for(url, "Frontdesk")
+    plugin = plugin_for(url)
     from apprise.plugins.email.smtp import AppriseSMTPController
 
     try:
@@ -117,6 +173,6 @@ def _failure(said: str) -> Failure:
         return Failure(f"The service answered HTTP {http[1]}. If that goes on, check the URL and its token.")
     smtp = _SMTP_CODE.search(said)
     if smtp and not (code := smtp[1] or smtp[2]).startswith("53"):
-        return Failure(f"The mail server answered {code}.", final=code in _BAD_RECIPIENT)
+        return Failure(f"The mail server answered {code}.", final=bool(_BAD_RECIPIENT.search(said)))
     cause = next((words for sign, words in _CAUSES.items() if re.search(sign, said.lower())), None)
     return Failure(cause or "The message was not accepted. Check the URL.")

@@ -78,7 +78,7 @@ def check_mail_url(text: str) -> None:
     """Blocks while Apprise loads. Sends nothing."""
     if _scheme(text) in _MAIL_SCHEMES and len(text.split()) == 1:
         with suppress(Failure):
-            notifier.plugin_for(text, "Frontdesk")
+            notifier.plugin_for(text)
             return
     raise SetupError(
         f"FRONTDESK_MAIL_URL must be one mail URL, such as {_MAIL_EXAMPLE}. "

@@ -1,6 +1,9 @@
 import asyncio
+import base64
+import hmac
 import logging
 from typing import get_args
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import SecretStr
 
@@ -8,6 +11,7 @@ from frontdesk.database.outbox import queue_mail
 from frontdesk.database.tables.workflows import alerts as stored
 from frontdesk.domain.business import AlertKind
 from frontdesk.workflows.alert_wording import message
+from frontdesk.workflows.notifier import plugin_for
 from tests.desk import answer
 from tests.mailbox import open_endpoint
 from tests.workflows.happenings import (
@@ -139,3 +143,60 @@ async def test_an_address_cannot_bring_in_other_recipients(open_desk, mailbox):
     assert (mail.to, mail.subject) == (["o'neil@b.example"], "你好 Bcc: c@d.example")
     assert (mail.text.strip(), mail.html) == ("<b>正文</b>", "")
     assert len(await alerts(desk, "mail_failed")) == len(sly)
+
+
+async def test_an_alert_goes_once_whatever_the_name_a_slow_target_or_a_wrong_address(
+    open_desk, mailbox, endpoint
+):
+    endpoint.delay, mailbox.refused = 4.5, {"gone@desks.example": "550 5.1.1 No such user"}
+    urls = f"{hook(endpoint, '/slow')} {mailbox.url}&to=boss@desks.example,gone@desks.example"
+    desk = await open_desk('name = "街角 Joe’s"', own=True, alert_urls=urls)
+    await notice(desk, "safety", words="I cut my hand")
+    await settled(desk)
+    await later(desk, minutes=10)
+    (mail,), (post,) = mailbox.mails, endpoint.posts
+    assert "街角 Joe’s" in post.json["title"] and "街角 Joe’s" in mail.sender
+    assert [each["delivery"] for each in await alerts(desk, "safety")] == ["delivered"]
+
+
+async def test_wecom_and_dingtalk_have_an_alert_only_once_their_errcode_is_zero(
+    open_desk, endpoint, monkeypatch
+):
+    for scheme, path in (("wecombot", "wecom?key={key}"), ("dingtalk", "ding?access_token={token}")):
+        monkeypatch.setattr(type(plugin_for(f"{scheme}://abc")), "notify_url", f"{endpoint.url}/{path}")
+    endpoint.answer = b'{"errcode": 310000, "errmsg": "keywords not in content"}'
+    desk = await open_desk(alert_urls="wecombot://abc dingtalk://SECabc@def")
+    await notice(desk, "safety", words="我割伤了手")
+    await settled(desk)
+    [alert] = await alerts(desk, "safety")
+    assert (alert["delivery"], alert["problem"].count("errcode 310000")) == ("sending", 2)
+
+    endpoint.answer = b'{"errcode": 0, "errmsg": "ok"}'
+    await later(desk, seconds=6)
+    assert [each["delivery"] for each in await alerts(desk, "safety")] == ["delivered"]
+    assert ["我割伤了手" in post.json["text"]["content"] for post in endpoint.posts] == [True] * 4
+    query = next(
+        dict(parse_qsl(urlsplit(post.path).query)) for post in endpoint.posts if "/ding" in post.path
+    )
+    signature = hmac.digest(b"SECabc", f"{query['timestamp']}\nSECabc".encode(), "sha256")
+    assert (query["access_token"], query["sign"]) == ("def", base64.b64encode(signature).decode())
+
+
+async def test_a_mail_is_given_up_only_for_an_address_that_does_not_exist(open_desk, mailbox):
+    desk = await open_desk(mail_url=mailbox.url)
+    for address in ("ann@b.example", "gone@b.example"):
+        await desk.database.write(
+            queue_mail, address, "Hello", "Hello", made_by="visitor:v", now=desk.clock()
+        )
+    for mailbox.refused, mailbox.refusal in (
+        ({"desk@cafe.example": "553 5.1.1 User unknown"}, None),
+        (
+            {"ann@b.example": "550 5.1.0 <desk@cafe.example>: Sender address rejected: User unknown"},
+            "550 5.4.5 Daily limit",
+        ),
+        ({"gone@b.example": "550 5.1.1 No such user"}, None),
+    ):
+        assert await alerts(desk, "mail_failed") == []
+        await later(desk, minutes=1)
+    assert [mail.to for mail in mailbox.mails] == [["ann@b.example"]]
+    assert len(await alerts(desk, "mail_failed")) == 1
