@@ -40,10 +40,11 @@ class Diagram(BaseModel):
 @router.get("/health")
 @router.head("/health", include_in_schema=False)
 async def health(service: Parts) -> Health:
-    """200 while turns can be served; 503 while the database is away."""
+    """200 while turns can be served; 503 while the database is away or its disk is full."""
     services = service.desk.services
     seconds = services.business.limits.tool_seconds
     unknown = await services.database.read(outside_writes.count_unknown, services.clock(), seconds)
+    await services.database.check_writable()
     in_doubt = (
         f"Writes with an unknown outcome: {unknown}. See the inbox, or GET /unknown-writes."
         if unknown

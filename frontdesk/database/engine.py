@@ -6,18 +6,20 @@ connection.
 
 import asyncio
 import json
+import shutil
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from frontdesk.database import sqlite
-from frontdesk.database.faults import Unavailable, reported
+from frontdesk.database.faults import Busy, Unavailable, reported
 from frontdesk.database.shared_commits import SharedCommits
 from frontdesk.domain.errors import SetupError
 
@@ -40,6 +42,10 @@ _WORKERS = 4
 _LOCK = sa.select(
     sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(sa.bindparam("name", type_=sa.Text), 0))
 )
+_LEAST_FREE_BYTES = 2**20
+_FILL_PAGES = """CREATE TABLE room_check AS
+    WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 30000)
+    SELECT n FROM numbers"""
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -50,11 +56,13 @@ class Database:
         self._readers = ThreadPoolExecutor(_WORKERS, "database-read")
         # SQLite has one writer; waiting in line here is fairer and faster than its busy handler.
         self._writers = ThreadPoolExecutor(1 if self.is_sqlite else _WORKERS, "database-write")
-        self._shared = SharedCommits(self)
+        self._shared = SharedCommits(self.place, self._begin_at_once, self.write)
         self.uses_the_loop = self.is_sqlite
         """Whether quick transactions run on the event loop. Otherwise they too run on a thread."""
-        self.slow_writes = 0
+        self._slow_writes = 0
         """On a thread, or waiting for one. Quick ones queue behind them, or would keep them from the lock."""
+        self._writer = threading.Lock()
+        self._write_has_failed = False
 
     @classmethod
     def sqlite(cls, file: Path) -> Self:
@@ -81,12 +89,13 @@ class Database:
             raise SetupError("The database URL is not postgresql://user:password@host:port/name.") from None
         engine = sa.create_engine(
             address,
-            connect_args=TCP_LIMITS,
+            connect_args=TCP_LIMITS | {"client_encoding": "utf8"},
             pool_size=2 * _WORKERS,
             pool_pre_ping=True,
             json_serializer=_to_json,
             hide_parameters=True,
         )
+        sa.event.listen(engine, "connect", _require_utf8, insert=True)
         return cls(engine)
 
     @cached_property
@@ -102,13 +111,44 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool = True, wait: bool = True) -> Iterator[Connection]:
         """Without `wait`, SQLite raises `Busy` where it would wait for another writer."""
-        with reported(self.place), self.engine.connect() as connection:
-            if self.is_sqlite:
-                sqlite.begin(connection, write=write, wait=wait)
-            elif not write:
-                connection.execution_options(isolation_level="REPEATABLE READ")
-            yield connection
-            connection.commit()
+        alone = self.only_writer(wait=wait) if write and self.is_sqlite else nullcontext()
+        try:
+            with alone, reported(self.place), self.engine.connect() as connection:
+                if self.is_sqlite:
+                    sqlite.begin(connection, write=write, wait=wait)
+                elif not write:
+                    connection.execution_options(isolation_level="REPEATABLE READ")
+                yield connection
+                connection.commit()
+        except Unavailable:
+            self._write_has_failed |= write
+            raise
+
+    @contextmanager
+    def only_writer(self, *, wait: bool = True) -> Iterator[None]:
+        """Holds off this process's other writes to SQLite.
+
+        A commit may end in a checkpoint, after it has given up SQLite's own lock. Before SQLite 3.51.3, a
+        write that races a checkpoint can corrupt the file.
+        """
+        if not self._writer.acquire(timeout=sqlite.WAIT_SECONDS if wait else 0):
+            raise Unavailable(f"The database at {self.place} is busy with another write.") if wait else Busy
+        try:
+            yield
+        finally:
+            self._writer.release()
+
+    async def check_writable(self) -> None:
+        """Raises `Unavailable` on a full disk. It tries a write of its own only after another has failed."""
+        full = "The database cannot be written just now. Check that its disk is not full."
+        if self.is_sqlite and shutil.disk_usage(Path(self.place).parent).free < _LEAST_FREE_BYTES:
+            raise Unavailable(f"The disk that holds {self.place} is full.", full)
+        if self._write_has_failed:
+            try:
+                await self.write(_use_some_room)
+            except Unavailable as error:
+                raise Unavailable(str(error), full) from None
+            self._write_has_failed = False
 
     async def read(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -138,6 +178,11 @@ class Database:
         result: T = await self._shared.write(lambda connection: work(connection, *args, **kwargs))
         return result
 
+    def _begin_at_once(self) -> AbstractContextManager[Connection]:
+        if not self.uses_the_loop or self._slow_writes:
+            raise Busy
+        return self.transaction(wait=False)
+
     async def _run(self, workers: ThreadPoolExecutor, write: bool, work: Callable[[Connection], T]) -> T:
         def whole() -> T:
             with self.transaction(write=write) as connection:
@@ -151,11 +196,11 @@ class Database:
             running = asyncio.get_running_loop().run_in_executor(workers, whole)
         except RuntimeError:
             raise Unavailable(f"The database at {self.place} has been closed.") from None
-        self.slow_writes += write
+        self._slow_writes += write
         try:
             return await running
         finally:
-            self.slow_writes -= write
+            self._slow_writes -= write
 
     def close(self) -> None:
         self.uses_the_loop = False
@@ -169,3 +214,20 @@ def lock(connection: Connection, name: str) -> None:
     """Holds a named lock until the transaction ends. On SQLite a writer already holds them all."""
     if connection.dialect.name == "postgresql":
         connection.execute(_LOCK, {"name": name})
+
+
+def _use_some_room(connection: Connection) -> None:
+    """More than a turn needs, since a small write may still fit where real ones do not."""
+    connection.exec_driver_sql(_FILL_PAGES)
+    connection.exec_driver_sql("DROP TABLE room_check")
+
+
+def _require_utf8(connection: Any, _record: Any) -> None:
+    name, encoding = connection.info.dbname, connection.info.parameter_status("server_encoding")
+    if encoding != "UTF8":
+        connection.close()
+        raise SetupError(
+            f'The PostgreSQL database "{name}" is encoded in {encoding}, and Frontdesk needs UTF8. Make one '
+            "with `createdb --encoding=UTF8 --locale=C --template=template0 NAME`, and name it in "
+            "FRONTDESK_DATABASE_URL."
+        )

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from frontdesk.database.engine import Database
+from frontdesk.database.faults import Unavailable
 from frontdesk.database.sqlite import WAIT_SECONDS
 
 # Writers queue behind this wait, so it is short.
@@ -19,13 +20,18 @@ def scrub(database: Database, *, rewrite: bool) -> bool:
     if not database.is_sqlite:
         return True
     try:
-        with closing(
-            sqlite3.connect(database.place, timeout=WAIT_SECONDS, isolation_level=None)
-        ) as connection:
+        with (
+            database.only_writer(),
+            closing(
+                sqlite3.connect(database.place, timeout=WAIT_SECONDS, isolation_level=None)
+            ) as connection,
+        ):
+            # An automatic checkpoint would not hold off another process's writes, as the one below does.
+            connection.execute("PRAGMA wal_autocheckpoint = 0")
             if rewrite:
                 connection.execute("VACUUM")
             connection.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
             blocked, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    except sqlite3.OperationalError:
+    except (sqlite3.OperationalError, Unavailable):
         return False
     return not blocked

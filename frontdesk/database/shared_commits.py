@@ -5,38 +5,43 @@ than the statement. So only the waits go to a thread: for the disk, and for anot
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Connection
 
 from frontdesk.database.faults import Busy, Unavailable, reported
 from frontdesk.database.sqlite import driver_of
 
-if TYPE_CHECKING:
-    from frontdesk.database.engine import Database
+Work = Callable[[Connection], Any]
 
 
 @dataclass
 class _Write:
-    work: Callable[[Connection], Any]
+    work: Work
     ended: asyncio.Future[None]
     result: Any = None
     error: Exception | None = None
 
 
 class SharedCommits:
-    def __init__(self, database: "Database") -> None:
-        self._database = database
+    def __init__(
+        self,
+        place: str,
+        begin_at_once: Callable[[], AbstractContextManager[Connection]],
+        write_on_thread: Callable[[Work], Awaitable[Any]],
+    ) -> None:
+        """`begin_at_once` raises `Busy` where it would have to wait."""
+        self._place, self._begin_at_once, self._write_on_thread = place, begin_at_once, write_on_thread
         self._committer = ThreadPoolExecutor(1, "database-commit")
         self._waiting: list[_Write] = []
         self._writing: asyncio.Task[None] | None = None
 
-    async def write(self, work: Callable[[Connection], Any]) -> Any:
+    async def write(self, work: Work) -> Any:
         """Neither its result nor its error is told before the commit: either may rest on another's write."""
         write = _Write(work, asyncio.get_running_loop().create_future())
         self._waiting.append(write)
@@ -63,17 +68,16 @@ class SharedCommits:
                     write.ended.set_result(None)
 
     async def _commit(self, batch: list[_Write]) -> None:
-        if self._database.uses_the_loop and not self._database.slow_writes:
-            with suppress(Busy), ExitStack() as transaction:
-                self._do_each(batch, transaction.enter_context(self._database.transaction(wait=False)))
-                committing = self._committer.submit(transaction.pop_all().close)
-                await asyncio.shield(asyncio.wrap_future(committing))
-                return
-        await self._database.write(partial(self._do_each, batch))
+        with suppress(Busy), ExitStack() as transaction:
+            self._do_each(batch, transaction.enter_context(self._begin_at_once()))
+            committing = self._committer.submit(transaction.pop_all().close)
+            await asyncio.shield(asyncio.wrap_future(committing))
+            return
+        await self._write_on_thread(partial(self._do_each, batch))
 
     def _do_each(self, batch: list[_Write], connection: Connection) -> None:
         """A write that fails is undone alone."""
-        driver, place = driver_of(connection), self._database.place
+        driver, place = driver_of(connection), self._place
         for write in batch:
             driver.execute("SAVEPOINT one_write")
             try:

@@ -137,10 +137,13 @@ async def test_a_full_disk_is_refused_whole_and_work_goes_on_once_there_is_room(
     refusals += [await replica.decide(paused, "approve"), await replica.post("/chat", message=PROBLEM)]
     assert [(each.status_code, "Retry-After" in each.headers) for each in refusals] == [(503, True)] * 3
     assert answer(await replica.http.get(f"/threads/{paused['thread_id']}"))["status"] == "needs_approval"
+    health = await replica.http.get("/health")
+    assert health.status_code == 503 and "disk" in health.text
     assert stored() == before
     assert len(cluster.rows("threads")) == 2
 
     resource.prlimit(replica.process.pid, resource.RLIMIT_FSIZE, usual)
+    assert answer(await replica.http.get("/health"))["status"] == "ok"
     await cluster.settled()
     answer(await replica.decide(paused, "approve"))
     assert len(cluster.rows("feedback", feedback=model.feedback("m2x"))) == 1

@@ -47,3 +47,24 @@ def test_a_copy_with_no_write_ahead_log_is_given_one(tmp_path):
         copy.execute("PRAGMA journal_mode = DELETE")
     with folder.database() as database, database.transaction(write=False) as connection:
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_postgresql_in_another_encoding_is_refused_at_once(tmp_path, postgres, encoding):
+    folder = folder_at(tmp_path, postgres.new_database(encoding))
+    with (
+        pytest.raises(SetupError, match=f"encoded in {encoding}.*createdb --encoding=UTF8"),
+        folder.database(),
+    ):
+        pass
+
+
+async def test_the_check_for_room_leaves_nothing_behind(tmp_path, database_url):
+    def fail(connection):
+        raise Unavailable("The disk is full.")
+
+    with folder_at(tmp_path, database_url).database() as database:
+        with pytest.raises(Unavailable):
+            await database.write(fail)
+        await database.check_writable()
+        assert set(sa.inspect(database.engine).get_table_names()) == {*metadata.tables, "alembic_version"}

@@ -105,3 +105,16 @@ async def test_a_closed_database_is_unavailable(database):
 
     with pytest.raises(Unavailable, match="has been closed"):
         await database.quick_write(note, "late")
+
+
+async def test_no_write_begins_while_a_checkpoint_holds_them_off(database):
+    with database.only_writer():
+        held_off = [
+            asyncio.create_task(write(note, write.__name__))
+            for write in (database.quick_write, database.write)
+        ]
+        await asyncio.wait(held_off, timeout=0.1)
+        assert stored(database) == []
+    await asyncio.gather(*held_off)
+
+    assert sorted(stored(database)) == ["quick_write", "write"]
