@@ -58,12 +58,9 @@ class Serving:
         secret: str | None = None,
         audit: Audit | None = None,
     ) -> None:
-        self._built_in, self._host, self._hints = built_in, host, hints_of(built_in.name)
+        self._built_in, self.host, self._hints = built_in, host, hints_of(built_in.name)
         self._inside_desk, self._secret, self._audit = inside_desk, secret, audit
         self._tools = {tool.function.__name__: tool for tool in built_in.tools}
-        # Inside the desk, the gate sees to this.
-        policies = {} if inside_desk else host.business.policies.get(built_in.name, {})
-        self._switched_off = {tool for tool, policy in policies.items() if policy == "never"}
         self.server = server = new_server(f"frontdesk-{built_in.name}", self._hints.instructions)
         answers(server, types.ListToolsRequest)(self._list_tools)
         answers(server, types.CallToolRequest)(self._call_tool)
@@ -87,6 +84,12 @@ class Serving:
         ]
 
     @property
+    def _switched_off(self) -> set[str]:
+        # Inside the desk, the gate sees to this.
+        policies = {} if self._inside_desk else self.host.business.policies.get(self._built_in.name, {})
+        return {tool for tool, policy in policies.items() if policy == "never"}
+
+    @property
     def _is_the_desks_own(self) -> bool:
         """Whether the desk asks for itself, and not on behalf of a caller."""
         return self._inside_desk and not hasattr(self.server.request_context.meta, META_KEY)
@@ -95,7 +98,7 @@ class Serving:
         context = self.server.request_context
         sent = getattr(context.meta, META_KEY, None)
         if self._secret is not None:
-            return verified(sent, tool, args or {}, self._secret, self._host.clock())
+            return verified(sent, tool, args or {}, self._secret, self.host.clock())
         if self._inside_desk:
             if sent is None:
                 raise Forbidden("The desk must always name a caller.")
@@ -129,7 +132,7 @@ class Serving:
         return failure(**result[REFUSAL_KEY]) if REFUSAL_KEY in result else success(result)
 
     async def _run(self, tool: Tool, args: dict[str, Any], envelope: Envelope) -> dict[str, Any]:
-        host, parsed = self._host, tool.parse(args)
+        host, parsed = self.host, tool.parse(args)
         if tool.prepare:
             parsed |= await tool.prepare(host, parsed | {"caller": envelope.caller})
 
@@ -174,7 +177,7 @@ class Serving:
                 types.Resource(
                     uri=AnyUrl(uri), name=name, mimeType="text/markdown", _meta=self._hints.resource_meta(uri)
                 )
-                for uri, name in (await texts.names(self._host, caller)).items()
+                for uri, name in (await texts.names(self.host, caller)).items()
             ]
         return types.ListResourcesResult(resources=[each for each in found if self._is_on(str(each.uri))])
 
@@ -184,7 +187,7 @@ class Serving:
         return types.ListResourceTemplatesResult(resourceTemplates=[])
 
     async def _read_resource(self, request: types.ReadResourceRequest) -> types.ReadResourceResult:
-        host, texts, caller = self._host, self._built_in.texts, self._envelope().caller
+        host, texts, caller = self.host, self._built_in.texts, self._envelope().caller
         uri, text, kind = str(request.params.uri), None, "text/markdown"
         if found := next((each for each in self._built_in.resources if each.uri == uri.rstrip("/")), None):
             content = await host.database.read(
@@ -204,8 +207,8 @@ class Serving:
         return self._hints.tool_showing(uri) not in self._switched_off
 
     async def _list_prompts(self, request: types.ListPromptsRequest) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=prompt_book.listed(self._built_in.name, self._host.business))
+        return types.ListPromptsResult(prompts=prompt_book.listed(self._built_in.name, self.host.business))
 
     async def _get_prompt(self, request: types.GetPromptRequest) -> types.GetPromptResult:
-        name, given, host = request.params.name, request.params.arguments or {}, self._host
+        name, given, host = request.params.name, request.params.arguments or {}, self.host
         return prompt_book.filled(self._built_in.name, name, given, host.business, host.clock())

@@ -78,6 +78,12 @@ class DataFolder:
         self.require_business()
         return read_business(self.business_file, self.settings.timezone, self._intents())
 
+    def changed_business(self) -> Business:
+        """For a running service. An editor may empty the file before it writes it."""
+        if self.business_file.is_file() and not self.business_file.stat().st_size:
+            raise SetupError(f"{self.business_file} is empty.")
+        return self.business()
+
     def business_from(self, written: dict[str, Any]) -> Business:
         """The business that the file would describe if it held these values."""
         return business_in(written, self.settings.timezone, self._intents())

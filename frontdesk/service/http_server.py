@@ -14,6 +14,8 @@ from starlette.types import ASGIApp
 from frontdesk.domain.errors import SetupError
 
 _LAST_REQUEST_SECONDS = 25
+_IDLE_SECONDS = 130
+"""Longer than Caddy keeps a connection. A request sent on one that we are closing would end as a 502."""
 _LARGEST_FRAME_BYTES = 1_048_576
 
 
@@ -55,6 +57,7 @@ class Listener(uvicorn.Server):
             lifespan="off",
             forwarded_allow_ips=trusted_proxies,
             ws_max_size=_LARGEST_FRAME_BYTES,
+            timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=_LAST_REQUEST_SECONDS,
         )
         super().__init__(config)

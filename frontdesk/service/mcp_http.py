@@ -75,6 +75,7 @@ class McpHttpApp:
         """None for the two routes of the SSE transport."""
         if path == "/health":
             await self._host.database.read(lambda connection: connection.scalar(sa.select(1)))
+            await self._host.database.check_writable()
             return JSONResponse(
                 {"status": "ok", "server": self._server.name, "version": self._server.version}
             )

@@ -111,7 +111,7 @@ class Reloader:
             if stamp == self._stamp or self._is_stopping:
                 return
             try:
-                await self._swap(await asyncio.to_thread(_written_business, folder))
+                await self._swap(await asyncio.to_thread(folder.changed_business))
             except Unavailable as error:
                 # The stamp stays, so the next look tries again.
                 self._report(error.public)
@@ -162,12 +162,6 @@ class Reloader:
         for held, service in self._open.items():
             if service is old:
                 held.release()
-
-
-def _written_business(folder: DataFolder) -> Business:
-    if folder.business_file.is_file() and not folder.business_file.stat().st_size:
-        raise SetupError(f"{folder.business_file} is empty.")
-    return folder.business()
 
 
 def _stamp(folder: DataFolder) -> object:

@@ -73,7 +73,10 @@ class ModelFiles:
             shutil.rmtree(download, ignore_errors=True)
 
     def _download(self, folder: Path) -> None:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import constants, hf_hub_download
+
+        # Xet fetches from its own hosts, whatever mirror HF_ENDPOINT names.
+        constants.HF_HUB_DISABLE_XET = True
 
         print(f"Downloading {self.name} (only this once; it needs {self.megabytes:,} MB).", file=sys.stderr)
         # The hub neither resumes nor removes what a killed process had half fetched.

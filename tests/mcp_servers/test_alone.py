@@ -66,6 +66,15 @@ async def test_feedback_over_stdio(alone):
         assert recent["feedback"][0]["customer_name"] == "Ann" and summary["current"]["count"] > 50
 
 
+async def test_a_change_of_settings_is_in_force_at_the_next_request(alone, shell):
+    file, task = shell.data / "frontdesk.toml", {"title": "Order paper"}
+    async with alone("notes", "stdio") as client:
+        assert not (await client.call_tool("add_task", task)).isError
+        for text in ('[policies]\nnotes.add_task = "never"', "", "not [valid"):
+            file.write_text(text)
+            assert "switched add_task off" in (await client.call_tool("add_task", task)).content[0].text
+
+
 async def test_customers_over_sse(alone):
     async with alone("customers", "sse") as client:
         history = (await client.call_tool("get_complete_history", {"customer_id": 2})).structuredContent

@@ -48,6 +48,9 @@ def hub(monkeypatch, tmp_path_factory):
             content = server.files.get(self.path.rpartition("/")[2], b"")
             self.send_response(200 if content else 404)
             self.send_header("X-Repo-Commit", encoder_files.REVISION)
+            # As a mirror passes on. Xet would fetch the file from elsewhere.
+            self.send_header("X-Xet-Hash", hashlib.sha256(content).hexdigest())
+            self.send_header("X-Xet-Refresh-Route", f"{url}/xet-read-token")
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
@@ -67,6 +70,7 @@ def hub(monkeypatch, tmp_path_factory):
         # The hub's client reads HF_ENDPOINT only when it is imported.
         settings = {
             "ENDPOINT": url,
+            "HF_HUB_DISABLE_XET": False,
             "HUGGINGFACE_CO_URL_TEMPLATE": url + "/{repo_id}/resolve/{revision}/{filename}",
             "HF_HUB_CACHE": str(tmp_path_factory.mktemp("hub")),
         }

@@ -1,7 +1,11 @@
 """`frontdesk mcp serve`: one built-in server alone. It serves whoever it lets in as staff."""
 
+import asyncio
 import sys
-from contextlib import AsyncExitStack, closing
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, closing, suppress
+from functools import partial
+from typing import Any
 
 from mcp.server.stdio import stdio_server
 
@@ -9,6 +13,7 @@ from frontdesk.access.keys import signing_secret
 from frontdesk.checkpoints.approvals import audit_direct
 from frontdesk.cli.init import start_if_new
 from frontdesk.database.presence import new_process_id, present
+from frontdesk.domain.business import Business
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import SetupError
@@ -16,6 +21,7 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.catalog import SERVERS
 from frontdesk.mcp_servers.rooms import set_rooms
 from frontdesk.mcp_servers.serving import Serving
+from frontdesk.mcp_servers.work import Host
 from frontdesk.protocols.origins import is_loopback
 from frontdesk.service.hosting import host_of
 from frontdesk.service.http_server import Listener, address_of, claim_port
@@ -44,12 +50,18 @@ async def serve_alone(
         # So that a restore or a move knows that the database is in use.
         await stack.enter_async_context(present(database, new_process_id(), lambda notice: None))
         library = await stack.enter_async_context(library_of(folder).watching()) if name == "docs" else None
-        host = host_of(folder.settings, database, business, system_clock, embedded(business), library)
-        await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
+
+        async def host_for(business: Business) -> Host:
+            host = host_of(folder.settings, database, business, system_clock, embedded(business), library)
+            await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
+            return host
+
+        host = await host_for(business)
         # A desk that signs its calls has audited them itself.
         serving = Serving(
             SERVERS[name], host, inside_desk=False, secret=secret, audit=None if secret else audit_direct
         )
+        _follow_settings(serving, folder, host_for)
         if transport == "stdio":
             async with stdio_server() as (incoming, outgoing):
                 await serving.server.run(incoming, outgoing, serving.server.create_initialization_options())
@@ -67,3 +79,18 @@ async def serve_alone(
         note = ", to clients with a staff key" if identify else ""
         print(f"Serving MCP at {address_of(claimed)}{PATHS[transport]}{note}", file=sys.stderr, flush=True)
         await listener.until_stopped()
+
+
+def _follow_settings(
+    serving: Serving, folder: DataFolder, host_for: Callable[[Business], Awaitable[Host]]
+) -> None:
+    """Each request is answered by `frontdesk.toml` as it then is, or by the last one that was valid."""
+
+    async def answer(handler: Callable[[Any], Awaitable[Any]], request: Any) -> Any:
+        with suppress(SetupError):
+            if (business := await asyncio.to_thread(folder.changed_business)) != serving.host.business:
+                serving.host = await host_for(business)
+        return await handler(request)
+
+    for kind, handler in serving.server.request_handlers.items():
+        serving.server.request_handlers[kind] = partial(answer, handler)
