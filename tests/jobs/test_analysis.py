@@ -106,6 +106,24 @@ async def test_a_comparison_and_its_follow_ups_agree_with_the_rows(desk):
     )
 
 
+async def test_locations_are_ranked_by_all_their_entries(desk):
+    # Downtown has the angriest complaint, and Riverside the lower average.
+    await replace_feedback(desk, [(1, rating, "") for rating in (1, 5, 5, 5, 2, 2, 4)])
+    newest = [row["id"] for row in await desk.rows("feedback")][4:]
+    moving = feedback.update().where(feedback.c.id.in_(newest)).values(location="riverside")
+    await desk.database.write(lambda connection: connection.execute(moving))
+    for question, verdict in [
+        ("Which location has the worst rating?", "Lowest average rating: Riverside, with 2.67."),
+        ("and the best?", "Highest average rating: Downtown, with 4."),
+        ("Which location has the most unhappy customers?", "Most complaints: Riverside, with 2 of 3"),
+        ("What is the lowest-rated branch?", "Lowest average rating: Riverside"),
+        ("哪家店评分最差？", "平均评分最低的是河畔店，为 2.67。"),
+        ("评分最高的门店是哪家", "平均评分最高的是市中心店"),
+        ("哪家店差评最少", "差评最少的是市中心店"),
+    ]:
+        assert verdict in (await desk.staff.say(question))["reply"], question
+
+
 async def test_the_sample_has_a_trend_themes_and_an_unlisted_complaint(desk):
     assert "getting worse" in (await desk.staff.say("What's the overall feedback trend?"))["reply"]
     turn = await desk.staff.say("analyze")

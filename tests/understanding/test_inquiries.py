@@ -23,7 +23,7 @@ def read(*texts):
     inquiry = None
     for text in texts:
         inquiry = read_inquiry(text, BUSINESS, TODAY, inquiry)
-    found = inquiry.model_dump(exclude_defaults=True, exclude={"compares", "view"})
+    found = inquiry.model_dump(exclude_defaults=True, exclude={"compares", "view", "ranking"})
     for name in found.keys() & {"period", "against"}:
         found[name] = f"{found[name]['first'][5:]} {found[name]['last'][5:]}"
     return found
@@ -82,6 +82,45 @@ def read(*texts):
 )
 def test_a_question_becomes_filters(text, expected):
     assert read(text) == expected
+
+
+LOWEST, HIGHEST = {"by": "rating", "least": True}, {"by": "rating"}
+
+
+@pytest.mark.parametrize(
+    ("text", "ranking", "filters"),
+    [
+        ("Which branch has the lowest rating?", LOWEST, {"locations": BOTH}),
+        ("which shop has the best reviews", HIGHEST, {"locations": BOTH}),
+        ("Show me the worst-rated location", LOWEST, {"locations": BOTH}),
+        ("Where are customers least satisfied?", LOWEST, {"locations": BOTH}),
+        ("Does Hilltop or Quayside have the worst reviews?", LOWEST, {"locations": BOTH}),
+        ("Hilltop or Quayside: who has more unhappy customers?", {"by": "negative"}, {"locations": BOTH}),
+        ("Which site has the fewest good reviews?", {"by": "positive", "least": True}, {"locations": BOTH}),
+        ("Which location has the worst service?", LOWEST, {"locations": BOTH, "topic": "service"}),
+        ("Which location has the best coffee?", HIGHEST, {"locations": BOTH, "about": "coffee"}),
+        (
+            "Which shop has the most 1 star reviews?",
+            {"by": "count"},
+            {"locations": BOTH, "min_rating": 1, "max_rating": 1},
+        ),
+        ("Which month had the best reviews?", HIGHEST, {"unapplied": ("Which month",)}),
+        ("What is our lowest rating?", LOWEST, {}),
+        ("Show me the worst reviews", None, {"sentiment": "negative"}),
+        ("Which reviews are negative?", None, {"sentiment": "negative"}),
+        ("complaints at Hilltop vs Quayside", None, {"locations": BOTH, "sentiment": "negative"}),
+        ("哪家店的顾客最不满意", LOWEST, {"locations": BOTH}),
+        ("评分最高的门店是哪家", HIGHEST, {"locations": BOTH}),
+        ("山顶店和码头店哪个评分低", LOWEST, {"locations": BOTH}),
+        ("哪家店差评率最高", {"by": "negative", "as_share": True}, {"locations": BOTH}),
+        ("哪家店咖啡最好", HIGHEST, {"locations": BOTH, "about": "咖啡"}),
+        ("哪方面评价最差", LOWEST, {}),
+        ("给我看最差的评价", None, {"sentiment": "negative"}),
+    ],
+)
+def test_a_word_that_ranks_is_no_filter(text, ranking, filters):
+    assert read_inquiry(text, BUSINESS, TODAY).model_dump(exclude_defaults=True).get("ranking") == ranking
+    assert read(text) == filters
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from frontdesk.domain.slots import Period
 from frontdesk.domain.trends import trend
 from frontdesk.jobs.analysis import advice
 from frontdesk.jobs.analysis.wording import Wording, sentence
-from frontdesk.understanding.inquiries import Inquiry
+from frontdesk.understanding.inquiries.inquiry import Inquiry, Ranking
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,13 @@ class Findings:
         if not now.count:
             lines.append(say.sentences(self.none(), self.trend() if figures.previous.count else ""))
         elif len(inquiry.locations) > 1:
-            lines += [self.count(), *self._places(inquiry.locations)]
+            lines += [self.count(), *self._places(inquiry.locations, inquiry.ranking)]
         elif inquiry.view == "count":
             lines.append(say.sentences(self.count(), self._stars(), self.trend() if inquiry.compares else ""))
         else:
             has_before = inquiry.period or inquiry.compares or inquiry.view or figures.previous.out_of
-            lines.append(say.sentences(self.count(), self.trend() if has_before else ""))
+            stars = self._stars() if inquiry.ranking else ""
+            lines.append(say.sentences(self.count(), stars, self.trend() if has_before else ""))
             lines += self._moves() if inquiry.view == "trend" else self._details()
         lines += self.words.guessed(
             figures.filters, [each.text for each in figures.complaints + figures.praise]
@@ -87,7 +88,7 @@ class Findings:
             say("analysis.stars", stars=say("words.list_comma").join(given[::-1])) if len(given) > 1 else ""
         )
 
-    def _places(self, wanted: tuple[str, ...]) -> list[str]:
+    def _places(self, wanted: tuple[str, ...], ranking: Ranking | None) -> list[str]:
         say, figures = self.words.say, self.figures
         counted = {each.location: each for each in figures.locations}
         places = [counted.get(name) or Place(location=name) for name in wanted]
@@ -97,7 +98,39 @@ class Findings:
         else:
             shares = sorted((figures.filters.share(each) for each in places), key=lambda share: share[1])
             verdict = say(f"analysis.places_{'too_few' if trend(*shares[-2:]) == 'too_few' else 'alike'}")
-        return [say.bullets(say("analysis.by_place"), map(self._place, places)), verdict]
+        listed = say.bullets(say("analysis.by_place"), map(self._place, places))
+        if ranking is None:
+            return [listed, verdict]
+        # The test is of the share of complaints, and says nothing of a difference in stars or praise.
+        is_beside = verdict == say("analysis.places_alike") and ranking.by in ("rating", "positive")
+        return [*self._first(places, ranking), listed, *[verdict] * (not is_beside)]
+
+    def _first(self, places: list[Place], ranking: Ranking) -> list[str]:
+        """The locations at the end that was asked for: more than one if they tie."""
+        say, has_subject = self.words.say, self.figures.filters.has_subject
+        if ranking.by == "rating" and (has_subject or sum(bool(each.rated) for each in places) < 2):
+            # Stars are for a whole visit, so on one subject it is the complaints that rank.
+            ranking = Ranking(by="negative", least=not ranking.least, as_share=True)
+        standing: dict[str | None, tuple[float, str]] = {}
+        for place in (each for each in places if each.out_of):
+            if ranking.by != "rating":
+                count = getattr(place, ranking.by)
+                figure = count / place.out_of if ranking.as_share else count
+                standing[place.location] = figure, self.words.share((count, place.out_of))
+            elif place.average_rating is not None:
+                standing[place.location] = place.average_rating, f"{place.average_rating:g}"
+        if len(standing) < 2:
+            return []
+        end = (min if ranking.least else max)(figure for figure, _ in standing.values())
+        first = [
+            say("analysis.standing", place=self.words.place(location), figure=shown)
+            for location, (figure, shown) in standing.items()
+            if figure == end
+        ]
+        kind = "rating" if ranking.by == "rating" else "share" if ranking.as_share else "count"
+        phrase = f"analysis.{'least' if ranking.least else 'most'}_{kind}"
+        what = "" if ranking.by == "rating" else say(f"analysis.ranked_{ranking.by}")
+        return [say(phrase, what=what, places=say.series(first))]
 
     def _place(self, place: Place) -> str:
         say, filters = self.words.say, self.figures.filters
@@ -106,7 +139,8 @@ class Findings:
         parts = [
             say(f"analysis.{phrase}", place=name, share=share, count=place.count, positive=place.positive)
         ]
-        if place.rated:
+        # The average of only the complaints is not the location's rating.
+        if place.rated and not filters.has_verdict:
             parts.append(say("analysis.place_rating", count=place.rated, rating=place.average_rating))
         if place.main_complaint and not (filters.has_subject or filters.wants_praise):
             parts.append(say("analysis.place_complaint", topic=self.words.topic(place.main_complaint)))

@@ -14,6 +14,14 @@ EARLIEST = date(1970, 1, 2)
 """The first day of a period that has no start."""
 
 
+class Ranking(BaseModel, frozen=True):
+    """Which end of which figure is asked for."""
+
+    by: Literal["rating", "negative", "positive", "count"]
+    least: bool = False
+    as_share: bool = False
+
+
 class Inquiry(BaseModel, frozen=True):
     period: Period | None = None
     against: Period | None = None
@@ -29,6 +37,7 @@ class Inquiry(BaseModel, frozen=True):
     view: Literal["", "count", "trend", "list"] = ""
     """The plain view is the whole analysis."""
     compares: bool = False
+    ranking: Ranking | None = None
     limit: int | None = None
     """How many entries to list."""
     unapplied: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from frontdesk.understanding.grammar.numbers import whole
 from frontdesk.understanding.inquiries.days import take_days
 from frontdesk.understanding.inquiries.inquiry import INQUIRIES, Inquiry
 from frontdesk.understanding.inquiries.subject import leftovers, next_subject, subject_in
-from frontdesk.understanding.inquiries.verdicts import is_turned_down, take_verdict
+from frontdesk.understanding.inquiries.verdicts import is_turned_down, take_ranking, take_verdict
 from frontdesk.understanding.slots.places import take_locations
 
 _LONGEST_FOLLOW_UP = 60
@@ -67,7 +67,15 @@ def _filters(message: Message, business: Business, today: date, earlier: Inquiry
     if INQUIRIES.finds("any_subject", text):
         found |= {"topic": None, "about": None}
     named = take_locations(message, business)
-    found |= take_verdict(message)
+    ranks_places = INQUIRIES.finds("ranks_places", text)
+    ranks = INQUIRIES.finds("ranks", text)
+    is_between = len(named) > 1 and not INQUIRIES.finds("judged_entries", text)
+    if ranks_places or (ranks and is_between):
+        found |= take_ranking(message, of_places=True) | {"view": ""}
+    elif view != "list" and (ranks or is_between):
+        found |= take_ranking(message, of_places=False)
+    else:
+        found |= take_verdict(message)
     found |= take_days(message, today, earlier, compares=compares)
     for find in message.take(INQUIRIES, "how_many"):
         if view == "list":
@@ -81,7 +89,7 @@ def _filters(message: Message, business: Business, today: date, earlier: Inquiry
         known = places or refused or earlier.locations
         others = [each for each in every if each not in known]
         places = [*known, *others] if compares or places else others
-    elif message.take(INQUIRIES, "each_place") and len(places) < 2:
+    elif (message.take(INQUIRIES, "each_place") or ranks_places) and len(places) < 2:
         places = every
     elif len(places) == 1 and INQUIRIES.finds("compares_first", text):
         places = [*earlier.locations, *places]

@@ -1,13 +1,13 @@
-"""The sentiment and the ratings that a question keeps to."""
+"""The sentiment and the ratings that a question keeps to, or ranks by."""
 
 from typing import Any, get_args
 
 from frontdesk.domain.slots import Sentiment
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.grammar.numbers import whole
-from frontdesk.understanding.inquiries.inquiry import INQUIRIES
+from frontdesk.understanding.inquiries.inquiry import INQUIRIES, Ranking
 
-_NONE = {"sentiment": None, "min_rating": None, "max_rating": None}
+_NONE = {"sentiment": None, "min_rating": None, "max_rating": None, "ranking": None}
 
 
 def take_verdict(message: Message) -> dict[str, Any]:
@@ -24,6 +24,19 @@ def take_verdict(message: Message) -> dict[str, Any]:
     if len(feelings) == 1:
         return _NONE | {"sentiment": feelings[0]}
     return _NONE if feelings or cleared else {}
+
+
+def take_ranking(message: Message, *, of_places: bool) -> dict[str, Any]:
+    """In "which has the worst rating?" the judging word orders all the entries, and leaves none out."""
+    end = next((end for end in ("worst", "best") if message.take(INQUIRIES, end)), None)
+    verdict = take_verdict(message)
+    feeling, has_stars = verdict.get("sentiment"), verdict.get("min_rating") is not None
+    if of_places and (feeling or has_stars):
+        by: Any = feeling if feeling in ("negative", "positive") else "count"
+        least = bool(message.take(INQUIRIES, "fewest")) or (end == ("best" if by == "negative" else "worst"))
+        ranking = Ranking(by=by, least=least, as_share=bool(message.take(INQUIRIES, "as_share")))
+        return (verdict if by == "count" else _NONE) | {"ranking": ranking}
+    return _NONE | {"ranking": Ranking(by="rating", least=end == "worst")} if end else verdict
 
 
 def is_turned_down(message: Message, find: Find) -> bool:
