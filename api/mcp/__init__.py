@@ -7,7 +7,7 @@ from frontdesk.api.mcp import agent
 from frontdesk.api.mcp.data import BusinessData
 from frontdesk.api.origins import OWN_PAGES_ONLY
 from frontdesk.domain.errors import Missing
-from frontdesk.toolbox import over_http
+from frontdesk.toolbox import http_endpoint as over_http
 
 router = APIRouter(include_in_schema=False, dependencies=[OWN_PAGES_ONLY])
 

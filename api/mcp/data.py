@@ -19,7 +19,7 @@ from frontdesk.protocols.mcp_server import (
     title_of,
 )
 from frontdesk.services import Services
-from frontdesk.toolbox.resources import RESOURCE_TOOLS
+from frontdesk.toolbox.resource_tools import RESOURCE_TOOLS
 
 _PASSED_ON: dict[type[Any], type[types.Result]] = {
     types.ListPromptsRequest: types.ListPromptsResult,

@@ -9,8 +9,8 @@ from frontdesk.api.problems import documented
 from frontdesk.checkpoints.paging import Page
 from frontdesk.domain.errors import Missing
 from frontdesk.workflows.reports import store
-from frontdesk.workflows.reports.content import Kind, Listed
-from frontdesk.workflows.reports.reading import listed, opened
+from frontdesk.workflows.reports.rendering import listed, opened
+from frontdesk.workflows.reports.store import Kind, Listed
 
 router = APIRouter(tags=["Reports"])
 

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from frontdesk.api.context import After, Limit, Parts, Staff
 from frontdesk.api.problems import documented
 from frontdesk.checkpoints.paging import Page
-from frontdesk.workflows import history
-from frontdesk.workflows.history import Run, Workflow, WorkflowName
+from frontdesk.workflows import runs
+from frontdesk.workflows.runs import Run, Workflow, WorkflowName
 
 router = APIRouter(tags=["Workflows"], responses=documented(403))
 
@@ -23,7 +23,7 @@ class Subject(BaseModel, extra="forbid"):
 async def list_workflows(staff: Staff, service: Parts) -> Page[Workflow]:
     """Staff: each workflow, with its schedule and its newest runs."""
     services = service.desk.services
-    listed = await services.database.read(history.workflows, services.business, services.clock())
+    listed = await services.database.read(runs.workflows, services.business, services.clock())
     return Page(items=listed, next=None)
 
 
@@ -32,7 +32,7 @@ async def list_runs(
     name: WorkflowName, staff: Staff, service: Parts, after: After = None, limit: Limit = 50
 ) -> Page[Run]:
     """Staff: a workflow's runs, newest first."""
-    return await service.desk.services.database.read(history.past_runs, name, after, limit)
+    return await service.desk.services.database.read(runs.past_runs, name, after, limit)
 
 
 @router.post("/workflows/{name}/runs", responses=documented(400, 404))

@@ -19,7 +19,7 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.service.readers import provider_of
 from frontdesk.service.servers import check_server_names, entries_of, only_outside
 from frontdesk.settings import models_folder, revealed
-from frontdesk.toolbox.pins import Pins
+from frontdesk.toolbox.lock_file import Pins
 from frontdesk.understanding import encoder_files
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.workflows import notifier

@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import logging
 from contextlib import AbstractAsyncContextManager
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,8 @@ class Held(Generic[T]):
 
     async def opened(self) -> T:
         """Raises what kept it from opening. It goes on opening if the caller is cancelled."""
-        await asyncio.wait([self._value, self.task], return_when=asyncio.FIRST_COMPLETED)
+        racing: list[asyncio.Future[Any]] = [self._value, self.task]
+        await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
         if not self._value.done():
             raise self._error or RuntimeError("It was closed before it had opened.")
         return self._value.result()

@@ -17,7 +17,7 @@ from frontdesk.domain.errors import Unauthenticated
 from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host
 from frontdesk.protocols.origins import is_loopback, is_welcome
-from frontdesk.toolbox import over_http
+from frontdesk.toolbox import http_endpoint as over_http
 
 PATHS = {"sse": "/sse", "http": "/mcp"}
 

@@ -16,8 +16,8 @@ from frontdesk.mcp_servers.work import Host
 from frontdesk.toolbox.built_in import BuiltInServer
 from frontdesk.toolbox.definitions import Definition
 from frontdesk.toolbox.entries import Entry
+from frontdesk.toolbox.lock_file import Pins
 from frontdesk.toolbox.outside import OutsideServer
-from frontdesk.toolbox.pins import Pins
 from frontdesk.toolbox.servers import Servers
 
 

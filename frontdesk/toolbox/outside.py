@@ -13,8 +13,8 @@ from frontdesk.domain.text.secrets import Secrets
 from frontdesk.toolbox.definitions import Definition
 from frontdesk.toolbox.elicitation import CANCEL, Elicitation
 from frontdesk.toolbox.entries import Entry
-from frontdesk.toolbox.faults import NoAnswer, TooSlow, Unreachable, answer_to, cause_of
-from frontdesk.toolbox.resources import RESOURCE_TOOLS, call_resource_tool, resource_tools_of
+from frontdesk.toolbox.errors import NoAnswer, TooSlow, Unreachable, answer_to, cause_of
+from frontdesk.toolbox.resource_tools import RESOURCE_TOOLS, call_resource_tool, resource_tools_of
 from frontdesk.toolbox.session import LoadedTools
 from frontdesk.toolbox.transports import ChildErrors, open_streams
 

@@ -16,7 +16,7 @@ from frontdesk.domain.text.secrets import Secrets
 from frontdesk.protocols.signing import signed
 from frontdesk.toolbox.definitions import mistake_in
 from frontdesk.toolbox.elicitation import Elicitation
-from frontdesk.toolbox.faults import NoAnswer, TooSlow, Unreachable
+from frontdesk.toolbox.errors import NoAnswer, TooSlow, Unreachable
 from frontdesk.toolbox.listing import ToolListing
 from frontdesk.toolbox.outside import OutsideServer
 from frontdesk.toolbox.results import from_outside, refused

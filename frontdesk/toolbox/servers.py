@@ -10,8 +10,8 @@ from frontdesk.domain.errors import Forbidden, Missing, Refusal, SetupError
 from frontdesk.toolbox.built_in import BuiltInServer
 from frontdesk.toolbox.definitions import Definition
 from frontdesk.toolbox.listing import ToolListing, standard, third_party
+from frontdesk.toolbox.lock_file import Pins
 from frontdesk.toolbox.outside import OutsideServer
-from frontdesk.toolbox.pins import Pins
 from frontdesk.toolbox.rules import ESSENTIAL
 
 _SHORT_WAIT_SECONDS = 5

@@ -19,7 +19,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
 
 from frontdesk.toolbox.entries import Entry
-from frontdesk.toolbox.faults import http_error
+from frontdesk.toolbox.errors import http_error
 
 _KEPT_BYTES = 2000
 # Each call has a limit of its own, and an idle stream may rightly stay silent for days.

@@ -13,7 +13,7 @@ from frontdesk.database.tables.workflows import alert_deliveries, alerts
 from frontdesk.services import Services
 from frontdesk.workflows import notifier
 from frontdesk.workflows.alert_wording import URGENT, message
-from frontdesk.workflows.phrases import phrasebook
+from frontdesk.workflows.phrasebook import phrasebook
 from frontdesk.workflows.queues import Failure, Queue, Rows
 from frontdesk.workflows.targets import Target, targets_for
 
@@ -76,7 +76,7 @@ class AlertWorker:
         query = sa.select(alerts).where(alerts.c.id.in_([row.alert_id for row in rows]))
         if found := await self._services.database.read(lambda connection: connection.execute(query).all()):
             try:
-                await notifier.aside(self._send, self._targets[lane], found)
+                await notifier.in_thread(self._send, self._targets[lane], found)
             except Failure as failure:
                 # Even a refusal that sounds final can be mended at the other end.
                 raise Failure(str(failure)) from None

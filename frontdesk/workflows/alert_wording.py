@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from frontdesk.domain.business import Business
 from frontdesk.understanding.phrasebook import Phrasebook
-from frontdesk.workflows.phrases import phrasebook
+from frontdesk.workflows.phrasebook import phrasebook
 
 URGENT = ("safety", "handover")
 """These go at once and come first."""

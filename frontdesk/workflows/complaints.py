@@ -15,8 +15,8 @@ from frontdesk.locales import LANGUAGES
 from frontdesk.services import Services
 from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.phrasebook import Phrasebook
-from frontdesk.workflows.calling import call_feedback
-from frontdesk.workflows.phrases import phrasebook
+from frontdesk.workflows.feedback_calls import call_feedback
+from frontdesk.workflows.phrasebook import phrasebook
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _FILLED = ("name", "business", "location", "topic")

@@ -21,15 +21,13 @@ from frontdesk.domain.records.feedback import NEGATIVE_FEEDBACK_ALERT
 from frontdesk.services import Services
 from frontdesk.workflows import notifier
 from frontdesk.workflows.alert_sending import UNROUTED, AlertWorker
-from frontdesk.workflows.history import Run, find_run
-from frontdesk.workflows.lanes import Lanes
 from frontdesk.workflows.mail import MailWorker
-from frontdesk.workflows.phrases import phrasebook
-from frontdesk.workflows.queues import Failure, Worker
-from frontdesk.workflows.runs import RunWorker
+from frontdesk.workflows.phrasebook import phrasebook
+from frontdesk.workflows.queues import Failure, QueueRunner, Worker
+from frontdesk.workflows.retention import delete_old
+from frontdesk.workflows.runs import Run, RunWorker, find_run
 from frontdesk.workflows.schedule import day_before, queue_due, schedules_of
 from frontdesk.workflows.targets import NO_MAIL, NO_TARGET, Target
-from frontdesk.workflows.tidying import tidy
 from frontdesk.workflows.webhook_sending import WebhookWorker
 
 log = logging.getLogger(__name__)
@@ -61,7 +59,7 @@ class Engine:
         workers += [self._alerts] if targets else []
         workers += [self._mail] if self._mail else []
         self._news = asyncio.Event()
-        self._lanes = Lanes(self._database, self._clock, process_id, workers, self._news.set)
+        self._queues = QueueRunner(self._database, self._clock, process_id, workers, self._news.set)
         # All that an idle engine costs is this one read a second.
         unrouted = sa.select(sa.literal(alerts.name), sa.literal("")).where(sa.exists().where(UNROUTED))
         self._due = sa.union_all(*(each.queue.due() for each in workers), *([unrouted] if targets else []))
@@ -87,7 +85,7 @@ class Engine:
         try:
             yield
         finally:
-            await self._lanes.drain()
+            await self._queues.drain()
             await self._webhooks.aclose()
 
     async def catch_up(self) -> None:
@@ -124,9 +122,9 @@ class Engine:
         while True:
             run = await self._database.read(find_run, workflow, subject)
             tried = run is None or (run.attempts > 0 and run.status != "running")
-            if tried or self._lanes.closed or asyncio.get_running_loop().time() > until:
+            if tried or self._queues.closed or asyncio.get_running_loop().time() > until:
                 return run
-            self._lanes.start(runs.name, workflow)
+            self._queues.start(runs.name, workflow)
             await asyncio.sleep(_WATCH_SECONDS)
 
     async def send_tests(self, mail_to: str | None) -> list[TestResult]:
@@ -167,7 +165,7 @@ class Engine:
         started = self._start(due)
         if (alerts.name, "") in due:
             # A complaint's plan is nearly ready, and can share a message with its safety notice.
-            if planning := self._lanes.busy.get((runs.name, NEGATIVE_FEEDBACK_ALERT)):
+            if planning := self._queues.busy.get((runs.name, NEGATIVE_FEEDBACK_ALERT)):
                 await asyncio.wait([planning], timeout=_LOOK_SECONDS)
             await self._database.write(self._alerts.route, self._clock())
             started += self._start(await self._database.read(self._find_due))
@@ -175,7 +173,7 @@ class Engine:
 
     def _start(self, due: list[tuple[str, str]]) -> list[asyncio.Task[bool]]:
         return [
-            task for queue, lane in due if queue != alerts.name and (task := self._lanes.start(queue, lane))
+            task for queue, lane in due if queue != alerts.name and (task := self._queues.start(queue, lane))
         ]
 
     def _find_due(self, connection: sa.Connection) -> list[tuple[str, str]]:
@@ -185,13 +183,13 @@ class Engine:
         now, business = self._clock(), self._services.business
         schedules = schedules_of(business)
         await self._database.write(queue_due, schedules, now)
-        await self._database.write(tidy, business.retention_days, now)
+        await self._database.write(delete_old, business.retention_days, now)
         self._next_tick = min(now + _TIDY_EVERY, *(each.next(now) for each in schedules))
 
 
 async def _test(name: str, locations: Sequence[str], send: Callable[[], None]) -> TestResult:
     try:
-        await notifier.aside(send)
+        await notifier.in_thread(send)
     except Failure as failure:
         return TestResult(name=name, locations=locations, delivered=False, problem=str(failure))
     return TestResult(name=name, locations=locations, delivered=True)

@@ -34,7 +34,7 @@ class MailWorker:
 
     async def attempt(self, lane: str, rows: Rows) -> dict[str, Any]:
         (mail,) = rows
-        await notifier.aside(self.send, mail.email, mail.subject, mail.body)
+        await notifier.in_thread(self.send, mail.email, mail.subject, mail.body)
         return {}
 
     def gave_up(self, connection: sa.Connection, row: sa.Row[Any], failure: Failure) -> None:

@@ -1,4 +1,4 @@
-"""Speaks to Apprise, which is slow to load. Every plain function here blocks: run it `aside`.
+"""Speaks to Apprise, which is slow to load. Every plain function here blocks: run it `in_thread`.
 
 Apprise's own messages quote URLs, so none is logged or passed on: a failure is told in words of ours.
 """
@@ -49,7 +49,7 @@ _loading = threading.Lock()
 _senders = ThreadPoolExecutor(16, "sending")
 
 
-async def aside(work: Callable[..., None], *args: Any) -> None:
+async def in_thread(work: Callable[..., None], *args: Any) -> None:
     await asyncio.get_running_loop().run_in_executor(_senders, work, *args)
 
 
@@ -62,7 +62,7 @@ def plugin_for(url: str, sender: str = _APP) -> Any:
         logger.setLevel(logging.DEBUG)
         asset = apprise.AppriseAsset(app_id=_APP, app_desc=_APP, async_mode=False)
         try:
-            plugin = apprise.Apprise.instantiate(url, asset=asset)
+            plugin: Any = apprise.Apprise.instantiate(url, asset=asset)
         except Exception:
             plugin = None
     if plugin is None:

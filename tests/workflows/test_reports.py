@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from frontdesk.testing import ScriptedModel, says
-from frontdesk.workflows.reports.making import daily_report, weekly_report
+from frontdesk.workflows.reports.building import daily_report, weekly_report
 from tests.desk import MONDAY_MORNING, answer
 
 SUNDAY, MONDAY = date(2027, 1, 3), MONDAY_MORNING.date()

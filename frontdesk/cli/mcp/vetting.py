@@ -13,10 +13,10 @@ from frontdesk.mcp_servers.catalog import SERVERS
 from frontdesk.service.servers import definitions_of, entries_of, only_outside
 from frontdesk.toolbox.definitions import Definition
 from frontdesk.toolbox.entries import Entry
-from frontdesk.toolbox.faults import NoAnswer, Unreachable
+from frontdesk.toolbox.errors import NoAnswer, Unreachable
 from frontdesk.toolbox.listing import ToolListing, sounds_like_a_write, standard
 from frontdesk.toolbox.outside import OutsideServer
-from frontdesk.toolbox.resources import RESOURCE_TOOLS
+from frontdesk.toolbox.resource_tools import RESOURCE_TOOLS
 from frontdesk.toolbox.servers import Servers
 from frontdesk.toolbox.vetting import made_visible, unpinned, warnings_in
 

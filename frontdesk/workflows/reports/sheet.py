@@ -9,9 +9,9 @@ from frontdesk.domain.trends import Trend, trend
 from frontdesk.jobs.analysis import advice
 from frontdesk.jobs.analysis.findings import Findings
 from frontdesk.jobs.analysis.wording import Wording, sentence
-from frontdesk.workflows.phrases import phrasebook
+from frontdesk.workflows.phrasebook import phrasebook
 from frontdesk.workflows.reports import charts
-from frontdesk.workflows.reports.content import Content
+from frontdesk.workflows.reports.store import Content
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from frontdesk.domain.business import Business
 from frontdesk.domain.records.figures import Found, Quote, excerpt
 from frontdesk.services import Services
-from frontdesk.workflows.calling import call_feedback
-from frontdesk.workflows.reports.content import Content, Listed, Report, Stored
+from frontdesk.workflows.feedback_calls import call_feedback
 from frontdesk.workflows.reports.sheet import Sheet, wording
+from frontdesk.workflows.reports.store import Content, Listed, Report, Stored
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -8,11 +8,11 @@ from frontdesk.domain.records.figures import Figures, Found, Quote, Series
 from frontdesk.jobs.analysis.findings import Findings
 from frontdesk.services import Services
 from frontdesk.understanding.inquiries import Inquiry
-from frontdesk.workflows.calling import call_feedback
+from frontdesk.workflows.feedback_calls import call_feedback
 from frontdesk.workflows.reports import store
-from frontdesk.workflows.reports.content import Content, Kind, Report
-from frontdesk.workflows.reports.reading import opened
+from frontdesk.workflows.reports.rendering import opened
 from frontdesk.workflows.reports.sheet import wording
+from frontdesk.workflows.reports.store import Content, Kind, Report
 
 _BRIEF = (Path(__file__).parent / "templates" / "brief.md").read_text(encoding="utf-8")
 _CHARTED_DAYS = {"daily": 14, "weekly": 56}

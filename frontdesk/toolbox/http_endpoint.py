@@ -14,7 +14,7 @@ from frontdesk.domain.text import json_line
 from frontdesk.protocols.strict_json import checked, parsed
 
 
-class Exchange(Response):
+class _McpResponse(Response):
     """A response that the server writes."""
 
     def __init__(self, server: Server, body: bytes) -> None:
@@ -59,7 +59,7 @@ def answer(server: Server, method: str, body: bytes) -> Response:
             checked(kind, message)
         except Invalid as mistake:
             return _error(message["id"], types.INVALID_PARAMS, f"{mistake}.", 200)
-    return Exchange(server, json_line(message).encode())
+    return _McpResponse(server, json_line(message).encode())
 
 
 def _methods(server: Server) -> dict[str, Any]:

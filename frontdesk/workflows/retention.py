@@ -11,11 +11,11 @@ _RUN_DAYS, _ALERT_DAYS, _DELIVERY_DAYS = 400, 90, 7
 _UNSENT_MAIL_DAYS = 3
 
 
-def tidy(connection: sa.Connection, retention_days: int | None, now: datetime) -> None:
+def delete_old(connection: sa.Connection, retention_days: int | None, now: datetime) -> None:
     def older(table: sa.Table, days: int) -> sa.ColumnElement[bool]:
         return table.c.created_at < now - timedelta(days=min(days, retention_days or days))
 
-    lock(connection, "tidying")
+    lock(connection, "workflow retention")
     # With no FRONTDESK_MAIL_URL, mail waits for one; but nobody wants last week's sign-in link.
     stale = mails.update().where(mails.c.status == "waiting", older(mails, _UNSENT_MAIL_DAYS))
     problem = f"It could not be sent within {_UNSENT_MAIL_DAYS} days. Check FRONTDESK_MAIL_URL."
