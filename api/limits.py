@@ -1,6 +1,5 @@
 """Refuses what is too large, too deep or too frequent, before any work is spent on it."""
 
-import ipaddress
 import math
 import re
 import time
@@ -11,6 +10,7 @@ from limits.strategies import MovingWindowRateLimiter
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from frontdesk.access.networks import network_at
 from frontdesk.api.problems import problem
 from frontdesk.domain.business import Limits
 from frontdesk.domain.errors import Throttled
@@ -60,7 +60,7 @@ class RateLimit:
         self._window = MovingWindowRateLimiter(MemoryStorage())
 
     def count(self, address: str) -> None:
-        if self._limit is None or self._window.hit(self._limit, sender := _sender(address)):
+        if self._limit is None or self._window.hit(self._limit, sender := network_at(address)):
             return
         wait = max(1, math.ceil(self._window.get_window_stats(self._limit, sender).reset_time - time.time()))
         detail = f"More than {self._limit.amount} messages a minute from one address. Wait {wait} seconds."
@@ -73,12 +73,3 @@ def depth(body: bytes) -> int:
         level += (found in (b"[", b"{")) - (found in (b"]", b"}"))
         deepest = max(deepest, level)
     return deepest
-
-
-def _sender(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 to choose from."""
-    try:
-        six = ipaddress.IPv6Address(address)
-    except ValueError:
-        return address
-    return str(six.ipv4_mapped or int(six) >> 64)

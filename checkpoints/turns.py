@@ -78,6 +78,7 @@ def accept(
     max_queued: int,
     now: datetime,
     location: str | None = None,
+    network: str | None = None,
 ) -> Receipt:
     retry = {}
     if retry_key is not None:
@@ -100,6 +101,8 @@ def accept(
         )
     if location not in (None, thread.location):
         connection.execute(_CHANGE_THREAD, {"thread": thread.id, "location": location})
+    if network not in (None, thread.network):
+        connection.execute(_CHANGE_THREAD, {"thread": thread.id, "network": network})
     sender = threads.acting_as(caller, thread.id)
     receipt = enqueue(connection, thread, sender, now, showing=thread.showing, **retry)
     threads.add_message(connection, thread.id, receipt.number, "user", message, now)

@@ -39,6 +39,7 @@ class Desk:
         retry_key: str | None = None,
         location: str | None = None,
         *,
+        network: str | None = None,
         also: Also | None = None,
     ) -> Receipt:
         """Returns once the message is stored. From then on it will be answered, whatever happens."""
@@ -46,7 +47,9 @@ class Desk:
         business.check_location(location)
         most = business.limits.queued_turns
         return await self._queue(
-            lambda db: turns.accept(db, caller, thread_id, message, retry_key, most, self._clock(), location),
+            lambda db: turns.accept(
+                db, caller, thread_id, message, retry_key, most, self._clock(), location, network
+            ),
             also,
         )
 

@@ -1,20 +1,21 @@
 """Argument types that several tools share."""
 
-import re
 from datetime import date
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from frontdesk.domain.contacts import is_email, is_phone
+
 
 def _email(value: str) -> str:
-    if not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>.]+(\.[^@\s,;<>.]+)+", value):
+    if not is_email(value):
         raise ValueError(f'"{value}" is not an e-mail address')
     return value
 
 
 def _phone(value: str) -> str:
-    if not re.fullmatch(r"\+?[\d\s().-]+", value) or not 5 <= sum(map(str.isdigit, value)) <= 15:
+    if not is_phone(value):
         raise ValueError(f'"{value}" is not a phone number')
     return value
 

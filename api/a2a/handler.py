@@ -124,7 +124,8 @@ class Handler(RequestHandler):
         paging.validate_history_length(params.configuration)
         if params.configuration.HasField("task_push_notification_config"):
             raise errors.PushNotificationNotSupportedError
-        return await accept(self._service.desk, self._caller, params.message)
+        network = self._service.credentials.network(self._caller, self._request.client)
+        return await accept(self._service.desk, self._caller, params.message, network)
 
     async def _look(self, task_id: str) -> Story:
         return await self._service.desk.services.database.read(task_messages.read, self._caller, task_id)

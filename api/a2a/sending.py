@@ -29,7 +29,7 @@ class _Decision(Deciding, extra="forbid"):
     approval_id: str | None = None
 
 
-async def accept(desk: Desk, caller: Caller, message: types.Message) -> Story:
+async def accept(desk: Desk, caller: Caller, message: types.Message, network: str | None) -> Story:
     """The task as it stood when the message was stored; for a repeat, as it stands now."""
     text, decision = _content(message)
     location = MessageToDict(message.metadata).get("location")
@@ -38,7 +38,9 @@ async def accept(desk: Desk, caller: Caller, message: types.Message) -> Story:
     while (story := await read(task_messages.earlier, sent)) is None:
         try:
             with suppress(Raced):
-                return await _deliver(desk, sent, text, decision, None if location is None else str(location))
+                return await _deliver(
+                    desk, sent, text, decision, None if location is None else str(location), network
+                )
         except Refusal:
             # Its own twin may have got there first, and finished the task.
             if await read(task_messages.earlier, sent) is None:
@@ -47,7 +49,7 @@ async def accept(desk: Desk, caller: Caller, message: types.Message) -> Story:
 
 
 async def _deliver(
-    desk: Desk, sent: Sent, text: str, decision: _Decision | None, location: str | None
+    desk: Desk, sent: Sent, text: str, decision: _Decision | None, location: str | None, network: str | None
 ) -> Story:
     task, thread_id = await desk.services.database.read(_addressed, sent)
     stored: list[Story] = []
@@ -56,7 +58,7 @@ async def _deliver(
         stored.append(task_messages.attach(connection, sent, receipt, in_words=decision is None))
 
     if decision is None:
-        await desk.say(sent.caller, text, thread_id, None, location, also=attach)
+        await desk.say(sent.caller, text, thread_id, None, location, network=network, also=attach)
     elif task is None:
         raise Invalid("A decision needs the taskId of the task that waits for it.", "no_task")
     else:

@@ -9,6 +9,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from pydantic import BaseModel, Field
 
+from frontdesk.access.links import without_link_keys
 from frontdesk.api.context import Service
 from frontdesk.api.decisions import Deciding
 from frontdesk.checkpoints import approvals
@@ -142,7 +143,7 @@ def agent_server(service: Service, staff: Caller, address: str) -> Server:
             return failure(str(refusal), refusal.cause)
         except Unavailable as error:
             return failure(error.public, {"code": "unavailable"})
-        return success(result.model_dump(mode="json"))
+        return success(without_link_keys(result.model_dump(mode="json")))
 
     return server
 

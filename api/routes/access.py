@@ -3,18 +3,19 @@
 from datetime import timedelta
 from typing import Annotated
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Path
 from pydantic import BaseModel, Field
 
 from frontdesk.access import keys as credentials
 from frontdesk.access.credentials import Token
 from frontdesk.access.keys import StaffKey
+from frontdesk.access.revocations import revoke_tokens
 from frontdesk.api.context import COUNTED, Parts, Staff
 from frontdesk.api.problems import documented, refusal_in, result_of
 from frontdesk.checkpoints import threads
 from frontdesk.checkpoints.paging import Page
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.calls import call_to
+from frontdesk.domain.calls import Outcome, call_to
 from frontdesk.domain.errors import Missing
 from frontdesk.services import Services
 
@@ -51,14 +52,26 @@ async def customer_token(
     services = service.desk.services
     customer_id = await _customer(services, staff, body.external_id)
     if customer_id is None and body.name:
-        call = call_to("customers.add_customer", **body.model_dump(exclude={"expires_in"}))
-        added = await services.gate.direct(call, staff, threads.new_id(), services.clock())
+        added = await _add(services, staff, body)
+        # The site may not have checked the address, so it must not open the account that has it.
+        if added.code == "email_taken":
+            added = await _add(services, staff, body.model_copy(update={"email": None}))
         if added.status != "done" and added.code != "customer_exists":
             raise refusal_in(added)
         customer_id = await _customer(services, staff, body.external_id)
     if customer_id is None:
         raise Missing("No customer has that external_id. Send a name too, to add them.", "unknown_customer")
     return service.credentials.for_customer(customer_id, timedelta(seconds=body.expires_in))
+
+
+@router.delete("/customer-tokens/{customer_id}", status_code=204, responses=documented(403, 404))
+async def revoke_customer_tokens(
+    customer_id: Annotated[int, Path(ge=1, lt=2**31)], staff: Staff, service: Parts
+) -> None:
+    """Staff: revokes every token that the customer has, at once and on every replica."""
+    services = service.desk.services
+    result_of(await services.gate.call(call_to("customers.fetch_customer", customer_id=customer_id), staff))
+    await services.database.write(revoke_tokens, customer_id, services.clock())
 
 
 @router.get("/staff-keys", responses=documented(403))
@@ -81,6 +94,11 @@ async def revoke_key(name: str, staff: Staff, service: Parts) -> None:
     """Staff: revokes a key, at once and on every replica."""
     services = service.desk.services
     await services.database.write(credentials.revoke_key, name, services.clock())
+
+
+async def _add(services: Services, staff: Caller, customer: SiteCustomer) -> Outcome:
+    call = call_to("customers.add_customer", **customer.model_dump(exclude={"expires_in"}))
+    return await services.gate.direct(call, staff, threads.new_id(), services.clock())
 
 
 async def _customer(services: Services, staff: Caller, external_id: str) -> int | None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Body, Request, Response
 from fastapi.openapi.models import Example
 from pydantic import BaseModel, Field, StrictBool
 
@@ -54,12 +54,16 @@ _ANSWERS = streams.DOCUMENTED | documented(400, 404, 413)
 @router.post("/chat", response_model=TurnResult, responses=_ANSWERS | documented(429), dependencies=[COUNTED])
 async def chat(
     body: Annotated[Chat, Body(openapi_examples=_MESSAGES)],
+    request: Request,
     caller: Anyone,
     service: Parts,
     idempotency_key: RetryKey = None,
 ) -> Response:
     """Sends a message. It is stored before the answer begins, and is answered even if you disconnect."""
-    receipt = await service.desk.say(caller, body.message, body.thread_id, idempotency_key, body.location)
+    network = service.credentials.network(caller, request.client)
+    receipt = await service.desk.say(
+        caller, body.message, body.thread_id, idempotency_key, body.location, network=network
+    )
     return await _answer(service.desk, receipt, body.stream)
 
 

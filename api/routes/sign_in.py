@@ -1,9 +1,11 @@
 """The routes for signing a customer in by e-mail."""
 
 from datetime import timedelta
+from typing import Annotated
 
 import sqlalchemy as sa
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
+from fastapi.security import HTTPAuthorizationCredentials
 from pydantic import BaseModel, Field
 
 from frontdesk.access import sign_in_links
@@ -11,13 +13,13 @@ from frontdesk.access.adoption import adopt
 from frontdesk.access.credentials import Token
 from frontdesk.access.links import sign_in_link
 from frontdesk.access.sign_in_links import LIFE, SENDER
-from frontdesk.api.context import COUNTED, Anyone, Parts
+from frontdesk.api.context import BEARER, COUNTED, Anyone, Parts
 from frontdesk.api.problems import documented, result_of
 from frontdesk.checkpoints import threads
 from frontdesk.database.outbox import queue_mail
 from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.calls import call_to
-from frontdesk.domain.errors import Conflict, Forbidden, Invalid
+from frontdesk.domain.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from frontdesk.domain.letters import letter
 from frontdesk.domain.records.customers import Customer
 from frontdesk.domain.text.addresses import plain_address
@@ -102,6 +104,16 @@ async def redeem_link(body: LinkOpened, caller: Anyone, service: Parts) -> Signe
         adopted=adopted,
         thread_id=link.asked_in if link.asked_in in moved else next(iter(moved), None),
     )
+
+
+@router.post("/sign-out", status_code=204, responses=documented(429))
+async def sign_out(
+    caller: Anyone, service: Parts, sent: Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)]
+) -> None:
+    """Revokes the customer token that it is sent with. Their other devices stay signed in."""
+    if sent is None or caller.role != "customer":
+        raise Unauthenticated("Send the customer token that is to be revoked.", "no_credential")
+    await service.credentials.sign_out(sent.credentials)
 
 
 def _visitor(caller: Caller, thread_id: str | None) -> Caller | None:

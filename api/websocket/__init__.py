@@ -94,8 +94,14 @@ class _Conversation:
             case frames.Chat():
                 client = self._connection.socket.client
                 self._connection.service.rate_limit.count(client.host if client else "")
+                network = self._connection.service.credentials.network(caller, client)
                 receipt = await desk.say(
-                    caller, frame.message, frame.thread_id, frame.idempotency_key, frame.location
+                    caller,
+                    frame.message,
+                    frame.thread_id,
+                    frame.idempotency_key,
+                    frame.location,
+                    network=network,
                 )
             case frames.Resume():
                 receipt = await desk.decide(

@@ -2,12 +2,14 @@
 
 import hmac
 import secrets
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-import sqlalchemy as sa
 from pydantic import BaseModel
+from starlette.datastructures import Address
 
-from frontdesk.access.keys import holder_of, lost_in_a_restore, was_erased
+from frontdesk.access.keys import holder_of, keyed_digest
+from frontdesk.access.networks import network_at
+from frontdesk.access.revocations import check_token, revoke_tokens
 from frontdesk.database.engine import Database
 from frontdesk.domain.caller import ANONYMOUS, OWNER, Caller
 from frontdesk.domain.clock import Clock
@@ -36,12 +38,23 @@ class Credentials:
             return OWNER
         if credential.count(".") == 2:
             caller, issued_at = self._bearer_of(credential)
-            if caller.role == "customer" and await self._database.quick_read(_is_gone, caller, issued_at):
-                raise Unauthenticated("This token's account no longer exists.", "erased_account")
+            if caller.role == "customer":
+                await self._database.quick_read(check_token, caller, issued_at)
             return caller
         if name := await self._database.quick_read(holder_of, credential):
             return Caller(role="staff", id=name)
         raise Unauthenticated(_WRONG, "wrong_credential")
+
+    async def sign_out(self, token: str) -> None:
+        """Revokes that one token of a customer's."""
+        customer, issued_at = self._bearer_of(token)
+        await self._database.write(revoke_tokens, int(customer.id), issued_at, issued_at)
+
+    def network(self, caller: Caller, client: Address | None) -> str | None:
+        """What is stored of where a visitor writes from, to limit their bookings."""
+        if caller.role != "visitor" or client is None:
+            return None
+        return keyed_digest(self._secret, "network", network_at(client.host))
 
     def for_customer(self, customer_id: int, life: timedelta) -> Token:
         return self._sign(Caller(role="customer", id=str(customer_id)), life)
@@ -59,7 +72,7 @@ class Credentials:
         )
         return Token(token=token, expires_at=expires_at, customer_id=caller.customer_id)
 
-    def _bearer_of(self, token: str) -> tuple[Caller, float]:
+    def _bearer_of(self, token: str) -> tuple[Caller, datetime]:
         import jwt
 
         # The times are checked here, by the desk's own clock.
@@ -75,11 +88,7 @@ class Credentials:
         if claims["exp"] <= self._clock().timestamp():
             raise Unauthenticated("The token has expired. Get a new one.", "expired_token")
         caller = Caller.from_key(claims["sub"])
-        # Staff's keys can be revoked and tokens cannot, so no token stands for staff.
+        # A backup holds the signing secret, so no token may stand for staff.
         if caller.is_staff:
             raise Unauthenticated(_WRONG, "wrong_credential")
-        return caller, claims["iat"]
-
-
-def _is_gone(connection: sa.Connection, customer: Caller, issued_at: float) -> bool:
-    return was_erased(connection, customer) or lost_in_a_restore(connection, int(customer.id), issued_at)
+        return caller, datetime.fromtimestamp(claims["iat"], UTC)

@@ -1,5 +1,6 @@
 """Named staff keys, stored as hashes, and the secret that signs tokens."""
 
+import hmac
 import re
 import secrets
 from datetime import datetime
@@ -10,11 +11,10 @@ from pydantic import BaseModel
 from frontdesk.access.links import digest_of
 from frontdesk.database.engine import lock
 from frontdesk.database.tables.access import properties, staff_keys
-from frontdesk.domain.caller import OWNER, Caller
+from frontdesk.domain.caller import OWNER
 from frontdesk.domain.errors import Conflict, Invalid, Missing
 
 NAME_PATTERN = r"^\w([\w .@-]{0,62}\w)?$"
-_RESTORED = "restored at "
 _LIVE = staff_keys.c.revoked_at.is_(None)
 
 
@@ -67,26 +67,6 @@ def signing_secret(connection: sa.Connection) -> str:
     return str(stored)
 
 
-def note_restore(connection: sa.Connection, last_customer_id: int, now: datetime) -> None:
-    connection.execute(
-        properties.insert(), {"name": f"{_RESTORED}{now.timestamp()}", "value": str(last_customer_id)}
-    )
-
-
-def lost_in_a_restore(connection: sa.Connection, customer_id: int, issued_at: float) -> bool:
-    """An account that is newer than the backup is gone, and its id may now be somebody else's."""
-    restores = connection.execute(sa.select(properties).where(properties.c.name.startswith(_RESTORED)))
-    return any(
-        issued_at < float(each.name.removeprefix(_RESTORED)) and customer_id > int(each.value)
-        for each in restores
-    )
-
-
-def note_erasure(connection: sa.Connection, customer: Caller) -> None:
-    if not was_erased(connection, customer):
-        connection.execute(properties.insert(), {"name": f"erased customer {customer.id}", "value": ""})
-
-
-def was_erased(connection: sa.Connection, customer: Caller) -> bool:
-    noted = properties.c.name == f"erased customer {customer.id}"
-    return bool(connection.scalar(sa.select(sa.exists().where(noted))))
+def keyed_digest(secret: str, *parts: str) -> str:
+    """For what is short enough to guess, such as an address: without the secret, no guess can be checked."""
+    return hmac.digest(secret.encode(), "\0".join(parts).encode(errors="replace"), "sha256")[:16].hex()

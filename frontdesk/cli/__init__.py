@@ -36,6 +36,7 @@ COMMANDS = {
     "person": ("person:group", "Export or erase all that is held on one person."),
     "mcp": ("mcp:group", "Work with MCP servers."),
     "key": ("credentials:key_group", "Make, list and revoke named staff keys."),
+    "revoke": ("credentials:revoke_group", "Revoke a customer's tokens, or a booking's link."),
 }
 """Each one's function or group in this folder, and its help."""
 

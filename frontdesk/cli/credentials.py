@@ -1,4 +1,4 @@
-"""`frontdesk token` and `key`: commands that need the database and nothing more."""
+"""`frontdesk token`, `key` and `revoke`: commands that need the database and nothing more."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,14 +9,18 @@ import typer
 
 from frontdesk.access import keys as credentials
 from frontdesk.access.credentials import Credentials
+from frontdesk.access.revocations import revoke_tokens
 from frontdesk.cli.options import Data, Verbose, open_folder
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.customers import fetch_customer
+from frontdesk.mcp_servers.rooms.booking import revoke_booking_link
 from frontdesk.mcp_servers.work import Work
 
-key_group = typer.Typer()
+key_group, revoke_group = typer.Typer(), typer.Typer()
+
+Customer = Annotated[int, typer.Option("--customer", metavar="ID", min=1, max=2**31 - 1)]
 
 
 @contextmanager
@@ -27,7 +31,7 @@ def _owners_work(folder: DataFolder, *, write: bool) -> Iterator[Work]:
 
 
 def token_command(
-    customer_id: Annotated[int, typer.Option("--customer", metavar="ID", min=1, max=2**31 - 1)],
+    customer_id: Customer,
     days: Annotated[float, typer.Option(min=0, max=3650, help="How long it lasts.")] = 30,
     data: Data = None,
     verbose: Verbose = False,
@@ -65,3 +69,20 @@ def list_keys(data: Data = None, verbose: Verbose = False) -> None:
         for key in credentials.list_keys(work.connection):
             revoked = f", revoked {work.written(key.revoked_at)}" if key.revoked_at else ""
             print(f"{key.name}: made {work.written(key.created_at)}{revoked}")
+
+
+@revoke_group.command("tokens")
+def revoke_customer_tokens(customer_id: Customer, data: Data = None, verbose: Verbose = False) -> None:
+    """Sign a customer out everywhere."""
+    with _owners_work(open_folder(data, verbose), write=True) as work:
+        customer = fetch_customer(work, customer_id)
+        revoke_tokens(work.connection, customer_id, work.now)
+    print(f"Revoked every token of customer {customer_id}, {customer.name}.")
+
+
+@revoke_group.command("link")
+def revoke_link(reference: str, data: Data = None, verbose: Verbose = False) -> None:
+    """Stop a booking's private link from working. The booking stays."""
+    with _owners_work(open_folder(data, verbose), write=True) as work:
+        booking = revoke_booking_link(work, reference)
+    print(f"Revoked the link to {booking.booking_id}. The booking stays.")

@@ -151,6 +151,7 @@ class Limits(Section):
     tool_seconds: PositiveFloat = Field(60, le=3600)
     result_characters: PositiveInt = 20_000
     visitor_bookings: PositiveInt = 5
+    network_bookings: PositiveInt = 8
 
 
 class Approvals(Section):

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
-from frontdesk.access.keys import note_restore
+from frontdesk.access.revocations import note_restore
 from frontdesk.database.copying import copy, counters, holds_data, raise_counters
 from frontdesk.database.engine import Database
 from frontdesk.database.exclusion import alone_with, refuse_if_served

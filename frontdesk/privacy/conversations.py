@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from frontdesk.access.keys import note_erasure
+from frontdesk.access.revocations import note_erasure
 from frontdesk.checkpoints.deletion import delete_thread
 from frontdesk.database.rows import each_row
 from frontdesk.database.tables import metadata

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from frontdesk.access.keys import note_restore
+from frontdesk.access.revocations import note_restore
 from frontdesk.database.engine import lock
 from frontdesk.database.scrubbing import scrub
 from frontdesk.database.tables import metadata

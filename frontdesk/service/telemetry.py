@@ -10,6 +10,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.trace import SpanKind, StatusCode, set_span_in_context
 
+from frontdesk.access.links import without_link_keys
 from frontdesk.domain.spans import Span
 from frontdesk.domain.text.secrets import Secrets
 from frontdesk.graph.observing import Observed
@@ -91,15 +92,12 @@ class Telemetry:
         }
 
     def _of_tool(self, span: Span) -> dict[str, Any]:
-        result = span.texts.get("result")
-        if result and result.get("link_key"):
-            result = result | {"link_key": "[secret]"}
         return {
             "gen_ai.operation.name": "execute_tool",
             "gen_ai.tool.name": span.name,
             "gen_ai.tool.type": "extension",
             "gen_ai.tool.call.arguments": self._text(span.texts.get("args")),
-            "gen_ai.tool.call.result": self._text(result),
+            "gen_ai.tool.call.result": self._text(span.texts.get("result")),
             "frontdesk.tool.rehearsal": span.facts.get("rehearsal", False),
         }
 
@@ -113,4 +111,4 @@ class Telemetry:
     def _text(self, value: Any) -> str | None:
         if value is None or not self._with_text:
             return None
-        return self._secrets.hide(json.dumps(value, ensure_ascii=False))
+        return self._secrets.hide(json.dumps(without_link_keys(value), ensure_ascii=False))

@@ -8,6 +8,7 @@ from typing import Any
 import httpx
 import sqlalchemy as sa
 
+from frontdesk.access.links import without_link_keys
 from frontdesk.database.tables.workflows import webhook_deliveries, webhooks
 from frontdesk.services import Services
 from frontdesk.workflows.queues import Failure, Queue, Rows
@@ -61,7 +62,11 @@ class WebhookWorker:
     async def _post(self, endpoint: sa.Row[Any], event: sa.Row[Any]) -> int:
         from standardwebhooks import Webhook
 
-        payload = {"type": event.type, "timestamp": event.created_at.isoformat(), "data": event.data}
+        payload = {
+            "type": event.type,
+            "timestamp": event.created_at.isoformat(),
+            "data": without_link_keys(event.data),
+        }
         body = json.dumps(payload, ensure_ascii=False, separators=(",", ":"))
         headers = {
             "content-type": "application/json",

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from frontdesk.database.engine import lock
 from frontdesk.database.searching import contains, equals
 from frontdesk.database.tables.customers import customers, tickets
+from frontdesk.domain.contacts import is_phone, national_digits, same_contact
 from frontdesk.domain.errors import Conflict, Forbidden, Invalid, Missing
 from frontdesk.domain.records.customers import Customer, Customers
 from frontdesk.domain.slots import AccountStatus
@@ -64,7 +65,8 @@ def list_customers(
         wanted.append(_OPEN_TICKETS > 0 if with_open_tickets else _OPEN_TICKETS == 0)
     if search:
         columns = (customers.c.name, customers.c.email, customers.c.phone)
-        wanted.append(sa.or_(*(contains(work.connection, column, search) for column in columns)))
+        in_part = (contains(work.connection, column, search) for column in columns)
+        wanted.append(sa.or_(*in_part, customers.c.phone.in_(_spellings_of(work, search))))
     if external_id:
         wanted.append(customers.c.external_id == external_id)
     total = work.connection.execute(sa.select(sa.func.count()).select_from(customers).where(*wanted))
@@ -84,6 +86,8 @@ def add_customer(
     lock(work.connection, f"customer {external_id}")
     if external_id and list_customers(work, external_id=external_id).total:
         raise Conflict(f'A customer already has the external id "{external_id}".', "customer_exists")
+    if email:
+        _claim_address(work, email)
     row = {"name": name, "email": email, "phone": phone, "external_id": external_id}
     insert = customers.insert().values(
         **row, account_status="active", created_at=work.now, updated_at=work.now
@@ -104,12 +108,14 @@ def account_for_email(work: Work, email: Email) -> Customer:
 
 def modify_customer(work: Work, customer_id: Number, updates: Updates) -> Customer:
     """Changes a customer's name, e-mail address, phone number or account status."""
-    fetch_customer(work, customer_id)
+    before = fetch_customer(work, customer_id)
     changes = updates.model_dump(exclude_none=True)
     if not changes:
         raise Invalid("updates: give a name, email, phone or account_status.", field="updates")
     if updates.account_status == "active":
         work.require_staff()
+    if updates.email and not same_contact(updates.email, before.email or ""):
+        _claim_address(work, updates.email)
     change = customers.update().where(customers.c.id == customer_id).values(**changes, updated_at=work.now)
     work.connection.execute(change)
     return fetch_customer(work, customer_id)
@@ -119,6 +125,26 @@ def as_customer(work: Work, row: sa.Row[Any]) -> Customer:
     return Customer.model_validate(
         {**row._mapping, "customer_id": row.id, "created_at": work.written(row.created_at)}
     )
+
+
+def _claim_address(work: Work, email: str) -> None:
+    """An address signs its holder in, so on a second account it would lock the first one out."""
+    lock(work.connection, f"address {email.lower()}")
+    if work.connection.scalar(
+        sa.select(sa.exists().where(equals(work.connection, customers.c.email, email)))
+    ):
+        raise Conflict(
+            f"Another account already has the address {email}. Use a different one.", "email_taken"
+        )
+
+
+def _spellings_of(work: Work, search: str) -> list[str]:
+    """If it is a phone number: the ways in which accounts have it written."""
+    if not is_phone(search):
+        return []
+    alike = customers.c.phone.like("%".join(["", *national_digits(search)[-5:], ""]))
+    stored = work.connection.scalars(sa.select(customers.c.phone).where(alike))
+    return [phone for phone in stored if same_contact(phone, search)]
 
 
 TOOLS = [

@@ -1,13 +1,16 @@
 """Makes, moves, lists and cancels bookings."""
 
+import re
 from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from frontdesk.access.links import digest_of, new_link_key
+from frontdesk.access.networks import network_of
 from frontdesk.database.engine import lock
 from frontdesk.database.tables.rooms import bookings
+from frontdesk.domain.contacts import same_contact
 from frontdesk.domain.errors import Conflict, Invalid, Missing
 from frontdesk.domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking
 from frontdesk.locales import Language
@@ -47,16 +50,18 @@ def book_meeting_room(
     A booking that is on no account gets a private link, mailed to `email` in `language` if mail is set up.
     """
     placed = _placed(work, room_id, start_time, end_time, people)
+    network = None
     if customer_id := customer_id or work.caller.customer_id:
         account = fetch_customer(work, customer_id)
         customer_name = customer_name or account.name
     elif work.caller.role == "visitor":
-        _admit_visitor(work, customer_name, email, phone)
+        network = network_of(work.connection, work.caller)
+        _admit_visitor(work, customer_name, email, phone, network)
     reference = new_reference(work, "BK-")
     key = new_link_key() if not customer_id and (email or not work.caller.is_staff) else None
     who = {"customer_id": customer_id, "customer_name": customer_name, "email": email, "phone": phone}
     row = {"id": reference, "status": "confirmed", "made_by": work.caller.key, "created_at": work.now}
-    store(work, {**row, **placed, **who, "link_digest": key and digest_of(key)})
+    store(work, {**row, **placed, **who, "link_digest": key and digest_of(key), "network": network})
     booking = NewBooking(**dict(as_booking(work, find_booking(work, reference))), link_key=key)
     alert(work, "booking_made", booking)
     if key and email and mail_links_to:
@@ -123,8 +128,18 @@ def find_linked_booking(work: Work, link_digest: Name) -> LinkedBooking:
     work.require_staff()
     row = work.connection.execute(BOOKINGS.where(bookings.c.link_digest == link_digest)).first()
     if row is None:
-        raise Missing("This link opens no booking. Check that it is complete.", "unknown_link")
+        raise Missing(
+            "This link opens no booking: it is incomplete, or staff have revoked it.", "unknown_link"
+        )
     return LinkedBooking(booking=as_booking(work, row), holder=row.made_by)
+
+
+def revoke_booking_link(work: Work, booking_id: Name) -> Booking:
+    """Stops a booking's private link from working, for good. The booking stays."""
+    work.require_staff()
+    booking = find_booking(work, booking_id)
+    work.connection.execute(bookings.update().where(bookings.c.id == booking.id).values(link_digest=None))
+    return as_booking(work, find_booking(work, booking.id))
 
 
 def _placed(work: Work, room_id: str, start_time: str, end_time: str, people: int | None) -> dict[str, Any]:
@@ -142,15 +157,37 @@ def _placed(work: Work, room_id: str, start_time: str, end_time: str, people: in
     }
 
 
-def _admit_visitor(work: Work, name: str | None, email: str | None, phone: str | None) -> None:
+def _admit_visitor(
+    work: Work, name: str | None, email: str | None, phone: str | None, network: str | None
+) -> None:
     if work.business.bookings.require_contact and not (name and (email or phone)):
         raise Invalid(
             "A visitor's booking needs a name, and a phone number or e-mail address.", "contact_required"
         )
-    held = sa.select(sa.func.count()).where(CONFIRMED, work.own(bookings), bookings.c.ends_at > work.now)
+    by_visitors = CONFIRMED, bookings.c.ends_at > work.now, bookings.c.made_by.startswith("visitor:")
+    held = work.connection.execute(sa.select(bookings).where(*by_visitors)).all()
+    theirs = [
+        row
+        for row in held
+        if row.made_by == work.caller.key
+        or (email and row.email and same_contact(_mailbox(email), _mailbox(row.email)))
+        or (phone and row.phone and same_contact(phone, row.phone))
+    ]
     limit = work.business.limits.visitor_bookings
-    if work.connection.execute(held).scalar_one() >= limit:
+    if len(theirs) >= limit:
         raise Conflict(f"A visitor may hold {limit} bookings at a time.", "too_many_bookings", limit=limit)
+    limit = max(limit, work.business.limits.network_bookings)
+    if network and sum(row.network == network for row in held) >= limit:
+        raise Conflict(
+            f"Visitors on one network may hold {limit} bookings at a time.",
+            "too_many_from_network",
+            limit=limit,
+        )
+
+
+def _mailbox(email: str) -> str:
+    """Mail to ann+2@example.org reaches ann@example.org."""
+    return re.sub(r"\+.*@", "@", email)
 
 
 def _standing(work: Work, reference: str) -> sa.Row[Any]:
@@ -167,4 +204,5 @@ TOOLS = [
     Tool(list_bookings),
     Tool(cancel_booking, writes=True),
     Tool(find_linked_booking),
+    Tool(revoke_booking_link, writes=True),
 ]

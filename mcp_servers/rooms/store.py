@@ -49,7 +49,7 @@ def as_room(row: sa.Row[Any], room_id: str) -> Room:
 def as_booking(work: Work, row: sa.Row[Any]) -> Booking:
     times = {"start_time": work.written(row.starts_at), "end_time": work.written(row.ends_at)}
     named = {"booking_id": row.id, "room": as_room(row, row.room_id), "price": price_of(row.cents)}
-    return Booking.model_validate({**row._mapping, **times, **named})
+    return Booking.model_validate({**row._mapping, **times, **named, "has_link": bool(row.link_digest)})
 
 
 def price_of(cents: int | None) -> float | None:

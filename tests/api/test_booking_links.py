@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from frontdesk.database.tables.rooms import bookings
 from tests.desk import Person, answer
+from tests.workflows.happenings import settled
 
 
 def at(start, end):
@@ -87,3 +88,29 @@ async def test_a_block_keeps_bookings_out_and_its_reason_to_staff(desk):
 
     answer(await tool("unblock_room", block_id=block["block_id"]))
     answer(await tool("move_booking", booking_id=booked["booking_id"], room_id="room-1", **at(11, 12)))
+
+
+async def test_a_revoked_link_opens_nothing_and_the_booking_stays(desk, shell):
+    guests = [await guest_of(desk, f"Book Room {room} tomorrow from 9 to 10") for room in (1, 2, 3)]
+    first, second, _ = [(await each.get("/booking-links/booking"))["booking_id"] for each in guests]
+    revoked = answer(await desk.staff.post("/tools/rooms/revoke_booking_link", booking_id=first))
+    assert revoked["result"]["has_link"] is False
+    assert second in await asyncio.to_thread(shell.output, "revoke", "link", second)
+    assert len(await desk.bookings()) == 3
+    assert [(await each.post("/booking-links/cancel")).status_code for each in guests] == [404, 404, 200]
+
+
+async def test_no_webhook_or_mcp_client_gets_a_guests_link(open_desk, endpoint):
+    desk = await open_desk()
+    answer(await desk.staff.post("/webhooks", url=f"{endpoint.url}/hook"))
+    key = (await guest_of(desk, "Book Room 1 tomorrow from 9 to 10")).headers["Booking-Key"]
+    await settled(desk)
+    told = str([post.json for post in endpoint.at("/hook")])
+    assert "/booking#key=[secret]" in told and key not in told
+
+    (thread,) = await desk.rows("threads")
+    params = {"name": "read_thread", "arguments": {"thread_id": thread["id"]}}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    accepted = {"Accept": "application/json, text/event-stream"}
+    read = (await desk.staff.request("POST", "/mcp/frontdesk", accepted, json=call)).text
+    assert "/booking#key=[secret]" in read and key not in read

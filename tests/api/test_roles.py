@@ -22,6 +22,7 @@ OPEN_TO_ALL = {
     "POST /transcriptions",
     "POST /sign-in",
     "POST /sign-in/redeem",
+    "POST /sign-out",
     "GET /health",
     "GET /me",
     "POST /visitors",
@@ -109,6 +110,7 @@ async def test_no_route_gives_anyone_anothers_things(desk):
     query = {"contact": "alice.johnson@example.com", "follow": False}
     described = await desk.get("/openapi.json")
     routes = [(method.upper(), path) for path, item in described["paths"].items() for method in item]
+    routes.sort(key=lambda route: route[1] == "/sign-out")  # Last, since it revokes the token.
     before = await held(desk)
     for (method, path), (who, (person, refusals)) in itertools.product(routes, callers.items()):
         url = path.format_map(defaultdict(lambda: "1", theirs, name="owner"))

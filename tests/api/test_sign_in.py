@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from frontdesk.domain.clock import system_clock
 from tests.desk import Person, answer
 
 ALICE = "alice.johnson@example.com"
@@ -87,3 +88,47 @@ async def test_links_run_out_are_limited_and_open_no_disabled_account(desk, mail
 async def test_with_no_mail_the_error_says_so(open_desk):
     response = await (await open_desk()).post("/sign-in", email=ALICE)
     assert response.json()["code"] == "mail_not_set_up" and "FRONTDESK_MAIL_URL" in response.text
+
+
+async def test_tokens_are_revoked_one_at_a_time_or_all_at_once(desk, shell):
+    async def statuses(*people):
+        return [(await each.request("GET", "/threads")).status_code for each in people]
+
+    laptop, phone, bob = desk.customer(1), desk.customer(1), desk.customer(2)
+    assert (await laptop.post("/sign-out")).status_code == 204
+    assert await statuses(laptop, phone, bob) == [401, 200, 200]
+    assert (await desk.staff.request("DELETE", "/customer-tokens/1")).status_code == 204
+    assert await statuses(phone, bob, desk.customer(1)) == [401, 200, 200]
+    assert (await phone.request("GET", "/threads")).json()["code"] == "revoked_token"
+    assert (await desk.staff.request("DELETE", "/customer-tokens/99")).status_code == 404
+
+    desk.clock.now = system_clock()
+    bob = desk.customer(2)
+    assert "Bob" in await asyncio.to_thread(shell.output, "revoke", "tokens", "--customer", 2)
+    assert await statuses(bob) == [401]
+
+
+async def test_no_change_gives_an_account_anothers_address(desk, mailbox):
+    bob = desk.customer(2)
+    refused = await bob.say(f"Change my e-mail to {ALICE.upper()}")
+    assert "Another account" in refused["reply"] and not refused["approvals"]
+
+    waiting = await bob.say("Change my e-mail to new@example.org")
+    answer(await desk.staff.post("/tools/customers/add_customer", name="Ann", email="New@example.org"))
+    assert "Another account" in (await desk.staff.approve(waiting))["reply"]
+    for tool, args in (
+        ("add_customer", {"name": "Al", "email": ALICE}),
+        ("modify_customer", {"customer_id": 2, "updates": {"email": ALICE}}),
+    ):
+        assert (await desk.staff.post(f"/tools/customers/{tool}", **args)).json()["code"] == "email_taken"
+    own = {"email": "Bob.Martinez@example.com"}
+    answer(await desk.staff.post("/tools/customers/modify_customer", customer_id=2, updates=own))
+    assert (
+        answer(await desk.staff.post("/customer-tokens", external_id="x", name="Al", email=ALICE))[
+            "customer_id"
+        ]
+        > 1
+    )
+
+    key = await key_for(desk, mailbox, ALICE)
+    assert answer(await desk.post("/sign-in/redeem", key=key))["customer_id"] == 1

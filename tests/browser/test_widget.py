@@ -7,7 +7,7 @@ from starlette.responses import HTMLResponse
 
 from tests.browser.chatting import newest_thread, own_messages, press, replies, say, send
 from tests.browser.conftest import serving
-from tests.desk import answer
+from tests.desk import Person, answer
 
 NO_STORAGE_IN_FRAMES = """if (window !== top) for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, {get() { throw new DOMException("Denied", "SecurityError") }})"""
@@ -93,3 +93,26 @@ async def test_the_widget_works_on_an_allowed_site_and_on_no_other(shop):
             "(src) => document.body.append(Object.assign(document.createElement('iframe'), {src}))",
             f"{site.url}/?widget",
         )
+
+
+async def test_the_site_signing_out_ends_a_sign_in_by_mail(shop):
+    site, allowed, _ = shop
+    page, token = (
+        await site.open(allowed),
+        site.desk.service.credentials.for_customer(2, timedelta(days=1)).token,
+    )
+    stored = [
+        f"frontdesk {site.url}/",
+        {"customer": {"token": token, "name": "Bob", "email": "b@example.org"}},
+    ]
+    await page.evaluate("([name, kept]) => localStorage.setItem(name, JSON.stringify(kept))", stored)
+    await press(page, "Open the chat")
+    chat = page.frame_locator("iframe")
+    await expect(await say(chat, "Show my account")).to_contain_text("Bob Martinez")
+
+    async with page.expect_response(f"{site.url}/sign-out"):
+        await page.evaluate("Frontdesk.setToken(null)")
+    await expect(own_messages(chat)).to_have_count(0)
+    assert (await Person(site.desk, token).request("GET", "/threads")).status_code == 401
+    await expect(await say(chat, "Show my account")).not_to_contain_text("Bob")
+    assert token not in await page.evaluate("JSON.stringify(localStorage)")

@@ -32,6 +32,11 @@ async def until(condition, seconds=PATIENCE_SECONDS):
             await asyncio.sleep(0.02)
 
 
+async def _from_its_own_network(request):
+    """As a proxy would say it. A crowd at one address would meet that address's limit on bookings."""
+    request.headers["X-Forwarded-For"] = f"2001:db8:{secrets.token_hex(2)}:{secrets.token_hex(2)}::1"
+
+
 class Replica:
     """One address, and whichever process serves it at present."""
 
@@ -51,6 +56,7 @@ class Replica:
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
             trust_env=False,
             verify=False,
+            event_hooks={"request": [_from_its_own_network]},
         )
 
     @property

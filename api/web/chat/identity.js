@@ -15,6 +15,7 @@ export const api = createApi({ token, onUnauthorized: dropToken });
 
 let refusedToken = null;
 let newVisitor = null;
+let revoking = null;
 
 export function token() {
   return siteToken() ?? kept.get("customer")?.token ?? kept.get("visitor");
@@ -55,9 +56,24 @@ export function signIn({ token, name, email, adopted, thread_id: threadId }) {
 }
 
 export function signOut() {
-  forget(person());
+  kept.set("leaving", kept.get("customer")?.token ?? null);
   kept.set("customer", null);
+  finishSigningOut();
   changed();
+}
+
+/** Revokes the token that was given up, so that no copy of it works. Until the service answers, it is kept. */
+export async function finishSigningOut() {
+  const leaving = kept.get("leaving");
+  if (!leaving || leaving === revoking) return;
+  revoking = leaving;
+  forget(subjectOf(leaving));
+  try {
+    await createApi({ token: () => leaving }).post("sign-out");
+  } catch (problem) {
+    if (problem.isPassing) return;
+  }
+  kept.set("leaving", null);
 }
 
 /** Only a signed token will do. A staff key that was put in a site by mistake opens nothing here. */

@@ -5,7 +5,7 @@ import { fill } from "../shared/dom.js";
 import { errorState } from "../shared/states.js";
 import { Chat } from "./chat.js";
 import { host, isWidget, meetHost } from "./host.js";
-import { identity, person } from "./identity.js";
+import { finishSigningOut, identity, person } from "./identity.js";
 import { screen } from "./screen.js";
 import { redeemLink } from "./sign-in.js";
 
@@ -22,7 +22,9 @@ async function start() {
   const showIfAnother = () => person() !== shown.person && show();
   identity.addEventListener("change", show);
   host.addEventListener("change", showIfAnother);
+  host.addEventListener("change", finishSigningOut);
   addEventListener("storage", showIfAnother);
+  finishSigningOut();
   show();
 }
 

@@ -88,7 +88,14 @@
 
   function setToken(token) {
     state.token = token || null;
-    tell({ token: state.token });
+    const byMail = !token && kept().customer;
+    if (byMail) {
+      // Ended here, in case the page is left at once. The chat revokes the token when it next runs.
+      keep("leaving", byMail.token);
+      keep("customer", null);
+      loadFrame();
+    }
+    tell({ token: state.token, kept: kept() });
   }
 
   /** The chat's own notes, kept here because a browser may deny its frame any storage. */
@@ -130,7 +137,7 @@
     draw();
     document.body.append(holder);
     // Only someone who has a conversation can have an unread reply. For all others, nothing more is loaded.
-    if (Object.values(kept()).some((value) => value?.threadId)) loadFrame();
+    if (kept().leaving || Object.values(kept()).some((value) => value?.threadId)) loadFrame();
   }
 
   if (document.body) mount();

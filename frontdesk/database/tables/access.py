@@ -1,6 +1,6 @@
 """The tables of keys and secrets."""
 
-from sqlalchemy import JSON, Column, Index, Table
+from sqlalchemy import JSON, Column, Index, Integer, Table
 
 from frontdesk.database.columns import Moment, Text
 from frontdesk.database.tables.parts import metadata, required
@@ -36,6 +36,19 @@ sign_in_links = Table(
     required("made_by", Text),
     required("expires_at", Moment),
     Index("sign_in_links_by_email", "email"),
+)
+
+revoked_tokens = Table(
+    "revoked_tokens",
+    metadata,
+    # No foreign key, since another server may keep the accounts.
+    Column("customer_id", Integer, primary_key=True, autoincrement=False),
+    Column("issued_from", Moment, primary_key=True),
+    Column("issued_until", Moment, primary_key=True),
+)
+
+tombstones = Table(
+    "tombstones", metadata, Column("digest", Text, primary_key=True), required("erased_at", Moment)
 )
 
 properties = Table("properties", metadata, Column("name", Text, primary_key=True), required("value", Text))

@@ -22,6 +22,8 @@ threads = Table(
     required("last_event", Integer),
     required("created_at", Moment),
     required("updated_at", Moment),
+    # A keyed digest of the address from which its visitor last wrote.
+    Column("network", Text),
     Index("threads_by_owner", "owner", "created_at", "id"),
     Index("threads_by_age", "created_at", "id"),
     Index("threads_by_use", "updated_at"),

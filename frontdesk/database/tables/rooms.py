@@ -37,6 +37,7 @@ bookings = Table(
     Column("link_digest", Text),
     required("made_by", Text),
     required("created_at", Moment),
+    Column("network", Text),
     Index("bookings_by_room", "room_id", "ends_at"),
     Index("bookings_by_end", "ends_at"),
     Index("bookings_by_maker", "made_by"),

@@ -42,6 +42,8 @@ class Booking(BaseModel):
     customer_name: str | None = None
     email: str | None = None
     phone: str | None = None
+    has_link: bool = False
+    """Whether a private link opens it."""
 
 
 class NewBooking(Booking):

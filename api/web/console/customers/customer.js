@@ -8,7 +8,7 @@ import { detailHeader, panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
 import { activity } from "./activity.js";
-import { editCustomer, openTicket } from "./forms.js";
+import { editCustomer, openTicket, signOutEverywhere } from "./forms.js";
 import { showRecord } from "./record.js";
 import { ticketRow } from "./ticket-row.js";
 
@@ -24,6 +24,10 @@ export function showCustomer(pane, id, { back, signal }) {
     const { name, email, phone, account_status, external_id, created_at } = customer;
     const action = (label, icon, ask) =>
       button(label, { icon, small: true, onclick: () => ask(customer).then(refresh) });
+    const actions = [
+      action(t("customer.sign_out"), "sign-out", signOutEverywhere),
+      action(t("edit"), "edit", editCustomer),
+    ];
     const status = badge(t(`statuses.${account_status}`), account_status === "active" ? "good" : "bad");
     const details = facts([
       [
@@ -44,7 +48,7 @@ export function showCustomer(pane, id, { back, signal }) {
       detailHeader({ back, title: name, note: [t("customer.number", customer), status] }),
       h(
         "div.detail-body",
-        panel(t("customer.details"), { actions: action(t("edit"), "edit", editCustomer) }, details),
+        panel(t("customer.details"), { actions }, details),
         panel(
           t("tabs.tickets"),
           { actions: action(t("ticket.add"), "plus", openTicket) },

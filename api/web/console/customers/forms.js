@@ -4,6 +4,8 @@ import { formDialog } from "../../shared/dialogs.js";
 import { h } from "../../shared/dom.js";
 import { field, select } from "../../shared/fields.js";
 import { loadStrings } from "../../shared/strings.js";
+import { toast } from "../../shared/toasts.js";
+import { api } from "../session.js";
 import { writeTool } from "../writes.js";
 import { PRIORITIES } from "./ticket-row.js";
 
@@ -76,5 +78,18 @@ export function assignTicket({ ticket_id, assignee }, colleagues) {
       h("datalist", { id: "colleagues" }, options),
     ],
     submit: () => writeTool("customers", "assign_ticket", { ticket_id, assignee: name.value.trim() || null }),
+  });
+}
+
+export function signOutEverywhere(customer) {
+  return formDialog({
+    title: t("customer.sign_out_title", customer),
+    body: h("p", t("customer.sign_out_text")),
+    submitLabel: t("customer.sign_out"),
+    danger: true,
+    async submit() {
+      await api.delete(`customer-tokens/${customer.customer_id}`);
+      toast(t("customer.signed_out", customer));
+    },
   });
 }

@@ -6,6 +6,7 @@ import { h } from "../../shared/dom.js";
 import { button, facts, field, select } from "../../shared/fields.js";
 import { loadStrings, nameOf } from "../../shared/strings.js";
 import { formatRange, wallTime } from "../../shared/time.js";
+import { toast } from "../../shared/toasts.js";
 import { link } from "../routes.js";
 import { writeTool } from "../writes.js";
 import { minutesInto, timeAt } from "./minutes.js";
@@ -114,6 +115,19 @@ export function cancelBooking(booking) {
   });
 }
 
+function revokeLink(booking) {
+  return formDialog({
+    title: t("booking.revoke_title", booking),
+    body: h("p", t("booking.revoke_text")),
+    submitLabel: t("booking.revoke"),
+    danger: true,
+    async submit() {
+      await writeTool("rooms", "revoke_booking_link", { booking_id: booking.booking_id });
+      toast(t("booking.revoked", booking));
+    },
+  });
+}
+
 export function showBooking(booking, { onMove, onCancel }) {
   const { customer_id, customer_name, price } = booking;
   const name = customer_id
@@ -133,6 +147,7 @@ export function showBooking(booking, { onMove, onCancel }) {
       [t("fields.price"), price > 0 && formatMoney(price)],
     ]),
     actions: booking.end_time > wallTime() && [
+      booking.has_link && button(t("booking.revoke"), { onclick: then(() => revokeLink(booking)) }),
       button(t("booking.cancel"), { icon: "trash", onclick: then(onCancel) }),
       button(t("booking.move"), { icon: "calendar", kind: "primary", onclick: then(onMove) }),
     ],
