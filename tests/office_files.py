@@ -1,8 +1,12 @@
-"""The smallest PDF and Word files that hold some text."""
+"""The smallest PDF, Word and Excel files that hold some text."""
 
 import io
 import zipfile
 
+from openpyxl import Workbook
+
+SCAN = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q"
+"""A picture that fills a PDF's page."""
 _WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 _CHINESE_FONT = (
     "<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [<< "
@@ -47,14 +51,28 @@ def pdf(*pages):
     return f"{body}xref\n0 {size}\n{places}{trailer}".encode()
 
 
-def docx(*paragraphs):
+def docx(*paragraphs, body="", styles=""):
     """One that starts with "# " is a heading, and one with "**" is bold."""
-    body = "".join(
+    body += "".join(
         "<w:p>"
         + '<w:pPr><w:pStyle w:val="Heading1"/></w:pPr>' * text.startswith("# ")
         + f"<w:r>{'<w:rPr><w:b/></w:rPr>' * text.startswith('**')}<w:t>{text.strip('#* ')}</w:t></w:r></w:p>"
         for text in paragraphs
     )
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/styles.xml", f"<w:styles {_WORD}>{styles}</w:styles>")
         archive.writestr("word/document.xml", f"<w:document {_WORD}><w:body>{body}</w:body></w:document>")
+    return packed.getvalue()
+
+
+def xlsx(sheets, arrange=lambda book: None):
+    """`sheets` has the rows of each, by its name."""
+    book = Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    arrange(book)
+    book.save(packed := io.BytesIO())
     return packed.getvalue()

@@ -94,9 +94,9 @@ async def list_lessons(staff: Staff, service: Parts) -> Page[Lesson]:
 
 
 @router.post("/lessons", status_code=201, responses=documented(400, 409, 413))
-async def teach_lesson(lesson: NewLesson, staff: Staff, service: Parts) -> Lesson:
-    """Staff: gives a phrase an answer or an intent, in place of any that it had. It holds at once."""
-    return await service.setup.teaching.teach(lesson, staff)
+async def teach_lesson(lesson: NewLesson, staff: Staff, service: Parts, replace: bool = False) -> Lesson:
+    """Staff: gives a phrase an answer or an intent, at once. One that has another needs `replace`."""
+    return await service.setup.teaching.teach(lesson, staff, replace=replace)
 
 
 @router.delete("/lessons/{lesson_id}", status_code=204, responses=documented(404, 409))

@@ -17,6 +17,8 @@ class StoredDocument(BaseModel):
     status: Literal["ready", "reading", "skipped"]
     passages: int = 0
     problem: str | None = Field(None, description="Why it was skipped.")
+    code: str | None = Field(None, description="The kind of `problem`, as an upload's refusal names it.")
+    unread_pages: list[int] = Field([], description="A PDF's scanned pages, which are not searched.")
 
 
 class Unanswered(BaseModel):
@@ -27,7 +29,9 @@ class Unanswered(BaseModel):
     )
     count: int
     last_at: datetime
-    thread_id: str | None = Field(None, description="The latest thread in which it was not understood.")
+    thread_id: str | None = Field(
+        None, description="The latest thread in which it was said, if that is known."
+    )
 
 
 class NewLesson(BaseModel):
@@ -76,6 +80,6 @@ class Teaching(Protocol):
 
     async def lessons(self) -> list[Lesson]: ...
 
-    async def teach(self, new: NewLesson, staff: Caller) -> Lesson: ...
+    async def teach(self, new: NewLesson, staff: Caller, *, replace: bool) -> Lesson: ...
 
     async def forget(self, lesson_id: str) -> None: ...

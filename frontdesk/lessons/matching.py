@@ -1,6 +1,5 @@
 """Finds the lesson whose phrase a message repeats, or nearly."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -8,9 +7,8 @@ from enum import IntEnum
 from functools import cached_property
 
 from frontdesk.domain.knowledge import Lesson
-from frontdesk.jobs.documents import is_about_allergies
 from frontdesk.lessons.store import id_of
-from frontdesk.mcp_servers.docs.answers import plain_words
+from frontdesk.mcp_servers.docs.answers import asks_the_same, plain_words
 from frontdesk.mcp_servers.docs.vocabulary import is_negated, keywords_of, words_in
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.vectors import Vectors
@@ -56,7 +54,7 @@ class Phrases:
         found = [
             (closeness, cosine, lesson)
             for lesson, phrase, cosine in zip(self.lessons, self._tidy, cosines, strict=True)
-            if (cosine >= _RELATED or phrase in said) and (closeness := _closeness(lesson, text, cosine))
+            if (closeness := _closeness(lesson, text, cosine, phrase in said))
         ]
         best = max(found, key=lambda each: each[:2], default=None)
         return None if best is None else Likeness(best[2], best[0])
@@ -66,25 +64,23 @@ class Phrases:
         return self._encoder.encode_cached(self._tidy)
 
 
-def _closeness(lesson: Lesson, text: str, cosine: float) -> Closeness | None:
+def _closeness(lesson: Lesson, text: str, cosine: float, is_quoted: bool) -> Closeness | None:
     phrase, related = lesson.phrase, Closeness.RELATED if cosine >= _RELATED else None
-    if is_negated(phrase) != is_negated(text):
+    # An intent holds whatever the details are, and an answer does not.
+    if lesson.file:
+        return Closeness.SAME if asks_the_same(phrase, text) else related
+    if not (related or is_quoted) or is_negated(phrase) != is_negated(text):
         return None
     taught, said = _keywords(phrase), _keywords(text)
-    # An intent holds whatever the details are, and an answer does not. Nor is "Can I book a room?" the
-    # same as "Can I book a room for a party?".
-    if (lesson.file and _details(phrase) != _details(text)) or said < taught:
+    # "Can I book a room?" is not the same as "Can I book a room for a party?".
+    if said < taught:
         return related
     is_misspelt = SequenceMatcher(None, _tidy(phrase), _tidy(text)).ratio() >= _SAME_LETTERS
     if (taught and taught == said) or cosine >= (_MISSPELT if is_misspelt else _SAME_MEANING):
         return Closeness.SAME
     added = len(words_in(text)) - len(words_in(phrase))
-    may_add = (related and added <= _MOST_ADDED_WORDS) or (not lesson.file and len(words_in(phrase)) > 1)
+    may_add = (related and added <= _MOST_ADDED_WORDS) or len(words_in(phrase)) > 1
     return Closeness.CONTAINED if taught and taught < said and may_add else related
-
-
-def _details(text: str) -> tuple[list[str], bool]:
-    return re.findall(r"\d+", _tidy(text)), is_about_allergies(text)
 
 
 def _keywords(text: str) -> set[str]:

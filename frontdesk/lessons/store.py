@@ -66,10 +66,17 @@ class Lessons:
             return answer_in(read_text(self._docs / lesson.file)) if lesson.file else None
         return None
 
-    def add(self, lesson: Lesson) -> None:
-        """In place of any earlier one on that phrase."""
+    def add(self, lesson: Lesson, *, replace: bool) -> None:
 
         def change(lessons: tuple[Lesson, ...]) -> tuple[Lesson, ...]:
+            for earlier in (each for each in lessons if each.id == lesson.id and not replace):
+                # One whose document has been removed is over, and the same one again is a retry.
+                taught = self.answer_to(earlier) if earlier.file else earlier.intent
+                if taught and taught != (lesson.answer or lesson.intent):
+                    raise Conflict(
+                        f'"{earlier.phrase}" has a lesson already. Send replace=true to replace it.',
+                        "lesson_exists",
+                    )
             if lesson.file:
                 document = self._docs / lesson.file
                 if document.exists() and all(each.file != lesson.file for each in lessons):

@@ -41,6 +41,7 @@ RULES = {
     "customers.reopen_ticket": Rule(_STAFF, "requester"),
     "docs.search_docs": Rule(_EVERYONE),
     "docs.list_docs": Rule(_EVERYONE),
+    "docs.read_doc": Rule(_EVERYONE),
     "docs.keep_question": Rule(_EVERYONE),
     "docs.list_unanswered_questions": Rule(_STAFF),
     "rooms.list_rooms": Rule(_EVERYONE),

@@ -1,4 +1,4 @@
-"""Keeps the slow work between starts: each sentence's vector, and each PDF's and Word file's text."""
+"""Keeps the slow work between starts: each sentence's vector, and the text of each file but the lightest."""
 
 import hashlib
 import logging

@@ -3,14 +3,18 @@
 import os
 import re
 import stat
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from frontdesk.domain.text.decoding import decode
 from frontdesk.mcp_servers.docs.formats.readers import READERS
+from frontdesk.mcp_servers.docs.vocabulary import pattern
 
-STAFF = "staff"
+STAFF, ANSWERS = "staff", "answers"
+_STAFF_FOLDER, _STAFF_FILE = pattern("staff_folder"), pattern("staff_file")
 _MOST_BYTES = 50_000_000
 _LITTER = re.compile(
     r"[.~].*|#.*#|.*(?:~|\.(?:tmp|swp|bak|part|crdownload))|thumbs\.db|desktop\.ini|__macosx",
@@ -56,25 +60,25 @@ def files_in(folder: Path) -> list[File]:
 class _Walk:
     def __init__(self, root: Path) -> None:
         self._root = root
-        # `staff` may itself be a link, to a folder of another name.
-        self._staff = Path(os.path.realpath(root / STAFF))
-        self._staff_is_linked = self._staff != root / STAFF and self._staff.is_relative_to(root)
+        # A staff folder may itself be a link, to a folder of another name.
+        linked = (Path(os.path.realpath(each)) for each in root.glob("*") if _says(_STAFF_FOLDER, each.name))
+        self._staff = [each for each in linked if each.is_relative_to(root) and each.is_dir()]
 
     def files(self, folder: Path, prefix: str) -> Iterator[File]:
-        staff_only = self._is_for_staff(folder)
         try:
             names = sorted(each.name for each in folder.iterdir())
         except OSError as error:
-            yield File(prefix or ".", folder, staff_only, problem=f"it cannot be opened: {error.strerror}")
+            problem = f"it cannot be opened: {error.strerror}"
+            yield File(prefix or ".", folder, is_for_staff(prefix), problem=problem)
             return
         # A browser saves a page's pictures and scripts in a folder beside it.
         of_pages = {f"{name.rpartition('.')[0]}_files" for name in names if name.endswith((".html", ".htm"))}
         for name in names:
             if not is_litter(name) and name not in of_pages:
-                yield from self._entry(folder / name, prefix + _legible(name), staff_only)
+                yield from self._entry(folder / name, prefix + _legible(name))
 
-    def _entry(self, path: Path, name: str, staff_only: bool) -> Iterator[File]:
-        link = None
+    def _entry(self, path: Path, name: str) -> Iterator[File]:
+        link, staff_only = None, self._is_for_staff(path)
         try:
             status = path.lstat()
             if stat.S_ISDIR(status.st_mode):
@@ -83,7 +87,7 @@ class _Walk:
             if stat.S_ISLNK(status.st_mode):
                 target = Path(os.path.realpath(path))
                 if problem := self._refusal(target, staff_only):
-                    yield File(name, path, staff_only or self._is_for_staff(path), problem=problem)
+                    yield File(name, path, staff_only, problem=problem)
                     return
                 link, path, status = path, target, target.stat()
         except OSError as error:
@@ -97,15 +101,29 @@ class _Walk:
     def _refusal(self, target: Path, staff_only: bool) -> str:
         if not target.is_relative_to(self._root):
             return "it is a link that leads out of the folder; copy the file in instead"
-        if self._is_for_staff(target.parent) and not staff_only:
-            return f"it is a link from a public folder into {STAFF}/"
+        if self._is_for_staff(target) and not staff_only:
+            return "it is a public link to what is for staff only"
         if any(is_litter(part) for part in target.relative_to(self._root).parts):
             return "it is a link to a hidden file"
         return "it is a link to a folder, which is read under its own name" if target.is_dir() else ""
 
-    def _is_for_staff(self, folder: Path) -> bool:
-        named = STAFF in (part.casefold() for part in folder.parts[len(self._root.parts) :])
-        return named or (self._staff_is_linked and folder.is_relative_to(self._staff))
+    def _is_for_staff(self, path: Path) -> bool:
+        name = "/".join(map(_legible, path.parts[len(self._root.parts) :]))
+        return is_for_staff(name) or any(map(path.is_relative_to, self._staff))
+
+
+def is_for_staff(name: str) -> bool:
+    """Whether a path inside the folder says so. A lesson's file is named after a visitor's question."""
+    *folders, file = name.split("/")
+    if any(_says(_STAFF_FOLDER, folder) for folder in folders):
+        return True
+    return folders != [ANSWERS] and _says(_STAFF_FILE, file)
+
+
+@lru_cache(maxsize=10_000)
+def _says(words: re.Pattern[str], name: str) -> bool:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Za-z])", " ", unicodedata.normalize("NFKC", name))
+    return bool(words.search(" ".join(re.findall(r"[^\W_]+", spaced))))
 
 
 def is_litter(name: str) -> bool:

@@ -39,7 +39,9 @@ class Shelf:
     def index(self) -> "Index | None":
         from frontdesk.mcp_servers.docs.index import Index
 
-        return Index(self.documents) if any(each.passages for each in self.documents) else None
+        # A written answer is for its own question, and not for all that are on its subject.
+        searched = [each for each in self.documents if each.passages and not each.question]
+        return Index(searched) if searched else None
 
 
 class Library:
@@ -136,5 +138,9 @@ class Library:
             self._read[file] = document = self._reader.read(file)
             if document.problem:
                 log.warning("Skipped %s: %s.", self._folder / file.name, document.problem)
+            elif pages := ", ".join(map(str, document.unread_pages)):
+                log.warning(
+                    "Skipped scanned pages of %s: %s. Run OCR on it.", self._folder / file.name, pages
+                )
         self._cache.keep_only({key for document in self._read.values() for key in document.cache_keys})
         self._caught_up = True

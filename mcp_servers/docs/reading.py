@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from frontdesk.domain.text import storable
+from frontdesk.domain.text.decoding import decode
+from frontdesk.mcp_servers.docs.answers import answer_in, question_in
 from frontdesk.mcp_servers.docs.cache import Cache, key_of
-from frontdesk.mcp_servers.docs.folder import File
+from frontdesk.mcp_servers.docs.folder import ANSWERS, File
 from frontdesk.mcp_servers.docs.formats.blocks import Block, Unreadable
-from frontdesk.mcp_servers.docs.formats.readers import read_blocks
+from frontdesk.mcp_servers.docs.formats.readers import Content, is_light, read_safely
 from frontdesk.mcp_servers.docs.passages import Passage, cut_into_passages
 from frontdesk.mcp_servers.docs.vocabulary import words_in
 
@@ -21,9 +24,8 @@ if TYPE_CHECKING:
 Encode = Callable[[Sequence[str]], "NDArray[np.float32]"]
 """Gives one unit vector for each text. It blocks."""
 
-_SLOW_FORMATS = (".pdf", ".docx")
-_READERS_VERSION = b"1"
-"""Raise it when those two are read differently, so that cached text is read again."""
+_READERS_VERSION = b"2"
+"""Raise it when files are read differently, so that cached text is read again."""
 _AT_ONCE = 256
 _LONGEST_WORD = 30
 
@@ -44,6 +46,12 @@ class Document:
     vectors: dict[str, bytes] = field(default_factory=dict)
     """Of each sentence and word, as half-precision numbers."""
     cache_keys: Sequence[bytes] = ()
+    unread_pages: Sequence[int] = ()
+    question: str = ""
+    """The one question that it is for, if it is an answer that staff wrote."""
+    answer: str = ""
+    code: str = Unreadable.code
+    """The kind of `problem`."""
 
 
 def has_meaning(word: str) -> bool:
@@ -59,29 +67,32 @@ class Reader:
         if file.problem:
             return Document(file, file.problem)
         try:
-            blocks, keys = self._blocks(file)
+            content = file.path.read_bytes()
+            (blocks, unread), keys = self._content(file.suffix, content)
+        except OSError as error:
+            return Document(file, f"it cannot be opened: {error.strerror}")
         except Unreadable as error:
-            return Document(file, str(error))
+            return Document(file, str(error), code=error.code)
+        written = storable(decode(content)) if PurePath(file.name).match(f"{ANSWERS}/*.md") else ""
+        question = question_in(file.name, written)
         passages, title = cut_into_passages(blocks), PurePath(file.name).stem.partition(".")[0]
         words = [words_in("\n".join([title, *each.headings, each.text])) for each in passages]
         sentences = [sentence for each in passages for sentence in each.meanings]
         vocabulary = filter(has_meaning, {word for each in words for word in each})
         texts = {key_of(text.encode()): text for text in (*sentences, *vocabulary)}
-        return Document(file, "", blocks, passages, words, self._vectors(texts), [*keys, *texts])
+        vectors, answer = self._vectors(texts), answer_in(written) if question else ""
+        return Document(file, "", blocks, passages, words, vectors, [*keys, *texts], unread, question, answer)
 
-    def _blocks(self, file: File) -> tuple[list[Block], list[bytes]]:
-        try:
-            content = file.path.read_bytes()
-        except OSError as error:
-            raise Unreadable(f"it cannot be opened: {error.strerror}") from None
-        if file.suffix not in _SLOW_FORMATS:
-            return read_blocks(file.suffix, content), []
-        key = key_of(_READERS_VERSION + file.suffix.encode() + content)
+    def _content(self, suffix: str, content: bytes) -> tuple[Content, list[bytes]]:
+        if is_light(suffix, content):
+            return read_safely(suffix, content), []
+        key = key_of(_READERS_VERSION + suffix.encode() + content)
         if kept := self._cache.get([key]):
-            return [Block(*each) for each in json.loads(kept[key])], [key]
-        blocks = read_blocks(file.suffix, content)
-        self._cache.put({key: json.dumps(blocks, ensure_ascii=False).encode()})
-        return blocks, [key]
+            blocks, unread = json.loads(kept[key])
+            return Content([Block(*each) for each in blocks], unread), [key]
+        read = read_safely(suffix, content)
+        self._cache.put({key: json.dumps(read, ensure_ascii=False).encode()})
+        return read, [key]
 
     def _vectors(self, texts: dict[bytes, str]) -> dict[str, bytes]:
         known = self._cache.get(texts)

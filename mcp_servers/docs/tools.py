@@ -1,7 +1,7 @@
 """The tools and resources of the `docs` server."""
 
 import asyncio
-from contextlib import suppress
+import re
 from typing import Annotated, Any
 from urllib.parse import quote, unquote
 
@@ -10,9 +10,10 @@ from pydantic import Field
 
 from frontdesk.database.tables.docs import unanswered_questions as unanswered
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.errors import Missing
+from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.records.documents import (
     DocumentList,
+    DocumentPage,
     FoundPassage,
     ListedDocument,
     SearchResult,
@@ -20,35 +21,40 @@ from frontdesk.domain.records.documents import (
     UnansweredQuestion,
     UnansweredQuestions,
 )
-from frontdesk.domain.text import storable
-from frontdesk.domain.text.decoding import decode
 from frontdesk.mcp_servers.arguments import Count, Words
-from frontdesk.mcp_servers.docs.answers import answer_file, answer_in
+from frontdesk.mcp_servers.docs.answers import answer_file, asks_the_same
 from frontdesk.mcp_servers.docs.formats.blocks import as_markdown
 from frontdesk.mcp_servers.docs.library import Library, Shelf
 from frontdesk.mcp_servers.server import BuiltIn, Texts, Tool
 from frontdesk.mcp_servers.work import Host, Work
 
 _SCHEME = "docs:///"
+_PAGE = re.compile(r".{1,6000}(?:\n|\Z)|.{6000}", re.DOTALL)
+"""It ends with a line, where one is short enough."""
 
 
 def search_docs(
     work: Work,
-    query: Words,
+    query: Annotated[
+        Words, Field(description="One question, or a few key words. Keep dates and names in it.")
+    ],
     max_results: Annotated[int, Field(ge=1, le=20)] = 3,
-    language: Annotated[str, Field(max_length=20)] | None = None,
+    language: Annotated[str, Field(max_length=20, description="The person's, such as en or zh.")]
+    | None = None,
     *,
     found: SearchResult,
 ) -> SearchResult:
-    """The passages of the business's documents that answer a question, best first; none if they do not say.
+    """Searches the business's documents (policies, prices, FAQs), and gives the best passages.
 
-    Where a passage exists in several languages, the one in `language` leads, or else that in the query's.
+    If none answers, try other words or the documents' language, or read a file. A passage may be on the
+    subject and still not settle the question. One marked `is_written_answer` is staff's own answer to the
+    question in its heading: give it word for word, and only for that question.
     """
     return found
 
 
 def list_docs(work: Work, *, shelf: Shelf) -> DocumentList:
-    """The documents that the caller may read, and the files that were skipped, each with the reason."""
+    """Lists the business's documents that the caller may read, and any files that are unreadable."""
     return DocumentList(
         documents=[
             ListedDocument(
@@ -56,6 +62,7 @@ def list_docs(work: Work, *, shelf: Shelf) -> DocumentList:
                 uri=_uri(each.file.name),
                 staff_only=each.file.staff_only,
                 passages=len(each.passages),
+                unread_pages=list(each.unread_pages),
             )
             for each in shelf.documents
             if not each.problem
@@ -65,6 +72,28 @@ def list_docs(work: Work, *, shelf: Shelf) -> DocumentList:
         ],
         complete=shelf.complete,
     )
+
+
+def read_doc(
+    work: Work,
+    file: Annotated[str, Field(max_length=4096, description="As `search_docs` or `list_docs` names it.")],
+    page: Annotated[int, Field(ge=1)] = 1,
+    *,
+    shelf: Shelf,
+) -> DocumentPage:
+    """Reads one document as Markdown, a page at a time, when a passage is not enough.
+
+    A file in `answers/` holds only for the very question in its heading.
+    """
+    document = next((each for each in shelf.documents if each.file.name == file and not each.problem), None)
+    if document is None:
+        raise Missing(
+            f'There is no document "{file}". List the documents for their names.', "unknown_document"
+        )
+    pages = _PAGE.findall(as_markdown(document.blocks))
+    if page > len(pages):
+        raise Invalid(f'"{file}" ends at page {len(pages)}.', "no_such_page")
+    return DocumentPage(file=file, text=pages[page - 1].strip(), page=page, pages=len(pages))
 
 
 def keep_question(work: Work, question: Words) -> UnansweredQuestion:
@@ -111,27 +140,35 @@ async def _find(host: Host, args: dict[str, Any]) -> dict[str, Any]:
     shelf = await _shelf(host, args["caller"])
 
     def find() -> list[FoundPassage]:
-        if written := _written_answer(shelf, args["query"]):
-            return [written]
-        if shelf.index is None:
-            return []
+        written = _written_answer(shelf, args["query"])
+        room = args["max_results"] - len(written)
+        if not room or shelf.index is None:
+            return written
         # They load numpy, which a desk with a chat model may never need.
         from frontdesk.mcp_servers.docs.index import Query
         from frontdesk.mcp_servers.docs.search import search
 
         query = Query.of(args["query"], _library(host).encode)
-        return search(shelf.index, query, args["max_results"], args["language"])
+        return [*written, *search(shelf.index, query, room, args["language"])]
 
     return {"found": SearchResult(passages=await asyncio.to_thread(find), complete=shelf.complete)}
 
 
-def _written_answer(shelf: Shelf, question: str) -> FoundPassage | None:
-    name = answer_file(question)
-    for file in (each.file for each in shelf.documents if each.file.name == name and not each.problem):
-        with suppress(OSError):
-            if text := storable(answer_in(decode(file.path.read_bytes()))):
-                return FoundPassage(file=name, text=text, excerpt=text, match="clear", is_written_answer=True)
-    return None
+def _written_answer(shelf: Shelf, question: str) -> list[FoundPassage]:
+    """One, or none."""
+    name, answers = answer_file(question), [each for each in shelf.documents if each.answer]
+    exact = [each for each in answers if each.file.name == name]
+    return [
+        FoundPassage(
+            file=each.file.name,
+            headings=[each.question],
+            text=each.answer,
+            excerpt=each.answer,
+            match="clear",
+            is_written_answer=True,
+        )
+        for each in (exact or [each for each in answers if asks_the_same(each.question, question)])[:1]
+    ]
 
 
 async def _names(host: Host, caller: Caller) -> dict[str, str]:
@@ -150,6 +187,7 @@ SERVER = BuiltIn(
     [
         Tool(search_docs, prepare=_find),
         Tool(list_docs, prepare=_take_shelf),
+        Tool(read_doc, prepare=_take_shelf),
         Tool(keep_question, writes=True),
         Tool(list_unanswered_questions),
     ],

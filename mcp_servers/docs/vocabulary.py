@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from frontdesk import locales
@@ -26,6 +26,17 @@ class Language:
     abbreviations: str = ""
     stemmer: str = ""
     segmented: bool = False
+    question_column: str = ""
+    answer_column: str = ""
+    usual_column: str = ""
+    unnamed_sheet: str = ""
+    staff_folder: str = ""
+    staff_file: str = ""
+    fillers: str = ""
+    origin: str = ""
+    goal: str = ""
+    senses: Mapping[str, str] = field(default_factory=dict)
+    verbs: Mapping[str, str] = field(default_factory=dict)
 
 
 LANGUAGES = [Language(code, **written) for code, written in locales.tables("documents.toml").items()]
@@ -39,6 +50,12 @@ _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
 # So that "wi-fi" and "e-mail" are "wifi" and "email".
 _SHORT_PREFIX = re.compile(r"(?<![\w-])([a-z]{1,2})-(?=[a-z]+(?![a-z-]))", re.ASCII)
 _ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def pattern(name: str) -> re.Pattern[str]:
+    """Matches what that field of any language does."""
+    written = filter(None, (getattr(language, name) for language in LANGUAGES))
+    return re.compile("|".join(f"(?:{each})" for each in written), re.IGNORECASE | re.ASCII)
 
 
 def words_in(text: str) -> list[str]:
@@ -74,6 +91,10 @@ def keywords_of(word: str) -> tuple[str, ...]:
         # A stemmer holds state, so threads cannot share one.
         return (stemmer(language.stemmer).stemWord(word),)
     return (word,)
+
+
+def is_unspaced(word: str) -> bool:
+    return bool((language := _language_of(word)) and language.segmented)
 
 
 def main_language(words: list[str]) -> str:

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from frontdesk.testing import ScriptedModel, reading, request
 from tests.desk import answer
+from tests.office_files import SCAN, docx, line, pdf, xlsx
 
 MOORING = b"# Mooring\n\nCanoes can be moored in the courtyard pond, free of charge."
 
@@ -57,6 +58,75 @@ async def test_a_document_is_uploaded_answered_from_and_removed(desk):
     assert answer(await upload(desk, "长" * 84 + ".md"))
 
 
+async def test_a_file_uploaded_again_for_staff_leaves_no_public_copy(desk):
+    async def moorings():
+        listed = (await desk.staff.get("/documents"))["items"]
+        return [each["file"] for each in listed if "moor" in each["file"].lower()]
+
+    for name in ("mooring.md", "mooring (1).md"):
+        answer(await upload(desk, name))
+    answer(await upload(desk, "staff/mooring.md"))
+    assert await moorings() == ["staff/mooring.md"]
+    assert (await desk.visitor().say("Where can I moor my canoe?"))["sources"] == []
+
+    answer(await upload(desk, "Moorings.md", b"An older text."))
+    assert (await upload(desk, "staff/moorings.md")).json()["code"] == "public_copy"
+    assert await moorings() == ["Moorings.md", "staff/mooring.md"]
+    answer(await upload(desk, "staff/moorings.md", replace=True))
+    assert await moorings() == ["staff/mooring.md", "staff/moorings.md"]
+
+    answer(await upload(desk, "mooring.md", b"What visitors may know."))
+    answer(await upload(desk, "staff/mooring.md", b"What staff know.", replace=True))
+    assert "mooring.md" in await moorings()
+
+
+async def test_a_spreadsheet_answers_and_what_cannot_be_read_is_named(desk):
+    faq = [["Question", "Answer"], ["Can I moor a canoe?", "Yes, in the courtyard pond."]]
+    answer(await upload(desk, "faq.xlsx", xlsx({"Sheet1": faq})))
+    assert "courtyard pond" in (await desk.visitor().say("Where can I moor my canoe?"))["reply"]
+    scanned = await upload(desk, "menu.pdf", pdf([line("Soup is served hot.", 700)], [SCAN]))
+    assert answer(scanned)["unread_pages"] == [2]
+    swelling = docx("Dogs. " * 4_000_000)
+    assert (await upload(desk, "dogs.docx", swelling)).json()["code"] == "holds_too_much"
+    (desk.folder.docs / "dogs.docx").write_bytes(swelling)
+    await desk.visitor().say("Do you serve soup?")
+    listed = {each["file"]: each for each in (await desk.staff.get("/documents"))["items"]}
+    assert (listed["menu.pdf"]["unread_pages"], listed["dogs.docx"]["code"]) == ([2], "holds_too_much")
+
+
+async def test_a_lesson_is_replaced_only_when_asked(desk):
+    async def teach(path="/lessons", **remedy):
+        return await desk.staff.post(path, phrase="Do you sell umbrellas?", **remedy)
+
+    for _ in range(2):
+        answer(await teach(answer="Yes."))
+    for remedy in ({"answer": "No."}, {"intent": "book_room"}):
+        assert (await teach(**remedy)).json()["code"] == "lesson_exists"
+    assert (await desk.say("Do you sell umbrellas?"))["reply"] == "Yes."
+    answer(await teach("/lessons?replace=true", answer="No."))
+    assert (await desk.say("Do you sell umbrellas?"))["reply"] == "No."
+
+
+async def test_a_question_that_differs_in_a_detail_gets_no_taught_answer_and_is_listed(desk):
+    others = {
+        "Are you open on Christmas Eve?": "Are you open on Christmas Day?",
+        "Do you take cards?": "Do you take gift cards?",
+        "Do you rent kayaks?": "Do you rent sea kayaks?",
+        "平安夜营业吗": "圣诞节营业吗",
+    }
+    for taught, other in others.items():
+        answer(await desk.staff.post("/lessons", phrase=taught, answer="Certainly."))
+        assert (await desk.visitor().say(taught))["reply"] == "Certainly."
+        assert "Certainly" not in (await desk.visitor().say(other))["reply"]
+    assert sorted(await unanswered(desk)) == sorted((other, "question", 1) for other in others.values())
+    answer(await desk.staff.post("/lessons", phrase="Do you take gift cards?", answer="No."))
+    assert (await desk.visitor().say("Do you accept gift cards?"))["reply"] == "No."
+    for each in (await desk.staff.get("/unanswered"))["items"]:
+        assert each["text"] != "Do you take gift cards?"
+        assert (await desk.staff.request("DELETE", f"/unanswered/{each['id']}")).status_code == 204
+    assert await unanswered(desk) == []
+
+
 async def test_what_the_desk_lacked_is_listed_taught_and_right_for_the_next_visitor(desk):
     for message in ("Do you sell umbrellas?", "do you sell umbrellas", "blorp the wibble", "tomorrow at 3"):
         await (last := desk.visitor()).say(message)
@@ -106,7 +176,6 @@ async def test_a_lesson_outweighs_a_chat_model(open_desk):
         desk = await open_desk(model=model)
         answer(await desk.staff.post("/lessons", phrase="你们有充电宝吗", answer="有，请到柜台借用。"))
         assert (await desk.say("有没有充电宝"))["reply"] == "有，请到柜台借用。"
-        model.then(reading(request("out_of_scope"), language="zh"))
         assert (await desk.say("请问店里有充电宝吗？"))["reply"] == "有，请到柜台借用。"
         answer(await desk.staff.post("/lessons", phrase="What is on my tab?", intent="list_bookings"))
         model.then(reading(request("out_of_scope")))

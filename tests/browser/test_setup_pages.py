@@ -90,6 +90,17 @@ async def test_staff_upload_teach_and_look_at_the_system(site):
     await expect(page.get_by_text("没有待完善的内容")).to_be_visible()
     assert (await desk.visitor().say("do you sell umbrellas"))["reply"] == "Yes, for $8."
 
+    await page.goto("/console#/knowledge/lessons")
+    await press(page, "添加答案")
+    await page.get_by_label("当有人说").fill("do you sell umbrellas")
+    await page.get_by_label("前台回答").fill("Sold out.")
+    await press(page, "教给前台")
+    await press(page.get_by_role("dialog", name="替换已教内容？"), "取消")
+    await expect(page.get_by_text("已保留原来的内容")).to_be_visible()
+    await press(page, "教给前台")
+    await press(page.get_by_role("dialog", name="替换已教内容？"), "替换")
+    await expect(page.locator(".entry-row")).to_contain_text("Sold out.")
+
     await page.goto("/console#/knowledge/documents")
     file = {
         "name": '停车 <img src=x onerror="alert(1)"> #1?.md',

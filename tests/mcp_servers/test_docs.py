@@ -111,6 +111,8 @@ async def test_staff_documents_are_for_staff_in_search_lists_and_resources(docs)
         assert await docs.search(question, caller) == []
         assert "handbook" not in str([await docs.call(caller, "list_docs"), await docs.resources(caller)])
         assert await docs.read(caller, uri) is None
+        assert await docs.call(caller, "read_doc", file="staff/handbook.md") is None
+    assert "spare key" in (await docs.call(OWNER, "read_doc", file="staff/handbook.md"))["text"]
     assert "handbook" not in str(await docs.resources(None))
 
 
@@ -122,6 +124,25 @@ async def test_each_document_is_a_resource_and_a_skipped_file_is_listed(docs):
     assert await docs.read(VISITOR, "docs:///../frontdesk.toml") is None
     [skipped] = (await docs.call(VISITOR, "list_docs"))["skipped"]
     assert skipped["file"] == "menu.pdf" and "menu.pdf" not in resources
+
+
+async def test_a_long_document_is_read_in_pages(docs):
+    text = "\n\n".join(["Kayaks are stored in the cellar."] * 250)
+    (docs.path / "kayaks.md").write_text(text)
+    first, second, third = [await docs.call(VISITOR, "read_doc", file="kayaks.md", page=n) for n in (1, 2, 3)]
+    assert (f"{first['text']}\n\n{second['text']}", first["pages"], third) == (text, 2, None)
+
+
+async def test_a_written_answer_is_found_only_for_its_own_question(docs):
+    (docs.path / "answers").mkdir()
+    (docs.path / "answers/do-you-rent-kayaks.md").write_text("# Do you rent kayaks?\n\nYes, kayaks are $5.")
+    (docs.path / "answers/boats.md").write_text("# Canoes\n\nCanoes are moored in the pond.")
+    for query, files in {
+        "rent kayak": ["answers/do-you-rent-kayaks.md"],
+        "Do you rent sea kayaks?": [],
+        "Where are canoes moored?": ["answers/boats.md"],
+    }.items():
+        assert [each["file"] for each in await docs.search(query) if "answers/" in each["file"]] == files
 
 
 async def test_only_staff_read_the_unanswered_questions(docs):

@@ -1,13 +1,15 @@
+from datetime import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from frontdesk.domain.text.decoding import decode
 from frontdesk.mcp_servers.docs.formats.blocks import Block, Unreadable
-from frontdesk.mcp_servers.docs.formats.readers import READERS, read_blocks
+from frontdesk.mcp_servers.docs.formats.readers import READERS, read_content, read_safely
 from frontdesk.mcp_servers.docs.passages import cut_into_passages
 from frontdesk.mcp_servers.docs.sentences import length, sentence_spans
-from tests.office_files import docx, grid, line, pdf
+from tests.office_files import SCAN, docx, grid, line, pdf, xlsx
 
 SIMPLIFIED = "退款流程\n请带上小票到柜台办理。"
 TRADITIONAL = "退款說明\n請攜帶發票與會員卡到櫃檯辦理，我們會盡快處理。"
@@ -15,7 +17,7 @@ WESTERN = "Crème brûlée – the café’s “spécialité”, Größe: £5"
 
 
 def passages(suffix, content):
-    blocks = read_blocks(suffix, content.encode() if isinstance(content, str) else content)
+    blocks = read_content(suffix, content.encode() if isinstance(content, str) else content).blocks
     return [(" > ".join(each.headings), each.text) for each in cut_into_passages(blocks)]
 
 
@@ -95,6 +97,8 @@ def test_a_page_gives_only_what_a_reader_sees():
             "<table><tr><th>Shop<th>Day<th>To<tr><td rowspan=2>Quay<td>Mon<td>5<tr><td>Tue<td>6</table>",
             "- Shop: Quay; Day: Mon; To: 5\n- Shop: Quay; Day: Tue; To: 6",
         ),
+        (".html", "<table><tr><td>Mon<td>9<td>5<tr><td>Tue<td>9<td>6</table>", "- Mon; 9; 5\n- Tue; 9; 6"),
+        (".csv", "Item,8 oz,12 oz\nLatte,4,5", "- Item: Latte; 8 oz: 4; 12 oz: 5"),
         (".html", "<ul><li><img src=a.png></ul><p>Cash only.", "Cash only."),
     ],
 )
@@ -164,6 +168,134 @@ def test_a_word_file_gives_only_what_a_reader_sees():
     assert passages(".docx", docx(f"</w:t></w:r>{marked}{field}<w:r><w:t>.")) == [("", "$8 until 3 May.")]
 
 
+def test_text_that_a_word_style_hides_is_left_out():
+    styles = (
+        '<w:style w:type="character" w:styleId="Secret"><w:rPr><w:vanish></w:vanish></w:rPr></w:style>'
+        '<w:style w:type="paragraph" w:styleId="Note"><w:rPr><w:vanish/></w:rPr></w:style>'
+        '<w:style w:type="paragraph" w:styleId="Aside"><w:basedOn w:val="Note"/></w:style>'
+        '<w:style w:type="paragraph" w:styleId="Shown"><w:basedOn w:val="Note"/>'
+        '<w:rPr><w:vanish w:val="0"/></w:rPr></w:style>'
+    )
+    body = "".join(
+        f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>'
+        f"<w:r><w:rPr>{own}</w:rPr><w:t>{text}</w:t></w:r></w:p>"
+        for style, own, text in [
+            ("Normal", '<w:rStyle w:val="Secret"/>', "Safe code 1234."),
+            ("Note", "", "Alarm code 5678."),
+            ("Aside", "", "Till code 9012."),
+            ("Aside", '<w:vanish w:val="false"/>', "Dogs are welcome."),
+            ("Shown", "", "So are cats."),
+        ]
+    )
+    assert passages(".docx", docx(body=body, styles=styles)) == [
+        ("", "Dogs are welcome."),
+        ("", "So are cats."),
+    ]
+
+
+@pytest.mark.parametrize("turn", ["0 1 -1 0 800 0", "0 -1 1 0 -200 800", "-1 0 0 -1 595 842"])
+def test_a_sideways_page_is_read_like_any_other(turn):
+    drawn = [
+        line("Allergens", 740, size=16),
+        line("Ask us before you order.", 720),
+        grid([["Item", "Nuts", "Egg"], ["Brownie", "yes", "no"]], 700),
+    ]
+    assert passages(".pdf", pdf([f"{turn} cm", *drawn])) == [
+        ("Allergens", "Ask us before you order.\n- Item: Brownie; Nuts: yes; Egg: no")
+    ]
+
+
+def test_sideways_headers_and_labels_on_an_upright_page_are_read():
+    def rising(text, x, y):
+        return f"BT /F1 5 Tf 0 1 -1 0 {x} {y} Tm ({text}) Tj ET"
+
+    table = grid([["Item", "", ""], ["Brownie", "yes", "no"], ["Plain scone", "no", "yes"]], 700)
+    drawn = [rising("Nuts", 200, 683), rising("Egg", 300, 683), rising("Prices include tax.", 30, 300)]
+    assert "\n".join(text for _, text in passages(".pdf", pdf([table, *drawn]))).split("\n") == [
+        "- Item: Brownie; Nuts: yes; Egg: no",
+        "- Item: Plain scone; Nuts: no; Egg: yes",
+        "Prices include tax.",
+    ]
+
+
+def test_a_table_without_ruled_lines_keeps_its_columns():
+    rows = [["Item", "Nuts", "Egg"], ["Walnut tart", "X", ""], ["Plain scone", "", "X"]]
+    drawn = [
+        line(text, 700 - 14 * down, x=72 + 120 * across)
+        for down, row in enumerate(rows)
+        for across, text in enumerate(row)
+    ]
+    assert passages(".pdf", pdf(drawn)) == [("", "- Item: Walnut tart; Nuts: X\n- Item: Plain scone; Egg: X")]
+
+
+def test_scanned_pages_among_typed_ones_are_named():
+    typed = [line("Dogs are welcome in the garden and on the terrace.", 700 - 12 * n) for n in range(3)]
+    content = pdf(typed, [SCAN], [], [SCAN, line("Scanned with a phone", 30)], [SCAN, *typed])
+    assert read_content(".pdf", content).unread_pages == [2, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            'No.,Question,Answer,Site\n1,Parking,"Yes, behind us.\nIt is free.",Quay\n2,Dogs?,,Quay',
+            [("Parking", "Yes, behind us.\nIt is free.\nSite: Quay")],
+        ),
+        ("Dogs?;Yes.\nCats?;No, sorry.", [("Dogs?", "Yes."), ("Cats?", "No, sorry.")]),
+        ("Question,问题,Answer,答案\nDogs?,能带狗吗,Yes.,能。", [("Dogs?", "Yes."), ("能带狗吗", "能。")]),
+        ("Mon,closed\nTue,9-5", [("", "- Mon: closed\n- Tue: 9-5")]),
+        ("Desk,30,a day\nLocker,20,a month", [("", "- Desk; 30; a day\n- Locker; 20; a month")]),
+        (
+            "Desks\n\nItem;Price\nDay pass;30,50\n\nHot desk;350\n\n储物柜\n名称;价格（元）\n小柜;20",
+            [
+                ("Desks", "- Item: Day pass; Price: 30,50\n- Item: Hot desk; Price: 350"),
+                ("储物柜", "- 名称: 小柜; 价格（元）: 20"),
+            ],
+        ),
+    ],
+)
+def test_a_csv_file_is_an_faq_or_a_table(text, expected):
+    assert passages(".csv", text) == expected
+
+
+def test_a_workbook_says_what_it_shows_and_nothing_that_it_hides():
+    def arrange(book):
+        prices = book["Prices"]
+        for cell, written in {"C2": '"S$"#,##0.00', "C3": "0%", "C5": '[$€-407]0" a day"'}.items():
+            prices[cell].number_format = written
+        prices.merge_cells("A2:A3")
+        prices.column_dimensions["D"].hidden = prices.row_dimensions[4].hidden = True
+        book["Wages"].sheet_state = "hidden"
+
+    rows = [
+        ["Site", "Item", "Price", "Our cost"],
+        ["Bugis", "Office", 1800, 900],
+        [None, "Student discount", 0.2],
+        ["Jurong", "Old plan", 10],
+        ["Jurong", "Desk", 12.5],
+        ["Jurong", "Tour", time(11)],
+    ]
+    [(heading, text)] = passages(".xlsx", xlsx({"Prices": rows, "Wages": [["Mei", 4000]]}, arrange))
+    assert heading == "Prices"
+    assert text.split("\n") == [
+        "- Site: Bugis; Item: Office; Price: S$1,800.00",
+        "- Site: Bugis; Item: Student discount; Price: 20%",
+        "- Site: Jurong; Item: Desk; Price: €13 a day",
+        "- Site: Jurong; Item: Tour; Price: 11:00",
+    ]
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".xlsx", ".csv"])
+def test_a_small_file_that_swells_is_refused(suffix):
+    content = {
+        ".docx": lambda: docx("Dogs. " * 4_000_000),
+        ".xlsx": lambda: xlsx({"FAQ": [["Dogs. " * 5000]] * 2000}),
+        ".csv": lambda: b"Item," + b"x" * 100_000 + b"\n" + b"a,1\n" * 10_000,
+    }[suffix]()
+    with pytest.raises(Unreadable, match="holds too much"):
+        read_safely(suffix, content)
+
+
 @pytest.mark.parametrize(
     ("suffix", "content", "cause"),
     [
@@ -179,7 +311,7 @@ def test_a_word_file_gives_only_what_a_reader_sees():
 )
 def test_an_unreadable_file_says_why(suffix, content, cause):
     with pytest.raises(Unreadable, match=cause):
-        read_blocks(suffix, content)
+        read_content(suffix, content)
 
 
 def test_a_notice_in_large_type_is_not_lost_as_a_heading():
@@ -203,16 +335,16 @@ def test_a_long_paragraph_is_cut_and_nothing_is_lost(text):
 
 @settings(max_examples=150)
 @given(
-    st.sampled_from([suffix for suffix in READERS if suffix not in (".pdf", ".docx")]),
+    st.sampled_from([suffix for suffix in READERS if suffix not in (".pdf", ".docx", ".xlsx")]),
     st.lists(
         st.sampled_from(
-            [*"#|-*>?。 \n\u3000\x85\x00a字", "<td>", "<table>", "</table>", "<li>", "<h1>", "<tr>"]
+            [*"#|,-*>?。 \n\u3000\x85\x00a字", "<td>", "<table>", "</table>", "<li>", "<h1>", "<tr>"]
         )
     ),
 )
 def test_any_text_gives_passages_with_sentences_or_a_reason(suffix, pieces):
     try:
-        blocks = read_blocks(suffix, "".join(pieces).encode())
+        blocks = read_content(suffix, "".join(pieces).encode()).blocks
     except Unreadable as error:
         assert error.__cause__ is None
     else:

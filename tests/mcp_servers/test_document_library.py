@@ -76,8 +76,8 @@ async def test_only_what_changed_is_encoded_even_after_a_restart(docs, monkeypat
     await docs.files()
     docs.restart()
     docs.write("a.md", "Tea is free. Cake is cheap.")
-    read_blocks, parsed = reading.read_blocks, []
-    monkeypatch.setattr(reading, "read_blocks", lambda *given: parsed.append(given[0]) or read_blocks(*given))
+    read_safely, parsed = reading.read_safely, []
+    monkeypatch.setattr(reading, "read_safely", lambda *given: parsed.append(given[0]) or read_safely(*given))
     assert (await docs.files())["b.pdf"] == "Dogs are welcome."
     assert (sorted(docs.encoded), parsed) == (["Cake is cheap.", "cheap"], [".md"])
 
@@ -129,11 +129,32 @@ async def test_a_name_from_a_windows_archive_is_legible(docs):
     assert list(await docs.files()) == ["退款政策.txt"]
 
 
-@pytest.mark.parametrize("name", ["staff/a.md", "Staff/deep/a.md", "zh/staff/a.md", "staff/a.xlsx"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            "staff/a.md",
+            "Staff/deep/a.md",
+            "zh/staff/a.md",
+            "staff/a.xls",
+            "staff-only/a.md",
+            "StaffOnly/a.md",
+        ),
+        *("For employees/a.md", "internal_docs/a.md", "private/a.md", "员工/a.md", "內部資料/a.md"),
+        *("staff-handbook.md", "prices (internal).md", "员工手册.md"),
+    ],
+)
 async def test_staff_files_are_not_even_named_to_others(docs, name):
     docs.write(name)
     assert await docs.files() == {}
     assert list(await docs.files(staff=True)) == [name]
+
+
+async def test_a_name_that_only_resembles_a_staff_one_is_public(docs):
+    names = ["international/a.md", "private events/a.md", "Stafford/a.md", "meet-our-staff.md", "会员/a.md"]
+    for name in (names := [*names, "answers/staff-discount.md"]):
+        docs.write(name)
+    assert set(await docs.files()) == set(names)
 
 
 async def test_links_lead_neither_out_nor_into_staff(docs, tmp_path):
@@ -156,8 +177,8 @@ async def test_links_lead_neither_out_nor_into_staff(docs, tmp_path):
 
 
 async def test_a_folder_that_staff_links_to_is_for_staff(docs):
-    docs.write("private/safe.md")
-    (docs.path / "staff").symlink_to("private")
+    docs.write("ours/safe.md")
+    (docs.path / "staff").symlink_to("ours")
     assert await docs.files() == {}
 
 

@@ -32,6 +32,8 @@ class ListedDocument(BaseModel):
     uri: str
     staff_only: bool
     passages: int
+    unread_pages: list[int] = []
+    """A PDF's scanned pages, whose words are unknown."""
 
 
 class SkippedFile(BaseModel):
@@ -43,6 +45,13 @@ class DocumentList(BaseModel):
     documents: list[ListedDocument]
     skipped: list[SkippedFile]
     complete: bool = True
+
+
+class DocumentPage(BaseModel):
+    file: str
+    text: str
+    page: int
+    pages: int
 
 
 class UnansweredQuestion(BaseModel):

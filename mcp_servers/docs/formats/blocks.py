@@ -5,16 +5,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from frontdesk.mcp_servers.docs.sentences import is_item, length
-from frontdesk.mcp_servers.docs.vocabulary import LANGUAGES
+from frontdesk.mcp_servers.docs.vocabulary import pattern
 
 LOWEST_LEVEL = 6
 _LONGEST_TITLE, _LONGEST_QUESTION = 60, 200
-_ASKS = re.compile("|".join(language.question_prefix for language in LANGUAGES), re.IGNORECASE)
+_ASKS = pattern("question_prefix")
 _STATES_A_FACT = re.compile(r"[\d\n:：,，;；@]|[.!。！]$")
 
 
 class Unreadable(Exception):
     """Says what is wrong with a file, and what to do about it."""
+
+    code = "unreadable"
+
+
+class Oversized(Unreadable):
+    code = "holds_too_much"
+
+    def __init__(self, why: str = "it holds too much to be read; split it into smaller files") -> None:
+        super().__init__(why)
 
 
 class Block(NamedTuple):
@@ -22,6 +31,12 @@ class Block(NamedTuple):
     """A list or a table has a line for each item or row."""
     level: int = 0
     """1 to 6 for a heading."""
+
+
+class UnreadPage(NamedTuple):
+    """A page of a PDF that shows its words only as a picture."""
+
+    number: int
 
 
 def is_question(line: str) -> bool:

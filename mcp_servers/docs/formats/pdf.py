@@ -1,17 +1,20 @@
 """Reads a PDF, which holds only letters and where they stand, back into headings, paragraphs and tables."""
 
+import cmath
 import io
 import logging
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median_low
 from typing import Any
 
-from frontdesk.mcp_servers.docs.formats.blocks import LOWEST_LEVEL, Block, Unreadable, is_question
+from frontdesk.mcp_servers.docs.formats.blocks import LOWEST_LEVEL, Block, Unreadable, UnreadPage, is_question
 from frontdesk.mcp_servers.docs.formats.tables import Cell, Row, table
 from frontdesk.mcp_servers.docs.sentences import is_item, length, unwrapped
 from frontdesk.mcp_servers.docs.vocabulary import LANGUAGES
@@ -25,7 +28,12 @@ _RADICAL = re.compile("[\u2f00-\u2fdf]")
 _MARGIN = 0.08
 _RAISED = 5.5
 """The points by which a superscript may stand above its line."""
+_SPACE, _GAP = 0.15, 1.5
+"""What parts two words, and two columns, as shares of the type's size."""
 _LONGEST_HEADING = 120
+_STAMP, _PICTURED = 100, 0.3
+"""A page is a scan if it has no more text than a scanner's stamp, and pictures cover this share of it."""
+_Item = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -40,9 +48,11 @@ class _Line:
     rows: Sequence[Row] = ()
     """Of a table, which counts as one line."""
     page: int = 0
+    pieces: Sequence[tuple[float, float, str]] = ()
+    """Its text, if wide gaps cut it, with where each piece begins and ends."""
 
 
-def read_pdf(content: bytes) -> list[Block]:
+def read_pdf(content: bytes) -> list[Block | UnreadPage]:
     import pdfplumber
     from pdfminer.pdfdocument import PDFPasswordIncorrect
 
@@ -50,17 +60,74 @@ def read_pdf(content: bytes) -> list[Block]:
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
     try:
         with pdfplumber.open(io.BytesIO(content)) as pdf:
-            pages = [_lines(page) for page in pdf.pages]
+            pages: list[list[_Line]] = []
+            unread = []
+            for page in pdf.pages:
+                with closing(_upright(page)) as upright:
+                    pages.append(_lines(upright))
+                    unread += [UnreadPage(page.page_number)] if _is_scan(upright, pages[-1]) else []
     except Exception as error:
-        if any(isinstance(cause, PDFPasswordIncorrect) for cause in (error, *error.args)):
-            raise Unreadable("it needs a password; save a copy without one") from None
+        for cause in (error, *error.args):
+            if isinstance(cause, PDFPasswordIncorrect):
+                raise Unreadable("it needs a password; save a copy without one") from None
+            if isinstance(cause, MemoryError):
+                raise cause from None
         raise
     lines = _with_whole_tables(_without_furniture(pages))
     if not lines:
         raise Unreadable("it has no text, as in a scan; run text recognition (OCR) on it")
     if sum(bool(_UNMAPPED.search(line.text)) for line in lines) > len(lines) / 2:
         raise Unreadable("its fonts do not say which letters they draw; export it again, or run OCR on it")
-    return list(_blocks(lines))
+    return [*_blocks(lines), *unread]
+
+
+def _is_scan(page: Any, lines: list[_Line]) -> bool:
+    text = "".join(line.text for line in lines)
+    pictured = sum(each["width"] * each["height"] for each in page.images) / (page.width * page.height or 1)
+    # Letters that were turned into outlines are curves.
+    is_drawn = pictured > _PICTURED or len(page.curves) > _STAMP or (pictured and not text)
+    known = _UNMAPPED.sub("", text)
+    return bool(is_drawn and len(known) <= _STAMP) or len(_UNMAPPED.findall(text)) > len(known)
+
+
+def _direction(letter: _Item) -> int:
+    """The quarter turns, against the clock, by which its line runs from the usual."""
+    along = complex(*letter["matrix"][:2]) * (-1 if letter["adv"] < 0 else 1)
+    return round(cmath.phase(along) / (cmath.pi / 2)) % 4
+
+
+def _upright(page: Any) -> Any:
+    """The page, turned as a reader would turn it."""
+    directions = Counter(_direction(letter) for letter in page.chars if not _slants(letter))
+    if not (turns := max(directions, key=directions.__getitem__, default=0)):
+        return page
+    page.close()
+    page.page_obj.rotate = page.page_obj.attrs["Rotate"] = (page.rotation + 90 * turns) % 360
+    return type(page)(page.pdf, page.page_obj, page.page_number)
+
+
+def _text_lines(letters: Iterable[_Item]) -> Iterator[_Item]:
+    """In the order of writing, which keeps columns apart. Sideways lines, such as a label's, come last."""
+    from pdfplumber.utils import chars_to_textmap
+
+    for turns, same in groupby(sorted(letters, key=_direction), _direction):
+        turned = [_turned(letter, turns) if turns else letter for letter in same]
+        text = chars_to_textmap(turned, use_text_flow=True, x_tolerance_ratio=_SPACE, y_tolerance=_RAISED)
+        yield from (line | {"sideways": bool(turns)} for line in text.extract_text_lines())
+
+
+def _turned(letter: _Item, turns: int) -> _Item:
+    corners = [complex(letter[x], letter[y]) * 1j**turns for x, y in (("x0", "top"), ("x1", "bottom"))]
+    (x0, x1), (top, bottom) = sorted(each.real for each in corners), sorted(each.imag for each in corners)
+    return letter | {
+        "x0": x0,
+        "x1": x1,
+        "top": top,
+        "doctop": top,
+        "bottom": bottom,
+        "size": bottom - top,
+        "upright": True,
+    }
 
 
 def _lines(page: Any) -> list[_Line]:
@@ -69,23 +136,25 @@ def _lines(page: Any) -> list[_Line]:
     tables = [each for each in shown.find_tables() if len(each.rows) > 1 and len(each.columns) > 1]
     rest = shown.filter(lambda item: not any(_within(item, each.bbox) for each in tables))
     lines = []
-    # In the order of writing, which keeps columns apart.
-    for line in rest.extract_text_lines(use_text_flow=True, x_tolerance_ratio=0.15, y_tolerance=_RAISED):
-        letters = line["chars"]
+    for line in _text_lines(rest.chars):
+        # A sideways line heads nothing, however large its type.
+        styled = rest.chars if line["sideways"] else line["chars"]
         lines.append(
             _Line(
                 text=line["text"],
-                top=line["top"],
+                top=page.height if line["sideways"] else line["top"],
                 left=line["x0"],
                 width=line["x1"] - line["x0"],
-                size=round(median_low(letter["size"] for letter in letters)),
-                bold=all("bold" in str(letter["fontname"]).lower() for letter in letters),
-                in_margin=not _MARGIN < line["top"] / page.height < 1 - _MARGIN,
+                size=round(median_low(letter["size"] for letter in styled)),
+                bold=all("bold" in str(letter["fontname"]).lower() for letter in styled),
+                in_margin=line["sideways"] or not _MARGIN < line["top"] / page.height < 1 - _MARGIN,
                 page=page.page_number,
+                pieces=() if line["sideways"] else list(_pieces(line["chars"])),
             )
         )
+    lines = list(_with_unruled_tables(lines))
     for each in tables:
-        rows = [_cells(row) for row in each.extract()]
+        rows = [_cells(row, shown.chars) for row in each.rows]
         left, top, right, _ = each.bbox
         above = [
             at
@@ -96,31 +165,78 @@ def _lines(page: Any) -> list[_Line]:
         place = max(above, key=lambda at: lines[at].top, default=-1) + 1
         if text := " ".join(cell.text for row in rows for cell in row).strip():
             lines.insert(place, _Line(text, top, left, right - left, rows=rows, page=page.page_number))
-    page.close()
     return lines
 
 
-def _decorations(letters: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _pieces(letters: list[_Item]) -> Iterator[tuple[float, float, str]]:
+    gaps = [at for at, (a, b) in enumerate(pairwise(letters), 1) if b["x0"] - a["x1"] > _GAP * b["size"]]
+    for start, end in pairwise([0, *gaps, len(letters)] if gaps else []):
+        # A ligature is listed once for each letter that it stands for.
+        inked = {id(each): each for each in letters[start:end]}.values()
+        yield (
+            letters[start]["x0"],
+            letters[end - 1]["x1"],
+            unwrapped(each["text"] for each in _text_lines(inked)),
+        )
+
+
+def _with_unruled_tables(lines: list[_Line]) -> Iterator[_Line]:
+    """Lines whose pieces stand in columns are a table. As running text, a mark would lose its column."""
+    for is_spread, grouped in groupby(lines, lambda line: len(line.pieces) > 1 and not line.in_margin):
+        run = list(grouped)
+        ends: list[float] = []
+        for left, right, _ in sorted(piece for line in run for piece in line.pieces):
+            ends[-1:] = [max(ends[-1], right)] if ends and left <= ends[-1] else [*ends[-1:], right]
+        # Bullets and numbers stand apart from their text too.
+        if not is_spread or len(run) < 2 or len(ends) < 2 or all(is_item(line.text) for line in run):
+            yield from run
+            continue
+        rows = [
+            [
+                Cell(" ".join(text for left, _, text in line.pieces if bisect_left(ends, left) == column))
+                for column in range(len(ends))
+            ]
+            for line in run
+        ]
+        text = " ".join(line.text for line in run)
+        yield replace(run[0], text=text, width=max(line.width for line in run), rows=rows)
+
+
+def _decorations(letters: list[_Item]) -> Iterator[_Item]:
     """Those of a slanting watermark, and those printed again to look bold or cast a shadow."""
     printed: dict[str, list[complex]] = defaultdict(list)
     for letter in letters:
-        across, up = map(abs, letter["matrix"][:2])
         place, earlier = complex(letter["x0"], letter["top"]), printed[letter["text"]]
-        if 0.4 * across < up < 2.5 * across or any(abs(place - at) < 0.12 * letter["size"] for at in earlier):
+        if _slants(letter) or any(abs(place - at) < 0.12 * letter["size"] for at in earlier):
             yield letter
         else:
             earlier.append(place)
 
 
-def _cells(row: list[str | None]) -> list[Cell]:
-    """None stands where a merged cell reaches, as a title's does across the whole row."""
-    is_title = all(text is None for text in row[1:])
-    return [Cell(unwrapped((text or "").split("\n"))) for text in (row[:1] if is_title else row)]
+def _slants(letter: _Item) -> bool:
+    across, up = map(abs, letter["matrix"][:2])
+    return bool(0.4 * across < up < 2.5 * across)
 
 
-def _within(item: dict[str, Any], box: tuple[float, float, float, float]) -> bool:
+def _cells(row: Any, letters: list[_Item]) -> list[Cell]:
+    """A cell is None where a merged one reaches, as a title's does across the whole row."""
+    in_row = [letter for letter in letters if _within(letter, row.bbox)]
+    is_title = all(box is None for box in row.cells[1:])
+    return [
+        Cell(
+            unwrapped(
+                line["text"] for line in _text_lines(each for each in in_row if box and _within(each, box))
+            )
+        )
+        for box in (row.cells[:1] if is_title else row.cells)
+    ]
+
+
+def _within(item: _Item, box: tuple[float, float, float, float]) -> bool:
     left, top, right, bottom = box
-    return bool(left <= item["x0"] <= right and top <= (item["top"] + item["bottom"]) / 2 <= bottom)
+    return bool(
+        left <= (item["x0"] + item["x1"]) / 2 < right and top <= (item["top"] + item["bottom"]) / 2 < bottom
+    )
 
 
 def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:

@@ -1,130 +1,71 @@
-"""Reads each kind of file into blocks."""
+"""Reads a file of any kind, or says why it cannot."""
 
-import io
-import re
-import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from frontdesk.domain.text import storable
-from frontdesk.domain.text.decoding import decode
-from frontdesk.mcp_servers.docs.formats.blocks import LOWEST_LEVEL, Block, Unreadable, is_question, is_title
-from frontdesk.mcp_servers.docs.formats.html import read_html
+from frontdesk.domain.untrusted import TooLarge, read_untrusted
+from frontdesk.mcp_servers.docs.formats.blocks import Block, Oversized, Unreadable, UnreadPage
 from frontdesk.mcp_servers.docs.formats.pdf import read_pdf
-from frontdesk.mcp_servers.docs.sentences import is_item, length, unwrapped
+from frontdesk.mcp_servers.docs.formats.spreadsheets import read_csv, read_workbook
+from frontdesk.mcp_servers.docs.formats.text import INVISIBLE, read_markdown, read_text, read_web_page
+from frontdesk.mcp_servers.docs.formats.word import read_word
 
+READERS: dict[str, Callable[[bytes], Sequence[Block | UnreadPage]]] = {
+    ".md": read_markdown,
+    ".markdown": read_markdown,
+    ".txt": read_text,
+    ".html": read_web_page,
+    ".htm": read_web_page,
+    ".pdf": read_pdf,
+    ".docx": read_word,
+    ".xlsx": read_workbook,
+    ".csv": read_csv,
+}
+_CAN_SWELL = (".pdf", ".docx", ".xlsx", ".csv")
+_SMALL_BYTES = 100_000
 _MOST_CHARACTERS = 5_000_000
-_MOST_UNPACKED_BYTES = 300_000_000
-_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n\w+ ?[:=].*?\n\1 *\n", re.DOTALL)
-# Chinese is often typed with no space after the marks.
-_TIGHT_HEADING = re.compile(r"^(#{1,6})(?:[\u3000\xa0]|(?=[\u3400-\u9fff]))", re.MULTILINE)
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
-_INVISIBLE = re.compile(
-    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
-)
-_RULE = re.compile(r"[-=_*~]{3,}")
-_SHORTEST_WRAPPED_LINE = 55
 
 
-def read_blocks(suffix: str, content: bytes) -> list[Block]:
+class Content(NamedTuple):
+    blocks: Sequence[Block]
+    unread_pages: Sequence[int] = ()
+
+
+def is_light(suffix: str, content: bytes) -> bool:
+    """Whether reading it is sure to take little time and memory."""
+    return suffix not in _CAN_SWELL and len(content) <= _SMALL_BYTES
+
+
+def read_safely(suffix: str, content: bytes) -> Content:
+    """As `read_content`, but no file can harm the service."""
+    if is_light(suffix, content):
+        return read_content(suffix, content)
+    try:
+        return read_untrusted(read_content, suffix, content)
+    except TooLarge:
+        raise Oversized from None
+
+
+def read_content(suffix: str, content: bytes) -> Content:
     """Raises `Unreadable`, whatever goes wrong."""
     if not content.strip():
         raise Unreadable("it is empty")
+    if suffix in (".docx", ".xlsx") and content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Unreadable(f"it needs a password, or is in an old format; save a copy as a plain {suffix}")
     try:
         read = READERS[suffix](content)
-    except Unreadable:
+    except (Unreadable, MemoryError):
         raise
     except Exception as error:  # parsers raise all kinds on a damaged file
         raise Unreadable(f"it is damaged, or is not a {suffix} file; save it again") from error
     blocks = [
-        Block(text, each.level) for each in read if (text := storable(_INVISIBLE.sub("", each.text)).strip())
+        Block(text, each.level)
+        for each in read
+        if isinstance(each, Block) and (text := storable(INVISIBLE.sub("", each.text)).strip())
     ]
     if not blocks:
         raise Unreadable("it has no text; if it holds pictures of text, run text recognition (OCR) on it")
     if sum(len(block.text) for block in blocks) > _MOST_CHARACTERS:
-        raise Unreadable(f"it has over {_MOST_CHARACTERS:,} characters; split it")
-    return blocks
-
-
-def _decoded(content: bytes, *, is_web_page: bool = False) -> str:
-    text = decode(content, is_web_page=is_web_page)
-    if (
-        content.startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf"))
-        or len(_CONTROL.findall(text)) > 2 + len(text) / 20
-    ):
-        raise Unreadable("it is not plain text; save it as UTF-8 text, or give it its right ending")
-    return _INVISIBLE.sub("", text)
-
-
-def _plain(content: bytes) -> list[Block]:
-    blocks: list[Block] = []
-    for paragraph in re.split(r"\n\s*\n|\f", _decoded(content)):
-        lines = [line.strip() for line in paragraph.split("\n")]
-        lines = list(_rejoined([line for line in lines if line and not _RULE.fullmatch(line)]))
-        for number, line in enumerate(lines):
-            if is_question(line) or (number == 0 and is_title(line)):
-                blocks.append(Block(line, LOWEST_LEVEL))
-            elif number and not blocks[-1].level and length(line) < 3 * _SHORTEST_WRAPPED_LINE:
-                blocks[-1] = Block(f"{blocks[-1].text}\n{line}")
-            else:
-                blocks.append(Block(line))
-    return blocks
-
-
-def _rejoined(lines: list[str]) -> Iterator[str]:
-    """Undoes wrapping at a margin. A line that its writer ended stays a line."""
-    start = 0
-    for end, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
-        is_open = (
-            not re.search(r"[.!?:。！？：]$", line) and not is_item(following) and not is_question(following)
-        )
-        if not (following and is_open and (length(line) >= _SHORTEST_WRAPPED_LINE or following[0].islower())):
-            yield unwrapped(lines[start:end])
-            start = end
-
-
-def _markdown(content: bytes) -> list[Block]:
-    from markdown_it import MarkdownIt
-
-    text = _TIGHT_HEADING.sub(r"\1 ", _FRONT_MATTER.sub("", _decoded(content)))
-    return read_html(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
-
-
-def _html(content: bytes) -> list[Block]:
-    return read_html(_decoded(content, is_web_page=True))
-
-
-def _word(content: bytes) -> list[Block]:
-    import mammoth
-
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Unreadable("it needs a password, or is an old .doc file; save a copy as a plain .docx")
-    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(shown := io.BytesIO(), "w") as copy:
-        if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
-            raise Unreadable("it is too large when unpacked; split it")
-        for name in archive.namelist():
-            if name.endswith((".xml", ".rels")):
-                copy.writestr(name, _as_word_shows_it(archive.read(name)))
-    converted = mammoth.convert_to_html(
-        shown,
-        style_map="p[style-name='Title'] => h1:fresh",
-        convert_image=lambda image: [],
-        external_file_access=False,
-    )
-    return read_html(converted.value)
-
-
-def _as_word_shows_it(part: bytes) -> bytes:
-    """mammoth would keep hidden and doubly struck text, and drop that of a field, such as a date."""
-    part = re.sub(rb'<w:(?:d?strike|vanish) w:val="(?:0|false|off)" ?/>|</?w:fldSimple\b[^<>]*>', b"", part)
-    return re.sub(rb"<w:(?:dstrike|vanish)\b[^<>]*/>", b"<w:strike/>", part)
-
-
-READERS: dict[str, Callable[[bytes], list[Block]]] = {
-    ".md": _markdown,
-    ".markdown": _markdown,
-    ".txt": _plain,
-    ".html": _html,
-    ".htm": _html,
-    ".pdf": read_pdf,
-    ".docx": _word,
-}
+        raise Oversized(f"it has over {_MOST_CHARACTERS:,} characters; split it")
+    return Content(blocks, [each.number for each in read if isinstance(each, UnreadPage)])

@@ -1,10 +1,15 @@
 """Writes a table as a list. Each row names its columns, so that it can be found and quoted alone."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, takewhile
 from typing import NamedTuple
 
 from frontdesk.mcp_servers.docs.formats.blocks import Block
+from frontdesk.mcp_servers.docs.vocabulary import pattern
+
+USUAL_COLUMN = pattern("usual_column")
+_FIGURE = re.compile(r"[A-Z]{0,3}\W*\d")
 
 
 class Cell(NamedTuple):
@@ -48,7 +53,15 @@ def _has_header(rows: Sequence[Row]) -> bool:
     if not any(len(row) == len(rows[0]) for row in rows[1:]):
         return False
     # Two columns with no marked header are usually names and values, as are rows that start with one.
-    return rows[0][-1].is_header or (len(rows[0]) > 2 and not rows[0][0].is_header)
+    first = rows[0]
+    return first[-1].is_header or (
+        len(first) > 2 and not first[0].is_header and could_name_columns([cell.text for cell in first])
+    )
+
+
+def could_name_columns(texts: Sequence[str]) -> bool:
+    """True of "Item, 8 oz, 12 oz", and not of "Monday, 9:00, 17:00"."""
+    return not texts[0] or bool(USUAL_COLUMN.fullmatch(texts[0])) or not any(map(_FIGURE.match, texts))
 
 
 def _line(row: Row, names: Sequence[str]) -> str:

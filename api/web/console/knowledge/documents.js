@@ -3,13 +3,14 @@
 import { confirmDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
 import { badge, iconButton } from "../../shared/fields.js";
+import { Problem } from "../../shared/problem.js";
 import { emptyState } from "../../shared/states.js";
 import { formatNumber } from "../../shared/strings.js";
 import { ago, iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
 import { entries, entry, keepFocusIn, removeButton } from "../entries.js";
 import { documentPath, uploader } from "./uploader.js";
-import { t } from "./words.js";
+import { t, unreadPages } from "./words.js";
 
 const LOOK_AGAIN_MS = 1500;
 
@@ -35,16 +36,17 @@ export async function documents(signal) {
     keepFocusIn(list);
   }
 
-  function row({ file, staff_only, size, modified_at, status, passages, problem }) {
+  function row({ file, staff_only, size, modified_at, status, passages, problem, code, unread_pages }) {
     const download = () => api.download(documentPath(file), {}, file.split("/").at(-1));
     return entry({
       mark: iconMark(problem ? "alert" : staff_only ? "lock" : "file", problem && "bad"),
       title: file,
+      text: unreadPages(unread_pages),
       notes: [
         staff_only && badge(t("documents.staff_only"), "info"),
         status === "reading" && badge(t("documents.reading"), "warn"),
         status === "skipped" && badge(t("documents.skipped"), "bad"),
-        problem,
+        problem && new Problem(422, { code, detail: problem }).message,
         status === "ready" && t("documents.passages", { count: passages }),
         sizeOf(size),
         modified_at && ago(modified_at),

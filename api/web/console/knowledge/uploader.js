@@ -6,9 +6,9 @@ import { button, field, whileBusy } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { messageOf, toastError } from "../../shared/toasts.js";
 import { api } from "../session.js";
-import { t } from "./words.js";
+import { t, unreadPages } from "./words.js";
 
-const ENDINGS = [".md", ".markdown", ".txt", ".html", ".htm", ".pdf", ".docx"];
+const ENDINGS = [".md", ".markdown", ".txt", ".html", ".htm", ".pdf", ".docx", ".xlsx", ".csv"];
 
 export function documentPath(file) {
   return `documents/${file.split("/").map(encodeURIComponent).join("/")}`;
@@ -63,7 +63,10 @@ async function outcomeOf(file, folder) {
   if (!file.size) return refused(t("upload.empty"));
   try {
     const stored = await store(file, documentPath(folder + name));
-    return stored ? notice(t("upload.stored", { name }), "good") : notice(t("upload.left", { name }));
+    if (!stored) return notice(t("upload.left", { name }));
+    const done = t(stored.staff_only ? "upload.stored_for_staff" : "upload.stored", { name });
+    const unread = unreadPages(stored.unread_pages);
+    return unread ? notice([h("strong", done), h("div", unread)], "warn") : notice(done, "good");
   } catch (error) {
     return refused(messageOf(error));
   }
@@ -73,9 +76,22 @@ async function store(file, path) {
   try {
     return await api.put(path, file);
   } catch (error) {
-    if (error.code !== "document_exists") throw error;
+    if (!["document_exists", "public_copy"].includes(error.code)) throw error;
+    const question = error.code === "public_copy" ? await withdrawing(file.name) : replacing(file.name);
+    const agreed = await confirmDialog({ ...question, danger: true });
+    return agreed && api.put(path, file, { query: { replace: true } });
   }
-  const question = { title: t("upload.replace_title"), text: t("upload.replace_text", { name: file.name }) };
-  const agreed = await confirmDialog({ ...question, confirmLabel: t("upload.replace"), danger: true });
-  return agreed && api.put(path, file, { query: { replace: true } });
+}
+
+function replacing(name) {
+  const text = t("upload.replace_text", { name });
+  return { title: t("upload.replace_title"), text, confirmLabel: t("upload.replace") };
+}
+
+async function withdrawing(name) {
+  const folded = (file) => file.split("/").at(-1).normalize().toLowerCase();
+  const { items } = await api.get("documents");
+  const copies = items.filter(({ file, staff_only }) => !staff_only && folded(file) === folded(name));
+  const text = t("upload.withdraw_text", { names: copies.map(({ file }) => file).join(", ") });
+  return { title: t("upload.withdraw_title"), text, confirmLabel: t("upload.withdraw") };
 }
