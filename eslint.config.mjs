@@ -11,4 +11,5 @@ export default [
   { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["api/web/widget/widget.js"], languageOptions: { globals: { FRONTDESK_SETTINGS: "readonly" } } },
+  { files: ["api/web/shared/strings.js"], languageOptions: { globals: { FRONTDESK_LANGUAGES: "readonly" } } },
 ];

@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 
@@ -62,6 +63,12 @@ async def icon(request: Request) -> Response:
     return _file(request, _WEB / "shared" / "icon.svg")
 
 
+@router.api_route("/assets/shared/strings.js", methods=_METHODS)
+async def shared_strings(request: Request) -> Response:
+    """The pages offer each language that has their shared strings."""
+    return _answer(request, _strings_script(), _MEDIA_TYPES[".js"])
+
+
 @router.api_route("/assets/{name:path}", methods=_METHODS)
 async def asset(request: Request, name: str) -> Response:
     # Looked up, never joined to a folder, so that no spelling of a path leads out of it.
@@ -80,11 +87,24 @@ def _assets() -> dict[str, Path]:
     return {path.relative_to(_WEB).as_posix(): path for path in files}
 
 
+def _strings_in(folder: Path) -> dict[str, Any]:
+    files = sorted(folder.glob("strings.*.json"))
+    return {path.name.split(".")[1]: json.loads(path.read_bytes()) for path in files}
+
+
+def _strings_script() -> bytes:
+    folder = _WEB / "shared"
+    languages = {code: words["this_language"] for code, words in _strings_in(folder).items()}
+    return (
+        (folder / "strings.js")
+        .read_bytes()
+        .replace(b"= FRONTDESK_LANGUAGES", f"= {json.dumps(languages)}".encode())
+    )
+
+
 def _launcher(sites: Sequence[str]) -> bytes:
     folder = _WEB / "widget"
-    strings = {
-        path.name.split(".")[1]: json.loads(path.read_bytes()) for path in folder.glob("strings.*.json")
-    }
+    strings = _strings_in(folder)
     settings = {"sites": sites, "strings": strings, "styles": (folder / "widget.css").read_text("utf-8")}
     filled = json.dumps(settings, sort_keys=True).encode()
     return (folder / "widget.js").read_bytes().replace(b"FRONTDESK_SETTINGS", filled)

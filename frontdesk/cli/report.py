@@ -13,8 +13,7 @@ from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import Clock, system_clock
 from frontdesk.domain.errors import FrontdeskError, Invalid, SetupError
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.service.assembly import open_services
-from frontdesk.service.automation import engine_of
+from frontdesk.service.assembly import engine_of, open_services
 from frontdesk.service.readers import Hearing
 from frontdesk.workflows.runs import report_of
 from frontdesk.workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT

@@ -35,7 +35,7 @@ def tables(name: str) -> dict[str, Table]:
 @cache
 def table(name: str, language: str) -> Table:
     """One language's TOML file, with English for whatever it lacks."""
-    return _over(tables(name)[FALLBACK], tables(name).get(language, {}))
+    return _over(tables(name).get(FALLBACK, {}), tables(name).get(language, {}))
 
 
 def phrases(folder: str) -> dict[str, Table]:
@@ -44,7 +44,7 @@ def phrases(folder: str) -> dict[str, Table]:
     for stem in sorted({file.stem for file in files(f"{folder}/*.toml")}):
         for language, written in tables(f"{folder}/{stem}.toml").items():
             found[language] |= {f"{stem}.{key}": phrase for key, phrase in written.items()}
-    return found
+    return {language: found[FALLBACK] | own for language, own in found.items()}
 
 
 def _over(base: Table, own: Table) -> Table:

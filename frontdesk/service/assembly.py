@@ -1,5 +1,6 @@
-"""Puts the parts together."""
+"""Builds the service from its resources and one reading of the settings."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -10,6 +11,7 @@ from frontdesk.checkpoints.retention import forgetting
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import Clock
+from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph.desk import Desk
 from frontdesk.lessons.reader import TaughtUnderstanding
@@ -18,18 +20,20 @@ from frontdesk.mcp_servers.docs.uploads import Uploads
 from frontdesk.mcp_servers.rooms import set_rooms
 from frontdesk.mcp_servers.work import Host
 from frontdesk.privacy.people import People
-from frontdesk.service.automation import engine_of
-from frontdesk.service.hosting import host_of
+from frontdesk.service.host import host_of
 from frontdesk.service.readers import Hearing, shared_encoder
-from frontdesk.service.resources import Lasting, open_lasting
+from frontdesk.service.resources import Resources, open_resources
 from frontdesk.service.servers import open_servers
 from frontdesk.service.setup import FolderSetup, Reloads
 from frontdesk.services import Services
+from frontdesk.settings import revealed
 from frontdesk.toolbox.gate import Gate
 from frontdesk.toolbox.outside_calls import OutsideCalls
 from frontdesk.transfer.transfers import transfers_of
 from frontdesk.understanding.chat.chooser import Chooser
 from frontdesk.understanding.chat.writer import Writer
+from frontdesk.workflows.engine import Engine
+from frontdesk.workflows.targets import check_locations, read_targets
 
 
 @asynccontextmanager
@@ -38,36 +42,36 @@ async def open_services(
 ) -> AsyncIterator[tuple[Services, Hearing, Host]]:
     """All that the graph needs. `heard` stands in for the understanding that the settings name."""
     async with (
-        open_lasting(folder, clock, heard) as lasting,
-        _services_on(lasting, lasting.business, lasting.heard) as (services, host),
+        open_resources(folder, clock, heard) as resources,
+        _services_on(resources, resources.business, resources.heard) as (services, host),
     ):
-        yield services, lasting.heard, host
+        yield services, resources.heard, host
 
 
 @asynccontextmanager
 async def open_service(
     folder: DataFolder, clock: Clock, heard: Hearing | None = None
 ) -> AsyncIterator[Service]:
-    """A desk that is running turns, with what its doors need. It reads the settings once."""
+    """A desk that is running turns, with what the routes need. It reads the settings once."""
     async with (
-        open_lasting(folder, clock, heard) as lasting,
-        service_on(lasting, lasting.business, lasting.heard, None) as service,
+        open_resources(folder, clock, heard) as resources,
+        service_on(resources, resources.business, resources.heard, None) as service,
     ):
         yield service
 
 
 @asynccontextmanager
 async def service_on(
-    lasting: Lasting, business: Business, heard: Hearing, reloads: Reloads | None
+    resources: Resources, business: Business, heard: Hearing, reloads: Reloads | None
 ) -> AsyncIterator[Service]:
     """All that follows from one reading of the settings."""
-    folder, database, clock, provider = lasting.folder, lasting.database, lasting.clock, heard.provider
-    async with _services_on(lasting, business, heard) as (services, host):
-        desk = Desk(services, lasting.observers)
+    folder, database, clock, provider = resources.folder, resources.database, resources.clock, heard.provider
+    async with _services_on(resources, business, heard) as (services, host):
+        desk = Desk(services, resources.observers)
         secret = await database.write(signing_secret)
         retention = forgetting(database, business.retention_days, clock)
-        uploads = Uploads(folder.docs, lasting.library)
-        teacher = Teacher(host, lasting.lessons, services.intents)
+        uploads = Uploads(folder.docs, resources.library)
+        teacher = Teacher(host, resources.lessons, services.intents)
         workflows = engine_of(folder, services, desk.runner.process_id)
         # In this order: workflows claim their work under the runner's presence.
         async with desk.runner.running(), retention, workflows.running():
@@ -77,9 +81,9 @@ async def service_on(
                 people=People(database, business, clock),
                 workflows=workflows,
                 transfers=transfers_of(folder, host),
-                transcriber=lasting.transcriber,
+                transcriber=resources.transcriber,
                 setup=FolderSetup(folder, host, uploads, teacher, reloads),
-                rate_limit=lasting.rate_limit,
+                rate_limit=resources.rate_limit,
                 model=provider.model if provider else None,
                 model_problem=lambda: provider.problem if provider else None,
             )
@@ -87,14 +91,21 @@ async def service_on(
 
 @asynccontextmanager
 async def _services_on(
-    lasting: Lasting, business: Business, heard: Hearing
+    resources: Resources, business: Business, heard: Hearing
 ) -> AsyncIterator[tuple[Services, Host]]:
-    folder, database, clock, secrets = lasting.folder, lasting.database, lasting.clock, lasting.secrets
-    catalog, provider = lasting.catalog, heard.provider
-    host = host_of(folder.settings, database, business, clock, heard.understanding, lasting.library)
-    async with open_servers(folder, host, lasting.outside) as servers:
+    folder, database, clock, secrets = (
+        resources.folder,
+        resources.database,
+        resources.clock,
+        resources.secrets,
+    )
+    catalog, provider = resources.catalog, heard.provider
+    host = host_of(folder.settings, database, business, clock, heard.understanding, resources.library)
+    async with open_servers(folder, host, resources.outside) as servers:
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
-        taught = TaughtUnderstanding(heard.understanding, lasting.lessons, shared_encoder(), catalog.intents)
+        taught = TaughtUnderstanding(
+            heard.understanding, resources.lessons, shared_encoder(), catalog.intents
+        )
         services = Services(
             business=business,
             clock=clock,
@@ -109,3 +120,15 @@ async def _services_on(
             public_url=host.public_url,
         )
         yield services, host
+
+
+log = logging.getLogger(__name__)
+
+
+def engine_of(folder: DataFolder, services: Services, process_id: str) -> Engine:
+    targets = read_targets(revealed(folder.settings.alert_urls))
+    try:
+        check_locations(targets, services.business)
+    except SetupError as error:
+        log.warning("%s", error)
+    return Engine(services, process_id, targets, revealed(folder.settings.mail_url))

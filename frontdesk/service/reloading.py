@@ -21,11 +21,11 @@ from frontdesk.domain.clock import Clock
 from frontdesk.domain.errors import SetupError
 from frontdesk.domain.held import Held
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.service import visits
+from frontdesk.service import open_requests
 from frontdesk.service.assembly import service_on
+from frontdesk.service.open_requests import OpenRequest, TrackRequests
 from frontdesk.service.readers import Hearing
-from frontdesk.service.resources import Lasting, open_lasting
-from frontdesk.service.visits import Visit, Visits
+from frontdesk.service.resources import Resources, open_resources
 
 log = logging.getLogger(__name__)
 
@@ -43,17 +43,20 @@ async def open_app(
 ) -> AsyncIterator["Reloader"]:
     """The HTTP service, kept in step with the settings."""
     stamp = await asyncio.to_thread(_stamp, folder)
-    async with open_lasting(folder, clock, heard) as lasting, Reloader(lasting, stamp).running() as reloader:
+    async with (
+        open_resources(folder, clock, heard) as resources,
+        Reloader(resources, stamp).running() as reloader,
+    ):
         yield reloader
 
 
 class Reloader:
     app: FastAPI
 
-    def __init__(self, lasting: Lasting, stamp: object) -> None:
+    def __init__(self, resources: Resources, stamp: object) -> None:
         self.problem: str | None = None
-        self._lasting, self._heard, self._stamp = lasting, lasting.heard, stamp
-        self._under_way: set[Visit] = set()
+        self._resources, self._heard, self._stamp = resources, resources.heard, stamp
+        self._under_way: set[OpenRequest] = set()
         self._open: dict[Held[Service], Service] = {}
         self._background: set[asyncio.Task[None]] = set()
         self._swapping = asyncio.Lock()
@@ -71,8 +74,8 @@ class Reloader:
     @asynccontextmanager
     async def running(self) -> AsyncIterator["Reloader"]:
         try:
-            self.app = create_app(await self._start(self._lasting.business, self._heard))
-            self.app.add_middleware(Visits, under_way=self._under_way)
+            self.app = create_app(await self._start(self._resources.business, self._heard))
+            self.app.add_middleware(TrackRequests, under_way=self._under_way)
             self._run_apart(self._watch())
             yield self
         finally:
@@ -100,12 +103,12 @@ class Reloader:
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
-            if await asyncio.to_thread(_stamp, self._lasting.folder) != self._stamp:
+            if await asyncio.to_thread(_stamp, self._resources.folder) != self._stamp:
                 await asyncio.sleep(_SETTLE_SECONDS)
                 await self.catch_up()
 
     async def _catch_up(self) -> None:
-        folder = self._lasting.folder
+        folder = self._resources.folder
         async with self._swapping:
             stamp = await asyncio.to_thread(_stamp, folder)
             if stamp == self._stamp or self._is_stopping:
@@ -135,13 +138,13 @@ class Reloader:
         if business == self.business:
             return
         old = self.service
-        heard = await asyncio.to_thread(self._heard.following, business, self._lasting.catalog.intents)
+        heard = await asyncio.to_thread(self._heard.following, business, self._resources.catalog.intents)
         self.app.state.service, self._heard = await self._start(business, heard), heard
         self._run_apart(self._retire(old, list(self._under_way)))
         log.info("The new settings are in force.")
 
     async def _start(self, business: Business, heard: Hearing) -> Service:
-        held = Held(service_on(self._lasting, business, heard, self))
+        held = Held(service_on(self._resources, business, heard, self))
         try:
             self._open[held] = service = await held.opened()
         except asyncio.CancelledError:
@@ -150,14 +153,14 @@ class Reloader:
         held.task.add_done_callback(lambda _: self._open.pop(held))
         return service
 
-    async def _retire(self, old: Service, earlier: list[Visit]) -> None:
+    async def _retire(self, old: Service, earlier: list[OpenRequest]) -> None:
         runner = old.desk.runner
         await runner.step_back()
         await asyncio.sleep(_LAST_FRAME_SECONDS)
-        await visits.served(earlier, _LAST_REQUEST_SECONDS)
+        await open_requests.served(earlier, _LAST_REQUEST_SECONDS)
         await runner.step_back()
         await runner.drain()
-        await visits.end(earlier, _LAST_STREAM_SECONDS)
+        await open_requests.end(earlier, _LAST_STREAM_SECONDS)
         await runner.step_back()
         for held, service in self._open.items():
             if service is old:

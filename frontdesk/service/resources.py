@@ -11,15 +11,16 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.clock import Clock
 from frontdesk.domain.text.secrets import Secrets
 from frontdesk.folder.data_folder import DataFolder
+from frontdesk.graph import metrics
 from frontdesk.graph.observing import Observer
 from frontdesk.lessons.store import Lessons
 from frontdesk.mcp_servers.docs.library import Library
+from frontdesk.service.host import library_of
 from frontdesk.service.jobs import Catalog, catalog_of
-from frontdesk.service.library import library_of
-from frontdesk.service.observers import observers
 from frontdesk.service.readers import Hearing, hearing
 from frontdesk.service.servers import entries_of, open_outside, secrets_of
 from frontdesk.service.speech import transcriber_of
+from frontdesk.settings import Settings
 from frontdesk.speech import Transcriber
 from frontdesk.toolbox.outside import OutsideServer
 
@@ -28,7 +29,7 @@ _SLOW_SERVER_SECONDS = 15
 
 
 @dataclass(frozen=True)
-class Lasting:
+class Resources:
     folder: DataFolder
     clock: Clock
     business: Business
@@ -46,7 +47,7 @@ class Lasting:
 
 
 @asynccontextmanager
-async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) -> AsyncIterator[Lasting]:
+async def open_resources(folder: DataFolder, clock: Clock, heard: Hearing | None) -> AsyncIterator[Resources]:
     """`heard` stands in for the understanding that the settings name."""
     async with AsyncExitStack() as stack:
         settings = folder.settings
@@ -59,7 +60,7 @@ async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) 
         library = await stack.enter_async_context(library_of(folder).watching(sparingly=bool(heard.provider)))
         wait = min(business.limits.tool_seconds, _SLOW_SERVER_SECONDS)
         outside = await stack.enter_async_context(open_outside(entries, business, secrets, wait))
-        yield Lasting(
+        yield Resources(
             folder=folder,
             clock=clock,
             business=business,
@@ -70,7 +71,22 @@ async def open_lasting(folder: DataFolder, clock: Clock, heard: Hearing | None) 
             lessons=Lessons(folder),
             outside=outside,
             secrets=secrets,
-            observers=await stack.enter_async_context(observers(settings, secrets)),
+            observers=await stack.enter_async_context(_observers(settings, secrets)),
             transcriber=transcriber_of(settings),
             rate_limit=RateLimit(settings.rate_limit),
         )
+
+
+@asynccontextmanager
+async def _observers(settings: Settings, secrets: Secrets) -> AsyncIterator[list[Observer]]:
+    """Who is told of each turn: the metrics always, and a collector if the settings name one."""
+    if (endpoint := settings.traces_endpoint) is None:
+        yield [metrics.count]
+        return
+    from frontdesk.service.telemetry import Telemetry
+
+    telemetry = Telemetry(endpoint, secrets, with_text=settings.telemetry_text)
+    try:
+        yield [metrics.count, telemetry.export]
+    finally:
+        await asyncio.to_thread(telemetry.close)

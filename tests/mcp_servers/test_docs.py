@@ -9,7 +9,7 @@ from frontdesk.mcp_servers.docs.tools import SERVER
 from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.seed import fill_with_sample
-from frontdesk.service.library import library_of
+from frontdesk.service.host import library_of
 from frontdesk.settings import Settings
 from tests.desk import Clock
 from tests.processes import COMMAND

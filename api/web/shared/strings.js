@@ -1,9 +1,9 @@
-// What people read. Each page keeps its words in NAME.en.json and NAME.zh.json.
+// What people read. Each page keeps its words in NAME.en.json, and its twin in each language.
 
 import { local } from "./storage.js";
 
-/** Each language's own name, and its locale where the browser names none. */
-export const LANGUAGES = { en: { name: "English", locale: "en-GB" }, zh: { name: "中文", locale: "zh-CN" } };
+/** Each language's own name, and its locale where the browser names none. The server fills it in. */
+export const LANGUAGES = FRONTDESK_LANGUAGES;
 
 const codeOf = (tag) => String(tag).toLowerCase().split("-")[0];
 const wishes = [

@@ -23,9 +23,8 @@ from frontdesk.mcp_servers.rooms import set_rooms
 from frontdesk.mcp_servers.serving import Serving
 from frontdesk.mcp_servers.work import Host
 from frontdesk.protocols.origins import is_loopback
-from frontdesk.service.hosting import host_of
+from frontdesk.service.host import host_of, library_of
 from frontdesk.service.http_server import Listener, address_of, claim_port
-from frontdesk.service.library import library_of
 from frontdesk.service.readers import embedded
 from frontdesk.settings import revealed
 

@@ -1,15 +1,44 @@
-"""Hands the documents their folder, their cache and the encoder."""
+"""What the built-in servers are handed, inside the desk or alone: their `Host`, and its documents."""
 
 from collections.abc import Sequence
 from functools import cache
 
+from frontdesk.database.engine import Database
+from frontdesk.domain.business import Business
+from frontdesk.domain.clock import Clock
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.docs.library import Library
 from frontdesk.mcp_servers.docs.vocabulary import words_in
+from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.seed import DOCS
 from frontdesk.service.readers import shared_encoder
+from frontdesk.settings import Settings
 from frontdesk.understanding import encoder_files
+from frontdesk.understanding.reader import Understanding
+from frontdesk.understanding.subjects.reader import SubjectReader
 from frontdesk.understanding.vectors import Vectors
+
+_USUAL_ADDRESS = "http://127.0.0.1:8000"
+
+
+def host_of(
+    settings: Settings,
+    database: Database,
+    business: Business,
+    clock: Clock,
+    understanding: Understanding,
+    library: Library | None,
+) -> Host:
+    return Host(
+        database,
+        business,
+        clock,
+        understanding.opinion,
+        library,
+        subjects=SubjectReader(shared_encoder(), business),
+        public_url=(settings.public_url or _USUAL_ADDRESS).rstrip("/"),
+        can_mail=bool(settings.mail_url),
+    )
 
 
 def library_of(folder: DataFolder) -> Library:
