@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from tempfile import TemporaryFile
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import Field
 from sse_starlette import EventSourceResponse, ServerSentEvent
@@ -19,7 +19,16 @@ from frontdesk.api.streams import DOCUMENTED, KEEP_ALIVE_SECONDS
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.errors import FrontdeskError
 from frontdesk.domain.text import json_line
-from frontdesk.transfer.interface import ExportKind, Format, ImportKind, ImportOptions, ImportReport, Stage
+from frontdesk.transfer.interface import (
+    ExportKind,
+    Format,
+    ImportKind,
+    ImportOptions,
+    ImportReport,
+    Imports,
+    Stage,
+    Undone,
+)
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +55,7 @@ class ImportQuery(ImportOptions, frozen=True):
 async def import_file(
     kind: ImportKind, options: Annotated[ImportQuery, Query()], request: Request, staff: Staff, service: Parts
 ) -> Response | ImportReport:
-    """Staff: loads the CSV, TSV, XLSX or JSON lines in the body: all of it or none, and no row twice.
+    """Staff: loads the CSV, TSV, XLSX, JSON or vCard file in the body: all of it or none, and no row twice.
 
     A file with problems is 422, with the report as `report`. A dry run answers with the report either way.
     """
@@ -60,6 +69,23 @@ async def import_file(
     detail = f"Nothing was imported. {f'Line {first.line}: ' if first.line else ''}{first.text}"
     problem = document(422, detail, first.code) | {"report": report.model_dump()}
     return JSONResponse(problem, 422, media_type=MEDIA_TYPE)
+
+
+@router.get("/imports", responses=documented(403))
+async def list_imports(staff: Staff, service: Parts, kind: ImportKind | None = None) -> Imports:
+    """Staff: the imports that can be undone, newest first."""
+    return Imports(items=await asyncio.to_thread(service.transfers.imports, kind))
+
+
+@router.post("/imports/{import_id}/undo", responses=documented(403, 404, 409))
+async def undo_import(
+    import_id: Annotated[int, Path(ge=1, lt=2**31)], staff: Staff, service: Parts, dry_run: bool = False
+) -> Undone:
+    """Staff: removes what the import added. Whatever was changed or used since stays, and is listed."""
+    undone = await asyncio.to_thread(service.transfers.undo, import_id, dry_run=dry_run)
+    if undone.changed_settings:
+        await service.setup.take_effect()
+    return undone
 
 
 @router.get(

@@ -24,6 +24,7 @@ COMMANDS = {
     ),
     "token": ("credentials:token_command", "Print a signed token for a customer."),
     "import": ("transfer:import_command", "Load a file: all of it or none, and no row twice."),
+    "undo-import": ("transfer:undo_command", "Take back an import, or list those that can be."),
     "export": ("transfer:export_command", "Write every record of one kind."),
     "report": ("report:command", "Run the daily analysis or the weekly report now, and print it."),
     "doctor": ("doctor:command", "Check the set-up. Changes nothing."),

@@ -1,4 +1,4 @@
-"""`frontdesk import` and `export`."""
+"""`frontdesk import`, `undo-import` and `export`."""
 
 import shlex
 import shutil
@@ -40,7 +40,7 @@ Several = list[str] | None
 
 def import_command(
     kind: Literal["feedback", "customers", "tickets", "rooms"],
-    file: Annotated[Path, typer.Argument(help='CSV, TSV, XLSX or JSON lines; "-" for standard input.')],
+    file: Annotated[Path, typer.Argument(help='CSV, TSV, XLSX, JSON or vCard; "-" for standard input.')],
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Read and check the file, and store nothing.")
     ] = False,
@@ -61,6 +61,9 @@ def import_command(
     add_locations: Annotated[
         bool, typer.Option("--add-locations", help="Add the file's unknown locations to the business.")
     ] = False,
+    repeats: Annotated[
+        Literal["same", "new"] | None, typer.Option(help="What undated rows that equal stored ones are.")
+    ] = None,
     sheet: Annotated[str | None, typer.Option(help="Of a workbook; '*' for all that are alike.")] = None,
     header_line: Annotated[
         int | None, typer.Option(min=0, max=100_000, help="0 if there is no header.")
@@ -81,6 +84,7 @@ def import_command(
         dates=dates,
         scale=scale,
         add_locations=add_locations,
+        repeats=repeats,
         sheet=sheet,
         header_line=header_line,
         encoding=encoding,
@@ -88,6 +92,19 @@ def import_command(
         file_name=storable(file.name),
     )
     import_file(open_folder(data, verbose), kind, file, options)
+
+
+def undo_command(
+    number: Annotated[
+        int | None, typer.Argument(min=1, max=2**31 - 1, help="Without it, imports are listed.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would go, and remove nothing.")
+    ] = False,
+    data: Data = None,
+    verbose: Verbose = False,
+) -> None:
+    undo_import(open_folder(data, verbose), number, dry_run=dry_run)
 
 
 def export_command(
@@ -128,6 +145,27 @@ def import_file(folder: DataFolder, kind: ImportKind, path: Path, options: Impor
     known = f"; {report.known:,} already here, and left as they are" if report.known else ""
     added = f"{report.added:,} of {report.rows:,} row{'s' * (report.rows != 1)} to {kind}{known}"
     print(f"Dry run: would add {added}. Nothing was changed." if options.dry_run else f"Added {added}.")
+    if report.import_id:
+        print(f"To take it back: frontdesk undo-import {report.import_id}")
+
+
+def undo_import(folder: DataFolder, number: int | None, *, dry_run: bool) -> None:
+    business = folder.business()
+    with folder.database() as database:
+        files = Files(folder, database, business, system_clock)
+        if number is None:
+            lines = [
+                f"{each.import_id:>4}  {each.created_at}  {each.added:,} {each.kind}  {each.file_name}"
+                for each in files.imports(None)
+            ]
+            print("\n".join(lines) or "There is no import to undo.")
+            return
+        undone = files.undo(number, dry_run=dry_run)
+    for kept in undone.kept:
+        print(f'{kept.id} "{kept.label}" stays, because it was {kept.reason} since.')
+    removed = f"{undone.removed:,} row{'s' * (undone.removed != 1)} from {undone.kind}"
+    removed += f", and {'keep' if dry_run else 'kept'} {undone.kept_count:,}" if undone.kept_count else ""
+    print(f"Dry run: would remove {removed}. Nothing was changed." if dry_run else f"Removed {removed}.")
 
 
 def export_file(folder: DataFolder, kind: ExportKind, format: Format | None, output: Path | None) -> None:

@@ -25,6 +25,9 @@ class ImportOptions(BaseModel, frozen=True):
     dates: DateOrder | None = None
     scale: str | None = Field(None, description="Of the ratings, from worst to best: `1-10`, `5-1`.")
     add_locations: bool = Field(False, description="Add the file's unknown locations to the business.")
+    repeats: Literal["same", "new"] | None = Field(
+        None, description="Whether short rows with no date or id are the stored ones that they equal."
+    )
     sheet: str | None = Field(None, description="Of a workbook; `*` for all that have the same header.")
     header_line: int | None = Field(None, ge=0, le=100_000, description="0 if the file has no header.")
     encoding: str | None = None
@@ -60,6 +63,7 @@ class Column(BaseModel):
 class ImportReport(BaseModel):
     kind: ImportKind
     stored: bool = False
+    import_id: int | None = Field(None, description="By which to undo it; null if it stored nothing.")
     format: str = ""
     encoding: str | None = None
     separator: str | None = None
@@ -76,12 +80,43 @@ class ImportReport(BaseModel):
     problem_count: int = 0
 
 
+class Import(BaseModel):
+    import_id: int
+    kind: ImportKind
+    file_name: str
+    added: int = Field(description="After an undo: those that it kept.")
+    created_at: str
+
+
+class Imports(BaseModel):
+    items: list[Import]
+
+
+class Kept(BaseModel):
+    id: str
+    label: str
+    reason: Literal["changed", "used"]
+
+
+class Undone(BaseModel):
+    kind: ImportKind
+    removed: int = Field(0, description="In a dry run: those that would be.")
+    kept_count: int = 0
+    kept: list[Kept] = Field([], description="The first hundred records, and locations, that stay.")
+    changed_settings: bool = False
+
+
 class Transfers(Protocol):
-    """Both block."""
+    """All of them block."""
 
     def load(
         self, kind: ImportKind, file: IO[bytes], options: ImportOptions, progress: Progress
     ) -> ImportReport:
         """What is wrong with the file is in the report."""
+
+    def imports(self, kind: ImportKind | None) -> list[Import]:
+        """The newest first."""
+
+    def undo(self, import_id: int, *, dry_run: bool) -> Undone: ...
 
     def export(self, kind: ExportKind, format: Format, file: IO[bytes]) -> None: ...

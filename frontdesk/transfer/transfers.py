@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import IO, TYPE_CHECKING
 
 from frontdesk.database.engine import Database
@@ -16,11 +16,13 @@ from frontdesk.mcp_servers.work import Host, Work
 from frontdesk.transfer.interface import (
     ExportKind,
     Format,
+    Import,
     ImportKind,
     ImportOptions,
     ImportReport,
     Progress,
     Transfers,
+    Undone,
 )
 
 if TYPE_CHECKING:
@@ -51,6 +53,22 @@ class Files:
             lambda change, dry_run: edit_business(self.folder, change, dry_run=dry_run),
         )
         return load(destination, kind, file, options, progress)
+
+    def imports(self, kind: ImportKind | None) -> list[Import]:
+        from frontdesk.transfer.undoing import list_imports
+
+        with self.database.transaction(write=False) as connection:
+            return list_imports(Work(connection, OWNER, self.business, self.clock()), kind)
+
+    def undo(self, import_id: int, *, dry_run: bool) -> Undone:
+        from frontdesk.transfer.undoing import undo
+
+        with self.database.transaction() as connection:
+            undone = undo(connection, import_id, partial(edit_business, self.folder, dry_run=dry_run))
+            if dry_run:
+                connection.rollback()
+                undone.changed_settings = False
+        return undone
 
     def export(self, kind: ExportKind, format: Format, file: IO[bytes]) -> None:
         from frontdesk.transfer.exporting.files import write

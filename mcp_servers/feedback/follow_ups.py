@@ -9,11 +9,14 @@ from pydantic import Field
 from frontdesk.database.outbox import alert_staff, queue_mail, queue_run
 from frontdesk.database.tables.customers import customers
 from frontdesk.database.tables.feedback import feedback, feedback_topics, follow_ups
+from frontdesk.database.tables.imports import deleted_feedback, imported_feedback
 from frontdesk.database.tables.notes import tasks
-from frontdesk.database.tables.workflows import alerts, mails
+from frontdesk.database.tables.workflows import alerts, mails, runs
 from frontdesk.domain.errors import Conflict, Missing
 from frontdesk.domain.records.feedback import (
+    NEGATIVE_FEEDBACK_ALERT,
     SEND_REPLY,
+    DeletedFeedback,
     Feedback,
     FeedbackDetail,
     FollowUp,
@@ -153,6 +156,28 @@ def resolve_feedback(work: Work, feedback_id: Number) -> FollowUp:
     return fetch_follow_up(work, feedback_id)
 
 
+def delete_feedback(work: Work, feedback_id: Number) -> DeletedFeedback:
+    """Deletes a piece of feedback for good, with its follow-up, task, alerts and unsent reply."""
+    work.require_staff()
+    _entry(work, feedback_id, hold=True)
+    run = work.connection.execute
+    receipt = sa.select(*(imported_feedback.c[each.name] for each in deleted_feedback.c))
+    run(
+        deleted_feedback.insert().from_select(
+            deleted_feedback.c.keys(), receipt.filter_by(record_id=feedback_id)
+        )
+    )
+    run(
+        tasks.delete().where(
+            tasks.c.id.in_(sa.select(follow_ups.c.task_id).filter_by(feedback_id=feedback_id))
+        )
+    )
+    workflows = runs.c.workflow.in_((NEGATIVE_FEEDBACK_ALERT, SEND_REPLY))
+    run(runs.delete().where(workflows, runs.c.subject == str(feedback_id)))
+    run(feedback.delete().where(feedback.c.id == feedback_id))
+    return DeletedFeedback(feedback_id=feedback_id)
+
+
 def add_contact(work: Work, feedback_id: Number, contact: Contact) -> Feedback:
     """Says how to reach whoever gave the feedback: an e-mail address, a phone number, or both.
 
@@ -229,4 +254,5 @@ TOOLS = [
     Tool(fetch_follow_up, quick=True),
     Tool(reply_to_feedback, writes=True),
     Tool(resolve_feedback, writes=True),
+    Tool(delete_feedback, writes=True),
 ]

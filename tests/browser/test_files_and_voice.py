@@ -39,6 +39,19 @@ async def test_staff_settle_a_files_doubts_change_a_column_import_it_and_export(
         await page.get_by_role("button", name="CSV").click()
     assert (await download.value).suggested_filename == "feedback-2027-01-04.csv"
 
+    held = len(await site.desk.rows("feedback"))
+    await page.get_by_role("link", name="What people wrote").click()
+    await page.get_by_role("button", name="Delete the feedback from").first.click()
+    await dialog.get_by_role("button", name="Delete").click()
+    await expect(page.get_by_text("The feedback was deleted.")).to_be_visible()
+    await page.get_by_role("button", name="Import").click()
+    await page.get_by_role("button", name="Undo reviews.csv").click()
+    await expect(dialog.last).to_contain_text("This removes 2 rows")
+    await site.check_access(page)
+    await page.get_by_role("button", name="Undo the import").click()
+    await expect(page.get_by_text("Removed 2 rows.")).to_be_visible()
+    assert len(await site.desk.rows("feedback")) == held - 3
+
 
 async def test_what_is_said_waits_in_the_box_until_it_is_sent(open_site):
     with transcribing_provider("Do you have oat milk?") as provider:

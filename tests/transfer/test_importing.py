@@ -504,3 +504,32 @@ def test_a_workbook_that_swells_is_refused(owner, megabytes):
 
 def test_json_whose_every_record_has_new_keys_is_refused(owner):
     assert owner.refusal(json.dumps([{f"k{n}": 1} for n in range(3000)]))[0].code == "too_many_keys"
+
+
+def test_another_name_with_a_stored_address_is_another_customer(owner):
+    owner.load("name,email\nAnn Lee,lee@example.com\n,jo@example.com\n", "customers")
+    same = 'name,email\n"Lee, Ann",LEE@example.com\nJo Diaz,jo@example.com\n'
+    assert (
+        owner.load(same, "customers").known
+        == owner.load("name,email\n,lee@example.com\nJo,jo@example.com", "customers").known
+        == 2
+    )
+    other = "name,email\nBob Lee,lee@example.com\n"
+    assert [each.code for each in owner.load(other, "customers").notes] == ["taken_email"]
+    assert owner.held("customers", "name", "email")[::2] == [
+        ("Ann Lee", "lee@example.com"),
+        ("Bob Lee", None),
+    ]
+    assert owner.load(other + "Cy,\n", "customers").added == 1
+    tickets = "name,email,issue\nBob Lee,lee@example.com,Key\nAnnie,lee@example.com,Door\n"
+    assert owner.adds(tickets, "customer_id", kind="tickets") == [(None,), (1,)]
+
+
+def test_a_short_undated_row_in_another_months_file_is_asked_about(owner):
+    june, july = "comment,rating\nGood,5\nSlow,2\n", "comment,rating\nNice,4\nGood,5\n"
+    owner.load(june)
+    [question] = owner.refusal(july)
+    assert (question.line, flags(question)) == (3, ["repeats same", "repeats new"])
+    assert owner.load(july, repeats="same", dry_run=True).added == 1
+    assert owner.adds(july, "feedback", repeats="new") == [("Nice",), ("Good",)]
+    assert owner.adds(july) == owner.adds(july, repeats="new") == owner.adds(june) == []

@@ -20,6 +20,7 @@ feedback = numbered(
     required("made_by", Text),
     required("created_at", Moment),
     Index("feedback_by_age", "created_at"),
+    Index("feedback_by_customer", "customer_id"),
     Index("feedback_by_maker", "made_by"),
 )
 

@@ -40,6 +40,7 @@ bookings = Table(
     Column("network", Text),
     Index("bookings_by_room", "room_id", "ends_at"),
     Index("bookings_by_end", "ends_at"),
+    Index("bookings_by_customer", "customer_id"),
     Index("bookings_by_maker", "made_by"),
     Index("bookings_by_link", "link_digest"),
 )

@@ -37,6 +37,10 @@ class FeedbackDetail(Feedback):
     faulted: list[str] = Field(description="The topics that it speaks ill of.")
 
 
+class DeletedFeedback(BaseModel):
+    feedback_id: int
+
+
 class Plan(BaseModel):
     immediate: Steps
     follow_up: Steps

@@ -15,20 +15,21 @@ import sqlalchemy as sa
 
 from frontdesk.database.rows import each_row
 from frontdesk.database.tables.customers import customers
-from frontdesk.database.tables.imports import imported_customers
+from frontdesk.database.tables.imports import deleted_feedback, imported_customers
 from frontdesk.transfer.importing.fields import FIELDS
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rows import Spool
-from frontdesk.transfer.importing.storing import KINDS, Marks, mark
+from frontdesk.transfer.importing.storing import DISTINCTIVE, KINDS, Marks, mark
 from frontdesk.transfer.importing.values import Record
 from frontdesk.transfer.importing.vocabulary import listed, plain, squeezed
-from frontdesk.transfer.interface import ImportKind
+from frontdesk.transfer.interface import Choice, ImportKind
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE held (mark TEXT, record INTEGER, PRIMARY KEY (mark, record)) WITHOUT ROWID;
     CREATE TABLE marks (level INTEGER, row INTEGER, mark TEXT, PRIMARY KEY (level, row)) WITHOUT ROWID;
-    CREATE TABLE pairs (row INTEGER PRIMARY KEY, record INTEGER UNIQUE);
+    CREATE TABLE pairs (row INTEGER PRIMARY KEY, record INTEGER UNIQUE, level INTEGER);
+    CREATE TABLE origins (record INTEGER PRIMARY KEY, import INTEGER);
     CREATE TABLE seen (field TEXT, value TEXT, line INTEGER, PRIMARY KEY (field, value)) WITHOUT ROWID;
     CREATE TABLE accounts (key TEXT, id INTEGER, name TEXT, email TEXT);
     CREATE INDEX accounts_by_key ON accounts (key, id);
@@ -53,7 +54,8 @@ class Ledger:
     def close(self) -> None:
         self._store.close()
 
-    def hold(self, record: int, marks: Iterable[str | None]) -> None:
+    def hold(self, record: int, marks: Iterable[str | None], import_id: int | None) -> None:
+        self._store.execute("INSERT OR IGNORE INTO origins VALUES (?, ?)", (record, import_id or 0))
         self._store.executemany(
             "INSERT OR IGNORE INTO held VALUES (?, ?)", [(each, record) for each in set(marks) if each]
         )
@@ -64,18 +66,26 @@ class Ledger:
 
     def pair(self) -> None:
         run = self._store.execute
-        for row, offered in run(
-            "SELECT row, mark FROM marks WHERE mark IN (SELECT mark FROM held) ORDER BY level, row"
+        for level, row, offered in run(
+            "SELECT level, row, mark FROM marks WHERE mark IN (SELECT mark FROM held) ORDER BY level, row"
         ):
             while self.record_of(row) is None:
                 if not (held := run("SELECT record FROM held WHERE mark = ? LIMIT 1", (offered,)).fetchone()):
                     break
                 run("DELETE FROM held WHERE mark = ? AND record = ?", (offered, *held))
-                run("INSERT OR IGNORE INTO pairs VALUES (?, ?)", (row, *held))
+                run("INSERT OR IGNORE INTO pairs VALUES (?, ?, ?)", (row, *held, level))
 
     def record_of(self, row: int) -> int | None:
         found = self._store.execute("SELECT record FROM pairs WHERE row = ?", (row,)).fetchone()
         return found[0] if found else None
+
+    def loosely_paired(self) -> set[int]:
+        """Rows that merely equal a record: the file is not the one that brought it, nor that one grown."""
+        query = """
+            SELECT row FROM pairs JOIN origins USING (record) WHERE level > 0
+            AND import IN (SELECT import FROM origins WHERE record NOT IN (SELECT record FROM pairs))
+        """
+        return {row for (row,) in self._store.execute(query)}
 
     def seen_before(self, field: str, value: str, line: int) -> int | None:
         """The line that had this value first, if this one is not it."""
@@ -89,7 +99,7 @@ class Ledger:
 
     def accounts(self, key: str) -> list[Account]:
         """The newest first."""
-        query = "SELECT id, name, email FROM accounts WHERE key = ? ORDER BY id DESC LIMIT 20"
+        query = "SELECT DISTINCT id, name, email FROM accounts WHERE key = ? ORDER BY id DESC LIMIT 20"
         return [Account(*each) for each in self._store.execute(query, (key,))]
 
 
@@ -101,6 +111,7 @@ def list_accounts(connection: sa.Connection, ledger: Ledger) -> None:
             "external": row.external_id,
             "id": row.id,
             "email": (row.email or "").lower(),
+            "name": squeezed(row.name),
         }
         ledger.list_account(
             (f"{name}:{key}" for name, key in keys.items() if key), Account(row.id, row.name, row.email)
@@ -119,12 +130,24 @@ def find_account(ledger: Ledger, number: str | None, name: str | None, email: st
             ):
                 return account.id
     found = ledger.accounts(f"email:{email}") if email else []
+    # A family or an office may share an address.
+    if len(found) > 1 or (name and ledger.accounts(f"name:{squeezed(name)}")):
+        found = [each for each in found if _may_be(name, each)]
     return found[0].id if len(found) == 1 else None
 
 
 def _agree(given: str | None, name: str) -> bool:
     words = set(plain(given or "").split())
     return given == name or (bool(words) and words <= set(plain(name).split()))
+
+
+def _may_be(name: str | None, account: Account) -> bool:
+    """For someone with the account's address. An account opened by e-mail is named after that."""
+    if not name or account.name == (account.email or "").partition("@")[0]:
+        return True
+    return (
+        squeezed(name) == squeezed(account.name) or _agree(name, account.name) or _agree(account.name, name)
+    )
 
 
 @dataclass(frozen=True)
@@ -140,6 +163,7 @@ class Checker:
         if self.kind == "customers" and "name" not in record and {"email", "phone"} & record.keys():
             # As when somebody signs in by e-mail for the first time.
             record["name"] = record.get("email", "").partition("@")[0] or record["phone"]
+            record["is_unnamed"] = True
             self.remarks.tally("unnamed", place)
         if self.kind == "feedback":
             if not {"feedback", "rating"} & record.keys():
@@ -162,6 +186,9 @@ class Checker:
     def check_new(self, record: Record, place: Place) -> None:
         """The checks that matter only for a record that is not here yet."""
         number, remarks = record.get("customer_number"), self.remarks
+        if self.kind == "customers" and self.ledger.accounts(f"email:{record.get('email', '').lower()}"):
+            # Nobody can sign in with an address that two accounts have.
+            remarks.tally("taken_email", place, value=record.pop("email"))
         if number and not record["customer_id"]:
             if self.kind == "tickets":
                 name = record.get("customer_name") or record.get("email")
@@ -212,12 +239,14 @@ class Checker:
 def recall(connection: sa.Connection, checker: Checker) -> None:
     """Enters in the ledger what the business holds: each record as it stands, and as its file had it."""
     kind, ledger = KINDS[checker.kind], checker.ledger
-    if checker.kind != "customers":
-        list_accounts(connection, ledger)
+    list_accounts(connection, ledger)
+    if checker.kind == "feedback":
+        for row in each_row(connection, sa.select(deleted_feedback)):
+            ledger.hold(-row["record_id"], row["marks"].split(), row["import_id"])
     query = sa.select(kind.table, kind.receipts).outerjoin(kind.receipts)
     for row in each_row(connection, query):
         own = kind.marks(row | {"source_id": str(row["id"])})
-        ledger.hold(row["id"], (*own, *(row["marks"] or "").split()))
+        ledger.hold(row["id"], (*own, f"#{row['id']}", *(row["marks"] or "").split()), row["import_id"])
         if row["source_id"] and checker.kind == "customers":
             ledger.seen_before("receipt", f"{row['id']} {row['source_id']}", 1)
 
@@ -227,6 +256,7 @@ def to_store(
     checker: Checker,
     offered: Spool[tuple[Place, Record]],
     digest: str,
+    repeats: str | None,
 ) -> Iterator[Record]:
     """The new records; and, with `known_as`, known customers whose tickets will use the file's number.
 
@@ -234,17 +264,42 @@ def to_store(
     """
     kind, ledger = KINDS[checker.kind], checker.ledger
     for number, (place, record) in enumerate(records):
-        ledger.offer(number, marks := (*kind.marks(record), mark("row", digest, *place)))
+        own, again = kind.marks(record), mark("row", digest, *place)
+        marks = (mark(again, *own) if _is_common(record) else None, *own, again)
+        sharing = (
+            ledger.accounts(f"email:{record.get('email', '').lower()}") if checker.kind == "customers" else []
+        )
+        same = [f"#{each.id}" for each in sharing if "is_unnamed" in record or _may_be(record["name"], each)]
+        ledger.offer(
+            number, (marks[0], again) if repeats == "new" and _is_common(record) else (*marks, *same)
+        )
         offered.append((place, record | {"marks": " ".join(filter(None, marks))}))
     ledger.pair()
+    loose = set() if repeats else ledger.loosely_paired()
+    if loose and (
+        doubts := [place for row, (place, each) in enumerate(offered) if row in loose and _is_common(each)]
+    ):
+        choices = [
+            Choice(option="repeats", value=each, label=checker.remarks.label(each))
+            for each in ("same", "new")
+        ]
+        raise Unreadable("same_or_new", doubts[0], choices, count=len(doubts))
     for number, (place, record) in enumerate(offered):
         known, source = ledger.record_of(number), record.get("source_id")
         if known is None:
             checker.check_new(record, place)
             yield record
+        elif known < 0:
+            checker.remarks.tally("deleted", place)
         elif (
             checker.kind == "customers"
             and source not in (None, str(known))
             and not ledger.seen_before("receipt", f"{known} {source}", 1)
         ):
             yield record | {"known_as": known}
+
+
+def _is_common(record: Record) -> bool:
+    """As "Good, 5" is: with no date or id, another month's file may well have its like."""
+    text = record.get("feedback") or record.get("issue_description") or ""
+    return not {"name", "created_at", "source_id"} & record.keys() and len(text) < DISTINCTIVE

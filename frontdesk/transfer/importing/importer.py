@@ -18,10 +18,10 @@ from frontdesk.transfer.importing.checking import Checker, Ledger, recall, to_st
 from frontdesk.transfer.importing.columns import Columns
 from frontdesk.transfer.importing.conventions import Census, ReadOpinions
 from frontdesk.transfer.importing.fields import FIELDS
-from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
+from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable, shortened
 from frontdesk.transfer.importing.rooms import Change, adding, new_rooms
 from frontdesk.transfer.importing.rows import Cells, Row, Spool, Style
-from frontdesk.transfer.importing.storing import KINDS, count_receipts, store
+from frontdesk.transfer.importing.storing import KINDS, count_receipts, enter, store
 from frontdesk.transfer.importing.tables import is_total, open_table
 from frontdesk.transfer.importing.values import Record, Values
 from frontdesk.transfer.interface import ImportKind, ImportOptions, ImportReport, Progress, Stage
@@ -110,11 +110,12 @@ class _Import:
             for row in self._told("checking", self._records(rows, cells, width), len(rows))
             if (read := values.of(row)) is not None and (record := checker.completed(read, row.place))
         )
+        locations = [{"id": key, "name": name} for key, name in conventions.locations.new.items()]
         if kind == "rooms":
-            self._load_rooms(records, conventions.locations.new)
+            self._load_rooms(records, locations)
         else:
             has_topics = "topics" in cells.fields
-            self._load_records(records, checker, conventions.locations.new, has_topics, digest.hexdigest())
+            self._load_records(records, checker, locations, has_topics, digest.hexdigest())
         report.stored = not (options.dry_run or remarks.has_problems)
 
     def _records(self, rows: Spool[Row], cells: Cells, width: int, *, quietly: bool = False) -> Iterator[Row]:
@@ -130,19 +131,19 @@ class _Import:
             else:
                 yield row
 
-    def _load_rooms(self, records: Iterator[tuple[Place, Record]], locations: dict[str, str]) -> None:
+    def _load_rooms(self, records: Iterator[tuple[Place, Record]], locations: list[Record]) -> None:
         listed = list(islice(records, _MOST_ROOM_ROWS))
         rooms = new_rooms(listed, self.to.business, self.remarks)
         self.report.rows, self.report.added = len(listed), len(rooms)
         self.report.known = len(listed) - len(rooms)
         if not self.remarks.has_problems:
-            self._edit_settings(locations, rooms)
+            self._load_settings(locations, rooms)
 
     def _load_records(
         self,
         records: Iterator[tuple[Place, Record]],
         checker: Checker,
-        locations: dict[str, str],
+        locations: list[Record],
         has_topics: bool,
         digest: str,
     ) -> None:
@@ -151,20 +152,23 @@ class _Import:
             receipts_seen = count_receipts(connection, kind)
             recall(connection, checker)
         offered, new = self._spool(), self._spool()
-        for record in to_store(records, checker, offered, digest):
+        for record in to_store(records, checker, offered, digest, self.options.repeats):
             new.append(record)
             report.added += "known_as" not in record
         report.rows, report.known = len(offered), len(offered) - report.added
         if self.remarks.has_problems:
             return
-        add_locations = partial(self._edit_settings, locations, [])
         if self.options.dry_run or not len(new):
-            add_locations()
+            self._load_settings(locations, [])
             return
         if report.kind == "feedback":
             new = self._with_opinions(new, has_topics)
         batches = self._batches("storing", new)
-        if renumbered := store(self.to.database, kind, batches, self.to.now, receipts_seen, add_locations):
+        entry, add_locations = self._entry(locations, []), partial(self._edit_settings, locations, [])
+        report.import_id, renumbered = store(
+            self.to.database, kind, batches, entry, receipts_seen, add_locations
+        )
+        if renumbered:
             self.remarks.note("renumbered", count=renumbered)
 
     def _with_opinions(self, records: Spool[Record], has_topics: bool) -> Spool[Record]:
@@ -175,7 +179,24 @@ class _Import:
                 understood.append(record)
         return understood
 
-    def _edit_settings(self, locations: dict[str, str], rooms: list[Record]) -> None:
+    def _entry(self, locations: list[Record], rooms: list[Record]) -> Record:
+        return {
+            "kind": self.report.kind,
+            "file_name": shortened(self.options.file_name, 200),
+            "added": self.report.added,
+            "settings": {"locations": locations, "rooms": rooms},
+            "created_at": self.to.now,
+        }
+
+    def _load_settings(self, locations: list[Record], rooms: list[Record]) -> None:
+        if self.options.dry_run:
+            self._edit_settings(locations, rooms)
+        elif locations or rooms:
+            with self.to.database.transaction() as connection:
+                self.report.import_id = enter(connection, self._entry(locations, rooms))
+                self._edit_settings(locations, rooms)
+
+    def _edit_settings(self, locations: list[Record], rooms: list[Record]) -> None:
         if locations or rooms:
             self.to.edit_settings(adding(self.to.business, locations, rooms), self.options.dry_run)
             self.report.changed_settings = not self.options.dry_run

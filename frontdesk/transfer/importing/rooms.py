@@ -49,14 +49,14 @@ def new_rooms(records: Iterable[tuple[Place, Record]], business: Business, remar
     return [{key: value for key, value in room.items() if value is not None} for room in rooms]
 
 
-def adding(business: Business, locations: dict[str, str], rooms: list[Record]) -> Change:
+def adding(business: Business, locations: list[Record], rooms: list[Record]) -> Change:
     def change(written: dict[str, Any]) -> None:
         if locations:
             # A file that lists no location has one all the same, and it must stay.
             listed = written.get("locations") or [
                 {"id": each.id, "name": each.name} for each in business.locations
             ]
-            written["locations"] = [*listed, *({"id": key, "name": name} for key, name in locations.items())]
+            written["locations"] = [*listed, *locations]
         if rooms:
             written["rooms"] = [*written.get("rooms", []), *rooms]
 

@@ -26,7 +26,7 @@ Marks = Sequence[str | None]
 IMPORTER = "import"
 """Stands in `made_by`. No caller has this key, so the records are nobody's own but their customer's."""
 
-_DISTINCTIVE = 20
+DISTINCTIVE = 20
 """Characters of a text that one person would not write twice in the same minute."""
 
 
@@ -57,6 +57,16 @@ def mark(*parts: object) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=10).hexdigest()
 
 
+def fingerprint(table: sa.Table, row: Record, comments: int) -> str:
+    """Unlike a mark, it shows any change. Empty columns do not count, since a later release may add some."""
+    values = sorted(
+        (name, value.timestamp() if isinstance(value, datetime) else value)
+        for name, value in row.items()
+        if name in table.c and name != "id" and value is not None
+    )
+    return hashlib.blake2b(ascii((values, comments)).encode(), digest_size=10).hexdigest()
+
+
 def _feedback_marks(record: Record) -> Marks:
     get = record.get
     source, when, text = get("source_id"), get("created_at"), get("feedback") or ""
@@ -65,7 +75,7 @@ def _feedback_marks(record: Record) -> Marks:
         source and mark("id", source, when, text),
         mark("all", *said, get("rating"), get("location"), None if when else source),
         # So that a second try, with other options, adds nothing either.
-        mark("words", *said) if when and len(text) >= _DISTINCTIVE else None,
+        mark("words", *said) if when and len(text) >= DISTINCTIVE else None,
     )
 
 
@@ -79,7 +89,6 @@ def _customer_marks(record: Record) -> Marks:
         external and f"x{external.encode().hex()}",
         get("source_id") and mark("id", get("source_id"), get("created_at"), name),
         None if may_be_namesake else mark("all", name, email, digits),
-        email and mark("email", email),
         mark("phone", name, digits) if digits else None,
     )
 
@@ -144,12 +153,15 @@ def store(
     database: Database,
     kind: Kind,
     batches: Iterable[list[Record]],
-    now: datetime,
+    entry: Record,
     receipts_seen: tuple[Any, ...],
     before_commit: Callable[[], None],
-) -> int:
-    """Returns how many records could not keep the file's number. One with `known_as` gets only a receipt."""
-    scratch = sa.MetaData()
+) -> tuple[int, int]:
+    """Returns the import's number, and how many records could not keep the file's own.
+
+    `entry` is its row among the imports. A record with `known_as` gets only a receipt.
+    """
+    scratch, now = sa.MetaData(), entry["created_at"]
     records = _staged(scratch, kind.table)
     receipts = _staged(scratch, kind.receipts)
     children = None if kind.children is None else _staged(scratch, kind.children.table)
@@ -164,9 +176,14 @@ def store(
                 position += "known_as" not in record
                 at = {"position": None if "known_as" in record else position}
                 receipt = {"marks": record["marks"], "source_id": record.get("source_id", "")}
-                rows[receipts].append({**at, **receipt, "record_id": record.get("known_as")})
+                rows[receipts].append(
+                    {**at, **receipt, "record_id": record.get("known_as"), "stored_as": None}
+                )
                 if "known_as" not in record:
-                    rows[records].append(kind.row(record, now) | at)
+                    rows[records].append((row := kind.row(record, now)) | at)
+                    rows[receipts][-1]["stored_as"] = fingerprint(
+                        kind.table, row, len(record.get("comments", ()))
+                    )
                     rows[children] += [each | at for each in kind.child_rows(record, now)]
             for table, staged in rows.items():
                 if table is not None and staged:
@@ -177,6 +194,8 @@ def store(
         if count_receipts(connection, kind) != receipts_seen:
             raise Unreadable("changed_meanwhile")
         renumbered = _number(connection, kind.table, records)
+        import_id = enter(connection, entry)
+        connection.execute(receipts.update().values(import_id=import_id))
         try:
             _copy(connection, records, kind.table.c.id, records)
             _copy(connection, receipts, kind.receipts.c.record_id, records)
@@ -185,7 +204,13 @@ def store(
         except sa.exc.IntegrityError:
             raise Unreadable("changed_meanwhile") from None
         before_commit()
-    return renumbered
+    return import_id, renumbered
+
+
+def enter(connection: sa.Connection, entry: Record) -> int:
+    return int(
+        connection.execute(imports.imports.insert().returning(imports.imports.c.id), entry).scalar_one()
+    )
 
 
 def _staged(scratch: sa.MetaData, table: sa.Table) -> sa.Table:

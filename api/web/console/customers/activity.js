@@ -54,7 +54,7 @@ export function activity(customer_id, signal) {
       { customer_id, limit: LATEST },
       { signal },
     );
-    return items.map(response);
+    return items.map((item) => response(item));
   }
 
   return Object.entries({ bookings, conversations, feedback }).map(([name, rowsOf]) => {

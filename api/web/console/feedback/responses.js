@@ -1,15 +1,18 @@
 // What people wrote, newest first.
 
 import { locationName } from "../../shared/business.js";
+import { formDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
-import { badge, stars } from "../../shared/fields.js";
+import { badge, iconButton, stars } from "../../shared/fields.js";
 import { emptyState } from "../../shared/states.js";
 import { formatNumber, loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
+import { toast } from "../../shared/toasts.js";
 import { pagedList } from "../lists.js";
 import { authorOf } from "../people.js";
 import { link } from "../routes.js";
 import { api } from "../session.js";
+import { writeTool } from "../writes.js";
 import { toolArguments } from "./filters.js";
 import { topicName } from "./topics.js";
 
@@ -28,13 +31,14 @@ export function responses(filters, { text, ids, group }, signal) {
       fill(total, page.count > 0 && found, group && [" ", badge(group, "bad")]);
       return page;
     },
-    row: response,
+    row: (item) => response(item, () => list.refresh()),
     empty: () => emptyState({ icon: "search", title: t("empty.filtered"), text: t("empty.widen") }),
   });
   return [total, h("div.card.entries", list.element)];
 }
 
-export function response(item) {
+/** With `onDeleted`, it has a button that deletes it. */
+export function response(item, onDeleted) {
   const name = authorOf(item);
   const isFollowed = item.status && item.status !== "received";
   return h(
@@ -49,6 +53,7 @@ export function response(item) {
           .filter(Boolean)
           .join(" · "),
       ),
+      onDeleted && iconButton(t("delete.label", { name }), "trash", () => remove(item, onDeleted)),
     ),
     h("p.words", item.feedback),
     h(
@@ -63,4 +68,17 @@ export function response(item) {
         ),
     ),
   );
+}
+
+async function remove({ feedback_id, feedback }, onDeleted) {
+  const deleted = await formDialog({
+    title: t("delete.title"),
+    body: [feedback && h("p.words", feedback), h("p.muted", t("delete.text"))],
+    submitLabel: t("delete.confirm"),
+    danger: true,
+    submit: () => writeTool("feedback", "delete_feedback", { feedback_id }),
+  });
+  if (!deleted) return;
+  toast(t("delete.done"), "good");
+  await onDeleted();
 }

@@ -7,28 +7,41 @@ import { button, field } from "../../shared/fields.js";
 import { Problem } from "../../shared/problem.js";
 import { notice } from "../../shared/states.js";
 import { formatNumber, language } from "../../shared/strings.js";
-import { messageOf, toast } from "../../shared/toasts.js";
+import { messageOf, toast, toastError } from "../../shared/toasts.js";
 import { api } from "../session.js";
 import { businessChanged } from "../shell.js";
+import { earlierImports } from "./history.js";
 import { reportView } from "./report.js";
 import { counted, t } from "./words.js";
 
 const ACCEPTED = ".csv,.tsv,.txt,.xlsx,.jsonl,.ndjson,.json,.vcf";
 
-/** Resolves when the dialog closes: to true if anything was imported. */
+/** Resolves when the dialog closes: to true if anything was imported or undone. */
 export function openImport(kind) {
   let options, running;
-  let hasImported = false;
+  let hasChanged = false;
   const picker = h("input", { type: "file", accept: ACCEPTED, onchange: start });
   const status = h("div", { role: "status" });
   const details = h("fieldset.import-details");
+  const earlier = h("div");
   const go = button(t("import"), { kind: "primary", disabled: true, onclick: store });
   const dialog = openDialog({
     title: t(`titles.${kind}`),
     wide: true,
-    body: h("div.stack.import", field(t("file"), picker, { hint: t(`hints.${kind}`) }), status, details),
+    body: h("div.stack.import", field(t("file"), picker, { hint: t(`hints.${kind}`) }), status, details, earlier),
     actions: [button(t("cancel"), { onclick: () => dialog.close() }), go],
   });
+
+  async function listEarlier() {
+    fill(earlier, await earlierImports(kind, undone));
+  }
+  listEarlier().catch(toastError);
+
+  function undone() {
+    hasChanged = true;
+    picker.focus();
+    return Promise.all([listEarlier(), picker.files.length > 0 && check()]);
+  }
 
   function start() {
     options = {};
@@ -57,7 +70,7 @@ export function openImport(kind) {
     const report = await send(false);
     picker.disabled = details.disabled = false;
     if (!report?.stored) return report ? show(report) : (go.disabled = false);
-    hasImported = true;
+    hasChanged = true;
     dialog.close();
     toast(counted("added", report.added), "good");
     if (report.changed_settings) await businessChanged();
@@ -102,7 +115,7 @@ export function openImport(kind) {
   return new Promise((resolve) =>
     dialog.addEventListener("close", () => {
       running?.abort();
-      resolve(hasImported);
+      resolve(hasChanged);
     }),
   );
 }
