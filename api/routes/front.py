@@ -38,6 +38,7 @@ class Front(BaseModel):
     currency: str
     locations: list[Place]
     rooms: list[Room]
+    built_in_topics: list[str] = Field(description="Those that feedback is filed under.")
     voice: bool = Field(description="Whether `POST /transcriptions` works.")
     mail: bool = Field(description="Whether a customer can sign in by e-mail.")
     message_characters: int
@@ -63,6 +64,7 @@ async def describe_business(service: Parts) -> Front:
             for each in business.locations
         ],
         rooms=list(business.rooms),
+        built_in_topics=list(business.built_in_topics),
         voice=service.transcriber is not None,
         mail=service.workflows.can_mail,
         message_characters=business.limits.message_characters,

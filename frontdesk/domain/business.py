@@ -1,9 +1,10 @@
 """What `frontdesk.toml` says about the business."""
 
 import re
+from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -39,8 +40,21 @@ Notice = Literal[
     "booking_cancelled",
 ]
 AlertKind = (
-    Notice | Literal["negative_feedback", "negative_share", "weekly_report", "workflow_failed", "mail_failed"]
+    Notice
+    | Literal[
+        "booking_stranded",
+        "negative_feedback",
+        "negative_share",
+        "weekly_report",
+        "workflow_failed",
+        "mail_failed",
+    ]
 )
+
+BuiltInTopic = Literal["food", "service", "waiting", "price", "ambience", "cleanliness", "delivery", "rooms"]
+TOPICS: tuple[BuiltInTopic, ...] = get_args(BuiltInTopic)
+
+Feeling = TypeVar("Feeling")
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -207,6 +221,8 @@ class Business(Section):
     servers: dict[str, Trust] = {}
     examples: dict[str, tuple[str, ...]] = {}
     """The owner's own sentences for each intent."""
+    built_in_topics: tuple[BuiltInTopic, ...] = TOPICS
+    """Those that feedback may be filed under."""
     topics: dict[str, tuple[str, ...]] = {}
     """The owner's own feedback topics, each with example sentences."""
 
@@ -241,6 +257,36 @@ class Business(Section):
             )
         self.__dict__.update(locations=tuple(locations), rooms=tuple(rooms))
         return self
+
+    @property
+    def all_topics(self) -> list[str]:
+        return list(dict.fromkeys([*self.built_in_topics, *self.topics]))
+
+    def filed(self, topics: Mapping[str, Feeling]) -> dict[str, Feeling]:
+        """Without the built-in topics that this business does not use."""
+        return {name: each for name, each in topics.items() if name not in TOPICS or name in self.all_topics}
+
+    def clashes_since(self, before: "Business") -> list[Invalid]:
+        """New namesakes and overlapping hours. They are no error in a file that already had them."""
+        known = before._clashes()
+        return [refusal for key, refusal in self._clashes().items() if key not in known]
+
+    def _clashes(self) -> dict[object, Invalid]:
+        found: dict[object, Invalid] = {}
+        for hours in (self.hours, *(place.hours for place in self.locations)):
+            for day in hours.overlaps():
+                why = f"hours: two openings overlap on {day}; join them, or change their times."
+                found[hours, day] = Invalid(why, "hours_overlap")
+        # Two locations may each have a "Room 1".
+        named = [("locations", "", place) for place in self.locations]
+        first: dict[object, str] = {}
+        for kind, where, each in [*named, *(("rooms", room.location, room) for room in self.rooms)]:
+            for name in (each.name, *each.names.values()):
+                key = kind, where, "".join(name.casefold().split())
+                if name and first.setdefault(key, each.id) != each.id:
+                    why = f'Two {kind} are called "{name}"; give each its own name.'
+                    found[key, frozenset([first[key], each.id])] = Invalid(why, "same_name")
+        return found
 
     def location(self, location_id: str | None) -> Location | None:
         return next((place for place in self.locations if place.id == location_id), None)

@@ -39,6 +39,16 @@ class Hours(BaseModel, frozen=True):
         midnight = datetime.combine(day, time())
         return [(midnight + opens, midnight + closes) for opens, closes in self.week[day.weekday()]]
 
+    def overlaps(self) -> list[str]:
+        """The days on which a shift opens before the one before it, perhaps last night's, has closed."""
+        days = []
+        for weekday, shifts in enumerate(self.week):
+            reached = max((closes - _DAY for _, closes in self.week[weekday - 1]), default=timedelta())
+            for opens, closes in shifts:
+                days += [WEEKDAYS[weekday]] * (opens < reached)
+                reached = max(reached, closes)
+        return days
+
     def written(self, weekday: int) -> str:
         """Such as `08:00–22:00`; empty on a day that is closed."""
         return ", ".join(f"{_clock(opens)}–{_clock(closes)}" for opens, closes in self.week[weekday])

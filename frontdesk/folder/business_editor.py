@@ -51,11 +51,14 @@ def edit_business(
             written = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             raise Conflict(f"{file.name} is not valid TOML: {error}. Mend it first.", "broken_file") from None
-        change(written)
         try:
+            before = folder.business_from(written)
+            change(written)
             business = folder.business_from(written)
         except SetupError as error:
             raise Invalid(str(error), "invalid_settings") from None
+        if clashes := business.clashes_since(before):
+            raise clashes[0]
         changed = with_values(text, written)
         if changed is None:
             raise Conflict(f"{file.name} is laid out so that this change needs an editor.", "needs_editor")
@@ -72,6 +75,7 @@ def _version(text: str) -> str:
 
 _SECTIONS = ("bookings", "workflows", "alerts")
 _LISTS = ("locations", "rooms")
+_TOPICS = ("built_in_topics", "topics")
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 
 
@@ -99,7 +103,7 @@ def values_of(business: Business) -> Values:
 def apply(change: Change, business: Business, written: Written) -> None:
     """Writes only what differs from `business`, so the rest stays as the owner spelt it."""
     shown = values_of(business).model_dump()
-    wanted = storable(change.model_dump(include=change.model_fields_set - {"version"}))
+    wanted = storable(change.model_dump(include=change.model_fields_set & Values.model_fields.keys()))
     for key, value in wanted.items():
         if key in _LISTS:
             _lay_entries(written, key, shown[key], value or [])
@@ -123,7 +127,10 @@ def _lay(written: Written, key: str, shown: Any, wanted: Any) -> None:
     if wanted == shown:
         return
     value = _in_brief(wanted) if key == "hours" and wanted else _as_toml(wanted)
-    if value in _EMPTY:
+    if key in _TOPICS and wanted is not None:
+        # No topics, or a topic with no sentences, is a choice.
+        written[key] = wanted
+    elif value in _EMPTY:
         written.pop(key, None)
     else:
         written[key] = value

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from frontdesk.domain.business import BuiltInTopic
 from frontdesk.domain.knowledge import Documents, Teaching
 from frontdesk.locales import Language
 
@@ -56,6 +57,8 @@ class Values(_Strict):
     locations: list[Place] | None = None
     rooms: list[MeetingRoom] | None = None
     replies: dict[Short, dict[Short, Long]] | None = None
+    built_in_topics: list[BuiltInTopic] | None = None
+    topics: dict[Filled, list[Long]] | None = None
     bookings: dict[str, Any] | None = None
     workflows: dict[str, Any] | None = None
     alerts: dict[str, Any] | None = None
@@ -65,26 +68,27 @@ class Change(Values):
     """A setting that is left out stays. One that is given is replaced whole; null restores its default."""
 
     version: Short | None = Field(None, description="The one that you read. If it is no longer so: 409.")
+    strand_bookings: bool = Field(False, description="Save even if bookings to come no longer fit.")
 
 
 class Current(Values):
     version: str
     sample: bool
     timezone_is_fixed: bool = Field(description="Whether FRONTDESK_TIMEZONE sets it.")
-    topics: list[str] = Field(description="Those that a reply template can be written for.")
     problem: str | None = Field(description="Why the file is not in force. The values shown are in force.")
 
 
 class Departure(_Strict):
     confirmation: Short = Field(description="The sample business's name, to show that this is meant.")
     name: Filled = Field(description="Your own business's.")
+    remove_own: bool = Field(False, description="Also remove the records that the sample did not bring.")
 
 
 class Clearance(BaseModel):
     """What leaving the sample removes and keeps."""
 
-    records: dict[str, int] = Field(description="All that are removed, by kind.")
-    own_records: dict[str, int] = Field(description="Of those, the ones that the sample did not bring.")
+    records: dict[str, int] = Field(description="The sample's, by kind, which are removed.")
+    own_records: dict[str, int] = Field(description="Added since, and so kept.")
     documents: list[str] = Field(description="The sample's, which are removed.")
     own_documents: list[str] = Field(description="Added or changed since, and so kept.")
     backup: str | None = Field(None, description="The file that holds everything as it was.")
@@ -110,6 +114,10 @@ class Setup(Protocol):
 
     async def take_effect(self) -> None:
         """Returns once `frontdesk.toml`, as it now stands, is in force."""
+        ...
+
+    async def recheck_bookings(self) -> None:
+        """Tells staff of any that these settings strand, and that they have not been told of."""
         ...
 
     async def clearance(self) -> Clearance: ...

@@ -137,6 +137,8 @@ class Reloader:
     async def _swap(self, business: Business) -> None:
         if business == self.business:
             return
+        if clashes := business.clashes_since(self.business):
+            raise SetupError(str(clashes[0]))
         old = self.service
         heard = await asyncio.to_thread(self._heard.following, business, self._resources.catalog.intents)
         self.app.state.service, self._heard = await self._start(business, heard), heard
@@ -165,6 +167,9 @@ class Reloader:
         for held, service in self._open.items():
             if service is old:
                 held.release()
+        # Until now it could still take a booking by the old hours.
+        with suppress(Unavailable):
+            await self.service.setup.recheck_bookings()
 
 
 def _stamp(folder: DataFolder) -> object:

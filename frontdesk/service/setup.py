@@ -4,18 +4,16 @@ import asyncio
 from dataclasses import dataclass
 from typing import Protocol
 
-import sqlalchemy as sa
-
-from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.business import Business
+from frontdesk.domain.caller import OWNER
 from frontdesk.domain.errors import Conflict, SetupError
 from frontdesk.domain.knowledge import Documents, Teaching
 from frontdesk.folder.business_editor import Written, apply, edit_business, values_of, version_of
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.interface import Change, Clearance, Current, Departure
-from frontdesk.mcp_servers.work import Host
+from frontdesk.mcp_servers.rooms.settings import set_rooms, stranded_bookings
+from frontdesk.mcp_servers.work import Host, Work
 from frontdesk.sample import removal
-from frontdesk.understanding.chat.forms import TOPICS
 
 
 class Reloads(Protocol):
@@ -56,7 +54,6 @@ class FolderSetup:
             version=version,
             sample=business.sample,
             timezone_is_fixed=self.folder.settings.timezone is not None,
-            topics=list(dict.fromkeys([*TOPICS, *business.topics])),
             problem=self.problem,
         )
 
@@ -72,7 +69,8 @@ class FolderSetup:
             apply(change, before[0], written)
 
         def check(after: Business) -> None:
-            self._keep_booked_rooms(before[0], after)
+            if not change.strand_bookings:
+                self._refuse_stranding(before[0], after)
 
         try:
             await asyncio.to_thread(edit_business, self.folder, alter, version=change.version, check=check)
@@ -96,16 +94,28 @@ class FolderSetup:
         await self.take_effect()
         return cleared
 
-    def _keep_booked_rooms(self, before: Business, after: Business) -> None:
-        staying = {room.id for room in after.rooms}
-        coming = sa.select(sa.func.count()).where(
-            bookings.c.status == "confirmed", bookings.c.ends_at > self.host.clock()
-        )
-        for room in (each for each in before.rooms if each.id not in staying):
-            with self.host.database.transaction(write=False) as connection:
-                count = connection.scalar(coming.where(bookings.c.room_id == room.id))
-            if count:
-                raise Conflict(
-                    f"{room.name} has bookings to come: {count}. Move or cancel them, then remove it.",
-                    "room_booked",
-                )
+    async def recheck_bookings(self) -> None:
+        await self.host.database.write(lambda connection: set_rooms(self.host.work(connection, OWNER)))
+
+    def _refuse_stranding(self, before: Business, after: Business) -> None:
+        with self.host.database.transaction(write=False) as connection:
+            was, now = (
+                stranded_bookings(Work(connection, OWNER, each, self.host.clock()))
+                for each in (before, after)
+            )
+        known = {(each.booking.booking_id, each.cause) for each in was}
+        new = {
+            each.booking.booking_id: each
+            for each in now
+            if (each.booking.booking_id, each.cause) not in known
+        }
+        if new:
+            first = next(iter(new.values())).booking
+            raise Conflict(
+                f"Bookings to come would no longer fit: {len(new)}. The first is in {first.room.name} "
+                f"at {first.start_time}. Move or cancel them, or save with strand_bookings.",
+                "bookings_stranded",
+                bookings=[
+                    each.booking.model_dump(mode="json") | {"cause": each.cause} for each in new.values()
+                ],
+            )

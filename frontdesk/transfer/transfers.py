@@ -83,7 +83,8 @@ class Files:
         batches = (
             texts[start : start + self.texts_at_once] for start in range(0, len(texts), self.texts_at_once)
         )
-        return [opinion for batch in batches for opinion in self._reader.read_many(batch)]
+        read = (opinion for batch in batches for opinion in self._reader.read_many(batch))
+        return [each.model_copy(update={"topics": self.business.filed(each.topics)}) for each in read]
 
     @cached_property
     def _reader(self) -> "OpinionReader":

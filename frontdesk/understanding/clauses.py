@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import get_args
 
+from frontdesk.domain.business import TOPICS
 from frontdesk.domain.slots import Sentiment
-from frontdesk.understanding.opinion_examples import TOPICS
 from frontdesk.understanding.opinion_words import Lexicon, Word
 
 # A mark between digits is part of a number, and a space between Han characters stands for a comma.

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from frontdesk import locales
 
-TOPICS = ("food", "service", "waiting", "price", "ambience", "cleanliness", "delivery", "rooms")
 NO_OPINION = "none"
 
 

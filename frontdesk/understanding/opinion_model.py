@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from frontdesk.domain.business import TOPICS
 from frontdesk.domain.slots import Sentiment
 from frontdesk.understanding.classifier import Classifier, Matrix, softmax
 from frontdesk.understanding.encoder import Encoder
-from frontdesk.understanding.opinion_examples import NO_OPINION, TOPICS, Example, examples
+from frontdesk.understanding.opinion_examples import NO_OPINION, Example, examples
 from frontdesk.understanding.opinion_words import Lexicon, normalise
 from frontdesk.understanding.own_topics import OwnTopics
 from frontdesk.understanding.vectors import DIMENSIONS

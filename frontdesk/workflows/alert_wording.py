@@ -23,8 +23,8 @@ _MARKUP = re.compile(r"[@<>\[\]*`~|\\]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _TO_WIDE = 0xFEE0
 _UNSEEN = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _FACTS = """
-    count day end_time name negative problem rating room severity start_time subject summary ticket_id
-    title tool words workflow
+    booking_id cause count day end_time name negative problem rating room severity start_time subject
+    summary ticket_id title tool words workflow
 """
 _BLANK = dict.fromkeys(_FACTS.split(), "")
 """For the facts that an alert lacks, since one that cannot be worded would block the rest."""
@@ -48,6 +48,7 @@ def word(alert: sa.Row[Any], business: Business) -> Worded:
     facts["name"] = facts["name"] or say("alerts.nameless")
     facts["severity"] = say(f"alerts.{facts['severity'] or 'medium'}")
     facts["rating"] = facts["rating"] and say("alerts.rating", rating=facts["rating"])
+    facts["cause"] = facts["cause"] and say(f"alerts.stranded_{facts['cause']}")
     facts["when"] = _when(say, facts["start_time"], facts["end_time"])
     title, text = say(f"alerts.{kind}_title", **facts), say(f"alerts.{kind}", **facts)
     if len(business.locations) > 1 and (place := business.location(alert.location)):

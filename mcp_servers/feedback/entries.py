@@ -62,7 +62,7 @@ def collect_feedback(
         created_at=work.now,
     )
     row = work.connection.execute(insert.returning(entries)).one()
-    for topic, feeling in (opinion.topics if topics is None else topics).items():
+    for topic, feeling in work.business.filed(opinion.topics if topics is None else topics).items():
         work.connection.execute(
             feedback_topics.insert().values(feedback_id=row.id, topic=topic, sentiment=feeling)
         )
@@ -89,7 +89,7 @@ def rate_feedback(work: Work, feedback_id: Number, rating: Rating) -> Feedback:
 
 def analyze_sentiment(work: Work, text: Words, *, opinion: Opinion) -> Opinion:
     """The sentiment of a text, overall and for each topic in it. Stores nothing."""
-    return opinion
+    return opinion.model_copy(update={"topics": work.business.filed(opinion.topics)})
 
 
 def list_feedback(work: Work, max_results: Count = 5) -> FeedbackList:

@@ -90,7 +90,12 @@ class Selection:
     def check(self, work: Work) -> None:
         work.require_staff()
         filters, topics = self.filters, self.subjects.topics
-        work.business.check_location(filters.location)
+        # Old feedback may be from a location that has since been removed.
+        was_there = sa.select(sa.exists().where(feedback.c.location == filters.location))
+        if filters.location and not (
+            work.business.location(filters.location) or work.connection.scalar(was_there)
+        ):
+            work.business.check_location(filters.location)
         if (filters.min_rating or 1) > (filters.max_rating or 5):
             raise Invalid(f"min_rating {filters.min_rating} is above max_rating.", field="min_rating")
         # The owner may have dropped a topic that old feedback still has.

@@ -1,17 +1,18 @@
 """Tells staff of a booking, and sends a guest its private link."""
 
-from typing import Any, Literal
+from typing import Any
 
 from frontdesk.access.links import booking_link
-from frontdesk.database.outbox import alert_staff, queue_mail
+from frontdesk.database.outbox import alert_staff, dismiss_alerts, queue_mail
+from frontdesk.domain.business import AlertKind
 from frontdesk.domain.letters import letter
 from frontdesk.domain.records.rooms import Booking
 from frontdesk.mcp_servers.work import Host, Work
 
 
-def alert(
-    work: Work, kind: Literal["booking_made", "booking_moved", "booking_cancelled"], booking: Booking
-) -> None:
+def alert(work: Work, kind: AlertKind, booking: Booking, **more: Any) -> None:
+    if kind in ("booking_moved", "booking_cancelled"):
+        dismiss_alerts(work.connection, work.now, kind="booking_stranded", booking_id=booking.booking_id)
     alert_staff(
         work.connection,
         kind,
@@ -24,6 +25,7 @@ def alert(
         start_time=booking.start_time,
         end_time=booking.end_time,
         name=booking.customer_name,
+        **more,
     )
 
 

@@ -28,18 +28,6 @@ _NEW_BOOKING = bookings.insert()
 _CHANGE_BOOKING = bookings.update().where(bookings.c.id == sa.bindparam("reference"))
 
 
-def set_rooms(work: Work) -> None:
-    """Makes the table match the settings. A room that has left them keeps its bookings but takes no more."""
-    lock(work.connection, "rooms")
-    stored = set(work.connection.scalars(sa.select(rooms.c.id)))
-    work.connection.execute(rooms.update().values(bookable=False))
-    for room in work.business.rooms:
-        cents = None if room.price_per_hour is None else int(room.price_per_hour * 100)
-        row = {**room.model_dump(exclude={"price_per_hour"}), "cents_per_hour": cents, "bookable": True}
-        change = rooms.update().where(rooms.c.id == room.id) if room.id in stored else rooms.insert()
-        work.connection.execute(change.values(row))
-
-
 def as_room(row: sa.Row[Any], room_id: str) -> Room:
     return Room.model_validate(
         {**row._mapping, "room_id": room_id, "price_per_hour": price_of(row.cents_per_hour)}

@@ -78,6 +78,32 @@ async def test_an_owner_leaves_the_sample_and_sets_up_their_own_business(open_si
     assert (await Person(desk, key).get("/me"))["id"] == "Mei"
 
 
+async def test_an_owner_chooses_topics_and_is_asked_before_a_booking_is_stranded(site):
+    site.allow("409")
+    desk = site.desk
+    await desk.approve(await desk.say("Book room 1 tomorrow from 9 to 10"))
+    page = await open_console(site)
+    await page.goto("/console#/settings/general")
+    await page.get_by_label("Tuesday: opens").fill("11:00")
+    await press(page.get_by_role("form", name="Opening hours"), "Save")
+    dialog = page.get_by_role("dialog", name="1 booking would no longer fit")
+    await expect(dialog).to_contain_text("Room 1")
+    await press(dialog, "Save anyway")
+    await expect(page.get_by_text("Saved, and in force.")).to_be_visible()
+
+    await page.goto("/console#/settings/topics")
+    await page.get_by_label("Food and drink").uncheck()
+    await press(page, "Add a topic")
+    await page.keyboard.type("parking")
+    await page.get_by_label("What people might say").fill("There was nowhere to park\n\n")
+    await site.check_access(page)
+    async with page.expect_response(lambda response: response.request.method == "PATCH"):
+        await press(page, "Save")
+    saved = await desk.staff.get("/setup")
+    assert (saved["hours"]["tue"], "food" in saved["built_in_topics"]) == ("11:00-22:00", False)
+    assert saved["topics"] == {"parking": ["There was nowhere to park"]}
+
+
 async def test_staff_upload_teach_and_look_at_the_system(site):
     site.allow("409", "422")
     desk = site.desk

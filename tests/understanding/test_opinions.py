@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from frontdesk.domain.business import Business
+from frontdesk.domain.business import TOPICS, Business
 from frontdesk.domain.slots import Opinion
 from frontdesk.understanding.encoder import Encoder
-from frontdesk.understanding.opinion_examples import NO_OPINION, TOPICS, examples
+from frontdesk.understanding.opinion_examples import NO_OPINION, examples
 from frontdesk.understanding.opinion_model import SENTIMENTS
 from frontdesk.understanding.opinions import OpinionReader
 from frontdesk.understanding.vectors import Vectors

@@ -14,7 +14,6 @@ from frontdesk.domain.slots import Sentiment
 from frontdesk.understanding.chat.dialect import Schema
 from frontdesk.understanding.reader import Answer, Intent
 
-TOPICS = ("food", "service", "waiting", "price", "ambience", "cleanliness", "delivery", "rooms")
 SLOTS = (
     "customer_name", "email", "phone", "rating", "sentiment", "topic",
     "day", "start", "end", "minutes", "part_of_day", "impossible", "people", "room_id", "location",
@@ -28,7 +27,7 @@ _LONGEST_VALUE = 320
 
 
 def topics_of(business: Business) -> list[str]:
-    return list(dict.fromkeys([*TOPICS, *business.topics]))
+    return business.all_topics
 
 
 def labels(intents: Iterable[Intent]) -> dict[str, str]:

@@ -72,4 +72,5 @@ def _topic(words: str, business: Business) -> str | None:
     bare = Message(words)
     judged = [bare.folded[: each.start] + bare.folded[each.end :] for each in bare.look(INQUIRIES, "judging")]
     forms = [words, words.removesuffix("s"), f"{words}s", *judged]
-    return next(filter(None, (own.get(each) or topic_called(each) for each in forms)), None)
+    named = (own.get(each) or topic_called(each) for each in forms)
+    return next((topic for topic in named if topic in business.all_topics), None)

@@ -9,6 +9,7 @@ from hashlib import blake2b
 import numpy as np
 
 from frontdesk import locales
+from frontdesk.domain.business import TOPICS
 from frontdesk.domain.subjects import Group
 from frontdesk.understanding.classifier import Matrix, unit
 from frontdesk.understanding.detection import detect_language
@@ -25,8 +26,10 @@ _ABOUT = 0.47
 
 
 class Meanings:
-    def __init__(self, encoder: Encoder, own_topics: Mapping[str, Sequence[str]]) -> None:
-        self._encoder, self._own = encoder, own_topics
+    def __init__(
+        self, encoder: Encoder, own_topics: Mapping[str, Sequence[str]], topics: Sequence[str]
+    ) -> None:
+        self._encoder, self._own, self._topics = encoder, own_topics, topics
         self._encoding = threading.Lock()
         self._vectors: OrderedDict[bytes, Matrix] = OrderedDict()
 
@@ -45,7 +48,8 @@ class Meanings:
 
     @cached_property
     def _usual(self) -> Matrix:
-        lists = [each for book in words.books().values() for each in book["usual"].values()]
+        usual = (each for book in words.books().values() for each in book["usual"].items())
+        lists = [texts for name, texts in usual if name in self._topics or name not in TOPICS]
         return self._encoder.encode_cached([text for each in [*lists, *self._own.values()] for text in each])
 
     @cached_property

@@ -11,7 +11,6 @@ from frontdesk.domain.errors import SetupError
 from frontdesk.domain.slots import Sentiment
 from frontdesk.domain.subjects import Entry, Groups, Mentions
 from frontdesk.understanding.encoder import Encoder
-from frontdesk.understanding.opinion_examples import TOPICS
 from frontdesk.understanding.opinion_words import Lexicon
 from frontdesk.understanding.subjects import words
 from frontdesk.understanding.subjects.remarks import Remark, passage, remarks
@@ -30,10 +29,7 @@ class SubjectReader:
 
     def __init__(self, encoder: Encoder, business: Business) -> None:
         self._encoder, self._own = encoder, business.topics
-
-    @property
-    def topics(self) -> Sequence[str]:
-        return list(dict.fromkeys([*TOPICS, *self._own]))
+        self.topics: Sequence[str] = business.all_topics
 
     def pattern(self, subject: str) -> str:
         return words.pattern(subject)
@@ -46,7 +42,7 @@ class SubjectReader:
         unhappy = [
             remark
             for entry in entries
-            for remark in remarks(entry, self._lexicon)
+            for remark in remarks(entry, self._lexicon, self.topics)
             if remark.terms and remark.feeling != "positive" and not own.search(remark.text)
         ]
         complaints = [each for each in unhappy if each.complains]
@@ -63,7 +59,7 @@ class SubjectReader:
 
     def mentions(self, subject: str, entries: Sequence[Entry]) -> Mentions:
         names = re.compile(words.pattern(subject))
-        every = [remark for entry in entries for remark in remarks(entry, self._lexicon)]
+        every = [remark for entry in entries for remark in remarks(entry, self._lexicon, self.topics)]
         named = [each for each in every if names.search(each.text)]
         rest = [each for each in every if (each.terms or each.on_a_topic) and not names.search(each.text)]
         read = _affordable(rest)
@@ -83,7 +79,7 @@ class SubjectReader:
     def _meanings(self) -> "Meanings":
         from frontdesk.understanding.subjects.meanings import Meanings
 
-        return Meanings(self._encoder, self._own)
+        return Meanings(self._encoder, self._own, self.topics)
 
 
 def _affordable(wanted: Sequence[Remark]) -> list[Remark]:

@@ -1,13 +1,13 @@
 """Cuts an entry into remarks, each with its leaning and the words that could be its subject."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from frontdesk.domain.business import TOPICS
 from frontdesk.domain.slots import Sentiment
 from frontdesk.domain.subjects import Entry
 from frontdesk.understanding.clauses import Clause, clauses
-from frontdesk.understanding.opinion_examples import TOPICS
 from frontdesk.understanding.opinion_words import Lexicon, Word, normalise
 from frontdesk.understanding.subjects.words import Term, pattern, terms, topic_called
 
@@ -34,9 +34,11 @@ class Remark:
     """Plainly so. Most clauses of a long complaint only tell its story."""
 
 
-def remarks(entry: Entry, lexicon: Lexicon) -> list[Remark]:
+def remarks(entry: Entry, lexicon: Lexicon, topics: Collection[str]) -> list[Remark]:
     parts = list(_halves(clauses(normalise(entry.words[:_LONGEST_READ]).strip(), lexicon), lexicon))
-    found = [_remark(entry, part, list(lexicon.find(part.text)), len(parts) <= _SHORT) for part in parts]
+    found = [
+        _remark(entry, part, list(lexicon.find(part.text)), len(parts) <= _SHORT, topics) for part in parts
+    ]
     if len(found) == 1 and entry.sentiment == "negative":
         # The whole entry was read with more care than by its words: "the toilet needs cleaning".
         found = [replace(found[0], feeling="negative", complains=True)]
@@ -49,10 +51,12 @@ def remarks(entry: Entry, lexicon: Lexicon) -> list[Remark]:
     ]
 
 
-def _remark(entry: Entry, clause: Clause, words: list[Word], is_short: bool) -> Remark:
+def _remark(
+    entry: Entry, clause: Clause, words: list[Word], is_short: bool, topics: Collection[str]
+) -> Remark:
     rest, on_a_topic = clause.text, False
     for word in words:
-        names_topic = _names_topic(word, clause.text)
+        names_topic = _names_topic(word, clause.text, topics)
         on_a_topic |= names_topic
         if names_topic or word.tags & _VERDICTS:
             rest = rest[: word.start] + " " * (word.end - word.start) + rest[word.end :]
@@ -92,8 +96,8 @@ def _halves(whole: list[Clause], lexicon: Lexicon) -> Iterator[Clause]:
         yield replace(clause, text=text[start:].strip())
 
 
-def _names_topic(word: Word, text: str) -> bool:
-    topics = word.tags.intersection(TOPICS)
+def _names_topic(word: Word, text: str, in_use: Collection[str]) -> bool:
+    topics = word.tags.intersection(TOPICS, in_use)
     if topics == {_CATCH_ALL}:
         return bool(word.tags & _VERDICTS or topic_called(text[word.start : word.end].lower()))
     # "Slow" is said of anything.

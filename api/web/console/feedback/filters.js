@@ -6,7 +6,7 @@ import { field, select } from "../../shared/fields.js";
 import { loadStrings, nameOf } from "../../shared/strings.js";
 import { addDays, today } from "../../shared/time.js";
 import { link } from "../routes.js";
-import { BUILT_IN, topicName } from "./topics.js";
+import { topicName } from "./topics.js";
 
 const t = await loadStrings("console/strings/feedback");
 
@@ -42,7 +42,7 @@ function daysOf(filters) {
 
 export function filterBar(onChange) {
   let filters = {};
-  const topics = new Set(BUILT_IN);
+  const topics = new Set(business.built_in_topics);
   const change = (changes) => onChange({ ...filters, ...changes });
   const any = (name, options) => [
     ["", t(name === "location" ? "filters.any_location" : "filters.any")],
@@ -104,6 +104,11 @@ export function filterBar(onChange) {
   function show(latest) {
     filters = latest;
     offerTopics([filters.topic]);
+    // A chart also leads to the feedback of a location that has been removed.
+    if (filters.location && ![...controls.location.options].some(({ value }) => value === filters.location)) {
+      controls.location.append(h("option", { value: filters.location }, filters.location));
+      fields.location.hidden = false;
+    }
     const values = { ...filters, period: periodOf(filters) };
     for (const name of NAMES) {
       // Setting a date, even to what it is, would restart the typing of it.

@@ -10,10 +10,11 @@ import { locations } from "./locations.js";
 import { replies } from "./replies.js";
 import { rooms } from "./rooms.js";
 import { Settings } from "./saving.js";
+import { topics } from "./topics.js";
 import { website } from "./website.js";
 import { t } from "./words.js";
 
-const tabs = { general, locations, rooms, replies, website, automation, keys };
+const tabs = { general, locations, rooms, topics, replies, website, automation, keys };
 
 export async function open(view) {
   await addStyles("console/settings/settings.css");

@@ -8,10 +8,11 @@ import { LANGUAGE_CODES, t } from "./words.js";
 
 const HOLES = ["{name}", "{business}", "{location}", "{topic}"];
 
-const titleOf = (topic) => (t.has(`topics.${topic}`) ? t(`topics.${topic}`) : topicName(topic));
+const titleOf = (topic) => (t.has(`replies.for.${topic}`) ? t(`replies.for.${topic}`) : topicName(topic));
 
 export function replies(settings) {
-  const { replies: saved, topics } = settings.values;
+  const { replies: saved, built_in_topics: builtIn, topics: own } = settings.values;
+  const topics = [...builtIn, ...Object.keys(own)];
   const written = Object.values(saved).flatMap(Object.keys);
   const boxes = [];
   const templates = h("div.stack");

@@ -1,9 +1,8 @@
-// Leaving the sample business for an empty one.
+// Leaving the sample business for the owner's own.
 
 import { formDialog, openDialog } from "../../shared/dialogs.js";
 import { h } from "../../shared/dom.js";
 import { button, field } from "../../shared/fields.js";
-import { notice } from "../../shared/states.js";
 import { formatNumber, locale } from "../../shared/strings.js";
 import { panel } from "../layout.js";
 import { go, link } from "../routes.js";
@@ -22,19 +21,23 @@ async function leave(sampleName) {
   const { records, own_records: own, documents, own_documents: kept } = await api.get("setup/leave-sample");
   const name = h("input", { required: true, maxlength: 200 });
   const typed = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
+  const trials = h("input", { type: "checkbox" });
+  const departure = () => ({ name: name.value, confirmation: typed.value, remove_own: trials.checked });
   const left = await formDialog({
     title: t("sample.leave"),
     danger: true,
     submitLabel: t("sample.submit"),
     body: [
       h("p", t("sample.removed", { list: counted({ ...records, documents: documents.length }) })),
-      Object.keys(own).length > 0 && notice(t("sample.own", { list: counted(own) }), "warn"),
       h("p", t(kept.length ? "sample.kept" : "sample.kept_no_documents", { count: kept.length })),
+      Object.keys(own).length > 0 && [
+        h("p", t("sample.own", { list: counted(own) })),
+        field(t("sample.remove_own"), trials),
+      ],
       field(t("sample.name"), name),
       field(t("sample.confirm", { name: sampleName }), typed),
     ],
-    submit: () =>
-      api.post("setup/leave-sample", { name: name.value, confirmation: typed.value }).catch(explain),
+    submit: () => api.post("setup/leave-sample", departure()).catch(explain),
   });
   if (!left) return;
   await businessChanged();

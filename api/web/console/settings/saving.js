@@ -1,11 +1,15 @@
 // Reads and saves the settings, so that nobody's change is lost to another's.
 
+import { formDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
 import { badge, button, whileBusy } from "../../shared/fields.js";
 import { reworded } from "../../shared/problem.js";
 import { notice } from "../../shared/states.js";
+import { nameOf } from "../../shared/strings.js";
+import { formatRange } from "../../shared/time.js";
 import { messageOf, toast, toastError } from "../../shared/toasts.js";
-import { panel } from "../layout.js";
+import { entries, entry } from "../entries.js";
+import { iconMark, panel } from "../layout.js";
 import { api } from "../session.js";
 import { businessChanged } from "../shell.js";
 import { guardEdits } from "../unsaved.js";
@@ -22,14 +26,18 @@ export class Settings {
   }
 
   /** `changeOf(values)` gives the settings to replace. It is asked again if the file changed elsewhere. */
-  async save(changeOf) {
+  async save(changeOf, agreed = {}) {
     const before = this.values;
     const change = changeOf(before);
     const clashes = Object.keys(change).filter((key) => this.#unseen.delete(key));
     if (clashes.length) throw new Error(t("refusals.stale_settings"));
     try {
-      this.values = await api.patch("setup", { ...change, version: before.version });
+      this.values = await api.patch("setup", { ...change, ...agreed, version: before.version });
     } catch (error) {
+      if (error.code === "bookings_stranded") {
+        await confirmStranding(error.document.bookings);
+        return this.save(changeOf, { strand_bookings: true });
+      }
       if (error.code !== "stale_settings") explain(error);
       this.values = await api.get("setup");
       if (this.values.version === before.version) explain(error);
@@ -39,6 +47,23 @@ export class Settings {
     await businessChanged();
     toast(t("saved"), "good");
   }
+}
+
+async function confirmStranding(bookings) {
+  const row = ({ room, start_time, end_time, customer_name, cause }) =>
+    entry({
+      mark: iconMark("calendar"),
+      title: formatRange(start_time, end_time),
+      notes: [nameOf(room), customer_name, t(`stranded.${cause}`)],
+    });
+  const agreed = await formDialog({
+    title: t("stranded.title", { count: bookings.length }),
+    body: [h("p", t("stranded.text")), entries(bookings.map(row))],
+    submitLabel: t("stranded.save"),
+    danger: true,
+    submit: () => true,
+  });
+  if (!agreed) throw new Error(t("stranded.not_saved"));
 }
 
 export function explain(problem) {
