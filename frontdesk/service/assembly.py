@@ -17,6 +17,7 @@ from frontdesk.graph.desk import Desk
 from frontdesk.lessons.reader import TaughtUnderstanding
 from frontdesk.lessons.teaching import Teacher
 from frontdesk.mcp_servers.docs.uploads import Uploads
+from frontdesk.mcp_servers.feedback.topics import filing_earlier
 from frontdesk.mcp_servers.rooms import set_rooms
 from frontdesk.mcp_servers.work import Host
 from frontdesk.privacy.people import People
@@ -32,6 +33,7 @@ from frontdesk.toolbox.outside_calls import OutsideCalls
 from frontdesk.transfer.transfers import transfers_of
 from frontdesk.understanding.chat.chooser import Chooser
 from frontdesk.understanding.chat.writer import Writer
+from frontdesk.understanding.opinions import OpinionReader
 from frontdesk.workflows.engine import Engine
 from frontdesk.workflows.targets import check_locations, read_targets
 
@@ -70,11 +72,13 @@ async def service_on(
         desk = Desk(services, resources.observers)
         secret = await database.write(signing_secret)
         retention = forgetting(database, business.retention_days, clock)
+        opinions = OpinionReader(shared_encoder(), business)
+        filing = filing_earlier(database, business.all_topics, opinions.read_many)
         uploads = Uploads(folder.docs, resources.library)
         teacher = Teacher(host, resources.lessons, services.intents)
         workflows = engine_of(folder, services, desk.runner.process_id)
         # In this order: workflows claim their work under the runner's presence.
-        async with desk.runner.running(), retention, workflows.running():
+        async with desk.runner.running(), retention, filing, workflows.running():
             yield Service(
                 desk=desk,
                 credentials=Credentials(database, clock, secret, folder.staff_key()),

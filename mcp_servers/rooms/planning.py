@@ -46,6 +46,9 @@ def list_day(work: Work, day: Day, location: Name | None = None) -> RoomDay:
     booked = [
         row for row in work.connection.execute(BOOKINGS.where(during)) if location in (None, row.location)
     ]
+    # A room that has been removed is shown, closed, on the days when it still has bookings.
+    removed = {row.room_id: row for row in booked if not row.bookable}
+    there += [RoomOnDay(**dict(as_room(row, room_id)), open=[]) for room_id, row in removed.items()]
     blocked = sa.select(bookings).where(
         during, _IS_BLOCK, bookings.c.room_id.in_([each.room_id for each in there])
     )

@@ -174,6 +174,8 @@ async def test_a_change_that_strands_a_booking_is_refused_until_it_is_meant(desk
     assert await stranded(desk) == []
     answer(await save(desk, rooms=others, strand_bookings=True))
     assert "has been removed" in (await stranded(desk))[0]
+    day = answer(await desk.staff.post("/tools/rooms/list_day", day="2027-01-05"))["result"]
+    assert [each["open"] for each in day["rooms"] if each["room_id"] == "room-1"] == [[]]
     answer(await desk.staff.post("/tools/rooms/cancel_booking", booking_id=reference))
     assert await stranded(desk) == []
 
@@ -229,6 +231,19 @@ async def test_feedback_is_filed_under_the_topics_that_the_owner_chose(open_desk
     assert await filed("The lockers are broken and the staff were rude") == ["lockers"]
     answer(await save(desk, built_in_topics=None))
     assert await filed("The soup was cold") == ["food"]
+
+
+async def test_earlier_feedback_is_read_for_a_new_topic_and_keeps_its_others(desk):
+    before = await desk.rows("feedback_topics")
+    about_it = {row["id"] for row in await desk.rows("feedback") if "wifi" in row["feedback"].lower()}
+    answer(await save(desk, topics={"wifi": ["The internet connection keeps dropping"]}))
+    async with asyncio.timeout(120):
+        while not about_it <= {
+            row["feedback_id"] for row in await desk.rows("feedback_topics", topic="wifi")
+        }:
+            await asyncio.sleep(0.2)
+    assert len(about_it) == 5
+    assert [row for row in await desk.rows("feedback_topics") if row["topic"] != "wifi"] == before
 
 
 async def test_a_removed_location_keeps_its_feedback(desk):
