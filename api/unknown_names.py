@@ -1,6 +1,7 @@
 """Refuses a field or a query option that a route does not take, since a misspelt one would be ignored."""
 
 from contextlib import suppress
+from typing import Any
 
 from fastapi import Depends, Request
 from fastapi.dependencies.utils import get_flat_params
@@ -24,7 +25,7 @@ async def _refuse_unknown(request: Request) -> None:
     reads_its_own_body = route.body_field is None and route.dependant.request_param_name
     if request.method in ("GET", "HEAD") or reads_its_own_body or not await request.body():
         return
-    model = route.body_field.field_info.annotation if route.body_field else _Nothing
+    model: Any = route.body_field.field_info.annotation if route.body_field else _Nothing
     # Any other mistake is left to the route's own validation.
     with suppress(ValueError):
         try:

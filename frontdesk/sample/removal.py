@@ -29,7 +29,6 @@ from frontdesk.mcp_servers.docs.folder import File, files_in
 from frontdesk.mcp_servers.rooms.store import CONFIRMED
 from frontdesk.mcp_servers.work import Host
 from frontdesk.sample.seed import DOCS
-from frontdesk.workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
 
 _SETTINGS = DOCS.parent / "frontdesk.toml"
 _KEPT = {"staff_keys", "properties", "outside_writes", "webhooks", "rooms", "revoked_tokens", "tombstones"}
@@ -123,7 +122,7 @@ def _invented(connection: sa.Connection) -> dict[str, sa.ColumnElement[bool]]:
         "customers": is_shipped,
         "tickets": found["tickets"] | ((tickets.c.id <= len(shipped["tickets"])) & described),
         "reports": sa.true(),
-        "runs": runs.c.workflow.in_([DAILY_ANALYSIS, WEEKLY_REPORT]) | runs.c.subject.in_(entries),
+        "runs": runs.c.workflow.in_(["daily_analysis", "weekly_report"]) | runs.c.subject.in_(entries),
         "alerts": found["alerts"] | alerts.c.kind.in_(["negative_share", "weekly_report"]),
     }
 

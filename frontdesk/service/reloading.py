@@ -168,8 +168,9 @@ class Reloader:
             if service is old:
                 held.release()
         # Until now it could still take a booking by the old hours.
-        with suppress(Unavailable):
-            await self.service.setup.recheck_bookings()
+        async with self._swapping:
+            with suppress(Unavailable):
+                await self.service.setup.recheck_bookings()
 
 
 def _stamp(folder: DataFolder) -> object:

@@ -58,7 +58,9 @@ class OpinionModel:
         # People who write feedback take a side more often than the training sentences do.
         weights = [0.6 if each.stance == "neutral" else 1.0 for each in known]
         self._stance = self._fit(features[:, :_TOPIC_WORDS], [each.stance for each in known], weights)
-        self._topics = {topic: self._fit_topic(topic, features, known) for topic in TOPICS}
+        self._topics: dict[str, Classifier] = {
+            topic: self._fit_topic(topic, features, known) for topic in TOPICS
+        }
         praise, blame = (
             vectors[[each.stance == side for each in known]] for side in ("positive", "negative")
         )

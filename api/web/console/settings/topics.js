@@ -9,7 +9,10 @@ import { t } from "./words.js";
 
 export function topics(settings) {
   const { built_in_topics: inUse, topics: own } = settings.values;
-  const ticks = BUILT_IN.map((topic) => [topic, h("input", { type: "checkbox", checked: inUse.includes(topic) })]);
+  const ticks = BUILT_IN.map((topic) => [
+    topic,
+    h("input", { type: "checkbox", checked: inUse.includes(topic) }),
+  ]);
   const rows = new Set();
   const list = h("div.stack");
 
