@@ -21,6 +21,7 @@ from pydantic import (
 from frontdesk.domain.errors import Invalid
 from frontdesk.domain.hours import USUAL_HOURS, Hours
 from frontdesk.domain.text.addresses import plain_address
+from frontdesk.domain.zones import writes_day_first
 from frontdesk.locales import Language
 
 
@@ -203,6 +204,8 @@ class Business(Section):
     handover_minutes: PositiveFloat = Field(3, le=1440)
     """How long someone waits for staff before the desk takes a message."""
     timezone: ZoneInfo = ZoneInfo("UTC")
+    date_order: Literal["day_first", "month_first"] | None = None
+    """How "5/1" in a message is read, if not as is usual in the time zone's country."""
     currency: str = "$"
     retention_days: PositiveInt | None = Field(None, le=36_500)
     hours: Hours = USUAL_HOURS
@@ -297,6 +300,10 @@ class Business(Section):
             raise Invalid(
                 f'There is no location "{location_id}"; the locations are {known}.', "unknown_location"
             )
+
+    @property
+    def day_first(self) -> bool:
+        return self.date_order == "day_first" if self.date_order else writes_day_first(self.timezone.key)
 
     def local(self, moment: datetime) -> datetime:
         """The moment as the business's wall clock shows it, with no zone attached."""

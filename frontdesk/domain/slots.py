@@ -43,6 +43,14 @@ class When(BaseModel, frozen=True):
     minutes_later: int = 0
     minutes_longer: int = 0
     """These three count from a time given before, and may be negative."""
+    day_by: Literal["weekday", "number"] | None = None
+    """Set for a bare "Wednesday" or "the 19th", which keeps to the week or month of a day given before."""
+    on_24_hours: bool = False
+    """The end was written as "22:00", so a start of "8:00" is in the morning."""
+    zone: str | None = None
+    """That of `day`, `start` and `end`, if one was named: an IANA key, "UTC+08:00", or "" for the desk's."""
+    zone_words: str | None = None
+    """How they named it, such as "EST"."""
 
     @property
     def is_shift(self) -> bool:

@@ -127,7 +127,7 @@ def _times(when: When, slots: Slots, situation: Situation) -> dict[str, str | No
     business = situation.business
     room_at = next((room.location for room in business.rooms if room.id == slots.room_id), None)
     place = business.location(slots.location or room_at) or business.locations[0]
-    span = resolve(when, situation.now, place.hours)
+    span = resolve(when, situation.now, place.hours, business.timezone)
     return {
         "start_time": span.start.strftime(TIME_FORMAT) if span.start else None,
         "end_time": span.end.strftime(TIME_FORMAT) if span.end else None,

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from typing import Any
 
+from frontdesk.domain.business import Business
 from frontdesk.domain.slots import Period
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.inquiries.inquiry import INQUIRIES, Inquiry
@@ -13,12 +14,14 @@ _CONTEXT = 40
 _DAY = timedelta(days=1)
 
 
-def take_days(message: Message, today: date, earlier: Inquiry, *, compares: bool) -> dict[str, Any]:
+def take_days(
+    message: Message, today: date, business: Business, earlier: Inquiry, *, compares: bool
+) -> dict[str, Any]:
     year_before = message.take(INQUIRIES, "year_before")
     week_before = message.take(INQUIRIES, "weekday_before")
     before = message.take(INQUIRIES, "before")
     all_time = message.take(INQUIRIES, "all_time")
-    named = take_stretches(message, today, apart=compares and not before and not year_before)
+    named = take_stretches(message, today, business, apart=compares and not before and not year_before)
     periods = [period for _, period in named] or _implied(message, today)
     if year_before:
         period = periods[0] if periods else earlier.period or _current("month", today)

@@ -76,7 +76,7 @@ def _filters(message: Message, business: Business, today: date, earlier: Inquiry
         found |= take_ranking(message, of_places=False)
     else:
         found |= take_verdict(message)
-    found |= take_days(message, today, earlier, compares=compares)
+    found |= take_days(message, today, business, earlier, compares=compares)
     for find in message.take(INQUIRIES, "how_many"):
         if view == "list":
             found["limit"] = whole(find.groups["count"]) or None

@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from frontdesk.domain.business import Business
 from frontdesk.domain.slots import Period
 from frontdesk.understanding.grammar import MARKS
 from frontdesk.understanding.grammar.message import Find, Message
@@ -15,12 +16,14 @@ _DAY = timedelta(days=1)
 _LONGEST_AGO = 520
 
 
-def take_stretches(message: Message, today: date, *, apart: bool) -> Named:
+def take_stretches(message: Message, today: date, business: Business, *, apart: bool) -> Named:
     """Every period of the question, each with its first words."""
     parts = message.take(INQUIRIES, "part_of_month")
     message.take(INQUIRIES, "before_last", "PART")
     named = [(find, _ago(find, today)) for find in message.take(INQUIRIES, "ago", "DAY")]
-    named = sorted(named + take_periods(message, today, apart=apart), key=lambda each: each[0].start)
+    named = sorted(
+        named + take_periods(message, today, business, apart=apart), key=lambda each: each[0].start
+    )
     if parts:
         named = _with_parts(named, parts, today)
         if len(named) == 2 and not apart:

@@ -52,8 +52,8 @@ def read_slots(text: str, situation: Situation) -> Slots:
     found["priority_level"] = _priority(message)
 
     # What is left cannot mistake "I'm April" or "4/5" for a date.
-    found["period"] = take_period(copy(message), situation.now.date())
-    when, found["booked_for"] = take_times(message, situation.now, asking)
+    found["period"] = take_period(copy(message), situation.now.date(), business)
+    when, found["booked_for"] = take_times(message, situation.now, asking, business)
     found["several"] = found["several"] or SLOTS.finds("several_times", message.rest) or None
     # With the times gone, "a room for 4" can only count people.
     found["people"] = found["people"] or take_number(message, "people_implied")
@@ -108,6 +108,6 @@ def _times(
     business = situation.business
     location = location or next((room.location for room in business.rooms if room.id == room_id), None)
     place = business.location(location) or business.locations[0]
-    span = resolve(when, situation.now, place.hours)
+    span = resolve(when, situation.now, place.hours, business.timezone)
     start, end = (moment and moment.strftime(TIME_FORMAT) for moment in (span.start, span.end))
     return {"when": when, "start_time": start, "end_time": end}

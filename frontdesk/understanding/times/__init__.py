@@ -2,6 +2,6 @@
 
 from frontdesk.understanding.times.merging import merge
 from frontdesk.understanding.times.reading import day_in_week, read_when
-from frontdesk.understanding.times.resolving import Span, resolve
+from frontdesk.understanding.times.resolving import Span, resolve, when_of
 
-__all__ = ["Span", "day_in_week", "merge", "read_when", "resolve"]
+__all__ = ["Span", "day_in_week", "merge", "read_when", "resolve", "when_of"]

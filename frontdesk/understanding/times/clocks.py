@@ -1,6 +1,6 @@
 """Clock times, and the two things that "at 2" can mean."""
 
-from frontdesk.domain.slots import ClockTime
+from frontdesk.domain.slots import ClockTime, When
 from frontdesk.understanding.grammar.numbers import amount, whole
 from frontdesk.understanding.times.days import TIMES
 
@@ -55,6 +55,20 @@ def reading_in(clock: ClockTime, part_of_day: str | None) -> int | None:
     """The reading that falls in that part of the day, if one does."""
     first, last = _WINDOWS.get(part_of_day or "", (0, 0))
     return next((each for each in readings(clock) if first * HOUR <= each < last * HOUR), None)
+
+
+def starts_of(when: When, start: ClockTime) -> list[int]:
+    """The readings of a start that its part of the day and its end leave open, the likelier first."""
+    if (hinted := reading_in(start, when.part_of_day)) is not None:
+        return [hinted]
+    both = readings(start)
+    if not (end := when.end) or not end.certain:
+        return both
+    # "7 to 8 pm" starts at the last 7 before its end. "3 to 2 pm" is a slip, and starts at no dawn.
+    fitting = [
+        each for each in both if gap(each, end) > 0 and (each >= 5 * HOUR or gap(each, end) <= 8 * HOUR)
+    ]
+    return [(min if when.on_24_hours else max)(fitting, default=both[0])]
 
 
 def settled_by(clock: ClockTime, part: str) -> ClockTime:

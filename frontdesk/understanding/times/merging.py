@@ -1,7 +1,9 @@
 """A later message adds to an earlier one's time, or corrects it."""
 
+from datetime import date, timedelta
+
 from frontdesk.domain.slots import ClockTime, When
-from frontdesk.understanding.times.clocks import HOUR, at, gap, reading_in, readings
+from frontdesk.understanding.times.clocks import HOUR, at, gap, reading_in, starts_of
 from frontdesk.understanding.times.shifts import moved, on_its_day
 
 
@@ -34,13 +36,19 @@ def merge(earlier: When | None, later: When | None) -> When | None:
 
     if later.end or later.minutes is not None:
         end, minutes = later.end, later.minutes
+    day, no_such_day = _day(earlier, later)
+    zoned = earlier if later.zone is None else later
     merged = When(
-        day=later.day or earlier.day,
+        day=day,
+        day_by=None if earlier.day and not earlier.day_by else (later if later.day else earlier).day_by,
+        on_24_hours=bool(end) and (later if later.end else earlier).on_24_hours,
+        zone=zoned.zone,
+        zone_words=zoned.zone_words,
         start=start,
         end=end,
         minutes=minutes,
         part_of_day=part,
-        impossible=later.impossible,
+        impossible=later.impossible or no_such_day,
         whole=later.whole or (earlier.whole and later.minutes is None),
         # A shift that still waits for something to count from gives way to a time said outright.
         days_later=later.days_later + (0 if later.day else earlier.days_later),
@@ -60,13 +68,24 @@ def shifted(when: When) -> When:
     return on_its_day(when)
 
 
+def _day(earlier: When, later: When) -> tuple[date | None, str | None]:
+    """The day, or else the date that no calendar has. A bare one keeps to the week or month, unless past."""
+    if not (earlier.day and later.day and later.day_by):
+        return later.day or earlier.day, None
+    try:
+        if later.day_by == "weekday":
+            near = earlier.day + timedelta(days=later.day.weekday() - earlier.day.weekday())
+        else:
+            near = earlier.day.replace(day=later.day.day)
+    except (ValueError, OverflowError):
+        return earlier.day, f"{earlier.day:%Y-%m}-{later.day.day}"
+    return max(near, later.day), None
+
+
 def _start_of(when: When, start: ClockTime) -> int:
-    if (hinted := reading_in(start, when.part_of_day)) is not None:
-        return hinted
-    if (end := when.end) and end.certain:
-        return min(readings(start), key=lambda each: abs(gap(each, end) - 4 * HOUR))
+    starts = starts_of(when, start)
     # Few desks are open at seven in the morning.
-    return max(readings(start)) if start.hour == 7 else readings(start)[0]
+    return max(starts) if start.hour == 7 else starts[0]
 
 
 def _length(when: When) -> int | None:

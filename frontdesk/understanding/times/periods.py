@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from frontdesk.domain.business import Business
 from frontdesk.domain.slots import Period
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.grammar.numbers import whole
@@ -11,12 +12,14 @@ _DAY = timedelta(days=1)
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
-def take_period(message: Message, today: date) -> Period | None:
+def take_period(message: Message, today: date, business: Business | None = None) -> Period | None:
     """Of two that are compared, as in "this week against last", the first. A week starts on Monday."""
-    return next((period for _, period in take_periods(message, today)), None)
+    return next((period for _, period in take_periods(message, today, business)), None)
 
 
-def take_periods(message: Message, today: date, *, apart: bool = False) -> list[tuple[Find, Period]]:
+def take_periods(
+    message: Message, today: date, business: Business | None = None, *, apart: bool = False
+) -> list[tuple[Find, Period]]:
     """Each with its first words. With `apart`, just two are compared, though "to" or "and" links them."""
     message.take(TIMES, "address")
     message.take(TIMES, "no_time")
@@ -24,12 +27,14 @@ def take_periods(message: Message, today: date, *, apart: bool = False) -> list[
     finds.sort(key=lambda find: find.start)
     may_link = not (apart and len(finds) == 2)
     periods = []
-    while finds and (days := _days(one := finds.pop(0), today)):
+    while finds and (days := _days(one := finds.pop(0), today, business)):
         first, last = days
         if finds and may_link and TIMES.finds("period_link", message.rest[: finds[0].start]):
             end = finds.pop(0)
-            if (until := _days(end, today)) and until[1] < first:
-                until = _days(end, first + 6 * _DAY if "weekday" in end.groups else today, ahead=True)
+            if (until := _days(end, today, business)) and until[1] < first:
+                until = _days(
+                    end, first + 6 * _DAY if "weekday" in end.groups else today, business, ahead=True
+                )
             last = max(first, until[1]) if until else last
         elif TIMES.finds("since", message.rest[max(0, one.start - 20) : one.end + 20]):
             last = max(first, today)
@@ -37,7 +42,9 @@ def take_periods(message: Message, today: date, *, apart: bool = False) -> list[
     return periods
 
 
-def _days(find: Find, today: date, ahead: bool = False) -> tuple[date, date] | None:
+def _days(
+    find: Find, today: date, business: Business | None, ahead: bool = False
+) -> tuple[date, date] | None:
     groups = find.groups
     if "weekend" in groups:
         return calendar_span("weekend", 0 if today.weekday() >= 5 else -1, today)
@@ -61,7 +68,7 @@ def _days(find: Find, today: date, ahead: bool = False) -> tuple[date, date] | N
             year = today.year + TIMES.meaning("years_on", groups["years_on"])
         first = date(max(year, 1), month, 1)
         return first, first_of_month(first, 1) - _DAY
-    day = day_of(groups, today if ahead and "day" in groups else _looking_back(groups, today))
+    day = day_of(groups, today if ahead and "day" in groups else _looking_back(groups, today), business)
     return (day, day) if day else None
 
 
@@ -69,7 +76,7 @@ def _looking_back(groups: dict[str, str], today: date) -> date:
     """The day from which the next such date is the latest one up to today."""
     if groups.keys() & {"relative", "days", "week", "ago", "year", "years_on", "months_on"}:
         return today
-    if "month" in groups:
+    if groups.keys() & {"month", "holiday"}:
         return today - 364 * _DAY
     if "day" in groups:
         return first_of_month(today, -(whole(groups["day"]) > today.day))

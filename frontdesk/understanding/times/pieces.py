@@ -1,11 +1,15 @@
 """Finds the words of a message that speak of time."""
 
-from dataclasses import dataclass, field
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from frontdesk.understanding.grammar import MARKS
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.times.days import TIMES
 from frontdesk.understanding.times.shifts import take_shifts
+from frontdesk.understanding.times.zones import take_zones
 
 _ASIDE = {ord(MARKS["DAY"]): None, ord(MARKS["PART"]): None}
 _CONTEXT = 60
@@ -25,15 +29,19 @@ class Pieces:
     """Times counted from now."""
     shifts: list[Find] = field(default_factory=list)
     wholes: list[Find] = field(default_factory=list)
+    zones: list[Find] = field(default_factory=list)
 
     def between(self, start: int, end: int) -> "Pieces":
-        kinds = (self.days, self.parts, self.clocks, self.lengths, self.offsets, self.shifts, self.wholes)
-        return Pieces(*([find for find in finds if start <= find.start < end] for finds in kinds))
+        return self.where(lambda find: start <= find.start < end)
+
+    def where(self, keep: Callable[[Find], bool]) -> "Pieces":
+        return Pieces(*(list(filter(keep, finds)) for finds in vars(self).values()))
 
 
 def find_pieces(message: Message, asking: str | None) -> Pieces:
     """The surest patterns go first; a bare number is a time only by what is left around it."""
     message.take(TIMES, "address")
+    zones = take_zones(message)
     shifts = take_shifts(message, asking)
     message.take(TIMES, "no_time")
     wholes = message.take(TIMES, "whole")
@@ -54,10 +62,20 @@ def find_pieces(message: Message, asking: str | None) -> Pieces:
         clocks += message.take(TIMES, "corrected_clock", "CLOCK")
     clocks += message.take(TIMES, "bare_clock", "CLOCK")
     clocks += message.take(TIMES, "range_clock", "CLOCK")
-    if not clocks and not offsets:
+    if not offsets:
         offsets += message.take(TIMES, "now", "CLOCK")
-    kinds = (days, parts, clocks, lengths, offsets, shifts, wholes)
-    return Pieces(*(_meant(message, finds) for finds in kinds))
+    kinds = (days, parts, clocks, lengths, offsets, shifts, wholes, zones)
+    return _without_asides(message, Pieces(*(_meant(message, finds) for finds in kinds)))
+
+
+def from_the_request(message: Message, finds: list[Find]) -> list[Find]:
+    """Those from the clause that asks for something onwards: "we arrive at 9, so book it for 11"."""
+    for start, end in _clauses(message.rest) if len(finds) > 1 else ():
+        if TIMES.finds("request", message.rest[start:end]):
+            later = [find for find in finds if find.start >= start]
+            if later and later[0].start < end and not TIMES.finds("end_before", before(message, later[0])):
+                return later
+    return finds
 
 
 def before(message: Message, find: Find) -> str:
@@ -67,6 +85,25 @@ def before(message: Message, find: Find) -> str:
 
 def after(message: Message, find: Find) -> str:
     return " ".join(message.rest[find.end : find.end + _CONTEXT].translate(_ASIDE).split())
+
+
+def _clauses(text: str) -> list[tuple[int, int]]:
+    return list(pairwise(sorted({0, len(text), *(cut.end() for cut in TIMES.matches("clause_end", text))})))
+
+
+def _without_asides(message: Message, pieces: Pieces) -> Pieces:
+    """Less the times of a flight or a reminder. Its day stays when no other is given."""
+    text, edges = message.rest, []
+    if not TIMES.finds("aside", text):
+        return pieces
+    for start, end in _clauses(text):
+        end = min((start + ask.start() for ask in TIMES.matches("request", text[start:end])), default=end)
+        if TIMES.finds("aside", text[start:end]):
+            edges += [start, end]
+    kept = pieces.where(lambda find: bisect_right(edges, find.start) % 2 == 0)
+    if not (kept.clocks or TIMES.finds("request", text)):
+        return pieces
+    return replace(kept, days=kept.days or pieces.days)
 
 
 def _meant(message: Message, finds: list[Find]) -> list[Find]:

@@ -2,35 +2,53 @@
 
 from copy import copy
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Any
 
+from frontdesk.domain.business import Business
 from frontdesk.domain.slots import ClockTime, When
+from frontdesk.domain.zones import later_by, minutes_between
 from frontdesk.understanding.grammar.message import Find, Message
+from frontdesk.understanding.grammar.numbers import whole
 from frontdesk.understanding.times.clocks import DAY, HOUR, clock_of, length_of, readings, settled_by
-from frontdesk.understanding.times.days import TIMES, day_of
+from frontdesk.understanding.times.days import TIMES, day_by, day_of
 from frontdesk.understanding.times.merging import merge
-from frontdesk.understanding.times.pieces import ASKING_END, Pieces, after, before, find_pieces
+from frontdesk.understanding.times.pieces import (
+    ASKING_END,
+    Pieces,
+    after,
+    before,
+    find_pieces,
+    from_the_request,
+)
 from frontdesk.understanding.times.shifts import shift_of
+from frontdesk.understanding.times.zones import is_own
 
 _PARTS_OF_DAY = {"dawn": "morning", "noon": "afternoon"}
+_ANYWHERE = Business()
 _NEAR = 12
 """How many characters may lie between two pieces that belong together."""
 
 
-def read_when(text: str, now: datetime, asking: str | None = None) -> When | None:
+def read_when(
+    text: str, now: datetime, asking: str | None = None, business: Business = _ANYWHERE
+) -> When | None:
     message = Message(text)
-    return _when(message, find_pieces(message, asking), now, asking)
+    return _when(message, find_pieces(message, asking), now, asking, business)
 
 
-def take_times(message: Message, now: datetime, asking: str | None) -> tuple[When | None, When | None]:
+def take_times(
+    message: Message, now: datetime, asking: str | None, business: Business = _ANYWHERE
+) -> tuple[When | None, When | None]:
     """The time that is wanted, and the one by which a booking is named. Both are struck out."""
     # A bare number that answers the desk's question names no booking.
     unasked = copy(message) if asking else message
     pieces = find_pieces(unasked, None)
-    booked_for = _booked_for(unasked, pieces, now)
-    return _when(message, find_pieces(message, asking) if asking else pieces, now, asking), booked_for
+    booked_for = _booked_for(unasked, pieces, now, business)
+    return _when(
+        message, find_pieces(message, asking) if asking else pieces, now, asking, business
+    ), booked_for
 
 
 def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
@@ -43,30 +61,50 @@ def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
     return None
 
 
-def _when(message: Message, pieces: Pieces, now: datetime, asking: str | None) -> When | None:
+def _when(
+    message: Message, pieces: Pieces, now: datetime, asking: str | None, business: Business
+) -> When | None:
     # What follows "actually" or "改成" corrects what came before, as a later message would.
     turns = sorted({0, len(message.rest)} | {turn.end() for turn in TIMES.matches("turn", message.rest)})
     when = None
     for start, end in pairwise(turns):
         answers_end = asking in ASKING_END and not TIMES.finds("new_start", message.rest)
-        if stated := _statement(message, pieces.between(start, end), now, answers_end):
+        if stated := _statement(message, pieces.between(start, end), now, business, answers_end):
+            if when and when.day_by and when.day_by == stated.day_by:
+                when = when.model_copy(update={"day": None})  # A slip of the tongue fixes no week.
             when = merge(when, stated)
+    if pieces.zones and (pieces.clocks or asking):
+        when = (when or When()).model_copy(update=_zone(message, pieces.zones[-1], now, business))
     if when and when.start and not when.day and (vague := message.take(TIMES, "vague_day")):
         # "Next week at 3" must not pass for today at 3.
         return when.model_copy(update={"impossible": message.written[vague[0].start : vague[0].end]})
     return when
 
 
-def _booked_for(message: Message, pieces: Pieces, now: datetime) -> When | None:
+def _zone(message: Message, find: Find, now: datetime, business: Business) -> dict[str, str]:
+    words = message.written[find.start : find.end]
+    if "key" not in find.groups:
+        return {"impossible": words}
+    return {
+        "zone": "" if is_own(words, business.timezone, now.year) else find.groups["key"],
+        "zone_words": words,
+    }
+
+
+def _booked_for(message: Message, pieces: Pieces, now: datetime, business: Business) -> When | None:
     """The Friday of "move Friday's booking to 4"."""
     if turn := next(TIMES.matches("move_to", message.rest), None):
         pieces = pieces.between(0, turn.end())
     elif not pieces.shifts and not TIMES.finds("names_booking", message.rest):
         return None
-    return _statement(message, replace(pieces, shifts=[]), now, answers_end=False)
+    return _statement(message, replace(pieces, shifts=[]), now, business, answers_end=False)
 
 
-def _statement(message: Message, pieces: Pieces, now: datetime, answers_end: bool) -> When | None:
+def _statement(
+    message: Message, pieces: Pieces, now: datetime, business: Business, answers_end: bool
+) -> When | None:
+    clocks, lengths = (from_the_request(message, finds) for finds in (pieces.clocks, pieces.lengths))
+    pieces = replace(pieces, clocks=clocks, lengths=lengths)
     start, end = _ends(message, pieces, answers_end)
     found: dict[str, Any] = {}
     for name, find in (("start", start), ("end", end)):
@@ -74,6 +112,8 @@ def _statement(message: Message, pieces: Pieces, now: datetime, answers_end: boo
             found[name] = clock
         elif find:
             found["impossible"] = message.written[find.start : find.end].strip()
+    if end and "end" in found and not TIMES.meaning("named_hour", end.groups["hour"]):
+        found["on_24_hours"] = whole(end.groups["hour"]) > 12
     if pieces.parts:
         part = TIMES.meaning("part", pieces.parts[0].groups["part"])
         found["part_of_day"] = _PARTS_OF_DAY.get(part, part)
@@ -84,14 +124,18 @@ def _statement(message: Message, pieces: Pieces, now: datetime, answers_end: boo
     for shift in pieces.shifts:
         found |= shift_of(shift.groups)
 
-    if named := _day(pieces.days, start or end):
-        if day := day_of(named.groups, now.date()):
-            found["day"] = _day_meant(day, named, found, now)
+    if named := _day(pieces.days if start else from_the_request(message, pieces.days), start or end):
+        if day := day_of(named.groups, now.date(), business):
+            found |= {"day": _day_meant(day, named, found, now), "day_by": day_by(named.groups)}
         else:
             found["impossible"] = message.written[named.start : named.end].strip()
-    if pieces.offsets and not start and found.get("day", now.date()) == now.date():
-        found |= _from_now(pieces.offsets[0], now)
-    if start and end and (minutes := _over_days(pieces.days, named, start, end, found, now)):
+    if pieces.offsets and not start:
+        counted = _from_now(pieces.offsets[0], now, business)
+        if "any_day" in pieces.offsets[0].groups:
+            found = counted | found
+        elif found.get("day", now.date()) == now.date():
+            found |= counted
+    if start and end and (minutes := _over_days(pieces.days, named, start, end, found, now, business)):
         found |= {"end": None, "minutes": minutes}
     return When(**found) if found else None
 
@@ -148,30 +192,43 @@ def _day_meant(day: date, named: Find, found: dict[str, Any], now: datetime) -> 
     if found.get("part_of_day") == "evening" and start.certain and start.hour < 5:
         return day + timedelta(days=1)  # "Tonight at 1" is tomorrow by the calendar.
     gone = day == now.date() and max(readings(start)) < now.hour * HOUR + now.minute
-    return day + timedelta(weeks=1) if gone and named.groups.keys() == {"weekday"} else day
+    return day + timedelta(weeks=1) if gone and named.groups.keys() - {"coming", "it"} == {"weekday"} else day
 
 
-def _from_now(offset: Find, now: datetime) -> dict[str, Any]:
+def _from_now(offset: Find, now: datetime, business: Business) -> dict[str, Any]:
     minutes = length_of(offset.groups) if "unit" in offset.groups else 0
-    moment = now + timedelta(minutes=-minutes if "ago" in offset.groups else minutes)
+    minutes += whole(offset.groups.get("more_days", "0")) * DAY
+    moment = later_by(now, -minutes if "ago" in offset.groups else minutes, business.timezone)
     if not minutes and (now.second or now.microsecond):
         moment += timedelta(minutes=1)  # So that "now" is not already past.
-    return {"day": moment.date(), "start": ClockTime(hour=moment.hour, minute=moment.minute)}
+    return {"day": moment.date(), "start": ClockTime(hour=moment.hour, minute=moment.minute), "zone": ""}
 
 
 def _over_days(
-    days: list[Find], first: Find | None, start: Find, end: Find, found: dict[str, Any], now: datetime
+    days: list[Find],
+    first: Find | None,
+    start: Find,
+    end: Find,
+    found: dict[str, Any],
+    now: datetime,
+    business: Business,
 ) -> int | None:
     """The length of a span that ends on a later day, which a clock time alone cannot hold."""
     if not first or not found.keys() >= {"day", "start", "end"}:
         return None
     later = (day for day in days if day.start > max(start.start, first.start) and _distance(day, end) <= 4)
     named = next(later, None)
-    last = named and day_of(named.groups, now.date())
+    last = named and day_of(named.groups, found["day"] if day_by(named.groups) else now.date(), business)
     if not named or not last or last <= found["day"] or first.start > end.start:
         return None
-    days_apart: int = (last - found["day"]).days
-    return days_apart * DAY + readings(found["end"])[0] - readings(found["start"])[0]
+    ends = ((found["day"], found["start"]), (last, found["end"]))
+    try:
+        since, until = (
+            datetime.combine(day, time()) + timedelta(minutes=readings(at)[0]) for day, at in ends
+        )
+        return minutes_between(since, until, business.timezone)
+    except OverflowError:
+        return None
 
 
 def _distance(one: Find, other: Find) -> int:

@@ -1,12 +1,14 @@
 """From the parts of a time to a start and an end."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from frontdesk.domain.hours import Hours
+from frontdesk.domain.hours import USUAL_HOURS, Hours
 from frontdesk.domain.slots import ClockTime, When
-from frontdesk.understanding.times.clocks import HOUR, gap, reading_in, readings
+from frontdesk.domain.zones import converted, later_by, minutes_between
+from frontdesk.understanding.times.clocks import gap, reading_in, readings, starts_of
 from frontdesk.understanding.times.merging import shifted
+from frontdesk.understanding.times.zones import zone_of
 
 _PARTS_OF_DAY = {"morning": (0, 12), "afternoon": (12, 18), "evening": (18, 48), None: (0, 48)}
 _QUARTER = timedelta(minutes=15)
@@ -18,30 +20,49 @@ class Span:
 
     start: datetime | None = None
     end: datetime | None = None
+    said: datetime | None = None
+    """The start in the zone that they named, if its clocks show another time."""
 
 
-def resolve(when: When | None, now: datetime, hours: Hours) -> Span:
+def when_of(start: datetime, end: datetime, zone: tzinfo) -> When:
+    """A settled time, such as a booking's, for `merge` to correct."""
+    clock = ClockTime(hour=start.hour, minute=start.minute)
+    return When(day=start.date(), start=clock, minutes=minutes_between(start, end, zone))
+
+
+def resolve(when: When | None, now: datetime, hours: Hours, zone: tzinfo | None = None) -> Span:
+    """`zone` is the business's. Without it, no clock changes and a zone that was named is passed over."""
     if when is None or when.impossible:
         return Span()
     when = shifted(when)
     try:
+        if zone and when.zone and (when.start or when.end):
+            return _from_abroad(when, now, zone_of(when.zone), zone)
+        zone = zone or UTC
         if when.days_later:
-            usual = resolve(when.model_copy(update={"days_later": 0}), now, hours)
+            usual = resolve(when.model_copy(update={"days_later": 0}), now, hours, zone)
             days = timedelta(days=when.days_later)
             return Span(usual.start and usual.start + days, usual.end and usual.end + days)
         if when.whole and when.minutes is None:
             return _filled(when, now, hours)
         if when.start:
-            return _best(_spans(when, when.start, now), now, hours)
+            return _best(_spans(when, when.start, now, zone), now, hours)
         if when.end:
             # An end is judged by the minute before it, since one may stay until closing time.
             minute = timedelta(minutes=1)
             ends = _moments(when.day, _likely(when.end, when), now)
             end = _best([Span(each - minute, each) for each in ends], now, hours).end
-            return Span(end - timedelta(minutes=when.minutes) if end and when.minutes else None, end)
+            return Span(later_by(end, -when.minutes, zone) if end and when.minutes else None, end)
     except OverflowError:
         pass  # A date or a length beyond the calendar names no time.
     return Span()
+
+
+def _from_abroad(when: When, now: datetime, theirs: tzinfo, ours: tzinfo) -> Span:
+    # "At 3" is a time of their day, which the business's hours say nothing of.
+    there = resolve(when.model_copy(update={"zone": None}), converted(now, ours, theirs), USUAL_HOURS, theirs)
+    start, end = (moment and converted(moment, theirs, ours) for moment in (there.start, there.end))
+    return Span(start, end, None if start == there.start else there.start)
 
 
 def _filled(when: When, now: datetime, hours: Hours) -> Span:
@@ -63,17 +84,14 @@ def _filled(when: When, now: datetime, hours: Hours) -> Span:
     return Span(said.start or start, end)
 
 
-def _spans(when: When, clock: ClockTime, now: datetime) -> list[Span]:
-    starts = _likely(clock, when)
-    if (end := when.end) and end.certain:
-        # "7 to 8 pm" starts at the 7 that is nearest before its end.
-        nearest = min(starts, key=lambda start: (not -2 * HOUR <= gap(start, end) <= 10 * HOUR, -start))
-        starts = [nearest] if -2 * HOUR <= gap(nearest, end) <= 10 * HOUR else starts[:1]
+def _spans(when: When, clock: ClockTime, now: datetime, zone: tzinfo) -> list[Span]:
     spans = []
-    for minutes in starts:
+    for minutes in starts_of(when, clock):
         (start,) = _moments(when.day, [minutes], now)
-        length = gap(minutes, when.end) if when.end else when.minutes
-        spans.append(Span(start, None if length is None else start + timedelta(minutes=length)))
+        if when.end:
+            spans.append(Span(start, start + timedelta(minutes=gap(minutes, when.end))))
+        else:
+            spans.append(Span(start, None if when.minutes is None else later_by(start, when.minutes, zone)))
     return spans
 
 
