@@ -19,7 +19,7 @@ from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.errors import Missing
 from frontdesk.domain.text import storable
 
-_TITLE_CHARACTERS = 80
+TITLE_CHARACTERS = 80
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
 _LOCKED = _ONE.with_for_update()
@@ -59,7 +59,7 @@ def create(
     row = {
         "id": thread_id,
         "owner": acting_as(owner, thread_id).key,
-        "title": title[:_TITLE_CHARACTERS],
+        "title": title[:TITLE_CHARACTERS],
         "status": "done",
         "location": location,
         "last_turn": 0,

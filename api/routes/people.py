@@ -17,14 +17,15 @@ Person = Annotated[
     Path(
         max_length=300,
         examples=["customer:2"],
-        description="`customer:ID`, `visitor:ID`, or `contact:EMAIL_OR_PHONE` for all who gave that contact.",
+        description="`customer:ID`, `visitor:ID`, `contact:EMAIL_OR_PHONE`, or for the guest who is named "
+        "on a record, `booking:REFERENCE`, `ticket:ID` or `feedback:ID`.",
     ),
 ]
 
 
 @router.get("/people", responses=documented(403))
 async def find_people(contact: Contact, staff: Staff, service: Parts) -> Page[Match]:
-    """Staff: the customers who have this contact, and the visitors who gave it."""
+    """Staff: the customers, visitors and guests whose own contact this is."""
     return Page(items=await service.people.find(contact), next=None)
 
 

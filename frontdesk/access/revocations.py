@@ -9,9 +9,6 @@ from frontdesk.database.tables.access import properties, revoked_tokens
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Unauthenticated
 
-ERASED = "erased "
-"""Begins the name of a property that says who was erased, as in `erased customer 2`."""
-
 _RESTORED = "restored at "
 _EVER = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -53,4 +50,4 @@ def check_token(connection: sa.Connection, customer: Caller, issued_at: datetime
 
 
 def _erased(person: Caller) -> str:
-    return f"{ERASED}{person.role} {person.id}"
+    return f"erased {person.role} {person.id}"

@@ -18,7 +18,8 @@ group = typer.Typer()
 
 Customer = Annotated[int | None, typer.Option(metavar="ID", min=1)]
 Visitor = Annotated[str | None, typer.Option(metavar="ID", help="A thread's owner, or the thread's id.")]
-Contact = Annotated[str | None, typer.Option(metavar="EMAIL_OR_PHONE", help="Whoever has or gave it.")]
+Contact = Annotated[str | None, typer.Option(metavar="EMAIL_OR_PHONE", help="Whose own it is.")]
+Record = Annotated[str | None, typer.Option(metavar="KIND:ID", help="The guest on it, as booking:BK-7QF2MX.")]
 
 
 @group.command()
@@ -26,13 +27,14 @@ def export(
     customer: Customer = None,
     visitor: Visitor = None,
     contact: Contact = None,
+    record: Record = None,
     output: Annotated[Path | None, typer.Option(help="A file to write, in place of standard output.")] = None,
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
     """Write all that is held on the person, as JSON."""
 
-    run(export_person(open_folder(data, verbose), named(customer, visitor, contact), output))
+    run(export_person(open_folder(data, verbose), named(customer, visitor, contact, record), output))
 
 
 @group.command()
@@ -40,23 +42,25 @@ def erase(
     customer: Customer = None,
     visitor: Visitor = None,
     contact: Contact = None,
+    record: Record = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first, even at a terminal.")] = False,
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
     """Erase all that is held on the person, bookings included."""
 
-    who = named(customer, visitor, contact)
+    who = named(customer, visitor, contact, record)
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Erase {who}, for good?", abort=True)
     run(erase_person(open_folder(data, verbose), who))
 
 
-def named(customer: int | None, visitor: str | None, contact: str | None) -> str:
+def named(customer: int | None, visitor: str | None, contact: str | None, record: str | None) -> str:
     options = {"customer": customer, "visitor": visitor, "contact": contact}
     given = [f"{kind}:{str(value).removeprefix(f'{kind}:')}" for kind, value in options.items() if value]
+    given += [record] if record else []
     if len(given) != 1:
-        raise Invalid("Name the person with one of --customer ID, --visitor ID and --contact EMAIL_OR_PHONE.")
+        raise Invalid("Name the person with one of --customer, --visitor, --contact and --record.")
     return given[0]
 
 
@@ -84,7 +88,7 @@ def _write(text: str, output: Path | None) -> None:
 def _told(person: str, erased: Erasure) -> str:
     counts = erased.records | {
         "threads": erased.threads,
-        "staff's threads that showed them": erased.staff_threads,
+        "other threads, from which they were removed": erased.staff_threads + erased.other_threads,
     }
     lines = [f"Erased {', '.join(erased.people) or person}.", *_listed(counts)]
     if erased.same_contact:

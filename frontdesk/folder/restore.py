@@ -17,6 +17,7 @@ from frontdesk.domain.errors import SetupError
 from frontdesk.folder.backup import SNAPSHOT, belongings, damaged, too_new, unpack
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.move import leave_note, set_aside
+from frontdesk.privacy.restoring import carry_over
 from frontdesk.settings import revealed
 
 # The service would go on using one of these that the backup lacks.
@@ -38,6 +39,8 @@ def restore(folder: DataFolder, file: Path, *, replace: bool) -> str:
             _check(snapshot, file)
             with snapshot.transaction() as connection:
                 note_restore(connection, counters(connection).get("customers", 0), system_clock())
+            if replace:
+                _keep_erasures(folder, url, snapshot)
             if url:
                 place = _into_postgresql(folder, snapshot, url, replace)
             else:
@@ -72,6 +75,17 @@ def _check(snapshot: Database, file: Path) -> None:
     except (Damaged, sa.exc.DatabaseError):
         raise damaged(file) from None
     migrate(snapshot)
+
+
+def _keep_erasures(folder: DataFolder, url: str | None, snapshot: Database) -> None:
+    if not (url or folder.database_file.exists()):
+        return
+    current = Database.postgresql(url) if url else Database.sqlite(folder.database_file)
+    # A damaged database is the usual reason to restore.
+    with closing(current), suppress(Damaged, TooNew, sa.exc.DatabaseError):
+        if stored_format(current) is not None:
+            with current.transaction(write=False) as source, snapshot.transaction() as target:
+                carry_over(source, target, system_clock())
 
 
 def _last_ids(file: Path) -> dict[str, int]:

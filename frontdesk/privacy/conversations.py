@@ -1,20 +1,23 @@
 """Finds, exports and erases one person's conversations, and what the desk noted while acting for them."""
 
-import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
 from frontdesk.access.revocations import note_erasure
+from frontdesk.checkpoints.approvals import settle
 from frontdesk.checkpoints.deletion import delete_thread
-from frontdesk.database.rows import each_row
+from frontdesk.checkpoints.records import Decision
+from frontdesk.checkpoints.threads import TITLE_CHARACTERS
+from frontdesk.database.presence import announce
+from frontdesk.database.rows import each_row, readable, rewrite
 from frontdesk.database.tables import metadata
-from frontdesk.database.tables.conversations import audit, messages, threads, turns
+from frontdesk.database.tables.conversations import approvals, audit, events, messages, threads, turns
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Conflict
-from frontdesk.privacy.mentions import Traces
+from frontdesk.privacy.mentions import TELLING_BYTES, Mentions
 
 ERASED = "erased"
 """Stands where a person or their thread was named."""
@@ -31,23 +34,27 @@ def owner_of(connection: sa.Connection, thread_id: str) -> str | None:
     return owner
 
 
-def visitors_who_typed(connection: sa.Connection, shows: Traces) -> list[str]:
-    typed = sa.select(threads.c.owner, messages.c.content).join_from(messages, threads)
-    typed = typed.where(messages.c.role == "user", threads.c.owner.startswith("visitor:"))
-    return sorted({row["owner"] for row in each_row(connection, typed) if shows(row["content"])})
-
-
 def own_threads(connection: sa.Connection, keys: Collection[str]) -> list[str]:
     query = sa.select(threads.c.id).where(threads.c.owner.in_(keys)).order_by(threads.c.created_at)
     return list(connection.scalars(query))
 
 
-def staff_threads(connection: sa.Connection, shows: Traces) -> list[str]:
+def staff_threads(connection: sa.Connection, shows: Mentions) -> list[str]:
     found = set()
     for table in _IN_THREAD:
         for row in each_row(connection, sa.select(table).join(threads).where(_STAFFS)):
-            if row["thread_id"] not in found and shows(_readable(row)):
+            if row["thread_id"] not in found and shows(readable(row)):
                 found.add(row["thread_id"])
+    return sorted(found)
+
+
+def others_threads(connection: sa.Connection, keys: Collection[str], contacts: Mentions) -> list[str]:
+    """Other customers' and visitors', in which the person's contact details were written or used."""
+    found: set[str] = set()
+    for column in (messages.c.content, turns.c.result):
+        query = sa.select(threads.c.id, column).join_from(column.table, threads)
+        rows = each_row(connection, query.where(~_STAFFS, threads.c.owner.not_in(keys)))
+        found |= {row["id"] for row in rows if contacts(row[column.name])}
     return sorted(found)
 
 
@@ -56,7 +63,7 @@ def whole_thread(connection: sa.Connection, thread_id: str) -> dict[str, Any]:
     for table in _IN_THREAD:
         query = sa.select(*(column for column in table.c if column.name != "thread_id"))
         query = query.where(table.c.thread_id == thread_id).order_by(*table.primary_key)
-        whole[table.name] = [_readable(row) for row in each_row(connection, query)]
+        whole[table.name] = [readable(row) for row in each_row(connection, query)]
     return whole
 
 
@@ -67,19 +74,70 @@ def noted(connection: sa.Connection, keys: Collection[str]) -> dict[str, list[di
     return {name: rows for name, query in queries.items() if (rows := list(each_row(connection, query)))}
 
 
-def hold_conversations(connection: sa.Connection, keys: Collection[str]) -> None:
-    """Until the transaction ends no turn can begin. One that has begun could still write, or be replayed."""
+def hold_conversations(connection: sa.Connection) -> None:
+    """Until the transaction ends, no turn can begin."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("LOCK TABLE threads IN EXCLUSIVE MODE")
-    running = sa.select(threads.c.owner).join_from(turns, threads).where(turns.c.finished_at.is_(None))
-    # A turn of staff's may have read the person, and not yet stored what it read.
-    for whose, owned in (("this person's", threads.c.owner.in_(keys)), ("staff's", _STAFFS)):
-        if connection.scalar(running.where(owned).limit(1)):
-            raise Conflict(
-                f"A turn of {whose} is unfinished, so nothing was erased. "
-                "Try again once the service has answered it.",
-                "turn_running",
-            )
+
+
+def refuse_if_running(connection: sa.Connection, thread_ids: Collection[str]) -> None:
+    """A turn that has begun could still write, or be replayed."""
+    running = sa.select(threads.c.id).join_from(turns, threads).where(turns.c.finished_at.is_(None))
+    # Any turn of staff's may have read the person, and not yet stored what it read.
+    if connection.scalar(running.where(threads.c.id.in_(thread_ids) | _STAFFS).limit(1)):
+        raise Conflict(
+            "A message that may concern this person is being answered, so nothing was erased. "
+            "Try again in a moment.",
+            "turn_running",
+        )
+
+
+def blank_thread(connection: sa.Connection, thread_id: str, shows: Mentions) -> None:
+    _rewrite_thread(connection, thread_id, shows.blanked)
+
+
+def redact_thread(connection: sa.Connection, thread_id: str, shows: Mentions, now: datetime) -> None:
+    """A thread of staff's keeps all that is about others, and can go on."""
+    asked = each_row(connection, sa.select(approvals).filter_by(thread_id=thread_id))
+    theirs = [row["id"] for row in asked if shows([row["args"], row["edits"], row["summary"]])]
+    touched, aimed = [], []
+    for turn in each_row(connection, sa.select(turns).filter_by(thread_id=thread_id)):
+        if shows(result := turn["result"]):
+            touched.append(turn["number"])
+            calls = result.get("tool_calls", [])
+            if calls and all(map(shows, calls)) and any(shows(each["args"]) for each in calls):
+                aimed.append(turn["number"])
+    # "Show customer 2's history" and its answer are about them all through, even where no line says so.
+    said = (
+        sa.select(messages.c.content).filter_by(thread_id=thread_id).where(messages.c.turn_number.in_(aimed))
+    )
+    whole = {text for text in connection.scalars(said) if len(text.encode()) >= TELLING_BYTES}
+    _rewrite_thread(connection, thread_id, shows.with_texts(whole).removed)
+    # A reply was streamed in pieces, which need not show whom it was about. The turn's result has it whole.
+    streamed = events.c.thread_id == thread_id, events.c.turn_number.in_(touched)
+    for row in list(each_row(connection, sa.select(events).where(*streamed))):
+        *earlier, (_, data) = [
+            (kind, {"text": ""} if kind == "token" else data)
+            for kind, data in [*(row["earlier"] or ()), (row["kind"], row["data"])]
+        ]
+        change = events.update().filter_by(thread_id=thread_id, id=row["id"])
+        connection.execute(change.values(data=data, earlier=earlier or None))
+    for approval_id in theirs:
+        settle(connection, approval_id, Decision(status="withdrawn"), "", now)
+    connection.execute(
+        threads.update().where(threads.c.id == thread_id, threads.c.showing.in_(theirs)).values(showing=None)
+    )
+    connection.execute(audit.update().where(audit.c.approval_id.in_(theirs)).values(reason=None))
+
+
+def _rewrite_thread(connection: sa.Connection, thread_id: str, change: Callable[[Any], Any]) -> None:
+    first = sa.select(messages.c.content).filter_by(thread_id=thread_id).order_by(messages.c.id).limit(1)
+    # The title is the first message cut short, perhaps in the middle of a name.
+    if (opening := connection.scalar(first)) and (changed := change(opening)) != opening:
+        connection.execute(threads.update().filter_by(id=thread_id).values(title=changed[:TITLE_CHARACTERS]))
+    for table in _IN_THREAD:
+        rewrite(connection, table, table.c.thread_id == thread_id, change)
+    announce(connection, thread_id)
 
 
 def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: datetime) -> None:
@@ -90,7 +148,9 @@ def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: d
         )
 
 
-def forget(connection: sa.Connection, people: Collection[Caller], shows: Traces) -> None:
+def forget(
+    connection: sa.Connection, people: Collection[Caller], shows: Mentions, contacts: Mentions
+) -> None:
     """The audit log keeps each decision, and each write keeps its key, so that none can happen again."""
     keys = [each.key for each in people]
     anonymous = {"requester": ERASED, "thread_id": ERASED, "reason": None}
@@ -105,10 +165,7 @@ def forget(connection: sa.Connection, people: Collection[Caller], shows: Traces)
         by_staff = sa.select(table).where(table.c.caller.startswith("staff:"))
         for key in [row["key"] for row in each_row(connection, by_staff) if shows(row)]:
             connection.execute(table.update().where(table.c.key == key).values(blank))
+        rewrite(connection, table, sa.true(), contacts.blanked)
     for customer in people:
         if customer.role == "customer":
             note_erasure(connection, customer)
-
-
-def _readable(row: dict[str, Any]) -> dict[str, Any]:
-    return row | {"checkpoint": json.loads(row["checkpoint"])} if "checkpoint" in row else row

@@ -23,8 +23,9 @@ class Erasure(BaseModel):
     people: list[str] = Field(description="The customer and the visitors that this covered.")
     records: dict[str, int] = Field(description="How many were erased, by table.")
     threads: int
-    staff_threads: int = Field(description="Staff's threads that showed the person, each erased whole.")
-    same_contact: list[str] = Field(description="Others who gave the customer's contact details. They stay.")
+    staff_threads: int = Field(description="Staff's threads from which the person was removed.")
+    other_threads: int = Field(description="Other people's, in which their contact details were blanked.")
+    same_contact: list[str] = Field(description="Others who have the same contact details. They stay.")
     same_name: dict[str, int] = Field(description="Records that bear the name but nothing surer. They stay.")
     scrubbed: bool = Field(description="False if SQLite's files could not be cleared of old bytes.")
 

@@ -1,22 +1,28 @@
-"""Finds a person in stored text: by their contact details, their name or their words."""
+"""Finds a person in any stored value, by their contact details, name, words or records, and removes them."""
 
+import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from copy import copy
 from typing import Any
 
-from frontdesk.domain.errors import Invalid
+from frontdesk.domain.contacts import WITH_AREA_CODE, national_digits
+from frontdesk.domain.text import each_string
 
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
-_PHONE = re.compile(r"\+?[\d\s().-]+", re.ASCII)
+GAP = "[erased]"
+TELLING_BYTES = 16
+"""Fewer words than these could be anybody's."""
+
+_QUOTED_CHARACTERS = 40
 _BETWEEN_DIGITS = r"[\s().-]{0,3}"
-_NATIONAL_DIGITS = 10
-# A quotation may be cut short, and fewer bytes than these could be anybody's.
-_QUOTED_CHARACTERS, _TELLING_BYTES = 40, 16
+_PERSONAL = {
+    *("name", "customer_name", "email", "phone", "contact", "external_id"),
+    *("issue_description", "comment", "feedback", "reply"),
+}
 
 
-class Traces:
-    """Tells whether a stored value shows the person: by a record's id, a contact, a name or their words."""
-
+class Mentions:
     def __init__(
         self,
         contacts: Iterable[str] = (),
@@ -24,45 +30,86 @@ class Traces:
         words: Iterable[str] = (),
         ids: Mapping[str, set[Any]] | None = None,
     ) -> None:
-        patterns = [
-            *filter(None, map(contact_pattern, contacts)),
-            *(_alone(_spaced(name)) for name in names if _is_full_name(name)),
-            *(_spaced(said[:_QUOTED_CHARACTERS]) for said in words if len(said.encode()) >= _TELLING_BYTES),
-        ]
-        self._pattern = re.compile("|".join(set(patterns)) or "(?!)", re.IGNORECASE)
+        """`ids` are those of their records, by the field that holds one, such as `ticket_id`."""
         self._ids = ids or {}
+        self._texts: Collection[str] = ()
+        phrases = [*filter(_is_full_name, names), *self._ids.get("booking_id", ())]
+        # A quotation may be cut short.
+        quotes = [said[:_QUOTED_CHARACTERS] for said in words if len(said.encode()) >= TELLING_BYTES]
+        patterns = {
+            *map(contact_pattern, contacts),
+            *(rf"(?<![a-z0-9]){_spaced(each)}(?![a-z0-9])" for each in phrases),
+            *map(_spaced, quotes),
+            # As they read inside JSON that is itself quoted in a text.
+            *(_spaced(json.dumps(each)[1:-1]) for each in [*phrases, *quotes] if not each.isascii()),
+        }
+        self._pattern = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+
+    def with_texts(self, texts: Collection[str]) -> "Mentions":
+        """These count too, wherever one is a whole value."""
+        wider = copy(self)
+        wider._texts = texts
+        return wider
 
     def __call__(self, value: Any) -> bool:
         if isinstance(value, str):
-            return self._pattern.search(value) is not None
-        if isinstance(value, Mapping):
-            return any(self._is_id(name, item) or self(item) for name, item in value.items())
+            return value in self._texts or bool(self._pattern.search(value)) or self(_json_in(value))
+        if isinstance(value, dict):
+            return self._is_their_record(value) or any(map(self, [*value, *value.values()]))
         return isinstance(value, list) and any(map(self, value))
 
-    def _is_id(self, name: str, value: Any) -> bool:
-        return isinstance(value, int | str) and value in self._ids.get(name, ())
+    def blanked(self, value: Any) -> Any:
+        """The same JSON value, with a gap for each mention."""
+        return each_string(value, lambda text: self._pattern.sub(GAP, text))
+
+    def removed(self, value: Any, *, in_record: bool = False) -> Any:
+        """The same JSON value, less each line that shows them and their records in any list.
+
+        Every field stays, with its type, so that what read the value before can still read it.
+        """
+        if isinstance(value, list):
+            kept = (each for each in value if not self._is_their_record(each))
+            return [self.removed(each, in_record=in_record) for each in kept]
+        if isinstance(value, dict):
+            in_record = in_record or self._is_their_record(value)
+            return {
+                self.blanked(name): GAP
+                if in_record and name in _PERSONAL and isinstance(item, str)
+                else self.removed(item, in_record=in_record)
+                for name, item in value.items()
+            }
+        if not (isinstance(value, str) and self(value)):
+            return value
+        if (inner := _json_in(value)) is not None:
+            return json.dumps(self.removed(inner), ensure_ascii=False)
+        if value in self._texts:
+            return GAP
+        return "\n".join(GAP if GAP in line else line for line in self.blanked(value).split("\n"))
+
+    def _is_their_record(self, value: Any) -> bool:
+        return isinstance(value, dict) and any(
+            isinstance(value.get(field), int | str) and value[field] in ids
+            for field, ids in self._ids.items()
+        )
 
 
-def require_contact(contact: str) -> str:
-    if contact_pattern(contact) is None:
-        raise Invalid(f'"{contact}" is neither an e-mail address nor a phone number.', "bad_contact")
-    return contact.strip()
-
-
-def contact_pattern(contact: str) -> str | None:
+def contact_pattern(contact: str) -> str:
     """Finds it in any text, however a number is spaced, and with or without its country's code."""
-    contact = contact.strip()
-    if _EMAIL.fullmatch(contact):
+    if "@" in contact:
         return rf"(?<![a-z0-9._+-]){re.escape(contact)}(?![a-z0-9-]|\.[a-z0-9])"
-    digits = re.sub(r"\D", "", contact).lstrip("0")
-    if not _PHONE.fullmatch(contact) or not 5 <= len(digits) <= 15:
-        return None
-    tail = [*digits[-_NATIONAL_DIGITS:]]
-    if len(tail) == _NATIONAL_DIGITS:
-        # At home, a 0 may stand where the country's code ends.
-        tail[0] = f"[0{tail[0]}]"
-    number = _BETWEEN_DIGITS.join(tail)
-    return _alone(f"0*{number}") if len(tail) < _NATIONAL_DIGITS - 1 else f"{number}(?![a-z0-9])"
+    # The eleventh digit from the end may be a country's code that was written with no +.
+    digits = national_digits(contact)[-10:]
+    unmarked = r"\d{0,5}" if len(digits) >= WITH_AREA_CODE else "0?"
+    lead = rf"(?:\+\d{{1,3}}{_BETWEEN_DIGITS}|\(?(?<![a-z0-9])){unmarked}"
+    return rf"{lead}{_BETWEEN_DIGITS.join(digits)}(?![a-z0-9])" if digits else "(?!)"
+
+
+def _json_in(text: str) -> Any:
+    """A tool's result or a model's arguments may be stored as text."""
+    if text.startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
+    return None
 
 
 def _is_full_name(name: str) -> bool:
@@ -72,8 +119,3 @@ def _is_full_name(name: str) -> bool:
 
 def _spaced(text: str) -> str:
     return r"\s+".join(map(re.escape, text.split())) or "(?!)"
-
-
-def _alone(pattern: str) -> str:
-    # Not \b, since Chinese puts no space around a word.
-    return rf"(?<![a-z0-9]){pattern}(?![a-z0-9])"

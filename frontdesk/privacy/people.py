@@ -3,45 +3,65 @@
 import asyncio
 import re
 from dataclasses import dataclass
+from datetime import datetime
+from itertools import combinations
 
 import sqlalchemy as sa
 
+from frontdesk.access.links import without_link_keys
 from frontdesk.database.engine import Database
 from frontdesk.database.scrubbing import scrub
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.domain.clock import Clock
+from frontdesk.domain.contacts import is_email, is_phone
 from frontdesk.domain.errors import Conflict, Invalid, Missing
 from frontdesk.domain.text import storable
 from frontdesk.mcp_servers.work import Work
-from frontdesk.privacy import conversations as erasure
-from frontdesk.privacy import records as personal
+from frontdesk.privacy import conversations, records, tombstones
+from frontdesk.privacy.identities import RECORDS, Identity, identities, introductions
 from frontdesk.privacy.interface import Erasure, Holdings, Match
-from frontdesk.privacy.mentions import Traces, require_contact
+from frontdesk.privacy.mentions import Mentions
 
-_PERSON = re.compile(r"customer:[1-9][0-9]{0,9}|(visitor|contact):.+")
+_PERSON = re.compile(rf"customer:[1-9][0-9]{{0,9}}|(visitor|contact|{'|'.join(RECORDS)}):.+")
 _LARGEST_ID = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class _Found:
-    keys: list[str]
-    records: personal.Records
-    traces: Traces
+class Found:
+    """All that is held on one person."""
+
+    callers: list[Caller]
+    named: list[str]
+    """The records on which staff, or somebody else, named them."""
+    records: records.Records
+    names: set[str]
+    sole_contacts: set[str]
+    """Those that nobody else has."""
+    sharers: list[str]
+    mentions: Mentions
     threads: list[str]
     staff_threads: list[str]
+    others_threads: list[str]
+
+    @property
+    def keys(self) -> list[str]:
+        return [each.key for each in self.callers]
 
 
 @dataclass(frozen=True)
 class People:
-    """A person is named `customer:2`, `visitor:<id>` or `contact:<e-mail address or phone number>`."""
+    """A person is named as `customer:2`, `visitor:ID`, `contact:EMAIL_OR_PHONE` or `booking:REFERENCE`."""
 
     database: Database
     business: Business
     clock: Clock
 
     async def find(self, contact: str) -> list[Match]:
-        return await self.database.read(_matches, {require_contact(storable(contact))})
+        def holders(connection: sa.Connection) -> list[Identity]:
+            return _holders(connection, list(identities(connection)), storable(contact))
+
+        return _matches(await self.database.read(holders))
 
     async def export(self, person: str) -> Holdings:
         return await self.database.read(self._export, storable(person))
@@ -49,80 +69,146 @@ class People:
     async def erase(self, person: str) -> Erasure:
         erased = await self.database.write(self._erase, storable(person))
         scrubbed = await asyncio.to_thread(scrub, self.database, rewrite=True)
-        return await self.database.read(_account_of, erased, scrubbed)
+        return Erasure(
+            people=erased.keys,
+            records={table.name: len(rows) for table, rows in erased.records.rows.items()},
+            threads=len(erased.threads),
+            staff_threads=len(erased.staff_threads),
+            other_threads=len(erased.others_threads),
+            same_contact=erased.sharers,
+            # Looking for what is left is slow, so it waits until others can write again.
+            same_name=await self.database.read(records.bearing, erased.names),
+            scrubbed=scrubbed,
+        )
 
     def _export(self, connection: sa.Connection, person: str) -> Holdings:
-        found = _gather(connection, person, *_named(connection, person))
-        records = personal.written_out(Work(connection, OWNER, self.business, self.clock()), found.records)
+        found = gather(connection, person)
+        held = records.written_out(Work(connection, OWNER, self.business, self.clock()), found.records)
         return Holdings(
             people=found.keys,
-            records=records | erasure.noted(connection, found.keys),
-            threads=[erasure.whole_thread(connection, thread_id) for thread_id in found.threads],
+            records=without_link_keys(held | conversations.noted(connection, found.keys)),
+            threads=[
+                without_link_keys(conversations.whole_thread(connection, each)) for each in found.threads
+            ],
             staff_threads=found.staff_threads,
         )
 
-    def _erase(self, connection: sa.Connection, person: str) -> _Found:
-        people, contacts = _named(connection, person)
-        erasure.hold_conversations(connection, [each.key for each in people])
-        personal.hold_accounts(connection, people)
-        found = _gather(connection, person, people, contacts)
-        erasure.erase_threads(connection, [*found.threads, *found.staff_threads], self.clock())
-        erasure.forget(connection, people, found.traces)
-        personal.erase(connection, found.records)
+    def _erase(self, connection: sa.Connection, person: str) -> Found:
+        conversations.hold_conversations(connection)
+        found = gather(connection, person, to_erase=True)
+        conversations.refuse_if_running(connection, [*found.threads, *found.others_threads])
+        erase(connection, found, self.clock())
         return found
 
 
-def _account_of(connection: sa.Connection, erased: _Found, scrubbed: bool) -> Erasure:
-    """Looking for what is left is slow, so it waits until others can write again."""
-    return Erasure(
-        people=erased.keys,
-        records={table.name: len(rows) for table, rows in erased.records.rows.items()},
-        threads=len(erased.threads),
-        staff_threads=len(erased.staff_threads),
-        same_contact=[each.person for each in _matches(connection, erased.records.account_contacts)],
-        same_name=personal.bearing(connection, erased.records.names),
-        scrubbed=scrubbed,
+def gather(connection: sa.Connection, person: str, *, to_erase: bool = False) -> Found:
+    everyone = list(identities(connection))
+    keys, theirs = _named(connection, everyone, person)
+    callers = [Caller.from_key(key) for key in keys]
+    if to_erase:
+        records.hold_accounts(connection, callers)
+    named = sorted({each.record for each in theirs if each.record and each.owner not in keys})
+    others = [each for each in everyone if each.owner not in keys and each.record not in named]
+    given = {contact for each in theirs for contact in each.contacts}
+    sharers = [each for each in others if each.has(*given)]
+    sole = {contact for contact in given if not any(each.has(contact) for each in sharers)}
+    contacts = Mentions(sole)
+    held = records.gather(connection, callers, named, contacts)
+    names = {each.name for each in theirs if each.name}
+    namesakes = {each.name for each in others if each.is_account}
+    mentions = Mentions(sole, names - namesakes, held.words, held.ids)
+    found = Found(
+        callers=callers,
+        named=named,
+        records=held,
+        names=names,
+        sole_contacts=sole,
+        sharers=[each.person for each in _matches(sharers)],
+        mentions=mentions,
+        threads=conversations.own_threads(connection, keys),
+        staff_threads=conversations.staff_threads(connection, mentions),
+        others_threads=conversations.others_threads(connection, keys, contacts),
     )
-
-
-def _gather(connection: sa.Connection, person: str, people: list[Caller], contacts: set[str]) -> _Found:
-    keys, records = [each.key for each in people], personal.gather(connection, people, contacts)
-    traces = records.traces(contacts)
-    own, staffs = erasure.own_threads(connection, keys), erasure.staff_threads(connection, traces)
-    if not (records.rows or own or staffs or erasure.noted(connection, keys)):
+    in_threads = found.threads or found.staff_threads or found.others_threads
+    if not (
+        held.rows
+        or in_threads
+        or conversations.noted(connection, keys)
+        or records.mentioned(connection, contacts)
+    ):
         raise _unknown(person)
-    return _Found(keys, records, traces, own, staffs)
+    return found
 
 
-def _named(connection: sa.Connection, person: str) -> tuple[list[Caller], set[str]]:
-    """Who is meant, and by which contact details."""
+def erase(connection: sa.Connection, found: Found, now: datetime) -> None:
+    contacts = Mentions(found.sole_contacts)
+    conversations.erase_threads(connection, found.threads, now)
+    for thread_id in found.staff_threads:
+        conversations.redact_thread(connection, thread_id, found.mentions, now)
+    for thread_id in found.others_threads:
+        conversations.blank_thread(connection, thread_id, Mentions(found.sole_contacts, found.names))
+    conversations.forget(connection, found.callers, found.mentions, contacts)
+    records.erase(connection, found.records)
+    records.blank(connection, contacts)
+    tombstones.erect(connection, [*found.keys, *found.named], found.records.naming, found.sole_contacts, now)
+
+
+def _named(
+    connection: sa.Connection, everyone: list[Identity], person: str
+) -> tuple[list[str], list[Identity]]:
+    """The customer and the visitors who are meant, and each place where they gave their details."""
     if not _PERSON.fullmatch(person):
         raise Invalid(
-            f'"{person}" is no person; write customer:2, visitor:ID or contact:EMAIL.', "bad_person"
+            f'"{person}" is no person; write customer:2, visitor:ID, contact:EMAIL or booking:REFERENCE.',
+            "bad_person",
         )
     kind, _, value = person.partition(":")
     if kind == "customer" and int(value) > _LARGEST_ID:
         raise _unknown(person)
-    if kind == "contact":
-        contacts = {require_contact(value)}
-        people = [Caller.from_key(each.person) for each in _matches(connection, contacts)]
-        if len(accounts := [each.key for each in people if each.role == "customer"]) > 1:
-            raise Conflict(f"{' and '.join(accounts)} share {value}. Name one at a time.", "shared_contact")
-        return people, contacts
-    if kind == "visitor" and (owner := erasure.owner_of(connection, value)):
+    if kind == "visitor" and (owner := conversations.owner_of(connection, value)):
         if not owner.startswith("visitor:"):
             raise Invalid(f"Thread {value} is not a visitor's; it belongs to {owner}.", "bad_person")
         person = owner
-    return [Caller.from_key(person)], set()
+    if kind == "contact":
+        theirs = _holders(connection, everyone, value)
+        # An address that a visitor gave for somebody else does not make the visitor that person.
+        if any(one.differs_from(other) for one, other in combinations(_distinct(theirs), 2)):
+            listed = "; ".join(f"{each.person} ({each.name or 'no name'})" for each in _matches(theirs))
+            raise Conflict(f"Different people go with {value}: {listed}. Name one of them.", "shared_contact")
+        keys = list(dict.fromkeys(each.owner for each in theirs if each.owner))
+        theirs.append(Identity(None, (value.strip(),)))
+    elif kind in RECORDS:
+        keys, theirs = [], [each for each in everyone if each.record == person]
+    else:
+        keys, theirs = [person], [each for each in everyone if each.owner == person]
+    # Nobody has checked a visitor's details, so they lead to nothing that the visitor did not make.
+    sure = [each for each in theirs if each.is_account or (kind != "visitor" and each.record)]
+    entered = [each for each in everyone if not each.owner and any(each.has(*one.contacts) for one in sure)]
+    return keys, theirs + [each for each in entered if not any(map(each.differs_from, sure))]
 
 
-def _matches(connection: sa.Connection, contacts: set[str]) -> list[Match]:
-    if not contacts:
-        return []
-    matches = personal.with_contact(connection, contacts)
-    typists = erasure.visitors_who_typed(connection, Traces(contacts))
-    known = {each.person for each in matches}
-    return matches + [Match(person=key, name=None) for key in typists if key not in known]
+def _holders(connection: sa.Connection, everyone: list[Identity], contact: str) -> list[Identity]:
+    """Where the contact was given, and all else that the same visitors gave."""
+    if not (is_email(contact := contact.strip()) or is_phone(contact)):
+        raise Invalid(f'"{contact}" is neither an e-mail address nor a phone number.', "bad_contact")
+    holders = [*(each for each in everyone if each.has(contact)), *introductions(connection, contact)]
+    owners = {each.owner for each in holders if each.owner}
+    return list(dict.fromkeys([*holders, *(each for each in everyone if each.owner in owners)]))
+
+
+def _distinct(found: list[Identity]) -> list[Identity]:
+    return list({(each.owner, each.name, each.contacts): each for each in found}.values())
+
+
+def _matches(found: list[Identity]) -> list[Match]:
+    """A visitor who named several people is listed with each of those records."""
+    names: dict[str, str | None] = {}
+    for each in found:
+        is_mixed = any(each.differs_from(one) for one in found if each.owner and one.owner == each.owner)
+        names[each.person] = names.get(each.person) or (None if is_mixed else each.name)
+        if is_mixed and each.record:
+            names[each.record] = each.name
+    return [Match(person=person, name=name) for person, name in names.items()]
 
 
 def _unknown(person: str) -> Missing:

@@ -10,21 +10,23 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from frontdesk.database.rows import each_row
+from frontdesk.database.rows import each_row, rewrite
 from frontdesk.database.tables import metadata
+from frontdesk.database.tables.access import sign_in_links
 from frontdesk.database.tables.customers import customers, ticket_comments, tickets
-from frontdesk.database.tables.feedback import feedback
+from frontdesk.database.tables.feedback import feedback, follow_ups
+from frontdesk.database.tables.notes import memories, tasks
 from frontdesk.database.tables.rooms import bookings
+from frontdesk.database.tables.workflows import mails
 from frontdesk.domain.caller import Caller
 from frontdesk.mcp_servers.work import Work
-from frontdesk.privacy.interface import Match
-from frontdesk.privacy.mentions import Traces
+from frontdesk.privacy.identities import RECORDS
+from frontdesk.privacy.mentions import Mentions
 from frontdesk.transfer.exporting.rows import export
 
 _MADE = [table for table in metadata.sorted_tables if "made_by" in table.c]
 _EXPORTED = (customers, tickets, feedback, bookings)
 _ID_FIELDS = {customers: "customer_id", tickets: "ticket_id", feedback: "feedback_id", bookings: "booking_id"}
-_CONTACTS, _NAMES = ("email", "phone"), ("name", "customer_name")
 _WORDS = ("issue_description", "feedback", "fact", "question")
 _BATCH = 500
 
@@ -33,58 +35,53 @@ _BATCH = 500
 class Records:
     rows: dict[sa.Table, list[dict[str, Any]]]
 
-    def written_in(self, *columns: str, of: sa.Table | None = None) -> set[str]:
-        rows = [row for table, rows in self.rows.items() if of in (None, table) for row in rows]
-        return {row[column] for row in rows for column in columns if row.get(column)}
+    @property
+    def naming(self) -> list[dict[str, Any]]:
+        """Those that can bear a name and contact details."""
+        return [row for table in _EXPORTED for row in self.rows.get(table, [])]
 
     @property
-    def account_contacts(self) -> set[str]:
-        return self.written_in(*_CONTACTS, of=customers)
+    def ids(self) -> dict[str, set[Any]]:
+        return {field: {row["id"] for row in self.rows.get(table, [])} for table, field in _ID_FIELDS.items()}
 
     @property
-    def names(self) -> set[str]:
-        return self.written_in(*_NAMES)
-
-    def traces(self, contacts: Collection[str]) -> Traces:
-        ids = {field: {row["id"] for row in self.rows.get(table, [])} for table, field in _ID_FIELDS.items()}
-        # A ticket's contact is a name, an address and a number, in one text.
-        listed = {part.strip() for text in self.written_in("contact") for part in text.split(",")}
-        reached_at = {*contacts, *self.written_in(*_CONTACTS), *listed}
-        return Traces(reached_at, self.names | listed, self.written_in(*_WORDS), ids)
+    def words(self) -> set[str]:
+        return {row[name] for rows in self.rows.values() for row in rows for name in _WORDS if row.get(name)}
 
     def batches(self, table: sa.Table) -> Iterator[sa.ColumnElement[bool]]:
         ids = [row["id"] for row in self.rows[table]]
         return (table.c.id.in_(ids[start : start + _BATCH]) for start in range(0, len(ids), _BATCH))
 
 
-def with_contact(connection: sa.Connection, contacts: Collection[str]) -> list[Match]:
-    """The customers whose accounts have one, and the visitors who left one on a record."""
-    shows, found = Traces(contacts), {}
-    for row in each_row(connection, sa.select(customers)):
-        if shows([row["email"], row["phone"]]):
-            found[f"customer:{row['id']}"] = row["name"]
-    for table in _MADE:
-        for row in each_row(connection, sa.select(table).where(table.c.made_by.startswith("visitor:"))):
-            if shows(row):
-                found[row["made_by"]] = found.get(row["made_by"]) or row.get("customer_name")
-    return [Match(person=person, name=name) for person, name in found.items()]
-
-
-def gather(connection: sa.Connection, people: Collection[Caller], contacts: Collection[str]) -> Records:
-    """What they made, what is on their account, and what staff entered with their contact details."""
+def gather(
+    connection: sa.Connection, people: Collection[Caller], named: Collection[str], contacts: Mentions
+) -> Records:
+    """What they made, what is on their account, the `named` records, and staff's notes and mail to them."""
     keys, accounts = [each.key for each in people], [each.customer_id for each in people if each.customer_id]
     rows = {customers: list(each_row(connection, sa.select(customers).where(customers.c.id.in_(accounts))))}
-    shows = Traces({*contacts, *Records(rows).account_contacts})
     for table in _MADE:
         own: sa.ColumnElement[bool] = table.c.made_by.in_(keys)
         if "customer_id" in table.c:
             own |= table.c.customer_id.in_(accounts)
         if table is ticket_comments:
             own |= table.c.ticket_id.in_([row["id"] for row in rows[tickets]])
-        entered = filter(shows, each_row(connection, _entered_by_staff(table)))
-        found = [*entered, *each_row(connection, sa.select(table).where(own))]
+        found = list(each_row(connection, sa.select(table).where(own | _among(table, named))))
+        if table in (mails, sign_in_links, memories, tasks):
+            staffs = each_row(connection, sa.select(table).where(table.c.made_by.startswith("staff:")))
+            # One that has somebody else's address too is not theirs to see.
+            found += [row for row in staffs if contacts(row) and "@" not in str(contacts.blanked(row))]
         rows[table] = sorted({row["id"]: row for row in found}.values(), key=itemgetter("id"))
     return Records({table: found for table, found in rows.items() if found})
+
+
+def mentioned(connection: sa.Connection, contacts: Mentions) -> bool:
+    return any(contacts(row) for table in _MADE for row in each_row(connection, sa.select(table)))
+
+
+def blank(connection: sa.Connection, contacts: Mentions) -> None:
+    """In other people's records, which stay."""
+    for table in (*_MADE, follow_ups):
+        rewrite(connection, table, sa.true(), contacts.blanked)
 
 
 def written_out(work: Work, records: Records) -> dict[str, list[dict[str, Any]]]:
@@ -111,12 +108,11 @@ def hold_accounts(connection: sa.Connection, people: Collection[Caller]) -> None
 
 def bearing(connection: sa.Connection, names: Collection[str]) -> dict[str, int]:
     """How many records have one of the names in them. They may be a namesake's."""
-    shows = Traces(names=names)
+    shows = Mentions(names=names)
     counts = {table.name: sum(map(shows, each_row(connection, sa.select(table)))) for table in _MADE}
     return {name: count for name, count in counts.items() if count}
 
 
-def _entered_by_staff(table: sa.Table) -> sa.Select[Any]:
-    maker = table.c.made_by
-    query = sa.select(table).where(~maker.startswith("visitor:"), ~maker.startswith("customer:"))
-    return query.where(table.c.customer_id.is_(None)) if "customer_id" in table.c else query
+def _among(table: sa.Table, named: Collection[str]) -> sa.ColumnElement[bool]:
+    ids = [id for kind, _, id in (each.partition(":") for each in named) if RECORDS[kind] is table]
+    return sa.cast(table.c.id, sa.Text).in_(ids) if ids else sa.false()

@@ -9,9 +9,11 @@ from frontdesk.database.tables.feedback import feedback
 from frontdesk.database.tables.notes import memories
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.caller import OWNER, Caller
-from frontdesk.privacy.mentions import Traces
+from frontdesk.folder.backup import backup
+from frontdesk.folder.restore import restore
+from frontdesk.privacy.mentions import Mentions
 from tests.desk import MONDAY_MORNING as NOW
-from tests.desk import answer
+from tests.desk import Person, answer
 from tests.holdings import another_process, everything, places_with, unfinished_turn
 
 BOB = Caller(role="customer", id="2")
@@ -51,8 +53,9 @@ async def test_a_customer_is_exported_whole_and_then_is_nowhere(desk):
         )
     )
     await alice.approve(await alice.say("Book a room tomorrow from 14 to 15"))
-    await staff_thread(desk, "Show customer 2's history")
-    await staff_thread(desk, "List all customers")
+    look_ups = [
+        await staff_thread(desk, each) for each in ("Show customer 2's history", "List all customers")
+    ]
     unrelated = await staff_thread(desk, "Show customer 5's history")
     words = ["Martinez", "bob.martinez", "555-0102", "zabaglione", "chiropodist", "bobby@quux", "quinoa"]
     words += ["ocelot", "persimmon", "office ordering tool", "customer:2"]
@@ -66,7 +69,10 @@ async def test_a_customer_is_exported_whole_and_then_is_nowhere(desk):
     counts = {"customers": 1, "tickets": 2, "feedback": 1, "bookings": 1, "memories": 1}
     assert erased["records"].items() >= (counts | {"unanswered_questions": 1, "ticket_comments": 1}).items()
     assert (erased["threads"], erased["staff_threads"], erased["scrubbed"]) == (1, 2, True)
-    assert {row["id"] for row in await desk.rows("threads")} == {alice.thread_id, unrelated["thread_id"]}
+    assert {row["id"] for row in await desk.rows("threads")} == {
+        alice.thread_id,
+        *(each["thread_id"] for each in [*look_ups, unrelated]),
+    }
     assert await desk.bookings() == ["room-1 01-05 14:00-15:00"]
     audit = [(row["decision"], row["decided_by"]) for row in await desk.rows("audit", requester="erased")]
     assert audit == [("approve", "erased"), ("reject", "erased"), ("withdraw", None)]
@@ -94,7 +100,7 @@ async def test_a_contact_finds_each_visit_and_what_staff_entered(desk):
 
     found = (await desk.staff.get("/people", contact="dana.w@example.org"))["items"]
     assert found[0] == {"person": f"visitor:{booked.thread_id}", "name": "Dana Whitfield"}
-    assert (await desk.staff.get(f"/people/visitor:{asked.thread_id}"))["people"] == [found[1]["person"]]
+    assert (await desk.staff.get(f"/people/visitor:{asked.thread_id}"))["people"] == [found[-1]["person"]]
 
     erased = answer(await erase(desk, "contact:dana.w@example.org"))
     assert (erased["records"], erased["threads"], erased["staff_threads"]) == (
@@ -103,8 +109,147 @@ async def test_a_contact_finds_each_visit_and_what_staff_entered(desk):
         1,
     )
     assert erased["same_name"] == {"feedback": 1}
-    assert [row["id"] for row in await desk.rows("threads")] == [other.thread_id]
+    assert {row["id"] for row in await desk.rows("threads")} == {other.thread_id, desk.staff.thread_id}
     assert places_with(desk.folder, " dana.w@", '"dana.w@', "DANA.W", booked.thread_id) == set()
+
+
+@pytest.mark.parametrize(
+    "question", ["Can my colleague {} use the wifi?", "我同事的邮箱是{}，她能用wifi吗？"]
+)
+async def test_a_colleagues_address_identifies_nobody(desk, question):
+    await desk.approve(await desk.say("Book a room tomorrow from 9 to 10. I'm Ben Okafor, ben@example.org"))
+    await desk.say("Remember that I take oat milk")
+    await desk.say(question.format("dana@example.org"))
+    assert (await desk.staff.get("/people", contact="dana@example.org"))["items"] == []
+    held = await desk.staff.get("/people/contact:dana@example.org")
+    assert (held["people"], held["records"], held["threads"]) == ([], {}, [])
+
+    erased = answer(await erase(desk, "contact:dana@example.org"))
+    assert (erased["records"], erased["threads"], erased["other_threads"]) == ({}, 0, 1)
+    assert question.format("[erased]") in [each["content"] for each in (await desk.thread())["messages"]]
+    assert "09:00" in (await desk.say("What have I booked?"))["reply"]
+    assert "oat milk" in (await desk.say("What do you remember about me?"))["reply"]
+    assert places_with(desk.folder, "dana@example.org") == set()
+
+
+async def book_for(desk, hour, **guest):
+    times = {"start_time": f"2027-01-05 {hour}:00:00", "end_time": f"2027-01-05 {hour}:30:00"}
+    booked = await desk.staff.post("/tools/rooms/book_meeting_room", room_id="room-1", **times, **guest)
+    return f"booking:{answer(booked)['result']['booking_id']}"
+
+
+async def test_a_guest_who_shares_a_customers_phone_is_somebody_else(desk):
+    guest = await book_for(
+        desk, 10, customer_name="Rosa Diaz", email="rosa@example.org", phone="202 555 0102"
+    )
+    await book_for(desk, 11, customer_name="Bob", phone="(202) 555-0102")
+    for method in ("GET", "DELETE"):
+        refusal = (await desk.staff.request(method, "/people/contact:2025550102")).json()
+        assert f"customer:2 (Bob Martinez); {guest} (Rosa Diaz)" in refusal["detail"]
+    assert "Rosa" not in str(await desk.staff.get("/people/customer:2"))
+
+    assert answer(await erase(desk, "customer:2"))["same_contact"] == [guest]
+    assert [(row["customer_name"], row["phone"]) for row in await desk.rows("bookings")] == [
+        ("Rosa Diaz", "202 555 0102")
+    ]
+    assert answer(await erase(desk, guest))["records"] == {"bookings": 1}
+    assert places_with(desk.folder, "Rosa", "555 0102") == set()
+
+
+async def test_a_visitor_who_books_for_another_is_not_that_person(desk):
+    await desk.approve(await desk.say("Book Room 1 tomorrow from 9 to 10. I'm Ben Okafor, ben@example.org"))
+    second = await desk.say("Book Room 2 tomorrow from 11 to 12")
+    booked = await desk.edit(second, customer_name="Dana Whitfield", email="dana@example.org")
+    hers = f"booking:{booked['tool_calls'][-1]['result']['booking_id']}"
+    assert f"{hers} (Dana Whitfield)" in (await erase(desk, "contact:dana@example.org")).json()["detail"]
+    assert "ben@" not in str(await desk.staff.get(f"/people/{hers}"))
+    answer(await erase(desk, hers))
+    assert await desk.bookings() == ["room-1 01-05 09:00-10:00"]
+    assert places_with(desk.folder, "dana@example.org", "Whitfield") == set()
+
+
+async def test_a_staff_thread_loses_only_the_person_and_goes_on(desk):
+    staff = desk.staff
+    await staff.say("Show customer 2's history")
+    await staff.say("List all customers")
+    task = await staff.say("Add a task: order more beans")
+    change = await staff.say("Change customer 2's phone to 202 555 0199")
+    answer(await erase(desk, "customer:2"))
+
+    thread = await staff.thread()
+    said = [each["content"] for each in thread["messages"]]
+    assert said[:3] == ["[erased]", "[erased]", "List all customers"] and thread["title"] == "[erased]"
+    assert "Alice Johnson" in said[3] and said[3].count("[erased]") == 1
+    assert thread["approvals"] == task["approvals"]
+    streamed = (
+        await staff.request("GET", f"/threads/{staff.thread_id}/events", params={"follow": False})
+    ).text
+    gone = ["Martinez", "555-0102", "555 0199", "office ordering tool"]
+    assert [word for word in gone if word in streamed] == [] and places_with(desk.folder, *gone) == set()
+
+    assert (await staff.decide(change, "approve")).json()["code"] == "withdrawn"
+    assert "[erased]" not in (await staff.say("Show customer 1"))["reply"]
+    await staff.approve(task)
+    assert [row["title"].lower() for row in await desk.rows("tasks")] == ["order more beans"]
+
+
+def test_a_tools_result_that_is_stored_as_text_stays_json():
+    listed = [{"customer_id": 7, "name": "王小明"}, {"customer_id": 8, "name": "Ann"}]
+    state = {
+        "content": json.dumps({"customers": listed}),
+        "cut": json.dumps(listed)[:-9],
+        "result": listed[0],
+    }
+    assert Mentions(names=["王小明"], ids={"customer_id": {7}}).removed(state) == {
+        "content": json.dumps({"customers": listed[1:]}),
+        "cut": "[erased]",
+        "result": {"customer_id": 7, "name": "[erased]"},
+    }
+
+
+async def test_an_old_file_does_not_bring_an_erased_person_back(desk):
+    async def load(kind, content):
+        return answer(await desk.staff.request("POST", f"/imports/{kind}", content=content))
+
+    await desk.customer(2).say("The zabaglione was cold, 2 stars")
+    files = {
+        kind: (await desk.staff.request("GET", f"/exports/{kind}")).content
+        for kind in ("customers", "tickets", "feedback")
+    }
+    answer(await erase(desk, "customer:2"))
+    for kind, content in files.items():
+        report = await load(kind, content)
+        assert (report["added"], report["problems"]) == (0, [])
+        assert "erased" in [note["code"] for note in report["notes"]]
+    another_list = (
+        "name,email,phone\nRob M,BOB.martinez@example.com,\nBob Martinez,,2025550102\nRosa Diaz,,2025550102\n"
+    )
+    assert (await load("customers", another_list))["added"] == 1
+    assert places_with(desk.folder, "Martinez", "martinez", "zabaglione") == set()
+    new_visit = "name,email,created_at\nBob Martinez,bob.martinez@example.com,2027-01-05 08:00\n"
+    assert (await load("customers", new_visit))["added"] == 1
+
+
+async def test_a_restore_undoes_no_erasure_and_no_revocation(desk):
+    alice, maria = (
+        desk.customer(1),
+        Person(desk, answer(await desk.staff.post("/staff-keys", name="maria"))["key"]),
+    )
+    await desk.approve(await desk.say(BOOK_AS_DANA))
+    reference = (await book_for(desk, 11, email="rosa@example.org")).removeprefix("booking:")
+    file = await asyncio.to_thread(backup, desk.folder, desk.folder.path.parent / "old.zip", NOW)
+    for person in ("customer:2", "contact:dana.w@example.org"):
+        answer(await erase(desk, person))
+    answer(await desk.staff.post("/tools/rooms/revoke_booking_link", booking_id=reference))
+    for path in ("/customer-tokens/1", "/staff-keys/maria"):
+        await desk.staff.request("DELETE", path)
+
+    await desk.stop()
+    restore(desk.folder, file, replace=True)
+    await desk.start()
+    assert [(await each.request("GET", "/threads")).status_code for each in (alice, maria)] == [401, 401]
+    assert [(row["id"], row["link_digest"]) for row in await desk.rows("bookings")] == [(reference, None)]
+    assert places_with(desk.folder, "Martinez", "Whitfield") == set()
 
 
 async def test_nothing_is_erased_while_a_turn_could_still_write(desk):
@@ -167,4 +312,4 @@ async def test_only_staff_may_ask_and_only_for_one_person(desk):
     ],
 )
 def test_a_contact_is_found_however_it_is_written(contact, text, found):
-    assert Traces([contact])({"said": [text]}) is found
+    assert Mentions([contact])({"said": [text]}) is found

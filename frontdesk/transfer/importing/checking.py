@@ -16,6 +16,7 @@ import sqlalchemy as sa
 from frontdesk.database.rows import each_row
 from frontdesk.database.tables.customers import customers
 from frontdesk.database.tables.imports import deleted_feedback, imported_customers
+from frontdesk.privacy.tombstones import Tombstones
 from frontdesk.transfer.importing.fields import FIELDS
 from frontdesk.transfer.importing.remarks import Place, Remarks, Unreadable
 from frontdesk.transfer.importing.rows import Spool
@@ -303,3 +304,13 @@ def _is_common(record: Record) -> bool:
     """As "Good, 5" is: with no date or id, another month's file may well have its like."""
     text = record.get("feedback") or record.get("issue_description") or ""
     return not {"name", "created_at", "source_id"} & record.keys() and len(text) < DISTINCTIVE
+
+
+def unerased(
+    records: Iterable[tuple[Place, Record]], erased: Tombstones, remarks: Remarks
+) -> Iterator[tuple[Place, Record]]:
+    for place, record in records:
+        if erased.cover(record):
+            remarks.tally("erased", place)
+        else:
+            yield place, record

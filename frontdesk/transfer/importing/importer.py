@@ -14,7 +14,8 @@ from frontdesk.database.engine import Database
 from frontdesk.domain.business import Business
 from frontdesk.domain.slots import Opinion
 from frontdesk.mcp_servers.feedback.entries import weighed
-from frontdesk.transfer.importing.checking import Checker, Ledger, recall, to_store
+from frontdesk.privacy.tombstones import Tombstones
+from frontdesk.transfer.importing.checking import Checker, Ledger, recall, to_store, unerased
 from frontdesk.transfer.importing.columns import Columns
 from frontdesk.transfer.importing.conventions import Census, ReadOpinions
 from frontdesk.transfer.importing.fields import FIELDS
@@ -151,6 +152,7 @@ class _Import:
         with self.to.database.transaction(write=False) as connection:
             receipts_seen = count_receipts(connection, kind)
             recall(connection, checker)
+            records = unerased(records, Tombstones.load(connection), self.remarks)
         offered, new = self._spool(), self._spool()
         for record in to_store(records, checker, offered, digest, self.options.repeats):
             new.append(record)

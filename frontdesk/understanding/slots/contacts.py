@@ -4,6 +4,12 @@ from frontdesk.understanding.grammar.message import Message
 from frontdesk.understanding.slots.finding import SLOTS, meant
 
 
+def is_given_as_own(before: str, after: str) -> bool:
+    """Whether the words around an address or a number say that it is the writer's."""
+    is_alone = not any(map(str.isalnum, before + after))
+    return is_alone or SLOTS.finds("own_contact_before", Message(before[-80:]).folded)
+
+
 def take_email(message: Message) -> str | None:
     find = meant(message, message.take(SLOTS, "email", "CONTACT"))
     return message.written[find.start : find.end] if find else None
