@@ -149,7 +149,7 @@ def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: d
 
 
 def forget(
-    connection: sa.Connection, people: Collection[Caller], shows: Mentions, contacts: Mentions
+    connection: sa.Connection, people: Collection[Caller], shows: Mentions, blank: Callable[[Any], Any]
 ) -> None:
     """The audit log keeps each decision, and each write keeps its key, so that none can happen again."""
     keys = [each.key for each in people]
@@ -160,12 +160,12 @@ def forget(
     for entry in [row["id"] for row in each_row(connection, reasons) if shows(row["reason"])]:
         connection.execute(audit.update().where(audit.c.id == entry).values(reason=None))
     for table in _WRITES:
-        blank: dict[str, Any] = {each.name: {} for each in table.c if isinstance(each.type, sa.JSON)}
-        connection.execute(table.update().where(table.c.caller.in_(keys)).values(**blank, caller=ERASED))
+        empty: dict[str, Any] = {each.name: {} for each in table.c if isinstance(each.type, sa.JSON)}
+        connection.execute(table.update().where(table.c.caller.in_(keys)).values(**empty, caller=ERASED))
         by_staff = sa.select(table).where(table.c.caller.startswith("staff:"))
         for key in [row["key"] for row in each_row(connection, by_staff) if shows(row)]:
-            connection.execute(table.update().where(table.c.key == key).values(blank))
-        rewrite(connection, table, sa.true(), contacts.blanked)
+            connection.execute(table.update().where(table.c.key == key).values(empty))
+        rewrite(connection, table, sa.true(), blank)
     for customer in people:
         if customer.role == "customer":
             note_erasure(connection, customer)

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -141,15 +142,20 @@ def gather(connection: sa.Connection, person: str, *, to_erase: bool = False) ->
 
 
 def erase(connection: sa.Connection, found: Found, now: datetime) -> None:
-    contacts = Mentions(found.sole_contacts)
+    contacts, details = Mentions(found.sole_contacts), Mentions(found.sole_contacts, found.names)
+
+    def blank(value: Any) -> Any:
+        """Away from their contact details, the name may be a namesake's."""
+        return details.blanked(value) if contacts(value) else value
+
     conversations.erase_threads(connection, found.threads, now)
     for thread_id in found.staff_threads:
         conversations.redact_thread(connection, thread_id, found.mentions, now)
     for thread_id in found.others_threads:
-        conversations.blank_thread(connection, thread_id, Mentions(found.sole_contacts, found.names))
-    conversations.forget(connection, found.callers, found.mentions, contacts)
+        conversations.blank_thread(connection, thread_id, details)
+    conversations.forget(connection, found.callers, found.mentions, blank)
     records.erase(connection, found.records)
-    records.blank(connection, contacts)
+    records.blank(connection, blank)
     tombstones.erect(connection, [*found.keys, *found.named], found.records.naming, found.sole_contacts, now)
 
 
@@ -171,7 +177,6 @@ def _named(
         person = owner
     if kind == "contact":
         theirs = _holders(connection, everyone, value)
-        # An address that a visitor gave for somebody else does not make the visitor that person.
         if any(one.differs_from(other) for one, other in combinations(_distinct(theirs), 2)):
             listed = "; ".join(f"{each.person} ({each.name or 'no name'})" for each in _matches(theirs))
             raise Conflict(f"Different people go with {value}: {listed}. Name one of them.", "shared_contact")

@@ -3,7 +3,7 @@
 It covers every table with a `made_by` column, so a new one of those needs nothing here.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
@@ -78,10 +78,10 @@ def mentioned(connection: sa.Connection, contacts: Mentions) -> bool:
     return any(contacts(row) for table in _MADE for row in each_row(connection, sa.select(table)))
 
 
-def blank(connection: sa.Connection, contacts: Mentions) -> None:
+def blank(connection: sa.Connection, change: Callable[[Any], Any]) -> None:
     """In other people's records, which stay."""
     for table in (*_MADE, follow_ups):
-        rewrite(connection, table, sa.true(), contacts.blanked)
+        rewrite(connection, table, sa.true(), change)
 
 
 def written_out(work: Work, records: Records) -> dict[str, list[dict[str, Any]]]:

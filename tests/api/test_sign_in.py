@@ -129,6 +129,10 @@ async def test_no_change_gives_an_account_anothers_address(desk, mailbox):
         ]
         > 1
     )
+    twins = f"name,email\nAl Other,{ALICE}\nJo One,jo@example.org\nKim Two,JO@example.org\n"
+    assert answer(await desk.staff.request("POST", "/imports/customers", content=twins))["added"] == 3
+    addresses = [row["email"].lower() for row in await desk.rows("customers") if row["email"]]
+    assert len(addresses) == len(set(addresses))
 
     key = await key_for(desk, mailbox, ALICE)
     assert answer(await desk.post("/sign-in/redeem", key=key))["customer_id"] == 1

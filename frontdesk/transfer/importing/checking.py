@@ -187,7 +187,10 @@ class Checker:
     def check_new(self, record: Record, place: Place) -> None:
         """The checks that matter only for a record that is not here yet."""
         number, remarks = record.get("customer_number"), self.remarks
-        if self.kind == "customers" and self.ledger.accounts(f"email:{record.get('email', '').lower()}"):
+        email = record.get("email", "").lower() if self.kind == "customers" else ""
+        if email and (
+            self.ledger.accounts(f"email:{email}") or self.ledger.seen_before("email", email, place.line)
+        ):
             # Nobody can sign in with an address that two accounts have.
             remarks.tally("taken_email", place, value=record.pop("email"))
         if number and not record["customer_id"]:
@@ -217,12 +220,10 @@ class Checker:
             record.setdefault("external_id", source)
 
     def _check_customer(self, record: Record, place: Place) -> None:
-        external, email = record.get("external_id"), record.get("email")
+        external = record.get("external_id")
         record["is_numbered"] = bool(external or record.get("source_id"))
         if external and (first := self.ledger.seen_before("external_id", external, place.line)):
             self.remarks.problem(Unreadable("twice", place, field="external_id", value=external, first=first))
-        if email and self.ledger.seen_before("email", email.lower(), place.line):
-            self.remarks.tally("shared_email", place)
 
     def _link(self, record: Record) -> None:
         number, email = record.pop("customer_id", None), record.get("email")

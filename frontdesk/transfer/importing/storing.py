@@ -17,6 +17,7 @@ from frontdesk.database.engine import SILENT_SECONDS, Database
 from frontdesk.database.tables import imports
 from frontdesk.database.tables.customers import customers, ticket_comments, tickets
 from frontdesk.database.tables.feedback import feedback, feedback_topics
+from frontdesk.domain.contacts import national_digits
 from frontdesk.mcp_servers.feedback.entries import ANONYMOUS
 from frontdesk.transfer.importing.remarks import Unreadable
 from frontdesk.transfer.importing.values import Record
@@ -89,7 +90,7 @@ def _customer_marks(record: Record) -> Marks:
         external and f"x{external.encode().hex()}",
         get("source_id") and mark("id", get("source_id"), get("created_at"), name),
         None if may_be_namesake else mark("all", name, email, digits),
-        mark("phone", name, digits) if digits else None,
+        mark("phone", name, national_digits(record["phone"])) if digits else None,
     )
 
 

@@ -16,7 +16,10 @@ def take_email(message: Message) -> str | None:
 
 
 def take_phone(message: Message) -> str | None:
-    """As written, since its spacing is how its owner knows it."""
+    """As written, since its spacing is how its owner knows it.
+
+    `phonenumbers` finds a number with no + only if it is told the country, which a message does not say.
+    """
     message.take(SLOTS, "no_phone")
     finds = []
     for find in message.look(SLOTS, "phone"):
