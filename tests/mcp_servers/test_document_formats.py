@@ -218,6 +218,11 @@ def test_sideways_headers_and_labels_on_an_upright_page_are_read():
     ]
 
 
+def test_chinese_that_is_written_downwards_is_one_text():
+    drawn = [line(letter, 700 - 11 * down) for down, letter in enumerate("楼后有停车场。")]
+    assert passages(".pdf", pdf([line("Parking is behind us.", 740), *drawn]))[-1] == ("", "楼后有停车场。")
+
+
 def test_a_table_without_ruled_lines_keeps_its_columns():
     rows = [["Item", "Nuts", "Egg"], ["Walnut tart", "X", ""], ["Plain scone", "", "X"]]
     drawn = [
@@ -243,6 +248,15 @@ def test_scanned_pages_among_typed_ones_are_named():
         ),
         ("Dogs?;Yes.\nCats?;No, sorry.", [("Dogs?", "Yes."), ("Cats?", "No, sorry.")]),
         ("Question,问题,Answer,答案\nDogs?,能带狗吗,Yes.,能。", [("Dogs?", "Yes."), ("能带狗吗", "能。")]),
+        ("Answer,Question\nYes.,Dogs?", [("Dogs?", "Yes.")]),
+        (
+            "Details,Values,\nItem,Price,Unit\nDesk,30,day",
+            [("", "- Details; Values\n- Item: Desk; Price: 30; Unit: day")],
+        ),
+        (
+            "Item,Price,Price\n,Small,Large\nLatte,4,5",
+            [("", "- Item: Latte; Price Small: 4; Price Large: 5")],
+        ),
         ("Mon,closed\nTue,9-5", [("", "- Mon: closed\n- Tue: 9-5")]),
         ("Desk,30,a day\nLocker,20,a month", [("", "- Desk; 30; a day\n- Locker; 20; a month")]),
         (

@@ -23,8 +23,13 @@ _PAGE_NUMBER = re.compile(
     f"[-– ]*(?:{'|'.join(each.page_number for each in LANGUAGES)})[-– ]*", re.IGNORECASE
 )
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
-# Fonts often give a common character the code of the radical that looks the same.
-_RADICAL = re.compile("[\u2f00-\u2fdf]")
+# Fonts often give a common character the code of the radical that looks the same, and upright
+# punctuation a code of its own. Unicode's normal form mends all but these.
+_RADICAL = re.compile("[\u2f00-\u2fdf\ufe10-\ufe19\ufe30-\ufe48]")
+_SIMPLIFIED = str.maketrans(
+    "⺠⻁⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳︐",
+    "民虎西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟，",
+)
 _MARGIN = 0.08
 _RAISED = 5.5
 """The points by which a superscript may stand above its line."""
@@ -284,7 +289,7 @@ def _blocks(lines: list[_Line]) -> Iterator[Block]:
         else:
             groups.append([line])
     for first, *rest in groups:
-        text = _mended(unwrapped(line.text for line in (first, *rest)))
+        text = unwrapped(_mended(line.text) for line in (first, *rest))
         if first.rows:
             yield from (Block(_mended(block.text)) for block in table(first.rows))
         elif length(text) > _LONGEST_HEADING:
@@ -297,6 +302,7 @@ def _blocks(lines: list[_Line]) -> Iterator[Block]:
 
 
 def _mended(text: str) -> str:
+    text = text.translate(_SIMPLIFIED)
     return _RADICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNMAPPED.sub("", text))
 
 
@@ -304,6 +310,9 @@ def _goes_on(above: _Line, line: _Line, full: float, spacing: float) -> bool:
     """Whether the line only continues the one above."""
     if above.rows or line.rows or (above.size, above.bold) != (line.size, line.bold):
         return False
+    # Chinese that is written downwards has a line for each character.
+    if max(above.width, line.width) < 1.5 * line.size and not (above.text.isascii() or line.text.isascii()):
+        return True
     if is_item(line.text) or line.top - above.top > 1.25 * spacing:
         return False
     ends_sentence = above.text.endswith((".", "!", "?", ":", "。", "！", "？", "："))

@@ -65,7 +65,9 @@ def read_content(suffix: str, content: bytes) -> Content:
         if isinstance(each, Block) and (text := storable(INVISIBLE.sub("", each.text)).strip())
     ]
     if not blocks:
-        raise Unreadable("it has no text; if it holds pictures of text, run text recognition (OCR) on it")
+        raise Unreadable(
+            "it has no text to answer from; if it holds pictures of text, run text recognition (OCR) on it"
+        )
     if sum(len(block.text) for block in blocks) > _MOST_CHARACTERS:
         raise Oversized(f"it has over {_MOST_CHARACTERS:,} characters; split it")
     return Content(blocks, [each.number for each in read if isinstance(each, UnreadPage)])

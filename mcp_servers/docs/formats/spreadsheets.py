@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import pairwise
 from typing import Any
 
 from frontdesk.mcp_servers.docs.formats.blocks import (
@@ -147,9 +148,11 @@ def _blocks(rows: Sequence[_Row]) -> Iterator[Block]:
             yield from _records(header, body)
             body = []
             yield Block(texts[0], LOWEST_LEVEL if is_question(texts[0]) else 2 * is_title(texts[0]))
-        elif texts and (is_first or after_gap) and _is_header(row, is_first):
+        elif texts and _is_header(row, is_first, after_gap):
             yield from _records(header, body)
             header, body = row, []
+        elif header and not body and _divides(header, row):
+            header = [" ".join(dict.fromkeys(filter(None, pair))) for pair in zip(header, row, strict=True)]
         elif texts and row != header:
             body.append(row)
         after_gap = not texts or (after_gap and len(texts) == 1)
@@ -157,11 +160,18 @@ def _blocks(rows: Sequence[_Row]) -> Iterator[Block]:
     yield from _records(header, body)
 
 
-def _is_header(row: _Row, is_first: bool) -> bool:
+def _is_header(row: _Row, is_first: bool, after_gap: bool) -> bool:
     if not could_name_columns(row):
         return False
-    is_named = any(each.fullmatch(text) for text in row for each in (_QUESTION, _ANSWER, USUAL_COLUMN))
-    return is_named or (is_first and sum(map(bool, row)) > 2 and not any(map(is_question, row[:2])))
+    named = {text for text in row if any(each.fullmatch(text) for each in (_QUESTION, _ANSWER, USUAL_COLUMN))}
+    is_wide = sum(map(bool, row)) > 2 and not any(map(is_question, row[:2]))
+    return len(named) > 1 or (bool(named) and (is_first or after_gap)) or (is_first and is_wide)
+
+
+def _divides(header: _Row, row: _Row) -> bool:
+    """Whether the row is a header's second line, as "Small, Large" is under one merged "Price"."""
+    is_merged = any(name and name == following for name, following in pairwise(header))
+    return is_merged and any(row) and row[0] in ("", header[0])
 
 
 def _records(header: _Row, rows: Sequence[_Row]) -> Iterator[Block]:
@@ -169,9 +179,13 @@ def _records(header: _Row, rows: Sequence[_Row]) -> Iterator[Block]:
     names = header or [""] * len(columns)
     asking = [
         at
-        for at in columns[:-1]
+        for at in columns
         if _QUESTION.fullmatch(names[at]) or sum(is_question(row[at]) for row in rows) > len(rows) / 2
     ]
+    answers = [at for at in columns if _ANSWER.fullmatch(names[at])]
+    if len(answers) != len(asking):
+        asking = [at for at in asking if at + 1 in columns]
+        answers = [at + 1 for at in asking]
     if not asking:
         cells = [[Cell(unwrapped(text.split("\n"))) for text in row] for row in rows]
         yield from table(
@@ -179,9 +193,6 @@ def _records(header: _Row, rows: Sequence[_Row]) -> Iterator[Block]:
         )
         return
     # An FAQ, perhaps in several languages side by side.
-    answers = [at for at in columns if _ANSWER.fullmatch(names[at])]
-    if len(answers) != len(asking):
-        answers = [at + 1 for at in asking]
     others = [at for at in columns if at not in (*asking, *answers)]
     for row in rows:
         # A first column of figures only numbers the rows.
