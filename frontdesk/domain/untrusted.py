@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import psutil
 
@@ -48,13 +48,12 @@ def read_untrusted(reader: Callable[..., T], *args: object, seconds: float = MOS
                 for each in (child, *child.children()):
                     if each.memory_info().rss > MOST_BYTES or sum(each.cpu_times()[:2]) > seconds:
                         each.kill()
-    result: T
     result, error = (None, MemoryError()) if child.returncode else pickle.loads(talk.result()[0])
     if isinstance(error, MemoryError):
         raise TooLarge("The file holds too much to be read. Split it into smaller files.", "too_large")
     if error:
         raise error
-    return result
+    return cast(T, result)
 
 
 def _serve() -> None:

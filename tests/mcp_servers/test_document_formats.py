@@ -299,9 +299,10 @@ def test_a_workbook_says_what_it_shows_and_nothing_that_it_hides():
     ]
 
 
-@pytest.mark.parametrize("suffix", [".docx", ".xlsx", ".csv"])
+@pytest.mark.parametrize("suffix", [".pdf", ".docx", ".xlsx", ".csv"])
 def test_a_small_file_that_swells_is_refused(suffix):
     content = {
+        ".pdf": lambda: pdf([line("Dogs.", 700)] * 60_000),
         ".docx": lambda: docx("Dogs. " * 4_000_000),
         ".xlsx": lambda: xlsx({"FAQ": [["Dogs. " * 5000]] * 2000}),
         ".csv": lambda: b"Item," + b"x" * 100_000 + b"\n" + b"a,1\n" * 10_000,

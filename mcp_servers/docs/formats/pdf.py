@@ -14,7 +14,14 @@ from itertools import groupby, pairwise
 from statistics import median_low
 from typing import Any
 
-from frontdesk.mcp_servers.docs.formats.blocks import LOWEST_LEVEL, Block, Unreadable, UnreadPage, is_question
+from frontdesk.mcp_servers.docs.formats.blocks import (
+    LOWEST_LEVEL,
+    Block,
+    Oversized,
+    Unreadable,
+    UnreadPage,
+    is_question,
+)
 from frontdesk.mcp_servers.docs.formats.tables import Cell, Row, table
 from frontdesk.mcp_servers.docs.sentences import is_item, length, unwrapped
 from frontdesk.mcp_servers.docs.vocabulary import LANGUAGES
@@ -30,6 +37,8 @@ _SIMPLIFIED = str.maketrans(
     "⺠⻁⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳︐",
     "民虎西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟，",
 )
+_MOST_STRINGS = 50_000
+"""On one page. Counting them refuses at once what would take seconds to run out of memory."""
 _MARGIN = 0.08
 _RAISED = 5.5
 """The points by which a superscript may stand above its line."""
@@ -60,6 +69,7 @@ class _Line:
 def read_pdf(content: bytes) -> list[Block | UnreadPage]:
     import pdfplumber
     from pdfminer.pdfdocument import PDFPasswordIncorrect
+    from pdfminer.pdftypes import stream_value
 
     # It warns of every oddity in a file that it then reads well.
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
@@ -68,6 +78,9 @@ def read_pdf(content: bytes) -> list[Block | UnreadPage]:
             pages: list[list[_Line]] = []
             unread = []
             for page in pdf.pages:
+                drawn = b"".join(stream_value(each).get_data() for each in page.page_obj.contents)
+                if drawn.count(b"Tj") + drawn.count(b"TJ") > _MOST_STRINGS:
+                    raise Oversized
                 with closing(_upright(page)) as upright:
                     pages.append(_lines(upright))
                     unread += [UnreadPage(page.page_number)] if _is_scan(upright, pages[-1]) else []
@@ -113,7 +126,7 @@ def _upright(page: Any) -> Any:
 
 def _text_lines(letters: Iterable[_Item]) -> Iterator[_Item]:
     """In the order of writing, which keeps columns apart. Sideways lines, such as a label's, come last."""
-    from pdfplumber.utils import chars_to_textmap
+    from pdfplumber.utils.text import chars_to_textmap
 
     for turns, same in groupby(sorted(letters, key=_direction), _direction):
         turned = [_turned(letter, turns) if turns else letter for letter in same]

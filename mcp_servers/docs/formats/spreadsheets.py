@@ -62,7 +62,7 @@ def read_workbook(content: bytes) -> list[Block]:
     # It warns of each picture and extension that it would lose in saving.
     with warnings.catch_warnings(action="ignore"):
         book = load_workbook(bare, data_only=True, keep_links=False)
-    blocks = []
+    blocks: list[Block] = []
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible" and (found := list(_blocks(_shown_rows(sheet)))):
             blocks += (
@@ -75,8 +75,8 @@ def _shown_rows(sheet: Any) -> list[_Row]:
     # Not `iter_rows`, which makes a cell for every place up to the last one that was ever formatted.
     texts = {place: text for place, cell in sheet._cells.items() if (text := _shown(cell))}
     for merged in sheet.merged_cells.ranges:
-        if text := texts.get((merged.min_row, merged.min_col)):
-            texts |= dict.fromkeys(merged.cells, text)
+        if (corner := (merged.min_row, merged.min_col)) in texts:
+            texts |= dict.fromkeys(merged.cells, texts[corner])
     hidden = [each for each in sheet.column_dimensions.values() if each.hidden]
     columns = [
         column
