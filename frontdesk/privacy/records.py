@@ -19,10 +19,10 @@ from frontdesk.database.tables.notes import memories, tasks
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.database.tables.workflows import mails
 from frontdesk.domain.caller import Caller
+from frontdesk.mcp_servers.records import export
 from frontdesk.mcp_servers.work import Work
 from frontdesk.privacy.identities import RECORDS
 from frontdesk.privacy.mentions import Mentions
-from frontdesk.transfer.exporting.rows import export
 
 _MADE = [table for table in metadata.sorted_tables if "made_by" in table.c]
 _EXPORTED = (customers, tickets, feedback, bookings)

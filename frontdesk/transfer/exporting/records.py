@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from frontdesk.database.tables.customers import customers, ticket_comments
 from frontdesk.database.tables.feedback import feedback_topics
 from frontdesk.domain.records.rooms import Booking
+from frontdesk.mcp_servers.records import export, unmistakable
 from frontdesk.mcp_servers.work import Work
-from frontdesk.transfer.exporting.rows import export, unmistakable
 from frontdesk.transfer.importing.fields import exported
 from frontdesk.transfer.interface import ExportKind
 

@@ -137,6 +137,7 @@ export function showBooking(booking, { onMove, onCancel }) {
     dialog.close();
     next();
   };
+  const revoke = then(() => revokeLink(booking));
   const dialog = openDialog({
     title: t("booking.title", booking),
     body: facts([
@@ -145,9 +146,9 @@ export function showBooking(booking, { onMove, onCancel }) {
       [t("fields.customer_name"), name],
       ...["people", "phone", "email"].map((detail) => [t(`fields.${detail}`), booking[detail]]),
       [t("fields.price"), price > 0 && formatMoney(price)],
+      [t("fields.link"), booking.has_link && button(t("booking.revoke"), { small: true, onclick: revoke })],
     ]),
     actions: booking.end_time > wallTime() && [
-      booking.has_link && button(t("booking.revoke"), { onclick: then(() => revokeLink(booking)) }),
       button(t("booking.cancel"), { icon: "trash", onclick: then(onCancel) }),
       button(t("booking.move"), { icon: "calendar", kind: "primary", onclick: then(onMove) }),
     ],
