@@ -11,3 +11,7 @@ class Deciding(BaseModel):
     reason: str | None = Field(
         None, max_length=1000, description="Audited, and told to the thread on `reject`."
     )
+
+
+class Edit(BaseModel):
+    args: dict[str, Any] = Field({}, description="Laid over the proposed arguments.")

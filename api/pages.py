@@ -9,6 +9,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 
+from frontdesk.api import markdown
 from frontdesk.api.context import Parts
 
 router = APIRouter(include_in_schema=False)
@@ -79,6 +80,7 @@ async def asset(request: Request, name: str) -> Response:
 
 def install(app: FastAPI) -> None:
     app.include_router(router)
+    app.include_router(markdown.router)
 
 
 @lru_cache(1)

@@ -63,7 +63,8 @@ def settle(
 ) -> ApprovalRow | None:
     """The one conditional update that ends an approval. Returns the row as it then is, whoever won."""
     decided_by = decision.by.key if decision.by else None
-    change = decision.model_dump(exclude={"by"}) | {"decided_by": decided_by, "decided_in": turn_id}
+    change = decision.model_dump(exclude={"by"} if decision.summary else {"by", "summary"})
+    change |= {"decided_by": decided_by, "decided_in": turn_id}
     end, in_time = (_END, {}) if decision.status == "expired" else (_END_IN_TIME, {"now": now})
     row = connection.execute(end, {"approval": approval_id, **in_time, **change}).first()
     if row is None:
@@ -109,7 +110,7 @@ def decide(
 ) -> Receipt:
     """Records the decision, and queues the turn that carries it out. A repeat finds that turn."""
     thread, approval = to_decide(connection, caller, thread_id, approval_id, to_change=True)
-    if approval.status == "pending" and approval.expires_at > now:
+    if approval.waits(now):
         decider = threads.acting_as(caller, thread_id)
         receipt = turns.enqueue(connection, thread, decider, now, approval_id=approval_id)
         settle(connection, approval_id, decision.model_copy(update={"by": decider}), receipt.turn_id, now)
@@ -117,9 +118,13 @@ def decide(
     same = (approval.status, approval.edits) == (decision.status, decision.edits)
     if same and (first := turns.receipt(connection, approval.decided_in)):
         return first
+    raise too_late(approval)
+
+
+def too_late(approval: ApprovalRow) -> Conflict:
     if approval.status in ("pending", "expired"):
-        raise Conflict("This approval has expired. Ask again for a new one.", "expired")
-    raise Conflict(f"This approval was already {approval.status}.", approval.status)
+        return Conflict("This approval has expired. Ask again for a new one.", "expired")
+    return Conflict(f"This approval was already {approval.status}.", approval.status)
 
 
 def overdue(connection: sa.Connection, now: datetime) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from frontdesk.database.tables.access import staff_keys, write_keys
 from frontdesk.database.tables.conversations import EXPIRY, approvals, outside_writes, threads
 from frontdesk.database.tables.feedback import follow_ups
 from frontdesk.database.tables.notes import tasks
-from frontdesk.database.tables.workflows import alerts
+from frontdesk.database.tables.workflows import alert_deliveries, alerts, mails, runs
 
 MOST = 200
 
@@ -35,6 +35,13 @@ _FOLLOW_UPS = (
     .order_by(follow_ups.c.id.desc())
 )
 _TASKS = sa.select(tasks.c.id).where(tasks.c.status == "open").order_by(tasks.c.id.desc())
+_UNSENT = [
+    (
+        topic,
+        sa.select(queue.c.id, queue.c.problem).filter_by(status="waiting").order_by(queue.c.due_at.desc()),
+    )
+    for topic, queue in [("alerts", alert_deliveries), ("follow_ups", mails), ("follow_ups", runs)]
+]
 _LATEST = sa.select(
     sa.select(sa.func.max(threads.c.updated_at)).scalar_subquery(),
     sa.select(sa.func.max(write_keys.c.created_at)).scalar_subquery(),
@@ -69,6 +76,9 @@ def glance(connection: sa.Connection, now: datetime, tool_seconds: float) -> Gla
         if alert.kind not in _REPEATS and not (alert.kind == "handover" and alert.thread_id in waiting)
     ]
     states = {topic: sorted(map(repr, rows)) for topic, rows in found.items()}
+    # What is on its way is shown with its subject, which is read again when it has arrived or failed.
+    for topic, unsent in _UNSENT:
+        states[topic] += sorted(map(repr, connection.execute(unsent.limit(MOST))))
     states |= {"threads": [repr(last_said)], "records": [repr(last_written)]}
     return Glance(
         counts={topic: len(rows) for topic, rows in found.items()} | {"alerts": len(news)},

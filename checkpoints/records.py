@@ -51,6 +51,9 @@ class ApprovalRow(Approval):
     def public(self) -> Approval:
         return Approval.model_validate(self.model_dump())
 
+    def waits(self, now: datetime) -> bool:
+        return self.status == "pending" and self.expires_at > now
+
     def may_be_decided_by(self, caller: Caller) -> bool:
         return caller.is_staff or (self.approver == "requester" and caller.key == self.requester)
 
@@ -60,6 +63,8 @@ class Decision(BaseModel, frozen=True):
     by: Caller | None = None
     """None when nobody decided, as when time ran out."""
     edits: dict[str, Any] | None = None
+    summary: str | None = None
+    """With the edits."""
     reason: str | None = None
 
 

@@ -144,6 +144,10 @@ def unfinished(connection: sa.Connection) -> dict[str, str]:
     return {row.id: row.thread_id for row in connection.execute(query)}
 
 
+def checkpoint(connection: sa.Connection, thread_id: str) -> bytes | None:
+    return connection.scalar(sa.select(checkpoints.c.checkpoint).filter_by(thread_id=thread_id))
+
+
 def head(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:
     """The turn that is running, or is next to."""
     return connection.execute(_HEAD, {"thread": thread_id}).first()

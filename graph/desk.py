@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 from frontdesk.checkpoints import approvals, deletion, handover, threads, traces, turns
 from frontdesk.checkpoints.feed import Feed
 from frontdesk.checkpoints.records import Decision, Message, Receipt, Thread, ThreadSummary, TurnResult
+from frontdesk.checkpoints.saver import Slot
 from frontdesk.database.presence import announce
 from frontdesk.database.scrubbing import scrub
 from frontdesk.domain.caller import Caller
@@ -18,6 +20,7 @@ from frontdesk.graph.attempt import abandon
 from frontdesk.graph.observing import Observer
 from frontdesk.graph.runner import CANCELLED, Runner
 from frontdesk.graph.trace import Trace, trace_of
+from frontdesk.nodes.edits import Edited, rehearse_edit
 from frontdesk.services import Services
 
 Also = Callable[[sa.Connection, Receipt], None]
@@ -64,23 +67,40 @@ class Desk:
         *,
         also: Also | None = None,
     ) -> Receipt:
-        edits = storable(args) or None
+        edits, summary = storable(args) or None, None
         if edits or decision == "edit":
-            _, approval = await self._database.quick_read(approvals.to_decide, caller, thread_id, approval_id)
+            find = partial(self._database.quick_read, approvals.to_decide, caller, thread_id, approval_id)
+            await find()
             if not edits or decision != "edit":
                 raise Invalid(
                     'The decision "edit" needs `args`, and no other decision takes them.', "bad_edit"
                 )
-            if approval.status == "pending" and approval.expires_at > self._clock():
-                await self.services.gate.check_edit(approval, edits)
+            try:
+                summary = (await self.rehearse(caller, thread_id, approval_id, edits)).summary
+            except (Conflict, Invalid):
+                # A repeat of the same edit clashes with its own booking, and is owed the first one's result.
+                if (await find())[1].waits(self._clock()):
+                    raise
         made = Decision(
             status="rejected" if decision == "reject" else "approved",
             edits=edits,
+            summary=summary,
             reason=self._secrets.hide(storable(reason or "")) or None,
         )
         return await self._queue(
             lambda db: approvals.decide(db, caller, thread_id, approval_id, made, self._clock()), also
         )
+
+    async def rehearse(
+        self, caller: Caller, thread_id: str, approval_id: str, args: dict[str, Any]
+    ) -> Edited:
+        """What an edit would do. Nothing is decided or kept."""
+        _, approval = await self._database.quick_read(approvals.to_decide, caller, thread_id, approval_id)
+        if not approval.waits(self._clock()):
+            raise approvals.too_late(approval)
+        stored = await self._database.quick_read(turns.checkpoint, thread_id)
+        language = Slot.load(stored).values.get("language") if stored else None
+        return await rehearse_edit(self.services, approval, storable(args), language)
 
     async def cancel(self, caller: Caller, thread_id: str) -> TurnResult:
         def cancel(connection: sa.Connection) -> TurnResult:

@@ -10,9 +10,11 @@ from frontdesk.checkpoints.records import Approval, ApprovalRow, Decision
 from frontdesk.domain.calls import Outcome
 from frontdesk.domain.errors import Invalid
 from frontdesk.jobs.job import Progress, UseTool
+from frontdesk.nodes.edits import rehearse_edit
 from frontdesk.nodes.state import State, Update, Verdict, new_turn
 from frontdesk.nodes.tool_call import with_outcome
 from frontdesk.nodes.turn import Turn, phrasebook
+from frontdesk.toolbox.preview import naming
 
 _YES = ("approve", "approved", "accept", "allow", "yes", "y", "ok", "true", "好", "好的", "确认")
 _NO = ("reject", "rejected", "deny", "no", "n", "false", "不", "不要", "取消")
@@ -29,12 +31,12 @@ async def human_interrupt(state: State, turn: Turn) -> Update:
         approval = await turn.services.database.quick_read(approvals.get, turn.decided)
     else:
         assert state.showing is not None
-        approval = await _record(turn, await _resumed(turn, state.showing))
+        approval = await _record(turn, await _resumed(turn, state.showing, state.language))
     fresh: Update = {**new_turn(turn.id), "guesses": []}
     return fresh | _go_on(state.model_copy(update=fresh), turn, approval)
 
 
-async def _resumed(turn: Turn, showing: Approval) -> Verdict:
+async def _resumed(turn: Turn, showing: Approval, language: str | None) -> Verdict:
     """A resume runs this again from the top, so nothing before `interrupt` may change anything."""
     problem = ""
     while True:
@@ -43,7 +45,8 @@ async def _resumed(turn: Turn, showing: Approval) -> Verdict:
             decision = _decision(answer, turn, showing)
             row = await turn.services.database.quick_read(approvals.get, showing.id)
             if decision.edits and row is not None:
-                await turn.services.gate.check_edit(row, decision.edits)
+                edited = await rehearse_edit(turn.services, row, decision.edits, language)
+                decision = decision.model_copy(update={"summary": edited.summary})
         except Invalid as error:
             problem = str(error)
         else:
@@ -96,5 +99,6 @@ def _go_on(state: State, turn: Turn, approval: ApprovalRow | None) -> Update:
     by_another = approval.status == "rejected" and approval.decided_by != approval.requester
     cause = {"code": "rejected_by_staff" if by_another else approval.status, "summary": approval.summary}
     outcome = Outcome.of(approval.call, "rejected", cause | {"reason": approval.reason})
-    turn.emit("tool_result", outcome.model_dump(mode="json"))
+    named = naming(turn.services.gate, outcome).model_dump(exclude_defaults=True)
+    turn.emit("tool_result", outcome.model_dump(mode="json") | named)
     return update | with_outcome(state, outcome) | {"tool_calls": [*state.tool_calls, outcome]}

@@ -14,6 +14,7 @@ from frontdesk.nodes.open_jobs import REMINDERS, added, asked
 from frontdesk.nodes.state import State, Update
 from frontdesk.nodes.turn import Turn, phrasebook
 from frontdesk.toolbox.exposure import Exposure
+from frontdesk.toolbox.preview import naming
 
 
 async def tool_call(state: State, turn: Turn) -> Update:
@@ -51,9 +52,10 @@ def _exposure(state: State) -> Exposure:
 
 
 async def _run(state: State, turn: Turn, call: Call, send: Callable[[], Awaitable[Outcome]]) -> Update:
-    turn.emit("tool_call", call.model_dump(mode="json"))
+    named = naming(turn.services.gate, call).model_dump(exclude_defaults=True)
+    turn.emit("tool_call", call.model_dump(mode="json") | named)
     outcome = await turn.journal.once(f"call {state.steps_taken}", Outcome, send)
-    turn.emit("tool_result", outcome.model_dump(mode="json"))
+    turn.emit("tool_result", outcome.model_dump(mode="json") | named)
     # Any result may quote what strangers wrote, and a model later reads it, at least in the history.
     seen = {"tool_calls": [*state.tool_calls, outcome], "approved": None, "tainted": True}
     return with_outcome(state, outcome) | seen

@@ -26,6 +26,10 @@ class Targets(BaseModel):
     can_mail: bool = Field(description="Whether customers can be written to.")
 
 
+class Dismissal(BaseModel, extra="forbid"):
+    up_to: int | None = Field(None, ge=1, lt=2**31, description="The highest id that you have seen.")
+
+
 class TestRequest(BaseModel, extra="forbid"):
     mail_to: str | None = Field(None, max_length=254, description="Also mail this address, as a customer.")
 
@@ -53,10 +57,10 @@ async def test_targets(staff: Staff, service: Parts, body: TestRequest | None = 
 
 
 @router.post("/alerts/dismiss", status_code=204)
-async def dismiss_all_alerts(staff: Staff, service: Parts) -> None:
-    """Staff: takes every alert off the list."""
+async def dismiss_all_alerts(staff: Staff, service: Parts, body: Dismissal | None = None) -> None:
+    """Staff: takes every alert off the list, or those that are no newer than the last one seen."""
     services = service.desk.services
-    await services.database.write(alerts.dismiss_all, services.clock())
+    await services.database.write(alerts.dismiss_all, services.clock(), body.up_to if body else None)
 
 
 @router.post("/alerts/{alert_id}/dismiss", status_code=204, responses=documented(404))

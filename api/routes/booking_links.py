@@ -12,7 +12,7 @@ from frontdesk.checkpoints.threads import new_id
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Missing
-from frontdesk.domain.records.rooms import Booking, IdleRooms, LinkedBooking, Room
+from frontdesk.domain.records.rooms import Booking, IdleRooms, LinkedBooking, Placement, Room
 from frontdesk.domain.slots import TIME_FORMAT
 from frontdesk.services import Services
 
@@ -44,6 +44,7 @@ class Move(BaseModel):
     end_time: str = Field(description=_TIME)
     room_id: str | None = Field(None, description="Left out, the room stays.")
     people: int | None = None
+    last_seen: Placement | None = Field(None, description="The move is refused if it is no longer there.")
 
 
 async def _opened(
@@ -100,7 +101,7 @@ async def _change(
 ) -> GuestBooking:
     holder, booking_id = _holder(link), link.booking.booking_id
     key = holder.scoped(f"link to {booking_id}: {retry_key}") if retry_key else new_id()
-    call = call_to(f"rooms.{tool}", **args, booking_id=booking_id)
+    call = await services.gate.fitted(call_to(f"rooms.{tool}", **args, booking_id=booking_id))
     changed = await services.gate.self_approved(call, holder, key, services.clock())
     return _shown(services, Booking.model_validate(result_of(changed)))
 

@@ -46,9 +46,9 @@ async def get_follow_up(feedback_id: FeedbackId, staff: Staff, service: Parts) -
 @router.post("/follow-ups/{feedback_id}/reply", responses=documented(400, 409, 413))
 async def send_reply(feedback_id: FeedbackId, body: ReplyText, staff: Staff, service: Parts) -> FollowUp:
     """Staff: sends the reply to the thread and by e-mail, once. The same text again sends nothing more."""
-    sent = await _call(service, staff, "reply_to_feedback", feedback_id=feedback_id, reply=body.text)
+    await _call(service, staff, "reply_to_feedback", feedback_id=feedback_id, reply=body.text)
     await service.workflows.first_attempt(SEND_REPLY, str(feedback_id))
-    return _explained(service, sent)
+    return await get_follow_up(feedback_id, staff, service)
 
 
 @router.post("/follow-ups/{feedback_id}/resolve")

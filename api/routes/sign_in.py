@@ -39,6 +39,7 @@ class LinkWanted(BaseModel):
 
 class LinkSent(BaseModel):
     expires_in: int = Field(description="Seconds.")
+    mail: str = Field(description="`done` if the mail server took it, `waiting` if not yet, or `failed`.")
 
 
 class LinkOpened(BaseModel):
@@ -67,16 +68,16 @@ async def send_link(body: LinkWanted, caller: Anyone, service: Parts) -> LinkSen
         )
     email, business, now = email.lower(), services.business, services.clock()
 
-    def send(connection: sa.Connection) -> None:
+    def send(connection: sa.Connection) -> int:
         if body.thread_id:
             threads.find(connection, caller, body.thread_id)
         key = sign_in_links.add(connection, email, _visitor(caller, body.thread_id), body.thread_id, now)
         facts = {"link": sign_in_link(services.public_url, key), "minutes": LIFE // timedelta(minutes=1)}
         subject, text = letter("sign_in", body.language or business.language, business=business.name, **facts)
-        queue_mail(connection, email, subject, text, made_by=SENDER.key, now=now)
+        return queue_mail(connection, email, subject, text, made_by=SENDER.key, now=now)
 
-    await services.database.write(send)
-    return LinkSent(expires_in=LIFE // timedelta(seconds=1))
+    mail = await service.workflows.first_mailing(await services.database.write(send))
+    return LinkSent(expires_in=LIFE // timedelta(seconds=1), mail=mail)
 
 
 @router.post("/sign-in/redeem", responses=documented(400, 403, 404, 409, 413, 429))

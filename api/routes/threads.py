@@ -8,12 +8,14 @@ from fastapi.security import HTTPAuthorizationCredentials
 
 from frontdesk.api import streams
 from frontdesk.api.context import BEARER, After, Anyone, Limit, Parts
+from frontdesk.api.decisions import Edit
 from frontdesk.api.problems import documented
 from frontdesk.checkpoints import approvals, threads
 from frontdesk.checkpoints.paging import Page
 from frontdesk.checkpoints.records import Approval, Approver, Event, Thread, ThreadSummary
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.errors import Refusal
+from frontdesk.nodes.edits import Edited
 from frontdesk.toolbox.preview import Preview, preview
 
 router = APIRouter(tags=["Threads"])
@@ -85,7 +87,17 @@ async def get_approval(thread_id: str, approval_id: str, caller: Anyone, service
     """An approval, decided or not, with its tool's schema and the record that it would change."""
     services = service.desk.services
     approval = await services.database.read(approvals.find, caller, thread_id, approval_id)
-    return await preview(services.gate, approval.public)
+    return await preview(services.gate, approval)
+
+
+@router.post(
+    "/threads/{thread_id}/approvals/{approval_id}/rehearse", responses=documented(400, 403, 404, 409)
+)
+async def rehearse_edit(
+    thread_id: str, approval_id: str, body: Edit, caller: Anyone, service: Parts
+) -> Edited:
+    """Tries an edit, and says what it would do and cost. Nothing is decided or kept."""
+    return await service.desk.rehearse(caller, thread_id, approval_id, body.args)
 
 
 @router.get("/approvals")

@@ -62,7 +62,7 @@ async def call_tool(
     services = service.desk.services
     call = Call(server=storable(server), tool=storable(tool), args=storable(args))
     key = staff.scoped(idempotency_key) if idempotency_key else new_id()
-    outcome = await services.gate.for_staff(call, staff, key, services.clock())
+    outcome = await services.gate.for_staff(await services.gate.fitted(call), staff, key, services.clock())
     if outcome.status == "failed":
         raise refusal_in(outcome)
     return outcome

@@ -305,6 +305,10 @@ class Business(Section):
     def day_first(self) -> bool:
         return self.date_order == "day_first" if self.date_order else writes_day_first(self.timezone.key)
 
+    def money(self, amount: float) -> str:
+        written = f"{amount:,.2f}".removesuffix(".00")
+        return f"{written} {self.currency}" if self.currency.isalpha() else f"{self.currency}{written}"
+
     def local(self, moment: datetime) -> datetime:
         """The moment as the business's wall clock shows it, with no zone attached."""
         return moment.astimezone(self.timezone).replace(tzinfo=None, microsecond=0)

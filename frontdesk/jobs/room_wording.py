@@ -16,9 +16,7 @@ def place_name(job: Job, location_id: str) -> str:
 
 
 def money(job: Job, amount: float) -> str:
-    written = f"{amount:,.2f}".removesuffix(".00")
-    currency = job.business.currency
-    return f"{written} {currency}" if currency.isalpha() else f"{currency}{written}"
+    return job.business.money(amount)
 
 
 def time_span(job: Job, start_time: str, end_time: str) -> str:

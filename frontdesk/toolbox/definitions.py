@@ -11,6 +11,7 @@ class Definition(BaseModel, frozen=True):
     description: str
     input_schema: dict[str, Any]
     annotations: dict[str, Any] = {}
+    title: str | None = None
 
     @property
     def parameters(self) -> dict[str, Any]:

@@ -97,16 +97,17 @@ class Gate:
             return refused(call, refusal)
         return await self._send(call, Envelope(caller=caller, rehearsal=True))
 
-    async def check_edit(self, approval: ApprovalRow, edits: dict[str, Any]) -> None:
+    async def check_edit(self, approval: ApprovalRow, edits: dict[str, Any]) -> Outcome:
+        """Its rehearsal. An edit that would fail is refused, and the approval goes on waiting."""
         for name in WHOSE_RECORD:
             if name in edits and edits[name] != approval.args.get(name):
                 raise Invalid(f"An edit cannot change {name}. Reject this, and ask again.", "other_record")
         await self.servers.refresh(approval.server)
         edited = approval.model_copy(update={"edits": edits}).call
         outcome = await self.rehearse(edited, Caller.from_key(approval.requester))
-        # A clash with someone else is no fault in the edit: the job answers it with another proposal.
-        if outcome.status != "done" and outcome.result.get("kind") != "Conflict":
+        if outcome.status != "done":
             raise Invalid(outcome.result["error"], outcome.code)
+        return outcome
 
     async def carry_out(self, approval_id: str) -> Outcome:
         """Runs what the row allows, as its requester. The row's id is the key, so it happens once."""

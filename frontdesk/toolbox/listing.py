@@ -1,6 +1,11 @@
 """Each tool with its rule: who may use it, and whose approval it needs."""
 
 import re
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -11,12 +16,14 @@ from frontdesk.toolbox.definitions import Definition
 from frontdesk.toolbox.rules import NEEDS_NO_CALLER, RULES, UNLISTED_READ, UNLISTED_WRITE
 
 _WRITING_VERBS = ("add", "write", "edit", "create", "delete")
+_MOST_SCHEMAS = 500
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class ToolListing(BaseModel):
     server: str
     tool: str
+    title: str = Field(description="What people read in place of its name.")
     description: str
     input_schema: dict[str, Any]
     read_only: bool
@@ -29,6 +36,11 @@ class ToolListing(BaseModel):
     def name(self) -> str:
         return f"{self.server}.{self.tool}"
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """Its schema's titles for its arguments, by path: `address.city`, or `items.sku` in a list."""
+        return dict(_labels(self.input_schema)) if self.third_party else {}
+
 
 def standard(
     server: str, tool: str, built_in: Definition, business: Business, *, knows_callers: bool
@@ -39,6 +51,7 @@ def standard(
     return ToolListing(
         server=server,
         tool=tool,
+        title=as_words(tool),
         description=built_in.description,
         input_schema=built_in.input_schema,
         read_only=read_only,
@@ -61,6 +74,7 @@ def third_party(
     return ToolListing(
         server=server,
         tool=tool,
+        title=definition.title or hints.get("title") or as_words(tool),
         description=definition.description,
         input_schema=definition.input_schema,
         read_only=read_only,
@@ -76,6 +90,35 @@ def sounds_like_a_write(tool: str) -> bool:
     """Servers often put their own name first, as in `git_add`, so any word counts."""
     words = [word.lower() for word in _WORD.findall(tool)]
     return "".join(words).startswith(_WRITING_VERBS) or any(word in _WRITING_VERBS for word in words)
+
+
+def as_words(name: str) -> str:
+    """`create_event` and `createEvent` both read "Create event"."""
+    spaced = re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).strip()
+    return spaced.capitalize() or name
+
+
+def _labels(root: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Breadth first, and only so far: a schema may refer to itself, or be malformed."""
+    waiting: deque[tuple[str, Any]] = deque([("", root)])
+    for _ in range(_MOST_SCHEMAS):
+        if not waiting:
+            return
+        path, schema = waiting.popleft()
+        if isinstance(schema, list):
+            waiting += ((path, each) for each in schema)
+        if not isinstance(schema, dict):
+            continue
+        waiting += ((path, schema[key]) for key in ("items", "anyOf", "oneOf", "allOf") if key in schema)
+        with suppress(LookupError, TypeError, AttributeError):
+            waiting.append((path, reduce(getitem, schema["$ref"].split("/")[1:], root)))
+        properties = schema.get("properties")
+        for name, own in properties.items() if isinstance(properties, dict) else ():
+            title = own.get("title") if isinstance(own, dict) else None
+            # A title that only spells the name out says nothing, and would hide its translation.
+            if isinstance(title, str) and as_words(title) != as_words(name):
+                yield path + name, title
+            waiting.append((f"{path}{name}.", own))
 
 
 def _among(tool: str, named: tuple[str, ...]) -> bool:

@@ -40,7 +40,11 @@ class Pins:
 
     def allows(self, server: str, tool: str, definition: Definition) -> bool:
         """A server that was never locked has nothing to differ from."""
-        return server not in self.pinned or self.pinned[server].get(tool) == definition
+        pin = self.pinned.get(server, {}).get(tool)
+        # A pin that has no title leaves the title free.
+        if pin is not None and pin.title is None:
+            pin = pin.model_copy(update={"title": definition.title})
+        return server not in self.pinned or pin == definition
 
     def difference(self, server: str, tool: str, definition: Definition | None) -> str:
         before, after = (

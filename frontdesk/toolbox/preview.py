@@ -3,13 +3,14 @@
 from contextlib import suppress
 from typing import Any
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from frontdesk.checkpoints.records import Approval
+from frontdesk.checkpoints.records import Approval, ApprovalRow
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Call
 from frontdesk.domain.errors import Refusal
 from frontdesk.toolbox.gate import Gate
+from frontdesk.toolbox.listing import as_words
 from frontdesk.toolbox.rules import WHOSE_RECORD
 
 _RECORDS = {
@@ -22,22 +23,41 @@ _RECORDS = {
 _ADDS = ("create_ticket",)
 
 
-class Preview(Approval):
+class Naming(BaseModel):
+    """How people read a third party's tool."""
+
+    title: str | None = Field(None, description="Null for a built-in tool, or one that replaces it.")
+    labels: dict[str, str] = Field({}, description="From its schema, by path, such as `address.city`.")
+
+
+class Preview(Approval, Naming):
+    edits: dict[str, Any] | None = Field(description="What the approver laid over `args`.")
     input_schema: dict[str, Any] | None = Field(description="Null while the tool is not available.")
     fixed: list[str] = Field(description="The arguments that an edit cannot change.")
     before: dict[str, Any] | None = Field(description="The record that it would change, as it stands now.")
 
 
-async def preview(gate: Gate, approval: Approval) -> Preview:
+def naming(gate: Gate, call: Call) -> Naming:
+    if call.server in gate.servers.built_in or call.tool in gate.servers.replaced.get(call.server, ()):
+        return Naming()
+    with suppress(Refusal):
+        listing = gate.servers.listing(call.server, call.tool)
+        return Naming(title=listing.title, labels=listing.labels)
+    return Naming(title=as_words(call.tool))
+
+
+async def preview(gate: Gate, approval: ApprovalRow) -> Preview:
     schema = None
     await gate.servers.refresh(approval.server)
     with suppress(Refusal):
         schema = gate.servers.listing(approval.server, approval.tool).input_schema
     named = {*approval.args, *(schema or {}).get("properties", ())}
     return Preview(
-        **dict(approval),
+        **dict(approval.public),
+        **dict(naming(gate, approval.call)),
+        edits=approval.edits,
         input_schema=schema,
-        fixed=[name for name in WHOSE_RECORD if name in named],
+        fixed=[name for name in (*WHOSE_RECORD, "last_seen") if name in named],
         before=await _before(gate, approval) if approval.status == "pending" else None,
     )
 

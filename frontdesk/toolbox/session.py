@@ -1,18 +1,21 @@
 """An open MCP session, and its tools as langchain-mcp-adapters loads them."""
 
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
 from langchain_core.callbacks import BaseCallbackManager
 from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, StructuredTool
 from langchain_mcp_adapters.interceptors import MCPToolCallRequest
-from langchain_mcp_adapters.tools import load_mcp_tools
+from langchain_mcp_adapters.tools import convert_mcp_tool_to_langchain_tool
 from mcp import ClientSession
-from mcp.types import CallToolRequest, CallToolResult, ClientRequest
+from mcp.types import CallToolRequest, CallToolResult, ClientRequest, PaginatedRequestParams
 
 from frontdesk.toolbox.definitions import Definition
+
+_MOST_PAGES = 1000
 
 
 @dataclass
@@ -29,6 +32,7 @@ _exchange: ContextVar[_Exchange] = ContextVar("exchange")
 @dataclass(frozen=True)
 class LoadedTools:
     tools: dict[str, BaseTool]
+    titles: dict[str, str | None] = field(default_factory=dict)
 
     @classmethod
     async def of(cls, session: ClientSession, server: str) -> Self:
@@ -42,13 +46,21 @@ class LoadedTools:
             # The adapter's own conversion raises on some kinds of content, and we read the answer itself.
             return CallToolResult(content=[])
 
-        loaded = await load_mcp_tools(session, tool_interceptors=[send], server_name=server)
-        return cls({tool.name: tool for tool in loaded})
+        # Listed here, since the adapter's own loader drops each tool's title.
+        pages = [await session.list_tools()]
+        while (cursor := pages[-1].nextCursor) and len(pages) < _MOST_PAGES:
+            pages.append(await session.list_tools(params=PaginatedRequestParams(cursor=cursor)))
+        listed = [tool for page in pages for tool in page.tools]
+        convert = partial(convert_mcp_tool_to_langchain_tool, tool_interceptors=[send], server_name=server)
+        return cls(
+            {tool.name: convert(session, tool) for tool in listed}, {tool.name: tool.title for tool in listed}
+        )
 
     @property
     def definitions(self) -> dict[str, Definition]:
         return {
             name: Definition(
+                title=self.titles[name],
                 description=tool.description,
                 input_schema=tool.args_schema if isinstance(tool.args_schema, dict) else {},
                 annotations={

@@ -65,5 +65,6 @@ def dismiss(connection: sa.Connection, alert_id: int, now: datetime) -> None:
         raise Missing(f"There is no alert {alert_id}.", "unknown_alert")
 
 
-def dismiss_all(connection: sa.Connection, now: datetime) -> None:
-    connection.execute(alerts.update().filter_by(dismissed_at=None).values(dismissed_at=now))
+def dismiss_all(connection: sa.Connection, now: datetime, up_to: int | None) -> None:
+    seen = alerts.c.id <= up_to if up_to else sa.true()
+    connection.execute(alerts.update().where(seen).filter_by(dismissed_at=None).values(dismissed_at=now))

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from frontdesk.checkpoints.threads import new_id
 from frontdesk.database.faults import Unavailable
 from frontdesk.database.outbox import queue_run
-from frontdesk.database.tables.workflows import alerts, runs
+from frontdesk.database.tables.workflows import alerts, mails, runs
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Conflict, Invalid
 from frontdesk.domain.records.feedback import NEGATIVE_FEEDBACK_ALERT
@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 _LOOK_SECONDS = 1
 _TIDY_EVERY = timedelta(hours=1)
 _WATCH_SECONDS, _LONGEST_WATCH_SECONDS = 0.05, 600
+_MAIL_WATCH_SECONDS = 8
 _FIRST_DAY = date(1971, 1, 1)
 
 
@@ -125,6 +126,19 @@ class Engine:
             if tried or self._queues.closed or asyncio.get_running_loop().time() > until:
                 return run
             self._queues.start(runs.name, workflow)
+            await asyncio.sleep(_WATCH_SECONDS)
+
+    async def first_mailing(self, mail_id: int) -> str:
+        """The mail's status after its first attempt, or after as long as a person will wait for that."""
+        query = sa.select(mails.c.status, mails.c.problem).filter_by(id=mail_id)
+        until = asyncio.get_running_loop().time() + _MAIL_WATCH_SECONDS
+        while True:
+            self._queues.start(mails.name, "mail")
+            mail = await self._database.read(lambda connection: connection.execute(query).first())
+            if mail is None:
+                return "failed"
+            if mail.status != "waiting" or mail.problem or asyncio.get_running_loop().time() > until:
+                return str(mail.status)
             await asyncio.sleep(_WATCH_SECONDS)
 
     async def send_tests(self, mail_to: str | None) -> list[TestResult]:

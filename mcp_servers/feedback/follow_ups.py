@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from frontdesk.database.outbox import alert_staff, queue_mail, queue_run
+from frontdesk.database.tables.conversations import messages, threads
 from frontdesk.database.tables.customers import customers
 from frontdesk.database.tables.feedback import feedback, feedback_topics, follow_ups
 from frontdesk.database.tables.imports import deleted_feedback, imported_feedback
@@ -39,9 +40,16 @@ WITH_ACCOUNTS = (
     .outerjoin(customers, customers.c.id == feedback.c.customer_id)
 )
 _OWN = ("severity", "plan", "draft", "task_id", "replied_by", "resolved_by")
-_FOLLOW_UPS = WITH_ACCOUNTS.add_columns(*(follow_ups.c[name] for name in _OWN), tasks.c.due_date).outerjoin(
-    tasks, tasks.c.id == follow_ups.c.task_id
-)
+_POSTED = messages.c.thread_id == feedback.c.thread_id, messages.c.content == feedback.c.reply
+_IN_THREAD = sa.case(
+    (feedback.c.thread_id.is_(None), None),
+    (~sa.exists().where(threads.c.id == feedback.c.thread_id), "deleted"),
+    (sa.exists().where(*_POSTED, messages.c.role == "staff"), "done"),
+    (feedback.c.reply.is_not(None), "waiting"),
+).label("in_thread")
+_FOLLOW_UPS = WITH_ACCOUNTS.add_columns(
+    *(follow_ups.c[name] for name in _OWN), tasks.c.due_date, _IN_THREAD
+).outerjoin(tasks, tasks.c.id == follow_ups.c.task_id)
 
 
 def fetch_feedback(work: Work, feedback_id: Number) -> FeedbackDetail:

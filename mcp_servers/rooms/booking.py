@@ -12,7 +12,7 @@ from frontdesk.database.engine import lock
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.contacts import same_contact
 from frontdesk.domain.errors import Conflict, Invalid, Missing
-from frontdesk.domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking
+from frontdesk.domain.records.rooms import Booking, BookingList, LinkedBooking, NewBooking, Placement
 from frontdesk.locales import Language
 from frontdesk.mcp_servers.arguments import Count, Day, Email, Name, Number, Phone
 from frontdesk.mcp_servers.customers import fetch_customer
@@ -77,9 +77,16 @@ def move_booking(
     start_time: Time,
     end_time: Time,
     people: Number | None = None,
+    last_seen: Placement | None = None,
 ) -> Booking:
-    """Moves a booking to another time or room. A move that fails keeps the booking as it was."""
+    """Moves a booking to another time or room. A move that fails keeps the booking as it was.
+
+    With `last_seen`, it is refused if someone else has moved the booking since.
+    """
     booking = _standing(work, booking_id)
+    _check_unmoved(
+        work, booking, last_seen, Placement(room_id=room_id, start_time=start_time, end_time=end_time)
+    )
     placed = _placed(work, room_id, start_time, end_time, people or booking.people)
     store(work, placed, over=booking.id)
     moved = as_booking(work, find_booking(work, booking.id))
@@ -114,9 +121,10 @@ def list_bookings(
     return BookingList(total=total.scalar_one(), bookings=[as_booking(work, row) for row in rows])
 
 
-def cancel_booking(work: Work, booking_id: Name) -> Booking:
-    """Cancels a booking, by its reference."""
+def cancel_booking(work: Work, booking_id: Name, last_seen: Placement | None = None) -> Booking:
+    """Cancels a booking, by its reference. With `last_seen`, it is refused if it has been moved since."""
     booking = _standing(work, booking_id)
+    _check_unmoved(work, booking, last_seen)
     work.connection.execute(bookings.update().where(bookings.c.id == booking.id).values(status="cancelled"))
     cancelled = as_booking(work, find_booking(work, booking.id))
     alert(work, "booking_cancelled", cancelled)
@@ -196,6 +204,17 @@ def _standing(work: Work, reference: str) -> sa.Row[Any]:
     if booking.status != "confirmed" or booking.ends_at <= work.now:
         raise Conflict(f"Booking {booking.id} is already cancelled or over.", "booking_over")
     return booking
+
+
+def _check_unmoved(
+    work: Work, booking: sa.Row[Any], last_seen: Placement | None, wanted: Placement | None = None
+) -> None:
+    """One that is already where it is wanted passes, so that a move can be sent again."""
+    now = Placement.model_validate(dict(as_booking(work, booking)))
+    if last_seen is not None and now not in (last_seen, wanted):
+        raise Conflict(
+            f"Someone has moved booking {booking.id} meanwhile. Look at it again.", "booking_moved"
+        )
 
 
 TOOLS = [

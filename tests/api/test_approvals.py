@@ -162,3 +162,28 @@ async def test_the_owners_site_gets_an_expiring_token_by_external_id(desk, monke
         server, "call", lambda tool, args, envelope, call=server.call: call(tool, {}, envelope)
     )
     assert (await desk.staff.post("/customer-tokens", external_id="a stranger")).status_code == 404
+
+
+async def test_an_edit_is_rehearsed_and_the_summary_follows_it(desk):
+    turn = await desk.say("帮我订明天上午9点到10点的会议室")
+    path = f"/threads/{turn['thread_id']}/approvals/{turn['approvals'][0]['id']}"
+    longer = {"end_time": "2027-01-05 12:00:00"}
+    tried = (await desk.post(f"{path}/rehearse", args=longer)).json()
+    assert tried["price"] == 30 and "结束时间：2027-01-05 12:00；价格：$30" in tried["summary"]
+    assert await desk.bookings() == [] and (await desk.get(path))["status"] == "pending"
+
+    done, again = await asyncio.gather(desk.edit(turn, **longer), desk.edit(turn, **longer))
+    assert done == again == await desk.edit(turn, **longer)
+    decided = await desk.get(path)
+    assert (decided["summary"], decided["edits"]) == (tried["summary"], longer)
+    assert (await desk.post(f"{path}/rehearse", args=longer)).status_code == 409
+
+
+async def test_an_edit_to_a_blocked_time_is_refused_and_the_approval_still_waits(desk):
+    two = {"start_time": "2027-01-05 14:00:00", "end_time": "2027-01-05 15:00:00"}
+    await desk.staff.post("/tools/rooms/block_room", room_id="room-1", reason="Painting", **two)
+    turn = await desk.say("Book a room tomorrow from 9 to 10")
+    refused = await desk.decide(turn, "edit", args=two)
+    assert (refused.status_code, refused.json()["code"]) == (422, "room_taken")
+    await desk.approve(turn)
+    assert await desk.bookings() == ["room-1 01-05 09:00-10:00", "room-1 01-05 14:00-15:00"], "and the block"

@@ -17,7 +17,7 @@ async def desk(open_desk, mailbox):
 
 
 async def key_for(person, mailbox, email, **more):
-    assert answer(await person.post("/sign-in", email=email, **more)) == {"expires_in": 900}
+    assert answer(await person.post("/sign-in", email=email, **more)) == {"expires_in": 900, "mail": "done"}
     return re.search(r"/#sign-in=(\w+)", (await mailbox.wait_for(email.lower())).text)[1]
 
 

@@ -38,10 +38,13 @@ async def test_a_visitor_asks_books_with_an_edit_and_rates(site):
     await page.get_by_label("Room", exact=True).select_option(label="Room 2")
     await page.get_by_label("Until").fill("2027-01-05T08:00")
     site.allow("422")
-    await press(page, "Allow with changes")
+    await press(page, "Review changes")
     await expect(page.get_by_role("alert")).to_be_visible()
     await site.check_access(page)
     await page.get_by_label("Until").fill("2027-01-05T11:30")
+    await page.get_by_role("button", name="Review changes").dblclick(delay=150)
+    await expect(page.locator(".approval")).to_contain_text("Price: $45")
+    assert await site.desk.bookings() == []
     await page.get_by_role("button", name="Allow with changes").dblclick()
     await expect(replies(page).last).to_contain_text("Booked")
     assert await site.desk.bookings() == ["room-2 01-05 09:00-11:30"]

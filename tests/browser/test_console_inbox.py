@@ -48,7 +48,8 @@ async def test_staff_approve_and_take_over_while_a_customer_watches(site):
     await expect(detail).to_contain_text("3 days left")
     await expect(detail.get_by_role("log")).to_contain_text("Change my e-mail")
     await site.check_access(staff)
-    await staff.keyboard.press("a")
+    for key in ("a", "Tab", "Enter"):
+        await staff.keyboard.press(key)
     await expect(detail).to_contain_text("Allowed, and carried out.")
     await expect(chatting.replies(bob).last).to_contain_text("approved and done")
     assert await emails(desk, 2) == ["bob@example.org"]
@@ -111,7 +112,9 @@ async def test_a_key_decides_only_the_approval_that_is_showing(site):
     await keys.press("e")
     await detail.get_by_role("textbox", name="E-mail").fill("edited@example.org")
     await keys.press("Enter")
+    await button(detail, "Allow with changes").click()
     await expect(detail).to_contain_text("Allowed, and carried out.")
+    await expect(detail.locator("p.words").first).to_contain_text("edited@example.org")
     await keys.press("a")
     await expect(page.locator(".list-row")).to_have_count(1)
     assert await emails(desk, 2, 3, 5) == [untouched[0], "edited@example.org", untouched[2]]
@@ -139,7 +142,7 @@ async def test_complaints_unknown_writes_alerts_and_tasks_are_worked_off(site):
     await site.check_access(page)
     await page.reload()
     await button(page, "Send reply").click()
-    await expect(detail).to_contain_text("Sent by owner")
+    await expect(detail).to_contain_text("Posted in their conversation.")
     assert (await desk.thread())["messages"][-1]["content"] == "Sorry. Your next coffee is on us."
     await button(page, "Resolve").click()
     await expect(detail).to_contain_text("This complaint is resolved.")

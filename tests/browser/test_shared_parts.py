@@ -1,7 +1,7 @@
 """The modules that every page is built from, called in the browser."""
 
 MARKDOWN = {
-    "<b onclick=x>hi</b> &amp;": "<p>&lt;b onclick=x&gt;hi&lt;/b&gt; &amp;amp;</p>",
+    "<b onclick=x>hi</b> &amp;": "<p>&lt;b onclick=x&gt;hi&lt;/b&gt; &amp;</p>",
     "[x](javascript:alert(1)) [y](data:text/html,z) [z](/console)": (
         "<p>[x](javascript:alert(1)) [y](data:text/html,z) [z](/console)</p>"
     ),
@@ -15,6 +15,10 @@ MARKDOWN = {
     "Free:\n- a\n  - b\n\n3. c": (
         '<p>Free:</p><ul><li><p>a</p><ul><li><p>b</p></li></ul></li></ul><ol start="3"><li><p>c</p></li></ol>'
     ),
+    "- a\nShall I?": "<ul><li><p>a</p></li></ul><p>Shall I?</p>",
+    "**价格：**100元，**“大”**房": "<p><strong>价格：</strong>100元，<strong>“大”</strong>房</p>",
+    "https://a.example/#key=_a-b_": '<p><a href="https://a.example/#key=_a-b_">https://a.example/#key=_a-b_</a></p>',
+    ">" * 30 + "deep": "<p>" + "&gt;" * 30 + "deep</p>",
     "# T\n> q\n```\n<u>": "<h3>T</h3><blockquote><p>q</p></blockquote><pre><code>&lt;u&gt;</code></pre>",
     "a|b\n-|-\n1|2": (
         "<div><table><thead><tr><th>a</th><th>b</th></tr></thead>"
@@ -24,17 +28,17 @@ MARKDOWN = {
 RENDER = """async (texts) => {
     const {markdown} = await import("./assets/shared/markdown.js");
     const bare = (html) => html.replace(/ (title|target|rel|class|tabindex)="[^"]*"/g, "");
-    return texts.map((text) => bare(markdown(text).innerHTML));
+    const formatted = (node) => new Promise((done) => node.addEventListener("formatted", () => done(node)));
+    return (await Promise.all(texts.map(markdown).map(formatted))).map((node) => bare(node.innerHTML));
 }"""
 SHOW_FORM = """async ([schema, args]) => {
     const {schemaForm} = await import("./assets/shared/schema-form.js");
     window.form = schemaForm(schema, args, {fixed: ["customer_id"]});
     document.body.replaceChildren(form.element);
 }"""
-SHOW_CARD = """async (approval) => {
-    const {approvalCard} = await import("./assets/shared/approval-card.js");
-    const card = approvalCard(approval, {expanded: true});
-    return [...card.querySelectorAll("dt, dd")].map((each) => each.textContent);
+SHOW_VALUES = """async (args) => {
+    const {argumentList} = await import("./assets/shared/arguments.js");
+    return [...argumentList(args).querySelectorAll("dt, dd")].map((each) => each.textContent);
 }"""
 TIMES = """async () => {
     const time = await import("./assets/shared/time.js");
@@ -63,5 +67,5 @@ async def test_markdown_forms_and_times(site):
     await page.get_by_label("Account status").select_option(label="Disabled")
     assert await page.evaluate("form.changes()") == {"updates": {"account_status": "disabled"}}
 
-    clearing = approval | {"args": {"guests": None, "updates": {"email": None}}}
-    assert await page.evaluate(SHOW_CARD, clearing) == ["Guests", "—", "E-mail", "—"]
+    clearing = {"guests": None, "updates": {"email": None}}
+    assert await page.evaluate(SHOW_VALUES, clearing) == ["Guests", "—", "E-mail", "—"]

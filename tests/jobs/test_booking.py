@@ -75,16 +75,6 @@ async def test_a_room_taken_meanwhile_brings_another_proposal(desk):
     assert await desk.bookings() == ["room-1 01-05 09:00-10:00", "room-2 01-05 09:00-10:00"]
 
 
-async def test_an_edited_time_that_is_taken_is_kept_in_the_next_proposal(desk):
-    rival = desk.visitor()
-    await rival.approve(await rival.say("Book a room tomorrow from 2pm to 3pm"))
-    turn = await desk.say("Book a room tomorrow from 9 to 10")
-    await desk.approve(
-        await desk.edit(turn, start_time="2027-01-05 14:00:00", end_time="2027-01-05 15:00:00")
-    )
-    assert await desk.bookings() == ["room-1 01-05 14:00-15:00", "room-2 01-05 14:00-15:00"]
-
-
 async def test_only_what_is_missing_is_asked_and_the_booking_can_be_listed_and_cancelled(desk):
     assert "day and time" in (await desk.say("I need a room"))["reply"]
     asked = await desk.say("tomorrow at 2")

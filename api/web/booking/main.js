@@ -94,10 +94,12 @@ function cancelDialog({ room, start_time: start, end_time: end }) {
 }
 
 function showAs(news) {
-  return (changed) => {
-    if (!changed) return;
-    fill(main, details(changed));
-    toast(t(news));
+  return async (changed) => {
+    // The dialog may have been given up because someone else has changed the booking.
+    const latest = changed ?? (await link.booking().catch(() => null));
+    if (!latest) return;
+    fill(main, details(latest));
+    if (changed) toast(t(news));
     setTimeout(() => main.focus());
   };
 }

@@ -1,6 +1,6 @@
 // Picks another time, and one of the rooms that are free then.
 
-import { formatMoney, locationName } from "../shared/business.js";
+import { formatMoney, locationName, placeOf } from "../shared/business.js";
 import { formDialog } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
 import { field } from "../shared/fields.js";
@@ -75,6 +75,6 @@ export function moveDialog(booking) {
       h("p.hint", t("move.safe")),
     ],
     submitLabel: t("move.submit"),
-    submit: () => link.move({ ...times(), room_id: roomId }),
+    submit: () => link.move({ ...times(), room_id: roomId, last_seen: placeOf(booking) }),
   });
 }

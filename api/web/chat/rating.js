@@ -2,7 +2,7 @@
 
 import { formDialog } from "../shared/dialogs.js";
 import { h, uid } from "../shared/dom.js";
-import { field } from "../shared/fields.js";
+import { field, firstClick } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
 import { t } from "./words.js";
 
@@ -56,7 +56,7 @@ function starPicker(question, onPick, chosen = 0) {
     };
     return h(
       "button",
-      { ...properties, onclick: () => pick(count), onpointerleave: rest, onblur: rest },
+      { ...properties, onclick: firstClick(() => pick(count)), onpointerleave: rest, onblur: rest },
       icon("star"),
     );
   });

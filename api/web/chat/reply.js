@@ -40,11 +40,16 @@ export function reply(entry, stop) {
     fill(steps, !steps.hidden && stepList(entry.steps)).scrollIntoView({ block: "nearest" });
   }
 
+  function showText(text) {
+    if (drawn.text) bubble.firstChild.show(text);
+    else fill(bubble, markdown(text));
+  }
+
   function update() {
     if (drawn.version === entry.version) return;
     const text = withoutCitations(entry);
     if (!text) fill(bubble, working(entry.steps));
-    else if (text !== drawn.text) fill(bubble, markdown(text));
+    else if (text !== drawn.text) showText(text);
     if (entry.sources?.length && !sources.firstChild) fill(sources, sourceList(entry.sources));
     if (!steps.hidden) fill(steps, stepList(entry.steps));
     if (entry.isFinished && stopper) stopper.remove();

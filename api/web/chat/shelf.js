@@ -7,17 +7,15 @@ import { errorState, loadingState } from "../shared/states.js";
 import { api, token } from "./identity.js";
 import { t } from "./words.js";
 
-const PAGE = 20;
-
 /** `words` is the key of its `title` and `empty` strings; `row(item)` makes a row's content. */
-export function shelf({ path, words, signal, row }) {
+export function shelf({ path, limit, words, signal, row }) {
   const heading = h("h2", { id: uid(), tabindex: -1 }, t(`${words}.title`));
   const body = h("div", loadingState());
   let pages = 1;
   let latest = 0;
   let drawn = null;
 
-  const fetchPage = (after) => (token() ? api.get(path, { limit: PAGE, after }, { signal }) : { items: [] });
+  const fetchPage = (after) => (token() ? api.get(path, { limit, after }, { signal }) : { items: [] });
 
   async function load() {
     const attempt = ++latest;

@@ -15,7 +15,7 @@ import { t } from "./words.js";
 const wide = matchMedia("(min-width: 860px)");
 
 export function sidebar(chat, { signal, onOpened }) {
-  const threads = shelf({ path: "threads", words: "sidebar.threads", signal, row: threadRow });
+  const threads = shelf({ path: "threads", limit: 20, words: "sidebar.threads", signal, row: threadRow });
   const memories = shelf({ path: "memories", words: "sidebar.memories", signal, row: memoryRow });
   const close = button(t("close"), {
     icon: "close",

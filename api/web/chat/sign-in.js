@@ -6,7 +6,7 @@ import { h } from "../shared/dom.js";
 import { pause } from "../shared/event-stream.js";
 import { button, field } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
-import { reworded } from "../shared/problem.js";
+import { Problem, reworded } from "../shared/problem.js";
 import { session } from "../shared/storage.js";
 import { language } from "../shared/strings.js";
 import { toast, toastError } from "../shared/toasts.js";
@@ -53,28 +53,28 @@ export async function redeemLink() {
 
 async function askForLink(chat) {
   const email = h("input", { type: "email", required: true, autocomplete: "email", maxlength: 254 });
-  const sentTo = await formDialog({
+  const asked = await formDialog({
     title: t("account.sign_in"),
     body: [h("p.muted", t("account.why")), field(t("arguments.email"), email)],
     submitLabel: t("account.send_link"),
     async submit() {
       await ensureToken();
-      await api.post("sign-in", { email: email.value, language, thread_id: chat.threadId }).catch(explain);
-      return email.value;
+      const wanted = { email: email.value, language, thread_id: chat.threadId };
+      const { mail } = await api.post("sign-in", wanted).catch(explain);
+      if (mail === "failed") throw reworded(new Problem(409, { code: "mail_failed" }), t);
+      return { email: email.value, mail };
     },
   });
-  if (sentTo) awaitLink(sentTo);
+  if (asked) awaitLink(asked);
 }
 
 /** A link opens outside the widget, or in the mail app's own browser, so it can be pasted here too. */
-function awaitLink(email) {
+function awaitLink({ email, mail }) {
+  const news = mail !== "done" ? "unsent" : isWidget ? "sent_to_widget" : "sent";
   const link = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
   formDialog({
-    title: t("account.sent_title"),
-    body: [
-      h("p", t(isWidget ? "account.sent_to_widget" : "account.sent", { email })),
-      field(t("account.paste"), link),
-    ],
+    title: t(mail === "done" ? "account.sent_title" : "account.unsent_title"),
+    body: [h("p", t(`account.${news}`, { email })), field(t("account.paste"), link)],
     submitLabel: t("account.sign_in"),
     submit: () => redeem(link.value.trim().split("sign-in=").at(-1)),
   });

@@ -1,5 +1,6 @@
 // What the desk did in a turn, in plain words.
 
+import { argumentList } from "../shared/arguments.js";
 import { h } from "../shared/dom.js";
 import { badge } from "../shared/fields.js";
 import { t } from "./words.js";
@@ -13,7 +14,7 @@ export function describeStep({ kind, data }) {
   if (kind === "step")
     return t.has(`steps.nodes.${data.node}`) ? { label: t(`steps.nodes.${data.node}`) } : null;
   const key = `steps.tools.${data.server}.${data.tool}`;
-  return { label: t.has(key) ? t(key) : t("steps.use", { tool: data.tool }), call: data };
+  return { label: data.title ?? t(t.has(key) ? key : "steps.use"), call: data };
 }
 
 export function stepList(steps) {
@@ -24,12 +25,11 @@ export function stepList(steps) {
   );
 }
 
-function toolCall(label, { server, tool, args, status, result }) {
+function toolCall(label, { args, status, title, labels }) {
   const outcome = status && badge(t(`steps.status.${status}`), TONES[status]);
-  const json = (value) => h("pre", { tabindex: 0 }, JSON.stringify(value, null, 2));
-  return h(
-    "details.fold",
-    h("summary", label, outcome),
-    h("div.call", h("code", `${server}.${tool}`), json(args), result && [t("steps.result"), json(result)]),
-  );
+  // The desk's own tools also take arguments that mean nothing to the person, and those have no label.
+  const shown = Object.entries(args).filter(([name]) => title || t.has(`arguments.${name}`));
+  if (!shown.length) return [label, " ", outcome];
+  const values = argumentList(Object.fromEntries(shown), { title, labels });
+  return h("details.fold", h("summary", label, outcome), values);
 }

@@ -1,7 +1,7 @@
 // The scrolling part of the chat. Nodes are kept between draws, so focus, selections and open forms stay.
 
 import { approvalCard } from "../shared/approval-card.js";
-import { arrange, h } from "../shared/dom.js";
+import { arrange, fill, h } from "../shared/dom.js";
 import { button } from "../shared/fields.js";
 import { errorState, loadingState } from "../shared/states.js";
 import { wallTime } from "../shared/time.js";
@@ -17,7 +17,7 @@ const NEAR_END_PX = 60;
 export function transcript(chat, { say, onFocusLost }) {
   // Tokens would be read out one by one, so whole replies are announced elsewhere.
   const list = h("div.messages", { role: "log", "aria-live": "off", "aria-label": t("messages") });
-  const scroller = h("div.scroller", { tabindex: 0, onscroll }, list);
+  const scroller = h("div.scroller", { tabindex: 0, onscroll, onclick }, list);
   const latest = button(t("to_latest"), {
     icon: "down",
     iconOnly: true,
@@ -38,6 +38,11 @@ export function transcript(chat, { say, onFocusLost }) {
     latest.hidden = followsEnd;
   }
 
+  /** What the person unfolds grows below the place that they are reading. */
+  function onclick({ target }) {
+    if (target.closest("summary, .steps-toggle")) followsEnd = false;
+  }
+
   function followEnd() {
     followsEnd = true;
     latest.hidden = true;
@@ -46,6 +51,8 @@ export function transcript(chat, { say, onFocusLost }) {
 
   function draw() {
     if (shownThread !== chat.threadId) followsEnd = true;
+    // A card that holds a draft must not follow the person into another conversation.
+    if (shownThread && shownThread !== chat.threadId) fill(list);
     shownThread = chat.threadId;
     const hadFocus = list.contains(document.activeElement);
     nodes = new Map(rowsOf(chat, say).map(([key, make]) => [key, nodes.get(key) ?? make()]));
@@ -55,7 +62,10 @@ export function transcript(chat, { say, onFocusLost }) {
     if (followsEnd) followEnd();
   }
 
-  new ResizeObserver(() => followsEnd && followEnd()).observe(scroller);
+  // Cards and formatted text come after their rows do.
+  const sizes = new ResizeObserver(() => followsEnd && followEnd());
+  sizes.observe(scroller);
+  sizes.observe(list);
   return { element: h("div.transcript", scroller, latest), draw, followEnd };
 }
 
@@ -102,7 +112,7 @@ function card(approval, chat) {
   return approvalCard(approval, {
     canDecide: approval.approver === "requester",
     decide: (decision) => chat.decide(approval, decision),
-    details: () => detailsOf(approval),
+    api,
   });
 }
 

@@ -2,6 +2,7 @@
 
 import { business } from "../shared/business.js";
 import { h } from "../shared/dom.js";
+import { firstClick } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
 import { language } from "../shared/strings.js";
 import { visitRating } from "./rating.js";
@@ -17,7 +18,12 @@ export function welcome(say) {
   ].filter(Boolean);
   const opener = ([picture, name]) => {
     const words = t(`welcome.openers.${name}`);
-    return h("button.opener", { type: "button", onclick: () => say(words) }, icon(picture), words);
+    return h(
+      "button.opener",
+      { type: "button", onclick: firstClick(() => say(words)) },
+      icon(picture),
+      words,
+    );
   };
   return h(
     "div.welcome",

@@ -1,12 +1,12 @@
-// An approval in plain words, with Allow, Deny and Edit.
+// An approval in plain words, with Allow, Deny and Edit. Nothing can be allowed before it is on the screen.
 
-import { flatten, labelOf, showValue } from "./arguments.js";
-import { loadBusiness } from "./business.js";
+import { argumentList } from "./arguments.js";
+import { formatMoney, loadBusiness } from "./business.js";
 import { fill, h, uid } from "./dom.js";
-import { button, facts, field, whileBusy } from "./fields.js";
+import { button, field, firstClick, whileBusy } from "./fields.js";
 import { icon } from "./icons.js";
 import { schemaForm } from "./schema-form.js";
-import { notice } from "./states.js";
+import { load, notice } from "./states.js";
 import { t } from "./strings.js";
 import { timeLeft } from "./time.js";
 import { messageOf } from "./toasts.js";
@@ -14,105 +14,146 @@ import { messageOf } from "./toasts.js";
 const TICK_MS = 20_000;
 
 /**
- * `decide({decision, args, reason})` sends a decision. `details()` fetches `input_schema`, `fixed` and `before`.
- * The element has `allow()`, `deny()` and `edit()`, for keyboard shortcuts.
+ * `decide({decision, args, reason})` sends a decision. `ready` resolves once the card has loaded. For keyboard
+ * shortcuts, it has `allow()`, `deny()` and `edit()`, which are good only while `isShowing()`.
  */
-export function approvalCard(approval, { canDecide = true, decide, details, expanded, askReason } = {}) {
-  const summary = h("p.approval-summary", { id: uid() }, approval.summary);
-  const listed = h("div.approval-facts", argumentList(approval.args));
-  const [controls, trouble] = [h("div.approval-controls"), h("div.trouble")];
+export function approvalCard(approval, { api, canDecide = true, decide, isStaff }) {
+  const path = `threads/${approval.thread_id}/approvals/${approval.id}`;
+  const heading = h("strong.grow", { id: uid() }, t(canDecide ? "approval.asking" : "approval.waiting"));
+  const [body, trouble] = [h("div.approval-body"), h("div.trouble")];
   const card = h(
     "div.approval",
-    { class: !canDecide && "waiting", role: "group", "aria-labelledby": summary.id },
-    h(
-      "div.approval-head",
-      icon(canDecide ? "bell" : "clock"),
-      h("strong.grow", t(canDecide ? "approval.asking" : "approval.waiting")),
-      countdown(approval.expires_at),
-    ),
-    summary,
-    expanded ? listed : h("details.fold", h("summary", t("approval.details")), listed),
-    canDecide ? controls : h("p.muted.small-text", t("approval.waiting_note")),
+    { class: !canDecide && "waiting", role: "group", tabindex: -1, "aria-labelledby": heading.id },
+    h("div.approval-head", icon(canDecide ? "bell" : "clock"), heading, countdown(approval.expires_at)),
+    body,
     trouble,
   );
+  let details = null;
+  /** "proposal", "form" (which holds what the person typed), "deciding" or "lapsed". */
+  let state = "proposal";
 
   /** One thing at a time, so that Allow and Deny cannot race. */
   const attempt = (work) =>
     whileBusy(card, async () => {
+      if (state === "lapsed") return;
       fill(trouble);
       await work().catch((error) => fill(trouble, notice(messageOf(error), "bad")));
     });
-  const send = (decision) => attempt(async () => decide(decision));
+
+  const send = (decision) =>
+    attempt(async () => {
+      const before = state;
+      state = "deciding";
+      await decide(decision).catch((error) => {
+        state = before;
+        throw error;
+      });
+    });
 
   const allow = () => send({ decision: "approve" });
 
   function deny() {
-    if (!askReason) return send({ decision: "reject" });
+    if (!isStaff) return send({ decision: "reject" });
     const reason = h("input", { maxlength: 1000 });
-    const decision = () => ({ decision: "reject", reason: reason.value.trim() || undefined });
-    showForm(field(t("approval.reason"), reason), t("approval.deny"), "danger", decision);
+    const submit = () => send({ decision: "reject", reason: reason.value.trim() || undefined });
+    showForm([proposed(), field(t("approval.reason"), reason)], t("approval.deny"), "danger", submit);
   }
 
   function edit() {
     return attempt(async () => {
       // The rooms to choose from may have changed since the page was opened.
-      const [{ input_schema: schema, fixed }] = await Promise.all([details(), loadBusiness()]);
-      const { element, changes } = schemaForm(schema ?? {}, approval.args, { fixed });
-      const decision = () =>
-        Object.keys(changes()).length ? { decision: "edit", args: changes() } : { decision: "approve" };
-      showForm(element, t("approval.allow_edited"), "primary", decision);
+      await loadBusiness();
+      const { input_schema: schema, fixed, labels } = details;
+      const { element, changes } = schemaForm(schema ?? {}, approval.args, { fixed, labels, isStaff });
+      const editing = () => showForm(element, t("approval.review"), "primary", submit);
+      const submit = () => attempt(() => review(changes(), editing));
+      editing();
     });
   }
 
-  function showButtons() {
-    const buttons = [
-      button(t("approval.allow"), { icon: "check", kind: "primary", onclick: allow }),
-      button(t("approval.deny"), { onclick: deny }),
-      details && button(t("edit"), { icon: "edit", kind: "quiet", onclick: edit }),
-    ];
-    return fill(controls, h("div.row.wrap", buttons));
+  /** What the edit would really do and cost is shown before it can be allowed. */
+  async function review(args, editAgain) {
+    if (!Object.keys(args).length) return showProposal();
+    const edited = await api.post(`${path}/rehearse`, { args });
+    const onclick = firstClick(() => send({ decision: "edit", args }));
+    fill(
+      body,
+      h("p.approval-summary", edited.title),
+      argumentList(edited.args, { ...details, before: details.before ?? approval.args }),
+      edited.price > 0 && h("p.approval-summary", t("approval.price", { price: formatMoney(edited.price) })),
+      h(
+        "div.row.wrap",
+        button(t("approval.allow_edited"), { icon: "check", kind: "primary", onclick }),
+        button(t("edit"), { icon: "edit", onclick: editAgain }),
+        button(t("cancel"), { kind: "quiet", onclick: showProposal }),
+      ),
+    );
+    // Not on the button, where the Enter that asked for this could also press it.
+    card.focus();
   }
 
-  function showForm(fields, label, kind, decision) {
+  function proposed() {
+    const listed = argumentList(approval.args, details);
+    return [
+      h("p.approval-summary", details.title ?? approval.summary),
+      isStaff || details.title ? listed : h("details.fold", h("summary", t("approval.details")), listed),
+    ];
+  }
+
+  function proposal() {
+    const buttons = [
+      button(t("approval.allow"), { icon: "check", kind: "primary", onclick: firstClick(allow) }),
+      button(t("approval.deny"), { onclick: firstClick(deny) }),
+      button(t("edit"), { icon: "edit", kind: "quiet", onclick: edit }),
+    ];
+    const waits = h("p.muted.small-text", t("approval.waiting_note"));
+    return [proposed(), canDecide ? h("div.row.wrap", buttons) : waits];
+  }
+
+  function showProposal() {
+    if (state === "lapsed") return card.remove();
+    state = "proposal";
+    fill(trouble);
+    fill(body, proposal());
+    card.focus();
+  }
+
+  function showForm(fields, label, kind, submit) {
     function back(event) {
       event.preventDefault();
       event.stopPropagation();
-      fill(trouble);
-      showButtons().querySelector("button").focus();
+      showProposal();
     }
     function onsubmit(event) {
       event.preventDefault();
-      send(decision());
+      submit();
     }
     const onkeydown = (event) => event.key === "Escape" && !event.isComposing && back(event);
     const buttons = [
       button(label, { kind, type: "submit" }),
       button(t("cancel"), { kind: "quiet", onclick: back }),
     ];
-    fill(controls, h("form.stack", { onsubmit, onkeydown }, fields, h("div.row.wrap", buttons)));
-    controls.querySelector("input:not([readonly]), select, textarea, button").focus();
-    controls.scrollIntoView({ block: "nearest" });
+    if (state !== "lapsed") state = "form";
+    fill(body, h("form.stack", { onsubmit, onkeydown }, fields, h("div.row.wrap", buttons)));
+    body.querySelector("input:not([readonly]), select, textarea, button").focus();
+    body.scrollIntoView({ block: "nearest" });
   }
 
-  showButtons();
-  // Without the record as it stands, the proposed values alone still say what would happen.
-  if (expanded)
-    details?.().then(
-      ({ before }) => fill(listed, argumentList(approval.args, before)),
-      () => {},
-    );
-  return Object.assign(card, { allow, deny, edit });
-}
+  /** It no longer waits. Whatever was typed into it stays until the person cancels. */
+  function holdsDraft() {
+    if (state === "form") {
+      state = "lapsed";
+      fill(trouble, notice(t("approval.lapsed"), "warn"));
+    }
+    return state === "lapsed";
+  }
 
-function argumentList(args, before) {
-  const rows = flatten(args).map(([name, value]) => {
-    // Only the tool knows whether null clears a field or leaves it alone.
-    const isComparable = value !== null && Object.hasOwn(before ?? {}, name);
-    const isChanged = isComparable && JSON.stringify(before[name]) !== JSON.stringify(value);
-    const was = isChanged && [h("del", showValue(name, before[name])), " → "];
-    return [labelOf(name), [was, h(isChanged ? "ins" : "span", showValue(name, value))]];
+  const ready = load(body, async () => {
+    details = await api.get(path);
+    return proposal();
   });
-  return rows.length ? facts(rows) : h("p.muted.small-text", t("approval.no_details"));
+  const isShowing = () => details !== null && state === "proposal";
+  return Object.assign(card, { allow, deny, edit, ready, holdsDraft, isShowing, proposed });
 }
 
 function countdown(expiresAt) {

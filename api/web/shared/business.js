@@ -25,6 +25,11 @@ export function roomName(id) {
   return nameIn(business.rooms, id);
 }
 
+/** Sent as `last_seen`, so that a change made from a stale page is refused. */
+export function placeOf({ room_id, start_time, end_time }) {
+  return { room_id, start_time, end_time };
+}
+
 export function formatMoney(amount) {
   const digits = Number.isInteger(Number(amount)) ? 0 : 2;
   return (

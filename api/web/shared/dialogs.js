@@ -40,13 +40,14 @@ export function formDialog({
   cancelLabel = t("cancel"),
   danger,
   wide,
+  startsOnCancel,
   submit,
 }) {
   return new Promise((resolve) => {
     const trouble = h("div.trouble");
     const form = h("form.stack", { id: uid(), onsubmit }, [body], trouble);
     const go = button(submitLabel, { kind: danger ? "danger" : "primary", type: "submit", form: form.id });
-    const cancel = button(cancelLabel, { onclick: () => dialog.close() });
+    const cancel = button(cancelLabel, { autofocus: startsOnCancel, onclick: () => dialog.close() });
     const dialog = openDialog({ title, body: form, actions: [cancel, go], wide });
     let submitting;
     dialog.addEventListener("close", () => resolve(submitting));

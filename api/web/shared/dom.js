@@ -23,10 +23,14 @@ export function fill(node, ...children) {
   return node;
 }
 
-/** As `fill`, but a node that is already in its place is not touched, so it keeps its focus and selection. */
+/**
+ * As `fill`, but a node that is already in its place is not touched, so it keeps its focus and selection.
+ * One that is no longer wanted stays, at the end, for as long as its `holdsDraft()` says so.
+ */
 export function arrange(container, nodes) {
   const wanted = new Set(nodes);
-  for (const child of [...container.children]) if (!wanted.has(child)) child.remove();
+  for (const child of [...container.children])
+    if (!wanted.has(child) && !child.holdsDraft?.()) child.remove();
   nodes.forEach((node, place) => {
     if (container.children[place] !== node) container.insertBefore(node, container.children[place] ?? null);
   });

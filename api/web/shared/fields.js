@@ -27,6 +27,11 @@ export function iconButton(label, icon, onclick) {
   return button(label, { icon, iconOnly: true, kind: "quiet", small: true, onclick });
 }
 
+/** Ignores the second click of a double click, which may land on whatever has taken the first one's place. */
+export function firstClick(onclick) {
+  return (event) => (event.detail > 1 ? undefined : onclick(event));
+}
+
 /** Not `disabled`, which would drop the keyboard's focus. */
 export async function whileBusy(node, work) {
   if (node.hasAttribute("aria-busy")) return;

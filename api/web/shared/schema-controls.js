@@ -9,6 +9,10 @@ import { t } from "./strings.js";
 const WALL_TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?$/;
 const INPUT_TYPES = { date: "date", email: "email", phone: "tel", uri: "url" };
 
+export function hasPlainControl({ type, enum: options }) {
+  return Boolean(options) || ["boolean", "integer", "number", "string"].includes(type);
+}
+
 export function controlFor(name, schema, value, required) {
   const options = schema.enum ?? (schema.type === "boolean" ? [true, false] : knownIds(name, value));
   if (options) return choice(name, options, value, required);

@@ -1,9 +1,9 @@
 // The fields of a form, made from a tool's JSON schema.
 
-import { labelOf, showValue } from "./arguments.js";
+import { labelOf, showValue, titleAt, valueOf } from "./arguments.js";
 import { h } from "./dom.js";
-import { field } from "./fields.js";
-import { controlFor } from "./schema-controls.js";
+import { facts, field } from "./fields.js";
+import { controlFor, hasPlainControl } from "./schema-controls.js";
 import { t } from "./strings.js";
 
 const DEEPEST = 4;
@@ -11,10 +11,15 @@ const DEEPEST = 4;
 /**
  * `element` goes inside a form. `changes()` is what differs from `given`, by top-level name, with null for
  * what was cleared. `fixed` names are shown, and cannot be changed. Empty optional fields are folded away.
+ * A value that could be edited only as JSON can be edited only by staff.
  */
-export function schemaForm(schema, given = {}, { fixed = [] } = {}) {
+export function schemaForm(schema, given = {}, { fixed = [], labels = {}, isStaff } = {}) {
   const hidden = fixed.filter((name) => (given[name] ?? null) === null);
-  const { parts, read } = group(schema, schema, given, { fixed, hidden, depth: 0, isNeeded: true });
+  const { parts, read } = group({ root: schema, labels, isStaff }, schema, given, {
+    fixed,
+    hidden,
+    isNeeded: true,
+  });
   function changes() {
     const now = read();
     const differs = (name) => JSON.stringify(now[name] ?? null) !== JSON.stringify(given[name] ?? null);
@@ -28,7 +33,7 @@ export function schemaForm(schema, given = {}, { fixed = [] } = {}) {
       shown.map(({ node }) => node),
       more,
     );
-  const spare = parts.filter(isSpare);
+  const spare = parts.filter((part) => part.node && isSpare(part));
   const fold = spare.length > 0 && h("details.fold", h("summary", t("form.more")), grid(spare));
   // The browser cannot point at a field that is folded away.
   if (fold) fold.addEventListener("invalid", () => (fold.open = true), { capture: true });
@@ -41,16 +46,18 @@ export function schemaForm(schema, given = {}, { fixed = [] } = {}) {
   };
 }
 
-function group(root, schema, given, { fixed = [], hidden = [], depth, isNeeded }) {
+function group(form, schema, given, { fixed = [], hidden = [], path = [], isNeeded }) {
   const parts = Object.entries(schema.properties ?? {})
     .filter(([name]) => !hidden.includes(name))
     .map(([name, declared]) => {
-      const own = resolved(root, declared);
+      const own = resolved(form.root, declared);
       const value = Object.hasOwn(given, name) ? (given[name] ?? undefined) : undefined;
       const required = Boolean(isNeeded && schema.required?.includes(name) && !own.nullable);
-      if (fixed.includes(name)) return { name, ...fixedPart(name, own, value) };
-      const make = own.properties && depth < DEEPEST ? nestedPart : plainPart;
-      return { name, ...make(name, own, value, required, root, depth) };
+      const label = labelOf(name, titleAt(form.labels, [...path, name].join(".")));
+      const part = { form, name, label, schema: own, value, required, path: [...path, name] };
+      if (fixed.includes(name)) return { name, ...fixedPart(part) };
+      if (own.properties && path.length < DEEPEST) return { name, ...nestedPart(part) };
+      return { name, ...(form.isStaff || hasPlainControl(own) ? plainPart(part) : fixedPart(part)) };
     });
   function read() {
     const values = { ...given };
@@ -64,17 +71,20 @@ function group(root, schema, given, { fixed = [], hidden = [], depth, isNeeded }
   return { parts, read };
 }
 
-function fixedPart(name, schema, value) {
-  const node = field(labelOf(name, schema), h("input", { readonly: true, value: showValue(name, value) }));
+function fixedPart({ form, name, label, value, path }) {
+  const node =
+    typeof value === "object"
+      ? facts([[label, valueOf(name, value, form.labels, `${path.join(".")}.`)]])
+      : value !== undefined && field(label, h("input", { readonly: true, value: showValue(name, value) }));
   return { node, read: () => value };
 }
 
-function nestedPart(name, schema, value, required, root, depth) {
-  const { parts, read } = group(root, schema, value ?? {}, { depth: depth + 1, isNeeded: required });
+function nestedPart({ form, label, schema, value, required, path }) {
+  const { parts, read } = group(form, schema, value ?? {}, { path, isNeeded: required });
   return {
     node: h(
       "fieldset",
-      h("legend", labelOf(name, schema)),
+      h("legend", label),
       h(
         "div.form-grid",
         parts.map(({ node }) => node),
@@ -84,13 +94,13 @@ function nestedPart(name, schema, value, required, root, depth) {
   };
 }
 
-function plainPart(name, schema, value, required) {
+function plainPart({ name, label, schema, value, required }) {
   const { control, read } = controlFor(name, schema, value, required);
   const hint = t.has(`arguments.${name}`) ? null : schema.description;
   // A control may round what it is given, so one that was not touched answers with the original.
   const untouched = control.value;
   return {
-    node: field(labelOf(name, schema), control, { hint }),
+    node: field(label, control, { hint }),
     read: () => (control.value === untouched ? value : read()),
   };
 }
@@ -104,7 +114,7 @@ function resolved(root, schema, hops = 0) {
       .split("/")
       .slice(1)
       .reduce((within, name) => within?.[name], root);
-    return { ...resolved(root, target ?? {}, hops + 1), title: undefined, ...own };
+    return { ...resolved(root, target ?? {}, hops + 1), ...own };
   }
   const kinds =
     anyOf ?? oneOf ?? allOf ?? (Array.isArray(own.type) ? own.type.map((type) => ({ type })) : null);

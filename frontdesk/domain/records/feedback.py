@@ -52,6 +52,9 @@ class FollowUp(Feedback):
     plan: Plan
     draft: str
     thread_id: str | None
+    in_thread: Literal["waiting", "done", "deleted"] | None = Field(
+        None, description="Whether the reply is in their thread; or that the thread is gone."
+    )
     email: str | None = Field(description="Where the reply is mailed to.")
     mail: Literal["waiting", "done", "failed"] | None
     mail_problem: str | None

@@ -46,6 +46,14 @@ class Booking(BaseModel):
     """Whether a private link opens it."""
 
 
+class Placement(BaseModel):
+    """Where and when a booking is."""
+
+    room_id: str
+    start_time: str
+    end_time: str
+
+
 class NewBooking(Booking):
     link_key: str | None = None
     """Opens the booking's private link, if it is on no account. Given only now."""

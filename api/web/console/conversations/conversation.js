@@ -3,7 +3,7 @@
 import { approvalCard } from "../../shared/approval-card.js";
 import { locationName } from "../../shared/business.js";
 import { fill, h } from "../../shared/dom.js";
-import { button } from "../../shared/fields.js";
+import { button, firstClick } from "../../shared/fields.js";
 import { emptyState, load } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { holdClicks } from "../clicks.js";
@@ -37,8 +37,18 @@ export async function showConversation(pane, threadId, { back, signal }) {
   const reply = composer(threadId, () => refresh().then(toTheEnd));
   const traceButton = button(t("trace.title"), { icon: "pulse", small: true, "aria-pressed": "false" });
   const toTheEnd = () => (talkBody.scrollTop = talkBody.scrollHeight);
-  const gone = () => fill(pane, emptyState({ icon: "chat", title: t("gone"), action: backLink(back) }));
+  const goneState = () => emptyState({ icon: "chat", title: t("gone"), action: backLink(back) });
   let thread;
+
+  /** The reply box stays, with whatever is being typed into it. */
+  function onGone() {
+    for (const part of [title, note, actions, traceBody]) fill(part);
+    fill(talkBody, goneState());
+  }
+
+  talkBody.addEventListener("formatted", ({ detail: grown }) => {
+    if (distanceToEnd(talkBody) - grown < NEAR_THE_END) toTheEnd();
+  });
 
   function onThread(latest) {
     const [before, wasAtTheEnd] = [thread, distanceToEnd(talkBody) < NEAR_THE_END];
@@ -62,13 +72,12 @@ export async function showConversation(pane, threadId, { back, signal }) {
   }
 
   function handoverButtons() {
-    const act = (route) => async (event) => {
-      // The second click of a double click would land on the opposite button.
-      if (event.detail > 1) return;
-      await post(`${path}/${route}`);
-      await refresh();
-      reply.focus();
-    };
+    const act = (route) =>
+      firstClick(async () => {
+        await post(`${path}/${route}`);
+        await refresh();
+        reply.focus();
+      });
     return [
       thread.taken_by && button(t("hand_back"), { icon: "spark", small: true, onclick: act("hand-back") }),
       thread.taken_by !== me.id &&
@@ -78,16 +87,14 @@ export async function showConversation(pane, threadId, { back, signal }) {
 
   function pending(approval) {
     const card = approvalCard(approval, {
-      askReason: true,
-      expanded: true,
-      details: () => api.get(`${path}/approvals/${approval.id}`),
+      api,
+      isStaff: true,
       decide: (decision) => post(`${path}/resume`, { approval_id: approval.id, ...decision, stream: false }),
     });
-    return h(
-      "div.stack",
-      approval.approver === "requester" && h("p.talk-note", t("theirs_to_confirm")),
-      card,
-    );
+    const wasAtTheEnd = distanceToEnd(talkBody) < NEAR_THE_END;
+    card.ready.then(() => wasAtTheEnd && toTheEnd());
+    if (approval.approver === "requester") card.append(h("p.talk-note", t("theirs_to_confirm")));
+    return card;
   }
 
   traceButton.addEventListener("click", () => {
@@ -98,9 +105,9 @@ export async function showConversation(pane, threadId, { back, signal }) {
 
   let refresh;
   try {
-    refresh = await followThread(threadId, { signal, onThread, onGone: gone });
+    refresh = await followThread(threadId, { signal, onThread, onGone });
   } catch (error) {
-    if (error.status === 404) return void gone();
+    if (error.status === 404) return void fill(pane, goneState());
     throw error;
   }
   if (signal.aborted) return;

@@ -77,7 +77,10 @@ export function assignTicket({ ticket_id, assignee }, colleagues) {
       field(t("fields.assignee"), name, { hint: t("ticket.assign_hint") }),
       h("datalist", { id: "colleagues" }, options),
     ],
-    submit: () => writeTool("customers", "assign_ticket", { ticket_id, assignee: name.value.trim() || null }),
+    // Saved untouched, it must not undo what a colleague has done meanwhile.
+    submit: () =>
+      name.value !== (assignee ?? "") &&
+      writeTool("customers", "assign_ticket", { ticket_id, assignee: name.value.trim() || null }),
   });
 }
 

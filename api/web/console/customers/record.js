@@ -7,7 +7,6 @@ import { oneAtATime } from "../lists.js";
 import { onChange } from "../live.js";
 
 const t = await loadStrings("console/strings/customers");
-const FOCUSABLE = "a, button, select, textarea";
 
 /** `read()` resolves to the record, or to nothing. `draw(record, refresh)` is called when it has changed. */
 export async function showRecord(pane, { read, draw, back, signal }) {
@@ -19,14 +18,20 @@ export async function showRecord(pane, { read, draw, back, signal }) {
     if (JSON.stringify(record) === drawn) return;
     drawn = JSON.stringify(record);
     const focused = pane.contains(document.activeElement) && document.activeElement;
-    const index = [...pane.querySelectorAll(FOCUSABLE)].indexOf(focused);
     const scrolled = pane.querySelector(".detail-body")?.scrollTop;
     const action = h("a.button", { href: back }, t("back"));
-    fill(pane, record ? draw(record, refresh) : emptyState({ icon: "search", title: t("missing"), action }));
+    const drafts = [...pane.querySelectorAll("textarea")].filter((box) => box.value);
+    const missing = () => [emptyState({ icon: "search", title: t("missing"), action }), drafts];
+    fill(pane, record ? draw(record, refresh) : missing());
     pane.querySelector(".detail-body")?.scrollTo(0, scrolled);
-    if (focused) (focused.isConnected ? focused : (pane.querySelectorAll(FOCUSABLE)[index] ?? pane)).focus();
+    if (focused) (focused.isConnected ? focused : (twinOf(focused, pane) ?? pane)).focus();
   });
   await refresh();
   // The banner tells of a lost connection, and its return reads the record again.
   onChange(["records"], () => refresh().catch(() => {}), signal);
+}
+
+/** By its words and not its place, where Reopen may now stand for Close. */
+function twinOf({ tagName, textContent }, pane) {
+  return [...pane.querySelectorAll(tagName)].find((each) => each.textContent === textContent);
 }

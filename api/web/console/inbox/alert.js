@@ -34,15 +34,17 @@ export const alert = {
     at: item.created_at,
     tags: [item.problem && badge(t("alert.undelivered"), "bad")],
   }),
-  groupAction: (refresh) =>
-    button(t("alert.dismiss_all"), { kind: "quiet", small: true, onclick: () => dismissAll(refresh) }),
+  groupAction: (queue) =>
+    button(t("alert.dismiss_all"), { kind: "quiet", small: true, onclick: () => dismissAll(queue) }),
   show,
 };
 
-async function dismissAll(refresh) {
+async function dismissAll({ items, refresh }) {
+  // Taken before the question, so that an alert which comes meanwhile stays.
+  const seen = { up_to: Math.max(...items.map(({ id }) => id)) };
   const words = { title: t("alert.dismiss_all"), text: t("alert.dismiss_all_text") };
   if (!(await confirmDialog({ ...words, confirmLabel: t("alert.dismiss_all") }))) return;
-  await post("alerts/dismiss");
+  await post("alerts/dismiss", seen);
   await refresh();
 }
 
@@ -56,6 +58,7 @@ function show({ pane, item, back, settled, refresh }) {
       refresh();
     },
   });
+  const delivery = h("div", deliveryOf(item));
   const subject = item.link?.startsWith("#/") && h("a.button.primary", { href: item.link }, t("alert.open"));
   fill(
     pane,
@@ -67,11 +70,17 @@ function show({ pane, item, back, settled, refresh }) {
     h(
       "div.detail-body",
       h("div.card.stack", h("p.words", item.text), h("div.row.wrap", subject, dismiss)),
-      item.problem
-        ? notice(t("alert.problem", item), "warn")
-        : h("p.muted.small-text", t(`alert.delivery.${item.delivery}`)),
+      delivery,
       keyHints("finish"),
     ),
   );
-  return { keys: { finish: () => dismiss.click() }, update: (latest) => latest || settled() };
+  return {
+    keys: { finish: () => dismiss.click() },
+    update: (latest) => (latest ? fill(delivery, deliveryOf(latest)) : settled()),
+  };
+}
+
+function deliveryOf(item) {
+  if (item.problem) return notice(t("alert.problem", item), "warn");
+  return h("p.muted.small-text", t(`alert.delivery.${item.delivery}`));
 }

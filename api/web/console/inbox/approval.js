@@ -1,7 +1,8 @@
 // An approval that waits for staff, with the conversation that led to it.
 
 import { approvalCard } from "../../shared/approval-card.js";
-import { fill, h } from "../../shared/dom.js";
+import { formDialog } from "../../shared/dialogs.js";
+import { arrange, fill, h } from "../../shared/dom.js";
 import { errorState, loadingState, notice } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { followThread, threadPath } from "../conversations/following.js";
@@ -36,15 +37,13 @@ async function show({ pane, signal, item, back, settled, refresh }) {
   if (!item) return settled();
   const path = threadPath(item.thread_id);
   const read = () => api.get(`${path}/approvals/${item.id}`, undefined, { signal });
-  // Read first, so that no key can decide what is not yet on the screen.
-  const details = await read();
   const [decision, hints] = [h("div.stack", { "aria-live": "polite" }), h("div")];
   let state = "pending";
 
-  function end(text, tone, ...more) {
+  function end(summary, text, tone) {
     state = "ended";
-    if (decision.contains(document.activeElement)) pane.focus();
-    fill(decision, h("div.card.stack", h("p.words", item.summary), notice(text, tone), more));
+    if (decision.contains(document.activeElement) && !card.holdsDraft()) pane.focus();
+    arrange(decision, [h("div.card.stack", h("p.words", summary), notice(text, tone))]);
     fill(hints, keyHints());
   }
 
@@ -52,7 +51,9 @@ async function show({ pane, signal, item, back, settled, refresh }) {
     state = "deciding";
     try {
       const turn = await post(`${path}/resume`, { approval_id: item.id, ...choice, stream: false });
-      end(...outcomeOf(choice, turn, item));
+      // An edit gives the approval another summary.
+      const { summary } = choice.args ? await read().catch(() => ({})) : item;
+      end(summary, ...outcomeOf(choice, turn, item));
     } catch (error) {
       state = "pending";
       if (error.status !== 409 && error.status !== 404) throw error;
@@ -64,12 +65,15 @@ async function show({ pane, signal, item, back, settled, refresh }) {
 
   async function endedElsewhere() {
     if (state !== "pending") return;
-    const { status } = await read().catch((error) => ({ status: error.status === 404 && "withdrawn" }));
+    const { status, summary = item.summary } = await read().catch((error) => ({
+      status: error.status === 404 && "withdrawn",
+    }));
     const key = status ? `approval.ended.${status === "pending" ? "expired" : status}` : "gone_text";
-    if (state === "pending") end(t(key), "info");
+    if (state === "pending") end(summary, t(key), "info");
   }
 
-  const card = approvalCard(item, { expanded: true, askReason: true, details: async () => details, decide });
+  const card = approvalCard(item, { api, isStaff: true, decide });
+  await card.ready;
   fill(decision, card);
   fill(hints, keyHints("allow", "edit", "deny"));
   fill(
@@ -82,11 +86,19 @@ async function show({ pane, signal, item, back, settled, refresh }) {
     h("div.detail-body", decision, hints, conversation(item.thread_id, signal)),
   );
   // While its form is open, the card shows something other than what a key would allow.
-  const ifPending = (action) => () => state === "pending" && !card.querySelector("form") && card[action]();
+  const ifPending = (action) => () => state === "pending" && card.isShowing() && action();
+  // A letter can be a slip, or part of a sentence meant for somewhere else, so it only asks.
+  const askToAllow = async () => (await confirmed(card.proposed())) && ifPending(card.allow)();
   return {
-    keys: { allow: ifPending("allow"), deny: ifPending("deny"), edit: ifPending("edit") },
+    keys: { allow: ifPending(askToAllow), deny: ifPending(card.deny), edit: ifPending(card.edit) },
     update: (latest) => latest || endedElsewhere(),
   };
+}
+
+/** The focus starts on Cancel, so no run of letters, spaces and Enters ends in a yes. */
+function confirmed(body) {
+  const words = { title: t("approval.sure"), submitLabel: t("approval.allow") };
+  return formDialog({ ...words, body, startsOnCancel: true, submit: () => true });
 }
 
 function outcomeOf({ decision }, turn, { server, tool }) {

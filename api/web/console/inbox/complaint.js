@@ -2,7 +2,7 @@
 
 import { business, locationName } from "../../shared/business.js";
 import { confirmDialog } from "../../shared/dialogs.js";
-import { fill, h } from "../../shared/dom.js";
+import { arrange, fill, h } from "../../shared/dom.js";
 import { badge, button, facts, stars } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
@@ -19,6 +19,7 @@ import { dueBadge } from "./task.js";
 
 const t = await loadStrings("console/strings/inbox");
 const TONES = { critical: "bad", high: "bad", medium: "warn" };
+const DELIVERY_TONES = { waiting: "info", done: "good", failed: "bad", deleted: "warn" };
 
 const severityBadge = ({ severity }) => badge(t(`complaint.severity.${severity}`), TONES[severity]);
 
@@ -32,7 +33,7 @@ export const complaint = {
     tone: "bad",
     title: authorOf(item),
     text: item.feedback,
-    tags: [severityBadge(item), item.reply ? badge(t("complaint.replied"), "good") : dueBadge(item.due_date)],
+    tags: [severityBadge(item), item.reply ? replyBadge(item) : dueBadge(item.due_date)],
   }),
   show,
 };
@@ -40,42 +41,49 @@ export const complaint = {
 async function show({ pane, signal, id, back, settled, refresh }) {
   const path = `follow-ups/${encodeURIComponent(id)}`;
   const read = () => api.get(path, undefined, { signal });
-  const keys = {};
-  let drawn;
+  const [top, about, answer, hints] = [h("div"), h("div.stack"), h("div"), h("div")];
+  const group = { tabindex: "0", role: "group", "aria-label": t("kinds.complaint") };
+  const keys = { reply: () => pane.querySelector("textarea")?.focus() };
+  let drawn, draft;
 
+  async function act(route, body) {
+    draw(await post(`${path}/${route}`, body));
+    refresh();
+  }
+
+  /** The draft's box is never drawn again, so a colleague's reply takes neither its text nor its focus. */
   function draw(item) {
-    // Drawn again only when it has moved on, so that nobody's typing is cut short.
-    const state = JSON.stringify([item.status, item.reply, item.contact, item.mail]);
-    if (state === drawn) return;
-    drawn = state;
-    const act = async (route, body) => {
-      draw(await post(`${path}/${route}`, body));
-      refresh();
-    };
+    if (JSON.stringify(item) === drawn) return;
+    drawn = JSON.stringify(item);
     const isOpen = item.status !== "resolved";
     const resolve = isOpen && resolveButton(item, act);
-    const reply = item.reply ? sentReply(item) : isOpen && draftedReply(item, act);
     keys.finish = () => resolve && resolve.click();
-    keys.reply = () => pane.querySelector("textarea")?.focus();
     const note = [
       severityBadge(item),
       formatDateTime(item.created_at),
       item.location && locationName(item.location),
     ];
-    if (pane.contains(document.activeElement)) pane.focus();
+    const hadFocus = pane.contains(document.activeElement);
+    fill(top, detailHeader({ back, title: authorOf(item), note, actions: resolve }));
     fill(
-      pane,
-      detailHeader({ back, title: authorOf(item), note, actions: resolve }),
-      h(
-        "div.detail-body",
-        { tabindex: "0", role: "group", "aria-label": t("kinds.complaint") },
-        !isOpen && notice(t("complaint.resolved"), "good"),
-        words(item),
-        plan(item.plan),
-        reply,
-        isOpen ? keyHints("reply", "finish") : keyHints(),
-      ),
+      about,
+      !isOpen && notice(t("complaint.resolved"), "good"),
+      words(item),
+      plan(item.plan),
+      item.reply && sentReply(item),
     );
+    draft ??= draftedReply(item, act);
+    arrange(answer, draft.show(item, isOpen && !item.reply) ? [draft] : []);
+    fill(hints, isOpen ? keyHints("reply", "finish") : keyHints());
+    if (hadFocus && !pane.contains(document.activeElement)) pane.focus();
+  }
+
+  function failed(error) {
+    if (error.status !== 404) return;
+    if (!draft.show({}, false)) return settled();
+    drawn = null;
+    fill(top);
+    fill(about, notice(t("gone"), "warn"));
   }
 
   try {
@@ -84,8 +92,8 @@ async function show({ pane, signal, id, back, settled, refresh }) {
     if (error.status === 404 || error.status === 422) return settled();
     throw error;
   }
-  const update = (latest) => (latest ? draw(latest) : read().then(draw, () => settled()));
-  return { keys, update };
+  fill(pane, top, h("div.detail-body", group, about, answer, hints));
+  return { keys, update: (latest) => (latest ? draw(latest) : read().then(draw, failed)) };
 }
 
 function words({ feedback, rating, topics, contact, customer_id, thread_id }) {
@@ -119,22 +127,32 @@ function plan(stages) {
   );
 }
 
-function draftedReply(item, act) {
-  const name = `complaint ${item.feedback_id}`;
-  const box = draftBox(name, { rows: "6", required: true, "aria-label": t("complaint.draft") }, item.draft);
-  const send = async () => {
+/** `show(item, canSend)` returns whether the panel is still needed. */
+function draftedReply({ feedback_id: id, draft: suggested }, act) {
+  const name = `complaint ${id}`;
+  const box = draftBox(name, { rows: "6", required: true, "aria-label": t("complaint.draft") }, suggested);
+  const [where, foot] = [h("p.hint"), h("div.stack")];
+  const sender = button(t("complaint.send"), { icon: "send", kind: "primary", onclick: send });
+  const element = panel(t("complaint.draft"), where, box, foot, h("div.row", sender));
+
+  async function send() {
     if (!box.reportValidity()) return;
-    await act("reply", { text: box.value.trim() });
-    clearDraft(name, box, box.value);
-  };
-  const ways = [item.thread_id && "thread", item.email && business.mail && "mail"].filter(Boolean);
-  return panel(
-    t("complaint.draft"),
-    { hint: t(`complaint.goes.${ways.join("_") || "nowhere"}`, item) },
-    box,
-    item.email && !business.mail && notice(t("complaint.no_mail", item), "warn"),
-    h("div.row", button(t("complaint.send"), { icon: "send", kind: "primary", onclick: send })),
-  );
+    const typed = box.value;
+    await act("reply", { text: typed.trim() });
+    clearDraft(name, box, typed);
+  }
+
+  function show(item, canSend) {
+    const canPost = item.thread_id && item.in_thread !== "deleted";
+    const ways = [canPost && "thread", item.email && business.mail && "mail"].filter(Boolean);
+    fill(where, canSend && t(`complaint.goes.${ways.join("_") || "nowhere"}`, item));
+    const noMail = item.email && !business.mail && notice(t("complaint.no_mail", item), "warn");
+    fill(foot, canSend ? noMail : notice(t("complaint.overtaken"), "warn"));
+    sender.hidden = !canSend;
+    const isOwnWords = !["", suggested.trim(), item.reply].includes(box.value.trim());
+    return canSend || isOwnWords || document.activeElement === box;
+  }
+  return Object.assign(element, { show });
 }
 
 function sentReply(item) {
@@ -142,8 +160,23 @@ function sentReply(item) {
     t("complaint.sent"),
     { hint: item.replied_by && t("complaint.sent_by", { name: item.replied_by.replace(/^staff:/, "") }) },
     h("p.words", item.reply),
-    item.mail && notice(t(`complaint.mail.${item.mail}`, item), item.mail === "failed" ? "bad" : "info"),
+    deliveries(item).map(([key, tone]) => notice(t(`complaint.${key}`, item), tone)),
   );
+}
+
+/** `[words, tone]` for each way by which the reply was to reach them. */
+function deliveries({ in_thread: thread, mail, mail_problem: problem }) {
+  const stalled = mail === "waiting" && (!business.mail ? "no_server" : problem && "retrying");
+  const ways = [
+    thread && [`thread.${thread}`, DELIVERY_TONES[thread]],
+    mail && [`mail.${stalled || mail}`, stalled ? "warn" : DELIVERY_TONES[mail]],
+  ].filter(Boolean);
+  return ways.length ? ways : [["kept_only", "warn"]];
+}
+
+function replyBadge(item) {
+  const hasArrived = item.in_thread === "done" || item.mail === "done";
+  return hasArrived ? badge(t("complaint.replied"), "good") : badge(t("complaint.undelivered"), "warn");
 }
 
 function resolveButton(item, act) {

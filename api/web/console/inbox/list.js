@@ -52,8 +52,8 @@ export function inboxList(queues) {
   function line({ heading, foot, empty, kind, item, href, current }) {
     if (empty) return emptyState({ icon: "check", title: t("empty.title"), text: t(`empty.${empty}`) });
     if (heading) {
-      const { kind, refresh } = queueOf(heading);
-      return h("div.inbox-group", h("h2", t(`kinds.${heading}`)), kind.groupAction?.(refresh));
+      const { kind } = queueOf(heading);
+      return h("div.inbox-group", h("h2", t(`kinds.${heading}`)), kind.groupAction?.(queueOf(heading)));
     }
     if (foot) {
       const { error, refresh, more } = queueOf(foot);

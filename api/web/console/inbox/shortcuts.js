@@ -9,6 +9,7 @@ import { loadStrings } from "../../shared/strings.js";
 const t = await loadStrings("console/strings/inbox");
 
 const OFF = "shortcuts-off";
+const TYPED_INTO = "input, textarea, select";
 const KEYS = {
   j: "next",
   k: "previous",
@@ -22,8 +23,16 @@ const KEYS = {
 
 /** `actions()` says what each action means at the moment of the key press. */
 export function listenForKeys(actions, signal) {
+  // Someone whose box has gone may still be typing. Their letters mean nothing until they show that they know.
+  let box = null;
+  const entered = ({ target }) => target.matches(TYPED_INTO) && (box = target);
+  const left = ({ key }) => (!key || key === "Escape" || key === "Tab") && (box = null);
+  const early = { signal, capture: true };
+  for (const kind of ["focusin", "input"]) document.addEventListener(kind, entered, early);
+  for (const kind of ["pointerdown", "submit", "keydown"]) document.addEventListener(kind, left, early);
+
   const pressed = (event) => {
-    const name = KEYS[event.key];
+    const name = box?.isConnected !== false && KEYS[event.key];
     if (!name || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || local.get(OFF))
       return;
     if (event.target.closest("input, textarea, select, form") || document.querySelector("dialog[open]"))

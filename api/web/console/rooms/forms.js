@@ -1,6 +1,6 @@
 // The dialogs that make, move, cancel and block. Each resolves to the record, unless it is dismissed.
 
-import { formatMoney, roomName } from "../../shared/business.js";
+import { formatMoney, placeOf, roomName } from "../../shared/business.js";
 import { formDialog, openDialog } from "../../shared/dialogs.js";
 import { h } from "../../shared/dom.js";
 import { button, facts, field, select } from "../../shared/fields.js";
@@ -83,11 +83,13 @@ export function unblockRoom(block) {
 }
 
 /** A refusal's message says why, and that the booking stands. */
-export async function move({ booking_id }, place) {
+export async function move(booking, place) {
+  const seen = { booking_id: booking.booking_id, last_seen: placeOf(booking) };
   try {
-    return await writeTool("rooms", "move_booking", { booking_id, ...place });
+    return await writeTool("rooms", "move_booking", { ...seen, ...place });
   } catch (error) {
-    const isRefused = error.status >= 400 && error.status < 500 && error.code !== "booking_over";
+    const isRefused =
+      error.status >= 400 && error.status < 500 && !["booking_over", "booking_moved"].includes(error.code);
     if (isRefused) error.message = t("booking.not_moved", { why: error.message });
     throw error;
   }
@@ -111,7 +113,8 @@ export function cancelBooking(booking) {
     submitLabel: t("booking.cancel"),
     cancelLabel: t("booking.keep"),
     danger: true,
-    submit: () => writeTool("rooms", "cancel_booking", { booking_id: booking.booking_id }),
+    submit: () =>
+      writeTool("rooms", "cancel_booking", { booking_id: booking.booking_id, last_seen: placeOf(booking) }),
   });
 }
 

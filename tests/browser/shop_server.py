@@ -1,0 +1,28 @@
+"""A third party's server whose tool has a title, labels and nested arguments."""
+
+from typing import Annotated
+
+from mcp.server.fastmcp import FastMCP
+from pydantic import BaseModel, Field
+
+shop = FastMCP("shop", log_level="ERROR")
+
+
+class Line(BaseModel):
+    sku: str = Field(title="Product")
+    qty: int = Field(title="How many")
+
+
+class Address(BaseModel):
+    ln1: str = Field(title="Street")
+    post_code: str
+
+
+@shop.tool(title="Order supplies")
+def po_create(
+    lines: list[Line], ship_to: Address, memo: Annotated[str, Field(title="Note to the shop")]
+) -> str:
+    return "Ordered."
+
+
+shop.run()
