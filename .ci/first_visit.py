@@ -3,12 +3,18 @@
 import re
 import subprocess
 import sys
+from importlib.metadata import files
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urljoin
 
 import httpx
 
+from frontdesk import build_graph
+
+installed = {file.parts[0] for file in files("frontdesk") if not file.parts[0].endswith((".dist-info", ".."))}
+assert installed == {"frontdesk"}, f"the wheel installs {installed}"
+assert "intent_router" in build_graph().nodes
 assert find_spec("torch") is None, "something has brought PyTorch in"
 command = [
     Path(sys.executable).with_name("frontdesk"),
@@ -30,8 +36,9 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as serv
             assert assets, f"{page} loads nothing"
             for asset in assets:
                 http.get(urljoin(url + page, asset)).raise_for_status()
-        for path in ("/widget.js", "/.well-known/agent-card.json"):
-            http.get(path).raise_for_status()
+        http.get("/widget.js").raise_for_status()
+        skills = http.get("/.well-known/agent-card.json").json()["skills"]
+        assert "catering" in [skill["id"] for skill in skills], "the job in jobs.py was not loaded"
         turn = http.post(
             "/chat", json={"message": "Book a room tomorrow from 9 to 10", "stream": False}
         ).json()
