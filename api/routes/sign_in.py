@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from frontdesk.access import sign_in_links
 from frontdesk.access.adoption import adopt
 from frontdesk.access.credentials import Token
+from frontdesk.access.letters import letter
 from frontdesk.access.links import sign_in_link
 from frontdesk.access.sign_in_links import LIFE, SENDER
 from frontdesk.api.context import BEARER, COUNTED, Anyone, Parts
@@ -20,7 +21,6 @@ from frontdesk.database.outbox import queue_mail
 from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.errors import Conflict, Forbidden, Invalid, Unauthenticated
-from frontdesk.domain.letters import letter
 from frontdesk.domain.records.customers import Customer
 from frontdesk.domain.text.addresses import plain_address
 from frontdesk.locales import Language

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from frontdesk.access.letters import letter
 from frontdesk.access.links import booking_link
 from frontdesk.database.outbox import alert_staff, dismiss_alerts, queue_mail
 from frontdesk.domain.business import AlertKind
-from frontdesk.domain.letters import letter
 from frontdesk.domain.records.rooms import Booking
 from frontdesk.mcp_servers.work import Host, Work
 
