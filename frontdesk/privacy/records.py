@@ -15,6 +15,7 @@ from frontdesk.database.tables import metadata
 from frontdesk.database.tables.access import sign_in_links
 from frontdesk.database.tables.customers import customers, ticket_comments, tickets
 from frontdesk.database.tables.feedback import feedback, follow_ups
+from frontdesk.database.tables.imports import RECEIPTS, imports
 from frontdesk.database.tables.notes import memories, tasks
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.database.tables.workflows import mails
@@ -98,6 +99,10 @@ def erase(connection: sa.Connection, records: Records) -> None:
     for table in reversed(metadata.sorted_tables):
         for batch in records.batches(table) if table in records.rows else ():
             connection.execute(table.delete().where(batch))
+    # A file that held only their records may be named after them.
+    held = (sa.select(each.c.import_id).where(each.c.import_id.is_not(None)) for each in RECEIPTS)
+    emptied = imports.update().where(imports.c.kind != "rooms", imports.c.id.not_in(sa.union(*held)))
+    connection.execute(emptied.values(file_name="", added=0))
 
 
 def hold_accounts(connection: sa.Connection, people: Collection[Caller]) -> None:

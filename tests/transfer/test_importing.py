@@ -454,6 +454,7 @@ def test_only_a_customers_own_details_fill_a_gap(owner):
     content += "Lee Lee,,lee@example.com,,,0113 496 0000\nJo,,,boss@example.com,,\n"
     held = owner.adds(content, "name", "email", "phone", kind="customers")
     assert held == [("Lee Lee", "lee@example.com", None), ("Jo", None, None)]
+    assert owner.refusal("Company,Contact\nHill Ltd,Ann Lee\n", "customers")[0].code == "no_column"
     names = "Name,Surname\nAnn,Ng\nBo Diaz,Diaz\nLee,Lee\n"
     assert owner.adds(names, "name", kind="customers") == [("Ann Ng",), ("Bo Diaz",), ("Lee Lee",)]
 

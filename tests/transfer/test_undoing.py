@@ -107,6 +107,14 @@ async def test_deleting_a_complaint_takes_its_follow_up_along(desk):
     assert [await desk.rows(table) for table in tables] == before
 
 
+async def test_erasing_someone_takes_the_name_of_a_file_that_held_only_them(desk):
+    await load(desk, "customers", "name\nAnn\nBo\n", file_name="members.csv")
+    await load(desk, "customers", "name\nDana Roy\n", file_name="Dana Roy.csv")
+    for number in range(last := await newest(desk, "customers"), last - 2, -1):
+        answer(await desk.staff.request("DELETE", f"/people/customer:{number}"))
+    assert [each["file_name"] for each in (await desk.staff.get("/imports"))["items"]] == ["", "members.csv"]
+
+
 def test_the_commands_list_and_undo(shell, database_url, capsys):
     shell.data.mkdir()
     (shell.data / "frontdesk.toml").write_text('name = "New"\n')

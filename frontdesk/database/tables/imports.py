@@ -34,6 +34,7 @@ def _receipts(of: str) -> Table:
 imported_feedback = _receipts("feedback")
 imported_customers = _receipts("customers")
 imported_tickets = _receipts("tickets")
+RECEIPTS = (imported_feedback, imported_customers, imported_tickets)
 
 # The receipts of entries that staff deleted, so that the next, longer export does not bring them back.
 deleted_feedback = Table(

@@ -155,7 +155,7 @@ class Columns:
         if self._kind != "customers" or field in self._settled:
             return
         taken = self.mapping.get(field, [])
-        if field.shape == "name":
+        if field.shape == "name" and taken:
             spares = self._fitting(Field("company", "name"), Likeness.NAME)[:1]
         elif field.shape == "phone":
             spares = self._fitting(field, Likeness.PART)

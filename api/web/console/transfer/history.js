@@ -27,7 +27,8 @@ export async function earlierImports(kind, onUndone) {
 }
 
 async function undo(id, name) {
-  const send = async (dry_run) => (await api.request("POST", `imports/${id}/undo`, { query: { dry_run } })).json();
+  const send = async (dry_run) =>
+    (await api.request("POST", `imports/${id}/undo`, { query: { dry_run } })).json();
   const { removed, kept, kept_count } = await send(true);
   const unlisted = kept_count - kept.length;
   const undone = await formDialog({
@@ -36,7 +37,10 @@ async function undo(id, name) {
       h("p", counted("undo.would_remove", removed)),
       kept.length > 0 && [
         notice(t("undo.kept"), "info"),
-        h("ul", kept.map((each) => h("li", t(`undo.${each.reason}`, each)))),
+        h(
+          "ul",
+          kept.map((each) => h("li", t(`undo.${each.reason}`, each))),
+        ),
         unlisted > 0 && h("p.muted", counted("unlisted", unlisted)),
       ],
     ],

@@ -28,7 +28,13 @@ export function openImport(kind) {
   const dialog = openDialog({
     title: t(`titles.${kind}`),
     wide: true,
-    body: h("div.stack.import", field(t("file"), picker, { hint: t(`hints.${kind}`) }), status, details, earlier),
+    body: h(
+      "div.stack.import",
+      field(t("file"), picker, { hint: t(`hints.${kind}`) }),
+      status,
+      details,
+      earlier,
+    ),
     actions: [button(t("cancel"), { onclick: () => dialog.close() }), go],
   });
 

@@ -4,7 +4,15 @@ import { h } from "../../shared/dom.js";
 import { button, field, select, table } from "../../shared/fields.js";
 import { counted, t } from "./words.js";
 
-const JOINED = new Set(["feedback", "issue_description", "name", "customer_name", "contact", "email", "phone"]);
+const JOINED = new Set([
+  "feedback",
+  "issue_description",
+  "name",
+  "customer_name",
+  "contact",
+  "email",
+  "phone",
+]);
 const DATE_ORDERS = ["day-first", "month-first", "year-first"];
 
 export function reportView(report, { options, isOpen, change, startAgain }) {
