@@ -87,7 +87,9 @@ async def test_stale_dialogs_undo_nothing(site):
 
     await visit(page, "inbox/alert")
     await button(page, "Dismiss all").click()
-    await tool(desk, "customers.create_ticket", issue_description="A leak", priority_level="high")
+    await tool(
+        desk, "customers.create_ticket", customer_id=1, issue_description="A leak", priority_level="high"
+    )
     await button(dialog, "Dismiss all").click()
     await expect(page.locator(".list-row", has_text="New booking")).to_have_count(0)
     assert [each["kind"] for each in (await desk.staff.get("/alerts"))["items"]] == ["urgent_ticket"]
