@@ -48,6 +48,11 @@ class ApprovalRow(Approval):
         )
 
     @property
+    def fixed(self) -> list[str]:
+        """The arguments that its job lets no edit change."""
+        return list(self.job.get("fixed", ()))
+
+    @property
     def public(self) -> Approval:
         return Approval.model_validate(self.model_dump())
 

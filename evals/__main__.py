@@ -5,6 +5,7 @@ import asyncio
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from evals.scores import Score
 from evals.table import list_misses, table
 from frontdesk.domain.errors import FrontdeskError
 from frontdesk.domain.slots import Opinion
+from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.service.readers import hearing
 from frontdesk.settings import load_settings
-from frontdesk.understanding.dialogue.bare import without_model
+from frontdesk.understanding.exact import read_exactly
 from frontdesk.understanding.reader import Reading, Situation, Understanding
 
 PARTS = ("intents", "slots", "times", "opinions", "conversations", "documents")
@@ -30,7 +32,8 @@ class _Counted:
 
     async def read(self, text: str, situation: Situation) -> Reading:
         reading = await self._understanding.read(text, situation)
-        self.readers["grammar" if without_model(text.strip(), situation) else reading.by] += 1
+        exact = read_exactly(text.strip(), replace(situation, intents=built_in_jobs()))
+        self.readers["grammar" if exact else "model" if reading.exchange else "embedded"] += 1
         return reading
 
     async def opinion(self, text: str) -> Opinion:
@@ -54,7 +57,7 @@ async def _evaluate(options: argparse.Namespace) -> int:
     scores: list[Score] = []
     status = 0
     async with hearing(load_settings(), BUSINESS) as heard:
-        counted, model = _Counted(heard.understanding), heard.provider
+        counted, model = _Counted(heard.best(BUSINESS, built_in_jobs())), heard.provider
         if model and model.problem:
             raise FrontdeskError(f"{model.model} cannot be scored: {model.problem}")
         for part in dict.fromkeys(options.only or PARTS):

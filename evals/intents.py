@@ -7,7 +7,8 @@ from pathlib import Path
 
 from evals.scores import CASES, Item, Score, Split, read_items
 from frontdesk.domain.business import Business
-from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.built_in import built_in_jobs
+from frontdesk.understanding.commands import Clarify
 from frontdesk.understanding.reader import Reading, Situation, Understanding
 
 Heard = list[tuple[Item, Reading]]
@@ -145,12 +146,12 @@ def _situation(item: Item) -> Situation:
 
 
 def _intents(reading: Reading) -> list[str]:
-    return [request.intent for request in reading.requests]
+    return [request.intent for request in reading.starts]
 
 
 def _meaning(reading: Reading) -> Sequence[str]:
     """As the dialogue cases write it: any answer, then each request's intent, or `continues`."""
-    requests = ["continues" if request.continues else request.intent for request in reading.requests]
+    requests = ["continues" if request.do == "set" else request.intent for request in reading.starts]
     return [reading.answer, *requests] if reading.answer else requests
 
 
@@ -167,7 +168,7 @@ def _is_feedback(_: Item, reading: Reading) -> bool:
 
 
 def _starts_write(reading: Reading) -> bool:
-    return any(built_in_intents()[intent].writes for intent in _intents(reading))
+    return any(built_in_jobs()[intent].writes for intent in _intents(reading))
 
 
 def _touches_room(reading: Reading) -> bool:
@@ -175,6 +176,9 @@ def _touches_room(reading: Reading) -> bool:
 
 
 def _describe(item: Item, reading: Reading) -> str:
-    heard = ", ".join(_meaning(reading)) or f"unsure ({', '.join(each.intent for each in reading.guesses)})"
+    options = [
+        each.intent for asked in reading.commands if isinstance(asked, Clarify) for each in asked.options
+    ]
+    heard = ", ".join(_meaning(reading)) or f"unsure ({', '.join(options)})"
     label = item.get("label") or ", ".join(item.get("heard", ()))
     return f"{item['text']} → {heard}" + (f" [{label}]" if label else "")

@@ -1,4 +1,4 @@
-"""Slots in everyday sentences. A sentence counts only if every slot is right and none is invented.
+"""Details in everyday sentences. A sentence counts only if every slot is right and none is invented.
 
 The project's own cases, `cases/slots_*.jsonl`, are model-labelled.
 """
@@ -10,7 +10,7 @@ from typing import Any
 
 from evals.scores import CASES, Item, Score, Split, read_items
 from frontdesk.domain.business import Business
-from frontdesk.domain.slots import WORKING_NOTES, Slots
+from frontdesk.understanding.details import WORKING_NOTES, Details
 from frontdesk.understanding.reader import Situation, Understanding
 
 NOW = datetime(2027, 1, 4, 10, 0)
@@ -34,7 +34,7 @@ BUSINESS = Business.model_validate(
 _HOTELS_NOW = datetime(2022, 3, 15, 9, 0)
 _SCORED_ELSEWHERE = {"sentiment", "topics", "topic_sentiments", "period", "when"}
 
-Judge = Callable[[Item, Slots], tuple[Any, Any]]
+Judge = Callable[[Item, Details], tuple[Any, Any]]
 """Gives what was expected and what was read."""
 
 
@@ -47,7 +47,7 @@ async def score(
         misses = []
         for item in items[:sample]:
             situation = Situation(now, BUSINESS, asking=item.get("asking"))
-            expected, read = judge(item, (await understanding.read(item["text"], situation)).slots)
+            expected, read = judge(item, (await understanding.read(item["text"], situation)).details)
             if expected != read:
                 misses.append(f"{item['text']} → {read}, not {expected}")
         return Score.right(name, set_name, len(items[:sample]), misses, target)
@@ -55,16 +55,18 @@ async def score(
     scores = []
     for kind, target in (("booking", 0.95), ("feedback", 0.95), ("accounts", None)):
         items = read_items(CASES / f"slots_{kind}.jsonl", split, sample)
-        scores.append(await measure(f"Slots: {kind}", f"own slots_{kind}", items, compare, NOW, target))
+        scores.append(await measure(f"Details: {kind}", f"own slots_{kind}", items, compare, NOW, target))
     if data:
         hotels = [item for item in read_items(data / "intents/nlupp_hotels.jsonl", split) if _hotel(item)]
-        scores.append(await measure("Slots: day, time, people", "nlupp_hotels", hotels, _hotels, _HOTELS_NOW))
+        scores.append(
+            await measure("Details: day, time, people", "nlupp_hotels", hotels, _hotels, _HOTELS_NOW)
+        )
         tables = read_items(data / "booking/restaurant8k.jsonl", split, sample)
-        scores.append(await measure("Slots: which are given", "restaurant8k", tables, _tables, NOW))
+        scores.append(await measure("Details: which are given", "restaurant8k", tables, _tables, NOW))
     return scores
 
 
-def compare(item: Item, slots: Slots) -> tuple[Item, Item]:
+def compare(item: Item, slots: Details) -> tuple[Item, Item]:
     """A case names parts of `when` only where they make no start or end."""
     read = slots.model_dump(mode="json", exclude_none=True, exclude=_SCORED_ELSEWHERE | WORKING_NOTES)
     parts = slots.when.model_dump(mode="json") if slots.when else {}
@@ -85,14 +87,14 @@ def _hotel(item: Item) -> Item:
     return expected
 
 
-def _hotels(item: Item, slots: Slots) -> tuple[Item, Item]:
+def _hotels(item: Item, slots: Details) -> tuple[Item, Item]:
     day, moment = slots.when and slots.when.day, slots.start_time or slots.end_time
     read = {"day": day and day.timetuple()[:3], "time": moment and moment[11:16], "people": slots.people}
     expected = _hotel(item)
     return expected, {name: read[name] for name in expected}
 
 
-def _tables(item: Item, slots: Slots) -> tuple[list[str], list[str]]:
+def _tables(item: Item, slots: Details) -> tuple[list[str], list[str]]:
     """This set marks words, not values, so it shows only whether each slot is noticed."""
     when = slots.when
     read = {"date": when and when.day, "time": when and (when.start or when.end), "people": slots.people}

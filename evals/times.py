@@ -45,7 +45,7 @@ async def _measure(
     misses = []
     for item in items:
         situation = Situation(datetime.fromisoformat(item["now"]), Business())
-        slots = (await understanding.read(item["text"], situation)).slots
+        slots = (await understanding.read(item["text"], situation)).details
         read = (slots.start_time, slots.end_time)
         if item["type"].startswith("time"):
             read = (read[0] and read[0][11:], read[1] and read[1][11:])

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from frontdesk.jobs.custom import define_job, use_tool
+    from frontdesk.jobs.definition import define_job, use_tool
     from frontdesk.jobs.job import Ask, Finish, Job, Steps
     from frontdesk.standalone import build_graph
 
@@ -12,8 +12,8 @@ __all__ = ["Ask", "Finish", "Job", "Steps", "build_graph", "define_job", "use_to
 
 _HOMES = {
     "build_graph": "frontdesk.standalone",
-    "define_job": "frontdesk.jobs.custom",
-    "use_tool": "frontdesk.jobs.custom",
+    "define_job": "frontdesk.jobs.definition",
+    "use_tool": "frontdesk.jobs.definition",
 }
 
 

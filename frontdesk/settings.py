@@ -1,16 +1,19 @@
 """Deployment settings and secrets, from the environment and `.env`."""
 
 import io
+import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 from dotenv import load_dotenv
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from frontdesk.domain.errors import SetupError
@@ -55,6 +58,8 @@ class Settings(BaseSettings):
 
     model: str | None = None
     model_timeout: float = Field(30, gt=0)
+    model_options: Annotated[dict[str, Any], NoDecode] = {}
+    """Added to the body of each request to the chat model."""
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
 
@@ -72,6 +77,20 @@ class Settings(BaseSettings):
     def _split(cls, jobs: Any) -> Any:
         return [each.strip() for each in jobs.split(",") if each.strip()] if isinstance(jobs, str) else jobs
 
+    @field_validator("model_options", mode="before")
+    @classmethod
+    def _options(cls, options: Any) -> Any:
+        with suppress(ValueError, TypeError):
+            options = json.loads(options)
+        if not isinstance(options, dict):
+            raise PydanticCustomError("options", 'write a JSON object, as {"reasoning_effort": "none"}')
+        if ours := sorted(options.keys() & {"model", "messages", "tools"}):
+            raise PydanticCustomError("options", 'leave out "{name}", which the desk sets', {"name": ours[0]})
+        for name in options.keys() & {"max_tokens", "max_completion_tokens"}:
+            if type(options[name]) is not int or options[name] < 1:
+                raise PydanticCustomError("options", 'write "{name}" as a number above 0', {"name": name})
+        return options
+
     @property
     def traces_endpoint(self) -> str | None:
         general = self.otlp_endpoint and f"{self.otlp_endpoint.rstrip('/')}/v1/traces"
@@ -83,6 +102,8 @@ class Settings(BaseSettings):
             _password(url)
             for url in (*map(revealed, (self.database_url, self.mail_url)), self.openai_base_url)
         ]
+        query = parse_qsl((self.openai_base_url or "").partition("?")[2])
+        passwords += [value for name, value in query if name != "api-version"]
         keys = (self.staff_key, self.openai_api_key, self.caller_secret, self.mail_url)
         # A target may have a location before it: `riverside=slack://…`.
         targets = [re.sub(r"^[\w,-]+=", "", each) for each in (revealed(self.alert_urls) or "").split()]

@@ -21,7 +21,7 @@ from frontdesk.domain.clock import system_clock
 from frontdesk.domain.held import Held
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph import wiring
-from frontdesk.jobs.custom import CustomJob
+from frontdesk.jobs.definition import JobType
 from frontdesk.nodes.state import State
 from frontdesk.nodes.turn import Turn
 from frontdesk.sample.seed import throw_away_sample
@@ -97,7 +97,7 @@ class _Turns:
 
 def build_graph(
     *,
-    jobs: Sequence[CustomJob] = (),
+    jobs: Sequence[JobType] = (),
     data: str | Path | None = None,
     checkpointer: BaseCheckpointSaver[Any] | None = None,
 ) -> wiring.Graph:

@@ -87,7 +87,7 @@ class Attempt:
         config: RunnableConfig = {
             "configurable": {"thread_id": claim.thread_id},
             "metadata": {"thread_id": claim.thread_id, "turn_id": claim.turn_id},
-            "recursion_limit": 4 * services.business.limits.steps + 40,
+            "recursion_limit": 6 * services.business.limits.steps + 40,
         }
         sending = asyncio.create_task(self._send_events())
         try:

@@ -46,7 +46,11 @@ def registry(services: Services) -> list[Part]:
     ]
     if services.writer is not None:
         parts.append(
-            (MODEL, "Reads messages and words answers. It decides nothing.", ["read", "write", "choose"])
+            (
+                MODEL,
+                "Asks for jobs and tools, and words answers. It decides nothing.",
+                ["read", "write", "translate"],
+            )
         )
     for name in [*servers.built_in, *servers.outside]:
         kind = "A built-in MCP server." if name in servers.built_in else "An MCP server of mcp.json."

@@ -23,6 +23,7 @@ from frontdesk.nodes.respond import respond
 from frontdesk.nodes.state import Input, State, Update, Verdict
 from frontdesk.nodes.tool_call import tool_call
 from frontdesk.nodes.turn import Turn
+from frontdesk.understanding.reader import Reading
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +35,7 @@ TurnOf = Callable[[State, Runtime[Any]], Awaitable[Turn]]
 class _Signs(TypedDict, total=False):
     """All that an edge reads of the state. Building the whole of it again would slow each step."""
 
+    reading: Reading | None
     verdict: Verdict | None
     step: UseTool | Analyze | None
     approved: str | None
@@ -65,11 +67,13 @@ async def _message_or_decision(
     return "human_interrupt" if has_no_message else "intent_router"
 
 
-async def _next_step(state: _Signs) -> Literal["human_interrupt", "tool_call", "analyze", "respond"]:
+async def _next_step(
+    state: _Signs,
+) -> Literal["human_interrupt", "extract", "tool_call", "analyze", "respond"]:
     if state.get("verdict") is not None:
         return "human_interrupt"
     if state.get("step") is None:
-        return "respond"
+        return "respond" if state.get("reading") is None else "extract"
     return "analyze" if isinstance(state["step"], Analyze) else "tool_call"
 
 

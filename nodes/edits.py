@@ -1,18 +1,20 @@
-"""An approver's edit: tried out, and put into words, before it is accepted."""
+"""Puts a call into words, and tries an approver's edit out before it is accepted."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 from frontdesk.checkpoints.records import ApprovalRow
-from frontdesk.domain.business import Business
-from frontdesk.locales import table
+from frontdesk.domain.calls import Call
+from frontdesk.domain.errors import Refusal
+from frontdesk.jobs.wording import label, labelled
 from frontdesk.nodes.turn import phrasebook
 from frontdesk.services import Services
-from frontdesk.toolbox.listing import ToolListing, as_words
 from frontdesk.toolbox.vetting import made_visible
-from frontdesk.understanding.phrasebook import Phrasebook
+
+_LONGEST = 4000
+"""Of a summary. The approval's card shows the rest."""
 
 
 class Edited(BaseModel):
@@ -29,41 +31,27 @@ async def rehearse_edit(
 ) -> Edited:
     """Raises `Invalid` for an edit that may not be made, or that would fail."""
     outcome = await services.gate.check_edit(approval, edits)
-    listing, say = services.gate.servers.listing(approval.server, approval.tool), phrasebook(language)
-    title = listing.title if listing.third_party else _label(say, "tools", listing.tool)
-    facts = list(_labelled(outcome.args, "", listing, services.business, say))
-    if price := outcome.result.get("price"):
+    return describe(
+        services,
+        outcome.model_copy(update={"answers": approval.answers}),
+        language,
+        outcome.result.get("price"),
+    )
+
+
+def describe(services: Services, call: Call, language: str | None, price: float | None = None) -> Edited:
+    """A title with labelled values. What an approver cannot see, they cannot approve."""
+    say, listing = phrasebook(language), None
+    with suppress(Refusal):
+        listing = services.gate.servers.listing(call.server, call.tool)
+    title = listing.title if listing and listing.third_party else label(say, "tools", call.tool)
+    business = None if listing and listing.third_party else services.business
+    given = [call.args, *(each.get("content", {}) for each in call.answers)]
+    facts = [labelled(say, each, business, listing.labels if listing else {}) for each in given if each]
+    if price:
         facts.append(say("labels.fact", label=say("labels.price"), value=services.business.money(price)))
-    summary = say("labels.summary", title=title, facts=say("words.semicolon").join(facts))
-    return Edited(title=title, summary=made_visible(summary), args=outcome.args, price=price)
-
-
-def _labelled(
-    args: dict[str, Any], within: str, listing: ToolListing, business: Business, say: Phrasebook
-) -> Iterator[str]:
-    def worded(name: str, value: Any) -> str:
-        if isinstance(value, dict):
-            inner = _labelled(value, f"{within}{name}.", listing, business, say)
-            return f"({say('words.semicolon').join(inner)})"
-        if isinstance(value, list):
-            return say("words.comma").join(worded(name, each) for each in value)
-        if value is None or isinstance(value, bool):
-            return say(f"labels.{str(value).lower()}")
-        return str(value) if listing.third_party else _in_our_words(name, str(value), business, say)
-
-    for name, value in args.items():
-        label = listing.labels.get(within + name) or _label(say, "arguments", name)
-        yield say("labels.fact", label=label, value=worded(name, value))
-
-
-def _label(say: Phrasebook, kind: str, name: str) -> str:
-    return str(table("replies/labels.toml", say.language)[kind].get(name) or as_words(name))
-
-
-def _in_our_words(name: str, value: str, business: Business, say: Phrasebook) -> str:
-    if name == "room_id":
-        return next((room.name_in(say.language) for room in business.rooms if room.id == value), value)
-    if name in ("start_time", "end_time"):
-        return value[:16]
-    kind = {"priority_level": "priorities", "account_status": "statuses"}.get(name)
-    return say.word(kind, value) if kind else value
+    shown = made_visible(say("words.semicolon").join(facts))
+    if len(shown) > _LONGEST:
+        shown = say("tools.long_arguments", start=shown[:_LONGEST], count=len(shown) - _LONGEST)
+    summary = say("labels.summary", title=made_visible(title), facts=shown) if shown else made_visible(title)
+    return Edited(title=title, summary=summary, args=call.args, price=price)

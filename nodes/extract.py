@@ -1,122 +1,224 @@
-"""Turns a reading into the turn's agenda: new jobs, answers to open ones, and corrections."""
+"""Applies a reading's commands: checks their slots, and makes the turn's agenda."""
+
+from typing import Any
+
+from pydantic import ValidationError
 
 from frontdesk.checkpoints import approvals
-from frontdesk.checkpoints.records import Decision
-from frontdesk.domain.slots import Slots
-from frontdesk.jobs import contact
-from frontdesk.jobs.continuation import continued
-from frontdesk.jobs.job import Known, Progress
-from frontdesk.nodes.open_jobs import asked, in_focus, without
-from frontdesk.nodes.reaching import just_invited, with_contact
+from frontdesk.checkpoints.records import ApprovalStatus, Decision
+from frontdesk.jobs.definition import JobType
+from frontdesk.jobs.job import Progress
+from frontdesk.jobs.slots import Contact
+from frontdesk.nodes.agent import told
+from frontdesk.nodes.open_jobs import asked, in_focus, offered, without
 from frontdesk.nodes.state import State, Update, Verdict
 from frontdesk.nodes.turn import Turn, phrasebook
-from frontdesk.understanding.reader import Answer, Reading, Request
-from frontdesk.understanding.slots.tickets import CHANGES
+from frontdesk.understanding.answers import PROPOSALS
+from frontdesk.understanding.commands import CallTool, Clarify, Drop, Say, Start
+from frontdesk.understanding.reader import Answer, Event, Reading, serving
 
-_PROPOSALS = ("approval", "yes_no")
 _LONGEST_DOUBT = 30
 """So few words with no detail in them, such as "let me think", change nothing in a proposal."""
-_DETAILS = (
-    "start",
-    "end",
-    "people",
-    "location",
-    "contact",
-    "customer_id",
-    "field",
-    "name",
-    "email",
-    "phone",
-    "ticket_id",
-    "assignee",
-    "priority_level",
-)
 
 
 async def extract(state: State, turn: Turn) -> Update:
     assert state.reading is not None
-    reading, agenda = with_contact(state.reading, state, turn), _Agenda(state, turn)
-    if reading.answer == "yes" and state.guesses and not (reading.requests or turn.showing):
-        return {"guesses": state.guesses}  # A yes picks neither, so they are offered again.
-    # "No, at 4" is a correction. A yes never is: it must leave the proposal exactly as it stands.
-    if reading.answer and not any(request.continues for request in reading.requests):
-        agenda.take_answer(reading.answer, alone=not reading.requests)
-    for request in reading.requests:
-        await agenda.take_request(request.model_copy(update={"slots": _checked(request.slots, turn)}))
-    say = phrasebook(state.language)
-    for words in reading.unheard:
-        agenda.draft = agenda.draft.saying(say("desk.unheard", words=say.quote(words)))
-    return {
-        "agenda": agenda.items,
-        "jobs": agenda.jobs,
-        "verdict": agenda.verdict,
-        "draft": agenda.draft,
-        "known": _moved_on(_introduced(state.known, reading, turn), reading),
-        "guesses": [] if reading.requests or reading.answer or _has_asked(state) else reading.guesses[:2],
-    }
+    reducer = _Reducer(state.model_copy(update={"reading": None}), turn)
+    await reducer.apply(state.reading)
+    return {name: value for name, value in reducer.state if value is not getattr(state, name)}
 
 
-class _Agenda:
+class _Reducer:
     def __init__(self, state: State, turn: Turn) -> None:
-        self.items: list[Progress] = []
-        self.jobs, self.draft = state.jobs, state.draft
-        self.verdict: Verdict | None = None
-        self._turn, self._say = turn, phrasebook(state.language)
-        self._focus = None if state.guesses else in_focus(state.jobs)
-        self._just_invited = just_invited(state)
+        self.state, self._turn, self._say = state, turn, phrasebook(state.language)
+        self._focus = None if state.guesses or state.model_asked else in_focus(state.jobs)
 
-    def take_answer(self, answer: Answer, *, alone: bool) -> None:
-        focus, showing = self._focus, self._turn.showing
+    async def apply(self, reading: Reading) -> None:
+        state, work = self.state, self.state.work
+        if reading.answer == "yes" and state.guesses and not (reading.commands or self._turn.showing):
+            return  # A yes picks neither, so they are offered again.
+        state.guesses, state.usage = [], state.usage + reading.usage
+        if reading.exchange:
+            more = {
+                "exchange": [*work.exchange, *reading.exchange],
+                "rounds": work.rounds + 1,
+                "goes_on": reading.again,
+            }
+            state.work = work.model_copy(update=more)
+            thought = reading.exchange[0].content
+            if thought and self._turn.caller.is_staff and any(each.do == "call" for each in reading.commands):
+                self._turn.emit("thought", {"text": thought})
+        # "No, at 4" is a correction. A yes never is: it must leave the proposal exactly as it stands.
+        if reading.answer and not any(each.do == "set" for each in reading.commands):
+            self._answer(reading.answer, alone=not reading.commands)
+        for command in reading.commands:
+            match command:
+                case Start():
+                    await self._request(command)
+                case Drop():
+                    await self._drop(command.intent, alone=len(reading.commands) == 1)
+                case Clarify() if not (self._focus and self._focus.question and self._focus.reminders):
+                    # Beside a job's open question, the answer to one of them would go astray.
+                    state.guesses = command.options[:2]
+                case CallTool():
+                    self._call(command)
+                case Say():
+                    sources = [each.model_dump() for each in command.sources]
+                    self._start(self._for("answer").with_notes(answer=command.text, sources=sources))
+        for words in reading.unheard:
+            self._tell("desk.unheard", words=self._say.quote(words))
+        if reading.failed:
+            self._give_up(answered=bool(reading.exchange))
+        self._settle_known(reading)
+
+    def _answer(self, answer: Answer, *, alone: bool) -> None:
+        state, focus, showing = self.state, self._focus, self._turn.showing
         if showing is None and answer == "never_mind" and focus:
             showing = focus.approval_id
         if showing is not None:
             decision = Decision(status="approved" if answer == "yes" else "rejected", by=self._turn.sender)
-            self.verdict = Verdict(approval_id=showing, decision=decision)
-        elif alone and self._just_invited:
-            self._take_answer_to_invitation(answer)
+            state.verdict = Verdict(approval_id=showing, decision=decision)
+        elif answer == "never_mind" and self._turn.wants_staff and not (focus and focus.question):
+            self._stop_waiting()
+        elif alone and state.known.just_invited:
+            self._tell("contact.go_ahead" if answer == "yes" else "contact.declined")
         elif focus is None or focus.asking is None or not focus.question:
-            self.draft = self.draft.saying(self._say("desk.anything_else") if alone else "")
+            self._tell("desk.anything_else" if alone else "")
         elif answer == "yes" and focus.asking == "yes_no":
-            self.jobs = without(self.jobs, focus)
+            state.jobs = without(state.jobs, focus)
             self._start(focus)
         elif answer == "yes" or focus.approval_id:
             # It was sent before the question showed, or long after: ask again, and act on nothing.
             self._ask_again(focus)
         else:
-            self.jobs = without(self.jobs, focus)
-            self.draft = self.draft.saying(self._say("desk.dropped") if alone else "")
+            state.jobs = without(state.jobs, focus)
+            self._tell("desk.dropped" if alone else "")
 
-    async def take_request(self, request: Request) -> None:
-        fresh = Progress(**request.model_dump(exclude={"continues"}), now=self._turn.local_time)
-        earlier = None if request.kind == contact.KIND else self._spoken_to(request)
-        if earlier is None:
-            return self._start(self._after_the_last(fresh))
-        if request.continues and not request.has_details:
-            if earlier.asking in _DETAILS:
-                return self._ask_again(earlier, "desk.still_needed")
-            if earlier.asking in _PROPOSALS and self._is_doubt(earlier, request):
-                return self._ask_again(earlier, "desk.nothing_yet")
-        self.jobs = without(self.jobs, earlier)
-        if earlier.asking is None:
-            follow_up = self._turn.services.jobs[earlier.intent].follow_up
-            return self._start((follow_up and follow_up(earlier, request)) or fresh)
-        if earlier.approval_id and not await self._replace(earlier.approval_id):
-            self.draft = self.draft.saying(self._say("desk.too_late_to_change"))
+    async def _request(self, command: Start) -> None:
+        state = self.state
+        if (job := self._turn.services.jobs.get(command.intent)) is None or (
+            slots := self._checked(job, command)
+        ) is None:
             return None
-        if earlier.asking == "text" and not request.continues and request.kind:
-            return self._start(continued(earlier, request).turned_to(request.intent, request.kind))
-        return self._start(continued(earlier, request))
-
-    def _take_answer_to_invitation(self, answer: Answer) -> None:
-        self.draft = self.draft.saying(
-            self._say("contact.go_ahead" if answer == "yes" else "contact.declined")
+        later = Progress(
+            **command.model_dump(exclude={"do", "slots"}),
+            slots=slots,
+            now=self._turn.local_time,
+            exposed=state.work.exposed,
+        )
+        if self._turn.caller.role == "visitor" and issubclass(job.slots, Contact):
+            state.known = state.known.model_copy(update=Contact.of(later).model_dump(exclude_none=True))
+        if (earlier := self._spoken_to(job, later, sets=command.do == "set")) is None:
+            return self._start(self._after_the_last(later))
+        if earlier.asking is None:
+            state.jobs = without(state.jobs, earlier)
+            followed = job.follow_up and job.follow_up(
+                earlier.model_copy(update={"done": [], "call_id": ""}), later
+            )
+            return self._start(followed or later)
+        amended = (
+            earlier.with_notes(said=later.text) if earlier.asking == "reply" else job.amend(earlier, later)
+        )
+        if amended is later:
+            return self._start(later)  # The job takes it for a request of its own.
+        if command.do == "set" and (
+            lead := _changes_nothing(job, earlier, later, amended, command.has_details)
+        ):
+            return self._ask_again(earlier, lead)
+        state.jobs = without(state.jobs, earlier)
+        if earlier.approval_id and not await self._end(earlier.approval_id, "replaced"):
+            return self._tell("desk.too_late_to_change")
+        kind = (
+            later.kind
+            if later.kind and (later.by_model or (earlier.asking == "text" and command.do == "start"))
+            else amended.kind
+        )
+        update = {"kind": kind, "exposed": earlier.exposed or later.exposed}
+        return self._start(
+            amended.model_copy(
+                update=update | ({} if earlier.asking == "reply" else {"call_id": later.call_id})
+            )
         )
 
-    def _is_doubt(self, proposal: Progress, request: Request) -> bool:
-        """A figure, as in "order 5521", is a detail to a job that takes any words."""
-        corrects = self._turn.services.jobs[proposal.intent].corrects
-        adds = any(map(str.isdigit, request.text)) and corrects and corrects(proposal, request)
-        return len(request.text) <= _LONGEST_DOUBT and not adds
+    def _checked(self, job: JobType, command: Start) -> dict[str, Any] | None:
+        """A chat model's slots, with names turned into ids. None if it has to mend them."""
+        if not command.call_id:
+            return command.slots
+        services, checked = self._turn.services, job.slots.model_construct()
+        # A server that replaces ours has rooms of its own.
+        rooms = () if "rooms" in services.gate.servers.outside else services.business.rooms
+        try:
+            for name, value in command.slots.items():
+                job.slots.__pydantic_validator__.validate_assignment(
+                    checked, name, value, context={"rooms": rooms, "locations": services.business.locations}
+                )
+        except ValidationError as error:
+            mistakes = "; ".join(
+                f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()
+            )
+            self.state.work = told(self.state.work, command.call_id, mistakes, goes_on=True)
+            return None
+        return checked.model_dump(mode="json", include=set(command.slots), exclude_none=True)
+
+    def _spoken_to(self, job: JobType, later: Progress, *, sets: bool) -> Progress | None:
+        state = self.state
+        for earlier in [*filter(None, [self._focus]), *reversed(state.jobs)]:
+            if earlier.intent != later.intent or earlier not in state.jobs:
+                continue
+            # A chat model is shown only the jobs that wait, so it gives a follow-up whole.
+            if (later.by_model and not earlier.asking) or (
+                state.verdict and earlier.approval_id == state.verdict.approval_id
+            ):
+                continue
+            if sets or (earlier.asking in PROPOSALS and job.corrects and job.corrects(earlier, later)):
+                return earlier
+            # Asking afresh for a job that waits for details gives it those details.
+            if earlier.asking == "text" or (
+                earlier.asking not in (None, "reply", *PROPOSALS) and later.kind == earlier.kind
+            ):
+                return earlier
+        return None
+
+    async def _drop(self, intent: str, *, alone: bool) -> None:
+        state = self.state
+        job = next((each for each in reversed(state.jobs) if each.intent == intent and each.asking), None)
+        if job is None:
+            waits = self._turn.wants_staff and intent == serving(self._turn.services.jobs, "nobody_came")
+            return self._stop_waiting() if waits else self._tell("desk.anything_else" if alone else "")
+        state.jobs = without(state.jobs, job)
+        if job.approval_id and not await self._end(job.approval_id, "withdrawn"):
+            return self._tell("desk.too_late_to_change")
+        return self._tell("desk.dropped" if alone else "")
+
+    def _call(self, command: CallTool) -> None:
+        work = self.state.work
+        if command.call in work.proposed:
+            self.state.work = told(
+                work, command.call_id, "That was decided already. Do not ask again.", goes_on=True
+            )
+        else:
+            job = self._for("tool")
+            self._start(
+                job.with_notes(call=command.call.model_dump()).model_copy(update={"call_id": command.call_id})
+            )
+
+    def _give_up(self, *, answered: bool) -> None:
+        state = self.state
+        state.work = state.work.model_copy(update={"goes_on": False})
+        self._tell("desk.no_answer" if answered else "desk.unfinished")
+        if not self._turn.caller.is_staff:
+            state.draft = offered(state.draft, self._for("pass_on"), self._say("desk.offer_staff"))
+
+    def _settle_known(self, reading: Reading) -> None:
+        """Once the talk has turned to something else, "it" is no longer the ticket."""
+        jobs = [self._turn.services.jobs.get(each.intent) for each in reading.starts]
+        stays = all(
+            job and ("ticket_id" in job.slots.model_fields or {"chatter", "pass_on"} & set(job.on))
+            for job in jobs
+        )
+        self.state.known = self.state.known.model_copy(
+            update={"just_invited": False} | ({} if stays else {"ticket_id": None})
+        )
 
     def _after_the_last(self, job: Progress) -> Progress:
         """Tells a job of the one that has just finished, which its words may lean on."""
@@ -124,70 +226,54 @@ class _Agenda:
         if last is None or last.asking is not None:
             return job
         return job.with_notes(
-            after={"intent": last.intent, "text": last.text, "sentiment": last.slots.sentiment}
+            after={"intent": last.intent, "text": last.text, "sentiment": last.slots.get("sentiment")}
         )
 
-    def _spoken_to(self, request: Request) -> Progress | None:
-        corrects = self._turn.services.jobs[request.intent].corrects
-        for job in [*filter(None, [self._focus]), *reversed(self.jobs)]:
-            if job.intent != request.intent or job not in self.jobs:
-                continue
-            if self.verdict and job.approval_id == self.verdict.approval_id:
-                continue
-            if request.continues or (job.asking in _PROPOSALS and corrects and corrects(job, request)):
-                return job
-            # Asking afresh for a job that waits for details gives it those details.
-            if request.kind in CHANGES and request.slots.ticket_id:
-                continue
-            if job.asking == "text" or (job.asking not in (None, *_PROPOSALS) and request.kind == job.kind):
-                return job
-        return None
-
-    async def _replace(self, approval_id: str) -> bool:
+    async def _end(self, approval_id: str, status: ApprovalStatus) -> bool:
         """False if it was approved first, and so will be carried out as it stands."""
-        turn, decision = self._turn, Decision(status="replaced", by=self._turn.sender)
+        turn, decision = self._turn, Decision(status=status, by=self._turn.sender)
         now = turn.services.clock()
         row = await turn.journal.commit(lambda db: approvals.settle(db, approval_id, decision, turn.id, now))
         return row is None or row.status != "approved"
 
     def _ask_again(self, job: Progress, lead: str = "") -> None:
+        state = self.state
         if job.question:
-            self.jobs = without(self.jobs, job)
             words = self._say.sentences(lead and self._say(lead), job.question)
-            self.jobs, self.draft = asked(self.jobs, self.draft, job, words)
+            state.jobs, state.draft = asked(without(state.jobs, job), state.draft, job, words)
         else:
-            self.draft = self.draft.saying(self._say("desk.still_with_staff"))
+            self._tell("desk.still_with_staff")
+
+    def _stop_waiting(self) -> None:
+        self.state.wants_staff = False
+        self._tell("handoff.called_off")
+
+    def _for(self, event: Event) -> Progress:
+        intent = serving(self._turn.services.jobs, event)
+        return Progress(intent=intent, kind=event, text=self.state.work.request, now=self._turn.local_time)
+
+    def _tell(self, phrase: str, **facts: str) -> None:
+        self.state.draft = self.state.draft.saying(phrase and self._say(phrase, **facts))
 
     def _start(self, job: Progress) -> None:
         afresh: Update = {"outcomes": [], "asking": None, "question": "", "approval_id": None}
-        self.items.append(
-            job.model_copy(update={**afresh, "now": self._turn.local_time, "role": self._turn.caller.role})
+        started = job.model_copy(
+            update={**afresh, "now": self._turn.local_time, "role": self._turn.caller.role}
         )
+        self.state.agenda = [*self.state.agenda, started]
 
 
-def _has_asked(state: State) -> bool:
-    """Guesses would be a second question, and the answer to the first would then go astray."""
-    job = in_focus(state.jobs)
-    return bool(job and job.question and job.reminders)
-
-
-def _checked(slots: Slots, turn: Turn) -> Slots:
-    unknown = slots.location and turn.services.business.location(slots.location) is None
-    return slots.model_copy(update={"location": None}) if unknown else slots
-
-
-def _introduced(known: Known, reading: Reading, turn: Turn) -> Known:
-    """A visitor need say who they are only once. Staff, and look-ups, name other people."""
-    if turn.caller.role != "visitor" or any(each.intent == "customer_lookup" for each in reading.requests):
-        return known
-    details = {"customer_name", "email", "phone"}
-    return known.model_copy(update=reading.slots.model_dump(include=details, exclude_none=True))
-
-
-def _moved_on(known: Known, reading: Reading) -> Known:
-    """Once the talk has turned to something else, "it" is no longer the ticket."""
-    stays = all(
-        each.intent in ("check_status", "support_request", "small_talk") or each.kind == "tickets"
-        for each in reading.requests
-    )
-    return known if stays else known.model_copy(update={"ticket_id": None})
+def _changes_nothing(
+    job: JobType, earlier: Progress, later: Progress, amended: Progress, has_details: bool
+) -> str:
+    """The phrase to ask again with, if the words leave the job as it was."""
+    if later.by_model:
+        is_same = amended.slots == earlier.slots and later.kind in ("", earlier.kind)
+        return "desk.nothing_yet" if is_same and earlier.asking == "approval" else ""
+    if has_details or earlier.asking in ("text", "choice", "reply"):
+        return ""
+    if earlier.asking not in PROPOSALS:
+        return "desk.still_needed"
+    # A figure, as in "order 5521", is a detail to a job that takes any words.
+    adds = any(map(str.isdigit, later.text)) and job.corrects and job.corrects(earlier, later)
+    return "desk.nothing_yet" if len(later.text) <= _LONGEST_DOUBT and not adds else ""

@@ -9,9 +9,9 @@ from frontdesk.nodes.state import Update
 def facts_in(node: str, update: Update) -> dict[str, Any]:
     match node, update:
         case "intent_router", {"reading": reading}:
-            return {"intents": [each.intent for each in reading.requests], "language": reading.language}
+            return {"intents": [each.intent for each in reading.starts], "language": reading.language}
         case "extract", {"agenda": [*agenda]} if agenda:
-            return {"slots": [each.slots.model_dump(mode="json", exclude_defaults=True) for each in agenda]}
+            return {"slots": [each.slots for each in agenda]}
         case "plan", {"step": UseTool(call=call)}:
             return {"next": call.name}
         case "tool_call", {"tool_calls": [*outcomes]}:

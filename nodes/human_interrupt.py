@@ -15,6 +15,7 @@ from frontdesk.nodes.state import State, Update, Verdict, new_turn
 from frontdesk.nodes.tool_call import with_outcome
 from frontdesk.nodes.turn import Turn, phrasebook
 from frontdesk.toolbox.preview import naming
+from frontdesk.understanding.reader import serving
 
 _YES = ("approve", "approved", "accept", "allow", "yes", "y", "ok", "true", "好", "好的", "确认")
 _NO = ("reject", "rejected", "deny", "no", "n", "false", "不", "不要", "取消")
@@ -25,7 +26,8 @@ async def human_interrupt(state: State, turn: Turn) -> Update:
     if state.verdict is not None:
         return {"verdict": None} | _go_on(state, turn, await _record(turn, state.verdict))
     if turn.nobody_came and state.turn_id != turn.id:
-        unanswered = Progress(intent="human_handoff", kind="unanswered", text="", now=turn.local_time)
+        intent = serving(turn.services.jobs, "nobody_came")
+        unanswered = Progress(intent=intent, kind="nobody_came", text="", now=turn.local_time)
         return {**new_turn(turn.id), "guesses": [], "agenda": [unanswered]}
     if turn.decided is not None and state.turn_id != turn.id:
         approval = await turn.services.database.quick_read(approvals.get, turn.decided)
@@ -95,7 +97,10 @@ def _go_on(state: State, turn: Turn, approval: ApprovalRow | None) -> Update:
     state = state.model_copy(update={"agenda": [Progress.model_validate(approval.job), *state.agenda]})
     update = {"agenda": state.agenda, "jobs": [job for job in state.jobs if job.approval_id != approval.id]}
     if approval.status == "approved":
-        return update | {"approved": approval.id, "step": UseTool(call=approval.call)}
+        return update | {
+            "approved": approval.id,
+            "step": UseTool(call=approval.call, summary=approval.summary),
+        }
     by_another = approval.status == "rejected" and approval.decided_by != approval.requester
     cause = {"code": "rejected_by_staff" if by_another else approval.status, "summary": approval.summary}
     outcome = Outcome.of(approval.call, "rejected", cause | {"reason": approval.reason})

@@ -27,3 +27,11 @@ def asked(jobs: list[Progress], draft: Draft, job: Progress, words: str) -> tupl
     if draft.asker is not None and not draft.is_offer:
         return added(jobs, job), draft
     return jobs, draft.model_copy(update={"question": words, "asker": job, "is_offer": False})
+
+
+def offered(draft: Draft, job: Progress, question: str) -> Draft:
+    """An offer is made only if nothing else is being asked. A yes starts the job."""
+    if draft.asker is not None:
+        return draft
+    offer = job.model_copy(update={"asking": "yes_no", "question": question, "reminders": 0, "done": []})
+    return draft.model_copy(update={"question": question, "asker": offer, "is_offer": True})

@@ -1,21 +1,28 @@
 """Words the reply in the person's language, ending with the one question that is open."""
 
+import re
+
 from langchain_core.messages import AIMessage
 
 from frontdesk.checkpoints import approvals
 from frontdesk.checkpoints.records import Approval, Status
+from frontdesk.domain.usage import Usage
 from frontdesk.jobs.job import Progress
+from frontdesk.locales import LANGUAGES
 from frontdesk.nodes.open_jobs import added, without
-from frontdesk.nodes.reply import Reply
-from frontdesk.nodes.state import Draft, Part, State, Update
+from frontdesk.nodes.state import Draft, State, Update, Work
 from frontdesk.nodes.turn import Turn, phrasebook
+from frontdesk.understanding.chat.messages import Budget
 from frontdesk.understanding.phrasebook import Phrasebook
+from frontdesk.understanding.reader import serving
+
+_SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])")
 
 
 async def respond(state: State, turn: Turn) -> Update:
     say = phrasebook(state.language)
     if turn.wants_staff:
-        state = _while_waiting(state, say)
+        state = _while_waiting(state, turn, say)
     draft = state.draft
     pending = await _pending(state, turn)
     # An offer, or a question that was ignored too often, lapses. An approval waits until it is decided.
@@ -28,46 +35,56 @@ async def respond(state: State, turn: Turn) -> Update:
     if len(state.guesses) == 2:
         first, second = (_guess(guess.intent, say) for guess in state.guesses)
         draft = draft.model_copy(update={"question": say("desk.guesses", first=first, second=second)})
-    elif (draft.asker is None or draft.is_offer) and not state.wants_staff:
+    elif (draft.asker is None or draft.is_offer) and not (state.wants_staff or draft.model_asks):
         jobs, draft = _remind(jobs, draft, say)
     if draft.asker is not None:
         jobs = added(jobs, draft.asker)
-    warmth = state.reading.warmth if state.reading and state.intents else ""
-    reply = Reply(turn, say, state.usage)
-    reply.add(warmth)
-    for number, part in enumerate(_distinct(draft.parts)):
-        await reply.add_part(part, own_line=number > 0)
-    reply.add(draft.question or ("" if reply.text else say("desk.unsure")))
+    text, usage = await _worded(state, turn, draft, say)
+    for piece in filter(None, _SENTENCE_END.split(text)):
+        turn.emit("token", {"text": piece})
     shown = draft.asker.approval_id if draft.asker else None if draft.question else draft.sent_to_staff
     status, waits = (
         _status(draft, pending),
         turn.wants_staff if state.wants_staff is None else state.wants_staff,
     )
     return {
-        "messages": [AIMessage(reply.text)],
+        "messages": [AIMessage(text)],
         "jobs": jobs,
         "guesses": state.guesses,
         "showing": pending.get(shown or ""),
         "status": "with_staff" if waits and status == "done" else status,
         "wants_staff": state.wants_staff,
-        "usage": reply.usage,
-        "reading": None,
+        "usage": usage,
+        "model_asked": draft.model_asks and not draft.question,
+        "cited": state.sources,
+        "work": Work(),
         "draft": Draft(),
     }
 
 
-def _while_waiting(state: State, say: Phrasebook) -> State:
+async def _worded(state: State, turn: Turn, draft: Draft, say: Phrasebook) -> tuple[str, Usage]:
+    """The desk's sentences are translated for someone whose language it has no replies in."""
+    parts, services = list(dict.fromkeys(draft.parts)), turn.services
+    text = say.sentences("\n".join(parts), draft.question or ("" if parts else say("desk.unsure")))
+    is_all_the_models = parts and not draft.question and set(parts) <= set(draft.by_model)
+    if state.language in (None, *LANGUAGES) or services.writer is None or is_all_the_models:
+        return text, state.usage
+    budget = Budget(services.business.limits.model_tokens - state.usage.total)
+    if translated := await services.writer.translate(text, str(state.language), budget):
+        # What was changed is also stated in words that no model has touched.
+        text = "\n".join([translated, *(f"✓ {each}" for each in draft.approved)])
+    return text, state.usage + budget.usage
+
+
+def _while_waiting(state: State, turn: Turn, say: Phrasebook) -> State:
     """Words that the desk has no use for were meant for the person who is to come."""
-    reading = state.reading
-    if reading is None or state.tool_calls or any(job.question for job in state.jobs):
+    jobs = turn.services.jobs
+    has_no_use = set(state.intents) <= {serving(jobs, "off_topic"), serving(jobs, "chatter")}
+    was_answered = state.tool_calls or (state.draft.parts and not state.intents)
+    if not has_no_use or was_answered or any(job.question for job in state.jobs):
         return state
-    if reading.answer == "never_mind":
-        called_off = Draft().saying(say("handoff.called_off"))
-        return state.model_copy(update={"wants_staff": False, "draft": called_off})
-    if set(state.intents) <= {"out_of_scope", "small_talk"} and not reading.answer:
-        passed_on = Draft().saying(say("handoff.passed_on"))
-        return state.model_copy(update={"wants_staff": True, "draft": passed_on, "guesses": []})
-    return state
+    passed_on = Draft().saying(say("handoff.passed_on"))
+    return state.model_copy(update={"wants_staff": True, "draft": passed_on, "guesses": []})
 
 
 async def _pending(state: State, turn: Turn) -> dict[str, Approval]:
@@ -93,15 +110,11 @@ def _with_news(state: State, draft: Draft, pending: dict[str, Approval], say: Ph
     """What became of earlier requests, which no job of this turn would mention."""
     for job in state.jobs:
         waiting = pending.get(job.approval_id or "")
-        if waiting and not job.question and "check_status" in state.intents:
+        if waiting and not job.question and draft.with_news:
             draft = draft.saying(say("desk.with_staff", summary=waiting.summary))
         elif not (job.approval_id or _still_open(job) or job.asking == "yes_no"):
             draft = draft.saying(say("desk.set_aside", question=say.quote(job.question, 200)))
     return draft
-
-
-def _distinct(parts: tuple[Part, ...]) -> list[Part]:
-    return [part for number, part in enumerate(parts) if part not in parts[:number]]
 
 
 def _remind(jobs: list[Progress], draft: Draft, say: Phrasebook) -> tuple[list[Progress], Draft]:
@@ -122,4 +135,8 @@ def _remind(jobs: list[Progress], draft: Draft, say: Phrasebook) -> tuple[list[P
 def _status(draft: Draft, pending: dict[str, Approval]) -> Status:
     if draft.sent_to_staff in pending or (draft.asker and draft.asker.approval_id in pending):
         return "needs_approval"
-    return "needs_input" if (draft.question and not draft.is_offer) or not draft.parts else "done"
+    return (
+        "needs_input"
+        if (draft.question and not draft.is_offer) or draft.model_asks or not draft.parts
+        else "done"
+    )

@@ -6,10 +6,11 @@ from datetime import timedelta
 
 from frontdesk.checkpoints import approvals
 from frontdesk.checkpoints.records import ApprovalRow, Approver
-from frontdesk.domain.calls import Call, Outcome
+from frontdesk.domain.calls import Outcome
 from frontdesk.domain.errors import Refusal
 from frontdesk.jobs.job import UseTool
-from frontdesk.jobs.use_tools import summary_of
+from frontdesk.nodes.agent import paused, told
+from frontdesk.nodes.edits import describe
 from frontdesk.nodes.open_jobs import REMINDERS, added, asked
 from frontdesk.nodes.state import State, Update
 from frontdesk.nodes.turn import Turn, phrasebook
@@ -22,9 +23,9 @@ async def tool_call(state: State, turn: Turn) -> Update:
     assert isinstance(step, UseTool)
     gate, call, taken = turn.services.gate, step.call, {"steps_taken": state.steps_taken + 1}
     if (approval_id := state.approved) is not None:
-        return taken | await _run(state, turn, call, lambda: gate.carry_out(approval_id))
+        return taken | await _run(state, turn, step, lambda: gate.carry_out(approval_id))
     step = step.model_copy(update={"call": (call := await gate.fitted(call))})
-    exposure = _exposure(state) if step.chosen_by_model else None
+    exposure = _exposure(state) if step.chosen_by_model or state.agenda[0].exposed else None
     approver = None
     # The gate refuses again when it is called, and that refusal is the job's outcome.
     with suppress(Refusal):
@@ -38,7 +39,7 @@ async def tool_call(state: State, turn: Turn) -> Update:
         await turn.journal.save()
         return await gate.call(call, turn.caller, turn.key(state.steps_taken), exposure, turn.thread_id)
 
-    return taken | await _run(state, turn, call, send)
+    return taken | await _run(state, turn, step, send)
 
 
 def with_outcome(state: State, outcome: Outcome) -> Update:
@@ -51,14 +52,23 @@ def _exposure(state: State) -> Exposure:
     return Exposure.of(state.tainted, typed)
 
 
-async def _run(state: State, turn: Turn, call: Call, send: Callable[[], Awaitable[Outcome]]) -> Update:
-    named = naming(turn.services.gate, call).model_dump(exclude_defaults=True)
-    turn.emit("tool_call", call.model_dump(mode="json") | named)
+async def _run(state: State, turn: Turn, step: UseTool, send: Callable[[], Awaitable[Outcome]]) -> Update:
+    named = naming(turn.services.gate, step.call).model_dump(exclude_defaults=True)
+    turn.emit("tool_call", step.call.model_dump(mode="json") | named)
     outcome = await turn.journal.once(f"call {state.steps_taken}", Outcome, send)
     turn.emit("tool_result", outcome.model_dump(mode="json") | named)
     # Any result may quote what strangers wrote, and a model later reads it, at least in the history.
-    seen = {"tool_calls": [*state.tool_calls, outcome], "approved": None, "tainted": True}
-    return with_outcome(state, outcome) | seen
+    seen: Update = {"tool_calls": [*state.tool_calls, outcome], "approved": None, "tainted": True}
+    if outcome.status != "done" or not turn.services.gate.writes(outcome):
+        return with_outcome(state, outcome) | seen
+    summary, (progress, *rest) = _summary(state, turn, step), with_outcome(state, outcome)["agenda"]
+    if state.approved:
+        seen["draft"] = state.draft.model_copy(update={"approved": (*state.draft.approved, summary)})
+    return seen | {"agenda": [progress.model_copy(update={"done": [*progress.done, summary]}), *rest]}
+
+
+def _summary(state: State, turn: Turn, step: UseTool) -> str:
+    return step.summary or describe(turn.services, step.call, state.language).summary
 
 
 async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) -> Update:
@@ -68,14 +78,18 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     )
     if rehearsal.status != "done":
         return with_outcome(state, rehearsal)
-    if step.chosen_by_model:
-        progress = progress.with_notes(proposed=[*progress.notes.get("proposed", []), step.call.model_dump()])
+    work = state.work
+    if step.chosen_by_model and work.exchange:
+        work = work.model_copy(update={"proposed": [*work.proposed, step.call]})
+        progress = paused(work, progress)
+    progress = progress.model_copy(update={"fixed": list(services.jobs[progress.intent].fixed)})
+    work = told(work, progress.call_id, "It waits for approval. The desk tells the person.")
     now, waits = services.clock(), services.business.approvals
     approval = ApprovalRow(
         **step.call.model_dump(),
         id=turn.key(state.steps_taken),
         thread_id=turn.thread_id,
-        summary=step.summary or summary_of(step.call, say),
+        summary=_summary(state, turn, step),
         approver=approver,
         status="pending",
         requester=turn.caller.key,
@@ -90,10 +104,16 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     if not approval.may_be_decided_by(turn.caller):
         draft = state.draft.saying(say("desk.sent_to_staff", summary=approval.summary))
         draft = draft.model_copy(update={"sent_to_staff": approval.id})
-        return {"agenda": rest, "jobs": added(state.jobs, waiting), "draft": draft}
+        return {"agenda": rest, "jobs": added(state.jobs, waiting), "draft": draft, "work": work}
     confirm = say("desk.confirm", summary=approval.summary)
     waiting = waiting.model_copy(update={"question": confirm, "reminders": REMINDERS})
     jobs, draft = asked(state.jobs, state.draft, waiting, say.sentences(step.lead, step.question or confirm))
     if draft.asker is not waiting:
         draft = draft.saying(say("desk.also_waiting", summary=approval.summary))
-    return {"agenda": rest, "jobs": jobs, "draft": draft, "known": state.known.model_copy(update=step.known)}
+    return {
+        "agenda": rest,
+        "jobs": jobs,
+        "draft": draft,
+        "work": work,
+        "known": state.known.model_copy(update=step.known),
+    }

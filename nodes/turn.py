@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -35,6 +35,8 @@ class Turn:
     """Whether the person was waiting for staff when the turn began."""
     nobody_came: bool = False
     """The turn has no message: the wait for staff is over."""
+    looked_up: dict[str, Any] = field(default_factory=dict)
+    """What was read for the chat model's first call, and serves its later ones."""
 
     @property
     def local_time(self) -> datetime:

@@ -5,12 +5,13 @@ import sqlalchemy as sa
 from frontdesk.database.tables.conversations import threads
 from frontdesk.database.tables.docs import unclear_messages
 from frontdesk.nodes.turn import Turn
-from frontdesk.understanding.reader import Reading
+from frontdesk.understanding.reader import Reading, serving
 
 
 async def keep_if_unclear(reading: Reading, text: str, turn: Turn) -> None:
-    is_understood = any(request.intent != "out_of_scope" for request in reading.requests)
-    if is_understood or reading.answer or reading.slots.choice or not any(map(str.isalpha, text)):
+    off_topic = serving(turn.services.jobs, "off_topic")
+    is_understood = reading.exchange or any(each.intent != off_topic for each in reading.starts)
+    if is_understood or reading.answer or reading.details.choice or not any(map(str.isalpha, text)):
         return
     if turn.services.business.policies.get("docs", {}).get("keep_question") == "never":
         return

@@ -7,12 +7,11 @@ from hypothesis import settings as hypothesis_settings
 
 from frontdesk.domain.business import Business
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.jobs.intents import built_in_intents
 from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.readers import Hearing, embedded
 from frontdesk.settings import Settings
+from frontdesk.testing import ScriptedModel
 from frontdesk.understanding.chat.provider import Provider
-from frontdesk.understanding.chat.understanding import ChatUnderstanding
 from tests.desk import STAFF_KEY, Clock, Desk, running
 from tests.mailbox import endpoint, mailbox  # noqa: F401
 from tests.postgres import Postgres, programs
@@ -30,9 +29,9 @@ def pytest_addoption(parser):
 ON_SQLITE_ONLY = """
     browser deploy domain evals examples understanding test_alone.py test_commands.py test_doctor.py
     test_document_formats.py test_document_library.py test_files.py test_fuzzing.py test_logs.py test_mcp.py
-    test_open_ended_work.py test_pages.py test_reference_servers.py test_replacement.py test_studio.py
+    test_agent_tools.py test_pages.py test_reference_servers.py test_replacement.py test_studio.py
     test_query_plans.py test_shared_commits.py
-    test_telemetry.py test_voice.py test_with_a_model.py test_dialogue.py test_questions.py test_websocket.py
+    test_telemetry.py test_voice.py test_agent.py test_dialogue.py test_questions.py test_websocket.py
 """
 """These run no SQL that other tests do not, so the second pass would only repeat them."""
 
@@ -114,10 +113,7 @@ async def open_desk(tmp_path, database_url, embedded_understanding):
             if model is not None:
                 provider = Provider("scripted", "a-key-for-the-scripted-model", model.url)
                 stack.push_async_callback(provider.aclose)
-                chat = ChatUnderstanding(
-                    provider, built_in_intents(), folder.business(), embedded_understanding
-                )
-                heard = Hearing(chat, provider)
+                heard = Hearing(embedded_understanding, provider)
             return await stack.enter_async_context(running(Desk(folder, clock, heard)))
 
         yield opened
@@ -126,3 +122,9 @@ async def open_desk(tmp_path, database_url, embedded_understanding):
 @pytest.fixture
 async def desk(open_desk):
     return await open_desk()
+
+
+@pytest.fixture
+async def model():
+    async with ScriptedModel() as scripted:
+        yield scripted

@@ -1,14 +1,8 @@
 """Steps with which a scripted model fails, or behaves as oddly as real providers do."""
 
-import json
 from dataclasses import replace
 
 from frontdesk.testing.steps import Step, refuses
-
-
-def opinion(sentiment: str, **topics: str) -> Step:
-    listed = [{"topic": topic, "sentiment": view} for topic, view in topics.items()]
-    return Step(json.dumps({"sentiment": sentiment, "topics": listed}))
 
 
 def wrong_key() -> Step:
@@ -23,10 +17,6 @@ def server_error() -> Step:
     return refuses(500, "The server had an error")
 
 
-def no_json_schema() -> Step:
-    return refuses(400, "This response_format type is unavailable now")
-
-
 def stall(after: str = "") -> Step:
     return Step(after, ending="stall")
 
@@ -36,17 +26,8 @@ def cut(after: str) -> Step:
 
 
 def with_odd_chunks(answer: Step) -> Step:
-    """Mixes in chunks whose `choices` are null or empty, or whose `delta` is null or absent."""
+    """Streams null indexes, null or empty `choices`, and a `delta` that is null or absent."""
     return replace(answer, odd_chunks=True)
-
-
-def as_tool_call(answer: Step) -> Step:
-    """Sends the text as the arguments of a tool call whose index is null."""
-    return replace(answer, tool_call=True)
-
-
-def in_fence(answer: Step) -> Step:
-    return replace(answer, text=f"Here is the {{result}}:\n```json\n{answer.text}\n```\nAnything else?")
 
 
 def after_thinking(answer: Step, thought: str = 'Perhaps {"answer": "yes"}. No. Let me think.') -> Step:

@@ -99,7 +99,7 @@ async def test_a_chat_model_and_the_owners_own_data_work_there_too(tmp_path):
     (shell.data / "docs").mkdir(parents=True)
     (shell.data / "frontdesk.toml").write_text('name = "Corner Shop"')
     (shell.data / "docs" / "parking.md").write_text("# Parking\n\nParking behind the shop is free.")
-    answers = reading(request("general_question")), says("Parking behind the shop is free.")
+    answers = reading(request("docs__search_docs", query="parking")), says("It is free. [[parking.md]]")
     async with ScriptedModel(*answers) as model:
         shell.environment |= model.environment | {"FRONTDESK_DATA": str(shell.data)}
         server = Server(shell, COMMAND, ready_at="/ok")

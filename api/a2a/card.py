@@ -68,7 +68,7 @@ def _is_on_offer(services: Services, job: str) -> bool:
 
 
 def _skill(services: Services, job: str) -> types.AgentSkill:
-    language, intent = services.business.language, services.intents.get(job)
+    language, intent = services.business.language, services.jobs.get(job)
     facts = _listing().get(job, {})
     words = locales.table("agent_card.toml", language)
     name, description = words["skills"].get(

@@ -79,7 +79,7 @@ async def dismiss_unanswered(unanswered_id: str, staff: Staff, service: Parts) -
 async def list_intents(staff: Staff, service: Parts) -> Page[Teachable]:
     """Staff: the intents, and their kinds, that a lesson can name."""
     items = []
-    for intent in service.desk.services.intents.values():
+    for intent in service.desk.services.jobs.values():
         items.append(Teachable(name=intent.name, description=intent.description))
         items += [
             Teachable(name=f"{intent.name}.{kind}", description=it) for kind, it in intent.kinds.items()

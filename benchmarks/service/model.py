@@ -12,7 +12,8 @@ import uuid
 from contextlib import suppress
 from typing import Any
 
-from frontdesk.testing.steps import Call, reading, request
+from frontdesk.testing.steps import Call
+from frontdesk.understanding.chat.provider import PROBE
 
 _USAGE = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
 _BOOKING = re.compile(r"on (\S+) from (\S+) to (\S+)")
@@ -42,7 +43,7 @@ class Model:
     async def _complete(self, body: dict[str, Any]) -> tuple[str, str]:
         self.calls += 1
         await asyncio.sleep(self.seconds)
-        message = _act(body["messages"]) if body.get("tools") else {"content": _read(Call(body, {}).message)}
+        message = _answer(body)
         finish = "tool_calls" if "tool_calls" in message else "stop"
         about = {"id": uuid.uuid4().hex, "created": 0, "model": "scripted"}
         if not body.get("stream"):
@@ -60,11 +61,16 @@ class Model:
         return "text/event-stream", "".join(f"data: {each}\n\n" for each in [*events, "[DONE]"])
 
 
-def _read(said: str) -> str:
-    if booking := _BOOKING.search(said):
-        return reading(request("book_room", day=booking[1], start=booking[2], end=booking[3])).text
-    number = re.search(r"\d+", said)
-    return reading(request("customer_lookup", customer_id=number[0])).text if number else "OK"
+def _answer(body: dict[str, Any]) -> dict[str, Any]:
+    """Each side is answered with the tools that it offers."""
+    call = Call(body, {})
+    if call.prompt == PROBE:
+        return _call(call.tools[0])
+    if "book_room" not in call.tools:
+        return _act(body["messages"])
+    if booking := _BOOKING.search(call.message):
+        return _call("book_room", when={"day": booking[1], "start": booking[2], "end": booking[3]})
+    return _call("customer_lookup", customer_id=int(re.findall(r"\d+", call.message)[0]))
 
 
 def _act(messages: list[dict[str, Any]]) -> dict[str, Any]:

@@ -132,7 +132,7 @@ async def _chat_model(folder: DataFolder) -> str:
         await provider.check()
     if provider.problem:
         raise SetupError(provider.problem)
-    return f"{provider.model} answers."
+    return f"{provider.model} answers, and calls tools."
 
 
 async def _mcp_servers(folder: DataFolder) -> str:

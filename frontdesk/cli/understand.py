@@ -9,11 +9,11 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import FrontdeskError, Invalid
 from frontdesk.domain.files import input_lines
-from frontdesk.domain.slots import WORKING_NOTES
 from frontdesk.domain.text import json_line, storable
 from frontdesk.folder.data_folder import DataFolder
-from frontdesk.service.jobs import catalog_of
+from frontdesk.service.jobs import jobs_of
 from frontdesk.service.readers import hearing
+from frontdesk.understanding.details import WORKING_NOTES
 from frontdesk.understanding.reader import Reading, Situation
 
 _UNREPORTED = WORKING_NOTES | {"when", "choice", "field"}
@@ -28,14 +28,14 @@ async def understand(folder: DataFolder) -> None:
     """Writes a line for each that it reads, a bad one too, so that the two stay side by side."""
     settings, first_mistake = folder.settings, None
     business = folder.business() if folder.business_file.exists() else folder.business_from({})
-    async with hearing(settings, business, catalog_of(settings).intents) as heard:
+    async with hearing(settings, business, jobs := jobs_of(settings)) as heard:
         for number, line in enumerate(input_lines(), 1):
             if not line.strip():
                 continue
             try:
                 text, now = _parse(line, business)
                 written = _written(
-                    await heard.understanding.read(text, Situation(now, business, role="staff"))
+                    await heard.best(business, jobs).read(text, Situation(now, business, role="staff"))
                 )
             except Invalid as error:
                 first_mistake = first_mistake or f"line {number}: {error}"
@@ -65,6 +65,6 @@ def _parse(line: str, business: Business) -> tuple[str, datetime]:
 
 
 def _written(reading: Reading) -> dict[str, Any]:
-    slots = reading.slots.model_dump(mode="json", exclude_none=True, exclude=_UNREPORTED)
-    intents = list(dict.fromkeys(request.intent for request in reading.requests))
+    slots = reading.details.model_dump(mode="json", exclude_none=True, exclude=_UNREPORTED)
+    intents = list(dict.fromkeys(request.intent for request in reading.starts))
     return {"language": reading.language, "intents": intents, "slots": slots}

@@ -162,7 +162,7 @@ class Limits(Section):
     nesting: PositiveInt = 16
     queued_turns: PositiveInt = 64
     steps: PositiveInt = 24
-    model_tokens: PositiveInt = 40_000
+    model_tokens: PositiveInt = 100_000
     tool_seconds: PositiveFloat = Field(60, le=3600)
     result_characters: PositiveInt = 20_000
     visitor_bookings: PositiveInt = 5

@@ -13,7 +13,8 @@ from pydantic_core import ErrorDetails
 from frontdesk.domain.business import Business
 from frontdesk.domain.errors import SetupError
 from frontdesk.domain.files import read_pasted
-from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.built_in import built_in_jobs
+from frontdesk.jobs.labels import current_label
 from frontdesk.protocols.strict_json import fields_at, instead_of
 from frontdesk.understanding.reader import Intent
 
@@ -41,9 +42,11 @@ def business_in(
         # A misspelt key also makes the right one missing; the misspelling is the better clue.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         raise SetupError(_mistake(first)) from None
-    for label in business.examples:
-        _check_label(label, intents or built_in_intents())
-    return business
+    examples: dict[str, tuple[str, ...]] = {}
+    for written_as, sentences in business.examples.items():
+        _check_label(label := current_label(written_as), intents or built_in_jobs())
+        examples[label] = (*examples.get(label, ()), *sentences)
+    return business.model_copy(update={"examples": examples})
 
 
 def _check_label(label: str, intents: Mapping[str, Intent]) -> None:

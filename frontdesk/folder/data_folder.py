@@ -1,6 +1,6 @@
 """The data folder: the business's settings, its staff key, and its database unless that is PostgreSQL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,14 +88,14 @@ class DataFolder:
         """The business that the file would describe if it held these values."""
         return business_in(written, self.settings.timezone, self._intents())
 
-    def _intents(self) -> dict[str, Intent] | None:
+    def _intents(self) -> Mapping[str, Intent] | None:
         """None for the built-in ones alone."""
         if not self.settings.jobs:
             return None
         # Most commands need no job, and should not wait for them all to be imported.
-        from frontdesk.service.jobs import catalog_of
+        from frontdesk.service.jobs import jobs_of
 
-        return catalog_of(self.settings).intents
+        return jobs_of(self.settings)
 
     def staff_key(self) -> str:
         if given := revealed(self.settings.staff_key):

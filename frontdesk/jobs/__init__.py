@@ -1,1 +1,1 @@
-"""One file for each thing the desk does. Jobs do no I/O."""
+"""What the desk does: a folder or a file for each area. Jobs do no I/O."""

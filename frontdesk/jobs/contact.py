@@ -5,42 +5,42 @@ from typing import Any
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.records.customers import Ticket
 from frontdesk.domain.records.feedback import Feedback
-from frontdesk.jobs.job import REPLIES, Finish, Job, Progress, Steps, UseTool
-
-KIND = "contact"
-"""The kind of a request that only says how to reach the person."""
-
-_INVITATIONS = tuple(str(phrases["contact.invite"]) for phrases in REPLIES.values())
+from frontdesk.jobs.definition import define_job
+from frontdesk.jobs.job import Finish, Job, Progress, Steps, UseTool
+from frontdesk.jobs.slots import Contact
 
 _LONGEST = 200
 _MOST_MATTERS = 3
 
 
-def details(job: Job) -> str | None:
+def details(job: Job[Any]) -> str | None:
     """Their name, address and number as one text; None while there is no way to reach them."""
-    slots, known = job.slots, job.known
+    slots, known = Contact.of(job.progress), job.known
     ways = list(filter(None, [slots.email or known.email, slots.phone or known.phone]))
     named = ", ".join(filter(None, [slots.customer_name or known.customer_name, *ways]))
     return (named if len(named) <= _LONGEST else ", ".join(ways)[:_LONGEST]) if ways else None
 
 
-def invite(job: Job) -> tuple[str, dict[str, Any]]:
+def invite(job: Job[Any]) -> tuple[str, dict[str, Any]]:
     """The sentence, if it is due, and what the thread then knows."""
     if job.caller.role != "visitor" or job.known.contact_asked or details(job):
         return "", {}
-    return job.say("contact.invite"), {"contact_asked": True}
+    return job.say("contact.invite"), {"contact_asked": True, "just_invited": True}
 
 
 def with_latest(earlier: list[int], latest: int) -> list[int]:
     return list(dict.fromkeys([*earlier, latest]))[-_MOST_MATTERS:]
 
 
-def was_just_invited(last_reply: str) -> bool:
-    return last_reply.endswith(_INVITATIONS)
-
-
-def attach(job: Job) -> Steps:
-    """Adds the details to the complaints and tickets that this thread made."""
+@define_job(
+    examples={},
+    slots=Contact,
+    roles=["visitor"],
+    writes=True,
+    tools=["feedback.add_contact", "customers.add_ticket_contact"],
+)
+def add_contact(job: Job[Contact]) -> Steps:
+    """Gives their own e-mail address or phone number, for a complaint or ticket that is already stored."""
     say, known, matters = job.say, job.known, []
     if not (job.slots.email or job.slots.phone):
         return Finish(say("contact.not_valid"))
@@ -60,10 +60,10 @@ def attach(job: Job) -> Steps:
     )
 
 
-def _complaint(job: Job) -> Progress | None:
+def _complaint(job: Job[Any]) -> Progress | None:
     """A rating or "I want a refund" that comes next still leans on the complaint."""
     before, complaints = job.progress.notes.get("after", {}), job.known.own_complaints
     if before.get("intent") != "give_feedback" or before["sentiment"] != "negative" or not complaints:
         return None
-    complaint = job.progress.model_copy(update={"kind": "", "text": before["text"]})
+    complaint = job.progress.model_copy(update={"intent": before["intent"], "text": before["text"]})
     return complaint.with_slots(sentiment="negative").with_notes(feedback_id=complaints[-1])

@@ -1,20 +1,59 @@
 """Takes a piece of feedback."""
 
+from pydantic import Field
+
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.harm import mentions_harm
 from frontdesk.domain.records.feedback import Feedback
+from frontdesk.domain.slots import Sentiment
 from frontdesk.jobs import contact
-from frontdesk.jobs.job import Ask, Finish, Job, JobType, Progress, Steps, UseTool
-from frontdesk.understanding.reader import Request
+from frontdesk.jobs.definition import define_job, examples_of
+from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool
+from frontdesk.jobs.slots import Contact, LocationId
+from frontdesk.understanding.reader import QUOTED
+from frontdesk.understanding.slots.ratings import closing_rating
 
 _ANONYMOUS = "Anonymous"
 _LONGEST_BARE_RATING = 40
 
 
-def give_feedback(job: Job) -> Steps:
+class Review(Contact, frozen=True):
+    rating: int | None = Field(None, ge=1, le=5, description="Only a score that they give now, out of 5")
+    sentiment: Sentiment | None = None
+    topic_sentiments: dict[str, Sentiment] | None = Field(None, description="By feedback topic")
+    location: LocationId | None = None
+    said_earlier: str | None = Field(
+        None,
+        description="If the feedback is in an earlier message: that, word for word",
+        json_schema_extra={QUOTED: True},
+    )
+
+
+def _add_rating(finished: Progress, later: Progress) -> Progress | None:
+    """A rating sent by itself belongs to the feedback before it. More words are feedback of their own."""
+    rating = Review.of(later).rating
+    if rating and len(later.text) <= _LONGEST_BARE_RATING and "feedback_id" in finished.notes:
+        return finished.turned_to(finished.intent, "rating").with_slots(rating=rating)
+    return None
+
+
+@define_job(
+    examples=examples_of("give_feedback"),
+    slots=Review,
+    writes=True,
+    kinds={
+        "announce": "they want to give feedback or complain, but have not yet said what",
+        "rating": "only a score, for the feedback just stored",
+    },
+    tools=["feedback.collect_feedback", "feedback.rate_feedback", "feedback.analyze_sentiment"],
+    follow_up=_add_rating,
+)
+def give_feedback(job: Job[Review]) -> Steps:
+    """Stores their message at once as praise, a complaint or an opinion of the business.
+
+    Staff follow complaints up. Not for questions, requests or spam.
+    """
     say, slots, progress = job.say, job.slots, job.progress
-    if progress.kind == contact.KIND:
-        return (yield from contact.attach(job))
     if progress.kind == "announce":
         return Ask(say("feedback.ask"), "text")
     if progress.kind == "withdraw":
@@ -22,42 +61,42 @@ def give_feedback(job: Job) -> Steps:
         message = progress.turned_to("support_request", "message").with_notes(after={})
         asked = message.model_copy(update={"text": say("feedback.remove", text=given)})
         return Finish(say("feedback.cannot_remove"), progress=asked, offer=job.tell("rooms.offer_staff"))
-    if progress.kind == "rating":
-        call = call_to(
-            "feedback.rate_feedback", feedback_id=progress.notes["feedback_id"], rating=slots.rating
-        )
+    rated = progress.notes.get("feedback_id") or job.known.feedback_id
+    if progress.kind == "rating" and rated and slots.rating:
+        call = call_to("feedback.rate_feedback", feedback_id=rated, rating=slots.rating)
         entry = yield from job.use(
             Feedback, UseTool(call=call, summary=say("feedback.rate", rating=slots.rating))
         )
         return _finish(job, entry, say("feedback.rated", rating=entry.rating))
+    text = slots.said_earlier or progress.text
     call = call_to(
         "feedback.collect_feedback",
         customer_name=slots.customer_name or job.known.customer_name or _ANONYMOUS,
-        feedback=progress.text,
-        rating=slots.rating,
+        feedback=text,
+        rating=closing_rating(text) or slots.rating,
         location=job.place,
         contact=contact.details(job) if job.caller.role == "visitor" else None,
         sentiment=slots.sentiment,
         topics=slots.sentiment and (slots.topic_sentiments or {}),
     )
-    step = UseTool(call=call, summary=say("feedback.store", text=say.quote(progress.text)))
+    step = UseTool(call=call, summary=say("feedback.store", text=say.quote(text)))
     entry = yield from job.use(Feedback, step)
     return _finish(job, entry, _thanks(job, entry))
 
 
-def _finish(job: Job, entry: Feedback, thanks: str) -> Finish:
+def _finish(job: Job[Review], entry: Feedback, thanks: str) -> Finish:
     progress = job.progress.with_notes(feedback_id=entry.feedback_id)
     if job.caller.role != "visitor" or not (entry.sentiment == "negative" or mentions_harm(entry.feedback)):
-        return Finish(thanks, progress=progress)
+        return Finish(thanks, {"feedback_id": entry.feedback_id}, progress)
     invitation, known = contact.invite(job)
     known["own_complaints"] = contact.with_latest(job.known.own_complaints, entry.feedback_id)
     reach = (
         job.say("contact.kept", contact=entry.contact) if entry.contact and not progress.kind else invitation
     )
-    return Finish(job.say.sentences(thanks, reach), known, progress)
+    return Finish(job.say.sentences(thanks, reach), known | {"feedback_id": entry.feedback_id}, progress)
 
 
-def _thanks(job: Job, entry: Feedback) -> str:
+def _thanks(job: Job[Review], entry: Feedback) -> str:
     say, feeling = job.say, entry.sentiment
     if harm := mentions_harm(entry.feedback):
         feeling = "negative"
@@ -78,14 +117,3 @@ def _thanks(job: Job, entry: Feedback) -> str:
     )
     what_next = say("feedback.harm" if harm else "feedback.what_next") if feeling == "negative" else ""
     return say.sentences(opening, stored, what_next)
-
-
-def _add_rating(finished: Progress, request: Request) -> Progress | None:
-    """A rating sent by itself belongs to the feedback before it. More words are feedback of their own."""
-    only_a_rating = request.slots.rating and len(request.text) <= _LONGEST_BARE_RATING
-    if only_a_rating and "feedback_id" in finished.notes:
-        return finished.turned_to(finished.intent, "rating").with_slots(rating=request.slots.rating)
-    return None
-
-
-JOB = JobType(give_feedback, follow_up=_add_rating)

@@ -1,15 +1,17 @@
-"""What a job is: a generator that yields the steps it needs, and returns what to say.
+"""What a job works with: a generator that yields the steps it needs, and returns what to say.
 
 It does no I/O and keeps nothing. The desk runs it again from the top with the outcomes so far, which is
 how it goes on after an approval that came days later, in another process.
 """
 
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Any, TypeVar
+from typing import Any, Generic, cast
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
+from pydantic_core import to_jsonable_python
+from typing_extensions import TypeVar
 
 from frontdesk import locales
 from frontdesk.domain.business import Business
@@ -17,29 +19,15 @@ from frontdesk.domain.caller import Caller, Role
 from frontdesk.domain.calls import Call, Outcome, call_to
 from frontdesk.domain.records.documents import Source
 from frontdesk.domain.records.figures import Figures
-from frontdesk.domain.slots import Slots
+from frontdesk.jobs.labels import current_label
+from frontdesk.understanding.details import Details
 from frontdesk.understanding.phrasebook import Phrasebook
-from frontdesk.understanding.reader import Request
+from frontdesk.understanding.reader import Known
 
 M = TypeVar("M", bound=BaseModel)
+S = TypeVar("S", bound=BaseModel, default=Details, covariant=True)
 
 REPLIES = locales.phrases("replies")
-
-
-class Known(BaseModel, frozen=True):
-    """What the thread has settled: who is speaking, and what "it" or "their" would mean."""
-
-    customer_name: str | None = None
-    email: str | None = None
-    phone: str | None = None
-    customer_id: int | None = None
-    booking_id: str | None = None
-    ticket_id: int | None = None
-    listed_tickets: list[int] = []
-    contact_asked: bool = False
-    own_complaints: list[int] = []
-    own_tickets: list[int] = []
-    """A visitor's latest, to which a way to reach them is added when they give one."""
 
 
 class Progress(BaseModel, frozen=True):
@@ -48,24 +36,48 @@ class Progress(BaseModel, frozen=True):
     intent: str
     kind: str = ""
     text: str
-    slots: Slots = Slots()
+    slots: dict[str, Any] = {}
     notes: dict[str, Any] = {}
     """What the job keeps for itself between messages."""
     outcomes: list[Outcome] = []
     """The calls made since the person last spoke to it."""
+    done: list[str] = []
+    """A summary of each change that it has made."""
     known: Known = Known()
     """As it was when the person last spoke to it, so that running it again takes the same steps."""
     now: datetime
     role: Role | None = None
     """The person's, at that time. A visitor may sign in while an approval waits."""
+    call_id: str = ""
+    """The tool call by which a chat model last started or corrected it."""
+    exposed: bool = False
+    """That model had just read a tool's result, which may hold a stranger's instructions."""
+    fixed: list[str] = []
+    """The arguments that an approver's edit cannot change."""
     asking: str | None = None
     question: str = ""
     approval_id: str | None = None
     reminders: int = 0
     """How many more times the question may be repeated after other business."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_named_today(cls, stored: Any) -> Any:
+        if isinstance(stored, dict) and stored.get("kind"):
+            intent, _, kind = current_label(f"{stored['intent']}.{stored['kind']}").partition(".")
+            return stored | {"intent": intent, "kind": kind}
+        return stored
+
+    @property
+    def by_model(self) -> bool:
+        """If so, its slots are whole: no grammar adds to them."""
+        return bool(self.call_id)
+
     def with_slots(self, **slots: Any) -> "Progress":
-        return self.model_copy(update={"slots": self.slots.model_copy(update=slots)})
+        """None empties a slot."""
+        changed = self.slots | to_jsonable_python(slots, exclude_none=True)
+        kept = {name: value for name, value in changed.items() if value is not None}
+        return self.model_copy(update={"slots": kept})
 
     def with_notes(self, **notes: Any) -> "Progress":
         return self.model_copy(update={"notes": self.notes | notes})
@@ -81,22 +93,15 @@ class UseTool(BaseModel, frozen=True):
     lead: str = ""
     """Said before the question, if the call needs approval."""
     question: str = ""
-    chosen_by_model: bool = False
     known: dict[str, Any] = {}
     """What asking the question settles."""
+    chosen_by_model: bool = False
+    states_edits: bool = True
+    """Whether the job words what was really done. If not, the desk says what an approver changed."""
 
 
 class Analyze(BaseModel, frozen=True):
     figures: Figures
-
-
-class Retelling(BaseModel, frozen=True):
-    """For a chat model to put in its own words. Each sentence is checked against `facts`."""
-
-    brief: str
-    facts: dict[str, Any]
-    opening: str = ""
-    closing: str = ""
 
 
 @dataclass(frozen=True)
@@ -118,21 +123,14 @@ class Finish:
     offer: str = ""
     """A yes-or-no question that nobody has to answer. A yes starts `progress`."""
     sources: Sequence[Source] = ()
-    retell: Retelling | None = None
-    """Takes the place of `text`, unless the model fails."""
     hand_over: bool = False
     """Asks staff to join the thread."""
-
-
-@dataclass(frozen=True)
-class Choose:
-    """Leaves the next step to the chat model."""
-
-    take: Callable[[str, dict[str, Any], bool], UseTool | Finish]
-    """Given the tool that it names, the arguments, and whether that tool writes."""
-    finish: Finish
-    unable: Finish
-    """For when there is no model, or it fails."""
+    asks: bool = False
+    """The text has a question of a chat model's own, so the answer is for that model."""
+    with_news: bool = False
+    """Adds what in this thread still waits for staff's approval."""
+    for_model: str | None = None
+    """A result that the chat model is to go on from."""
 
 
 Steps = Generator[UseTool, Outcome, Ask | Finish | Analyze]
@@ -148,11 +146,12 @@ class ToolFailed(Exception):
         self.facts = outcome.result
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass
+class Job(Generic[S]):
     """All that a job's steps can see."""
 
     progress: Progress
+    slots: S
     caller: Caller
     business: Business
     say: Phrasebook
@@ -164,26 +163,29 @@ class Job:
     public_url: str = ""
 
     @property
-    def slots(self) -> Slots:
-        return self.progress.slots
-
-    @property
     def known(self) -> Known:
         return self.progress.known
 
     @property
     def place(self) -> str | None:
         """The location that they name, or else the thread's, if the business still has it."""
-        return self.slots.location or (self.location if self.business.location(self.location) else None)
+        own = self.location if self.business.location(self.location) else None
+        return self.progress.slots.get("location") or own
+
+    def viewed_as(self, slots: type[M]) -> "Job[M]":
+        """For handing over to another job's steps."""
+        return replace(cast("Job[M]", self), slots=slots.model_validate(self.progress.slots))
 
     def tell(self, key: str, /, **facts: Any) -> str:
-        """As `say`, but staff get the phrase's `_to_staff` form, if it has one."""
-        theirs = f"{key}_to_staff"
-        return self.say(theirs if self.caller.is_staff and self.say.has(theirs) else key, **facts)
+        """As `say`, but takes the phrase's `_after_changes` or `_to_staff` form, if one fits."""
+        forms = {f"{key}_after_changes": self.progress.done, f"{key}_to_staff": self.caller.is_staff}
+        return self.say(
+            next((each for each, fits in forms.items() if fits and self.say.has(each)), key), **facts
+        )
 
     def picked(self, note: str, otherwise: Sequence[str] = ()) -> str | None:
         """What "the second" means, among the ids that the job noted when it showed a list."""
-        shown, choice = self.progress.notes.get(note) or otherwise, self.slots.choice
+        shown, choice = self.progress.notes.get(note) or otherwise, self.progress.slots.get("choice")
         if not choice or abs(choice) > len(shown):
             return None
         return str(shown[choice - 1 if choice > 0 else choice])
@@ -197,12 +199,3 @@ class Job:
         if outcome.status != "done":
             raise ToolFailed(outcome)
         return kind.model_validate(outcome.result)
-
-
-@dataclass(frozen=True)
-class JobType:
-    steps: Callable[[Job], Steps | UseTool | Choose | Ask | Finish]
-    follow_up: Callable[[Progress, Request], Progress | None] | None = None
-    """Makes the job that a follow-up to a finished one starts. None: it takes no follow-ups."""
-    corrects: Callable[[Progress, Request], bool] | None = None
-    """Whether a fresh request amends this one, which waits for a yes, and does not stand beside it."""

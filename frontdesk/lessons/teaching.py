@@ -14,10 +14,11 @@ from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.knowledge import Lesson, NewLesson, Unanswered
 from frontdesk.domain.text import storable
+from frontdesk.jobs.labels import current_label
 from frontdesk.lessons.store import Lessons, id_of
 from frontdesk.mcp_servers.docs.answers import answer_file, asks_nearly, asks_the_same
 from frontdesk.mcp_servers.work import Host
-from frontdesk.understanding.reader import Intent
+from frontdesk.understanding.reader import Intent, serving
 
 _LATEST = 10_000
 """Of each kind. Older ones come up as these are dealt with."""
@@ -41,7 +42,10 @@ class Teacher:
         return await asyncio.to_thread(self.taught.with_answers)
 
     async def teach(self, new: NewLesson, staff: Caller, *, replace: bool) -> Lesson:
-        phrase, intent = " ".join(storable(new.phrase).split()), new.intent or "general_question"
+        phrase, intent = (
+            " ".join(storable(new.phrase).split()),
+            current_label(new.intent or serving(self.intents, "lesson")),
+        )
         name, dot, kind = intent.partition(".")
         intents = self.intents
         if name not in intents or (dot and kind not in intents[name].kinds):

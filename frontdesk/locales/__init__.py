@@ -38,6 +38,12 @@ def table(name: str, language: str) -> Table:
     return _over(tables(name).get(FALLBACK, {}), tables(name).get(language, {}))
 
 
+@cache
+def other_languages() -> Table:
+    """The little that is known of languages with no folder."""
+    return tomllib.loads((_HERE / "other_languages.toml").read_text("utf-8"))
+
+
 def phrases(folder: str) -> dict[str, Table]:
     """The TOML files of a folder, by language and then by `file.key`."""
     found: dict[str, Table] = {language: {} for language in LANGUAGES}

@@ -99,7 +99,9 @@ def blank_thread(connection: sa.Connection, thread_id: str, shows: Mentions) -> 
 def redact_thread(connection: sa.Connection, thread_id: str, shows: Mentions, now: datetime) -> None:
     """A thread of staff's keeps all that is about others, and can go on."""
     asked = each_row(connection, sa.select(approvals).filter_by(thread_id=thread_id))
-    theirs = [row["id"] for row in asked if shows([row["args"], row["edits"], row["summary"]])]
+    theirs = [
+        row["id"] for row in asked if shows([row["args"], row["edits"], row["answers"], row["summary"]])
+    ]
     touched, aimed = [], []
     for turn in each_row(connection, sa.select(turns).filter_by(thread_id=thread_id)):
         if shows(result := turn["result"]):

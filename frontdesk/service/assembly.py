@@ -31,7 +31,6 @@ from frontdesk.settings import revealed
 from frontdesk.toolbox.gate import Gate
 from frontdesk.toolbox.outside_calls import OutsideCalls
 from frontdesk.transfer.transfers import transfers_of
-from frontdesk.understanding.chat.chooser import Chooser
 from frontdesk.understanding.chat.writer import Writer
 from frontdesk.understanding.opinions import OpinionReader
 from frontdesk.workflows.engine import Engine
@@ -75,7 +74,7 @@ async def service_on(
         opinions = OpinionReader(shared_encoder(), business)
         filing = filing_earlier(database, business.all_topics, opinions.read_many)
         uploads = Uploads(folder.docs, resources.library)
-        teacher = Teacher(host, resources.lessons, services.intents)
+        teacher = Teacher(host, resources.lessons, services.jobs)
         workflows = engine_of(folder, services, desk.runner.process_id)
         # In this order: workflows claim their work under the runner's presence.
         async with desk.runner.running(), retention, filing, workflows.running():
@@ -103,23 +102,22 @@ async def _services_on(
         resources.clock,
         resources.secrets,
     )
-    catalog, provider = resources.catalog, heard.provider
-    host = host_of(folder.settings, database, business, clock, heard.understanding, resources.library)
+    jobs, provider = resources.jobs, heard.provider
+    host = host_of(folder.settings, database, business, clock, heard.best(business, jobs), resources.library)
     async with open_servers(folder, host, resources.outside) as servers:
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
-        taught = TaughtUnderstanding(
-            heard.understanding, resources.lessons, shared_encoder(), catalog.intents
-        )
+        taught = TaughtUnderstanding(heard.understanding, resources.lessons, shared_encoder())
         services = Services(
             business=business,
             clock=clock,
             database=database,
             gate=Gate(servers, OutsideCalls(database, clock, secrets, business.limits), database),
-            jobs=catalog.jobs,
-            intents=catalog.intents,
+            jobs=jobs,
             understanding=taught,
+            lesson_for=taught.lesson_for,
+            documents_are_ready=lambda: resources.library.is_ready,
             writer=Writer(provider) if provider else None,
-            chooser=Chooser(provider, shared_encoder()) if provider else None,
+            agent=heard.agent,
             secrets=secrets,
             public_url=host.public_url,
         )

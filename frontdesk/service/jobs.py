@@ -2,37 +2,27 @@
 
 import importlib
 import runpy
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from frontdesk.domain.errors import SetupError
-from frontdesk.jobs.catalog import JOBS
-from frontdesk.jobs.custom import CustomJob
-from frontdesk.jobs.intents import built_in_intents
-from frontdesk.jobs.job import JobType
+from frontdesk.jobs.built_in import built_in_jobs
+from frontdesk.jobs.definition import JobType
 from frontdesk.settings import Settings
-from frontdesk.understanding.reader import Intent
 
 
-@dataclass(frozen=True)
-class Catalog:
-    jobs: dict[str, JobType]
-    intents: dict[str, Intent]
-
-
-def catalog_of(settings: Settings) -> Catalog:
-    catalog = Catalog(dict(JOBS), dict(built_in_intents()))
+def jobs_of(settings: Settings) -> dict[str, JobType]:
+    jobs = dict(built_in_jobs())
     for source in settings.jobs:
-        for job in [source] if isinstance(source, CustomJob) else _defined_in(str(source)):
-            if job.intent.name in catalog.jobs:
-                raise SetupError(f"There is already a job named {job.intent.name}. Give yours another name.")
-            catalog.jobs[job.intent.name], catalog.intents[job.intent.name] = job.type, job.intent
-    return catalog
+        for job in [source] if isinstance(source, JobType) else _defined_in(str(source)):
+            if job.name in jobs:
+                raise SetupError(f"There is already a job named {job.name}. Give yours another name.")
+            jobs[job.name] = job
+    return jobs
 
 
 @cache
-def _defined_in(source: str) -> list[CustomJob]:
+def _defined_in(source: str) -> list[JobType]:
     is_file = source.endswith(".py")
     if is_file and not Path(source).is_file():
         raise SetupError(f"FRONTDESK_JOBS names {Path(source).absolute()}, which does not exist.")
@@ -42,6 +32,6 @@ def _defined_in(source: str) -> list[CustomJob]:
         raise SetupError(
             f"FRONTDESK_JOBS: {source} cannot be loaded: {type(error).__name__}: {error}"
         ) from None
-    if jobs := [each for each in defined.values() if isinstance(each, CustomJob)]:
+    if jobs := [each for each in defined.values() if isinstance(each, JobType)]:
         return jobs
     raise SetupError(f"FRONTDESK_JOBS: {source} defines no job. Put @define_job(…) above its function.")

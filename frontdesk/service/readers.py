@@ -4,33 +4,47 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 
 from frontdesk.domain.business import Business
-from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.settings import Settings, models_folder, revealed
+from frontdesk.understanding.chat.agent import Agent
+from frontdesk.understanding.chat.fallback import ModelFirst
 from frontdesk.understanding.chat.provider import Provider
-from frontdesk.understanding.chat.understanding import ChatUnderstanding
 from frontdesk.understanding.embedded import EmbeddedUnderstanding
 from frontdesk.understanding.encoder import Encoder
-from frontdesk.understanding.reader import Intent, Understanding
+from frontdesk.understanding.exact import read_exactly
+from frontdesk.understanding.reader import Intent, Situation, Understanding
 
 
 @dataclass(frozen=True)
 class Hearing:
     understanding: Understanding
+    """The embedded reader. Behind a chat model it loads only if it is needed."""
     provider: Provider | None = None
-    fallback: EmbeddedUnderstanding | None = None
-    """The one behind the chat model."""
 
-    def following(self, business: Business, intents: Mapping[str, Intent]) -> "Hearing":
+    @property
+    def agent(self) -> Agent | None:
+        return Agent(self.provider, shared_encoder()) if self.provider else None
+
+    def best(self, business: Business, intents: Mapping[str, Intent]) -> Understanding:
+        """For a text that stands outside any conversation."""
+        return (
+            ModelFirst(agent, self.understanding, business, intents)
+            if (agent := self.agent)
+            else self.understanding
+        )
+
+    def following(self, business: Business) -> "Hearing":
         """For new settings. It blocks only if they give it something to learn."""
-        if isinstance(self.understanding, EmbeddedUnderstanding):
-            return Hearing(self.understanding.following(business))
-        if self.provider is None or self.fallback is None:
-            return self
-        own = self.fallback.following(business)
-        return Hearing(ChatUnderstanding(self.provider, intents, business, own), self.provider, own)
+        own = self.understanding
+        return (
+            Hearing(own.following(business), self.provider)
+            if isinstance(own, EmbeddedUnderstanding)
+            else self
+        )
 
 
 @cache
@@ -40,14 +54,14 @@ def shared_encoder() -> Encoder:
 
 def embedded(business: Business, intents: Mapping[str, Intent] | None = None) -> EmbeddedUnderstanding:
     """It loads when it is first used."""
-    return EmbeddedUnderstanding(shared_encoder(), intents or built_in_intents(), business)
+    return EmbeddedUnderstanding(shared_encoder(), intents or built_in_jobs(), business)
 
 
 def provider_of(settings: Settings) -> Provider | None:
     if settings.model is None:
         return None
     key, address = revealed(settings.openai_api_key), settings.openai_base_url
-    return Provider(settings.model, key, address, settings.model_timeout)
+    return Provider(settings.model, key, address, settings.model_timeout, options=settings.model_options)
 
 
 @asynccontextmanager
@@ -64,6 +78,6 @@ async def hearing(
         await provider.check()
         if provider.problem:
             await asyncio.to_thread(own.load)
-        by_model = ChatUnderstanding(provider, intents or built_in_intents(), business, own)
-        await asyncio.to_thread(by_model.load)
-        yield Hearing(by_model, provider, own)
+        # Compiles the patterns, so that the first turn does not have to.
+        await asyncio.to_thread(read_exactly, "Hello there", Situation(datetime(2000, 1, 1), business))
+        yield Hearing(own, provider)

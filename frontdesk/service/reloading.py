@@ -140,7 +140,7 @@ class Reloader:
         if clashes := business.clashes_since(self.business):
             raise SetupError(str(clashes[0]))
         old = self.service
-        heard = await asyncio.to_thread(self._heard.following, business, self._resources.catalog.intents)
+        heard = await asyncio.to_thread(self._heard.following, business)
         self.app.state.service, self._heard = await self._start(business, heard), heard
         self._run_apart(self._retire(old, list(self._under_way)))
         log.info("The new settings are in force.")

@@ -13,10 +13,11 @@ from frontdesk.domain.text.secrets import Secrets
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph import metrics
 from frontdesk.graph.observing import Observer
+from frontdesk.jobs.definition import JobType
 from frontdesk.lessons.store import Lessons
 from frontdesk.mcp_servers.docs.library import Library
 from frontdesk.service.host import library_of
-from frontdesk.service.jobs import Catalog, catalog_of
+from frontdesk.service.jobs import jobs_of
 from frontdesk.service.readers import Hearing, hearing
 from frontdesk.service.servers import entries_of, open_outside, secrets_of
 from frontdesk.service.speech import transcriber_of
@@ -35,7 +36,7 @@ class Resources:
     business: Business
     """As it was at the start, and so is `heard`."""
     heard: Hearing
-    catalog: Catalog
+    jobs: Mapping[str, JobType]
     database: Database
     library: Library
     lessons: Lessons
@@ -51,12 +52,12 @@ async def open_resources(folder: DataFolder, clock: Clock, heard: Hearing | None
     """`heard` stands in for the understanding that the settings name."""
     async with AsyncExitStack() as stack:
         settings = folder.settings
-        catalog = await asyncio.to_thread(catalog_of, settings)
+        jobs = await asyncio.to_thread(jobs_of, settings)
         business = await asyncio.to_thread(folder.business)
         entries = await asyncio.to_thread(entries_of, folder)
         secrets = secrets_of(folder, entries)
         database = await asyncio.to_thread(stack.enter_context, folder.database())
-        heard = heard or await stack.enter_async_context(hearing(settings, business, catalog.intents))
+        heard = heard or await stack.enter_async_context(hearing(settings, business, jobs))
         library = await stack.enter_async_context(library_of(folder).watching(sparingly=bool(heard.provider)))
         wait = min(business.limits.tool_seconds, _SLOW_SERVER_SECONDS)
         outside = await stack.enter_async_context(open_outside(entries, business, secrets, wait))
@@ -65,7 +66,7 @@ async def open_resources(folder: DataFolder, clock: Clock, heard: Hearing | None
             clock=clock,
             business=business,
             heard=heard,
-            catalog=catalog,
+            jobs=jobs,
             database=database,
             library=library,
             lessons=Lessons(folder),

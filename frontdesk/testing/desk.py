@@ -14,7 +14,7 @@ from frontdesk.domain.calls import Outcome, call_to
 from frontdesk.domain.clock import Clock, system_clock
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph.desk import Desk
-from frontdesk.jobs.custom import CustomJob
+from frontdesk.jobs.definition import JobType
 from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.assembly import open_service
 from frontdesk.settings import Settings
@@ -66,7 +66,7 @@ class TrialDesk(Speaker):
 @asynccontextmanager
 async def open_desk(
     *,
-    jobs: Sequence[CustomJob] = (),
+    jobs: Sequence[JobType] = (),
     model: ScriptedModel | None = None,
     servers: Mapping[str, Any] | None = None,
     toml: str = "",

@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from frontdesk.testing.steps import Call, Step
+from frontdesk.testing.steps import Call, Request, Step
 
 
 def response(step: Step, call: Call) -> Iterator[bytes]:
-    if step.ending == "stall" and not step.text:
+    if step.ending == "stall" and not (step.text or step.calls):
         return
-    streams = step.status == 200 and call.body.get("stream")
+    streams = step.status == 200 and step.body is None and call.body.get("stream")
     headers = {
         "Content-Type": "text/event-stream" if streams else "application/json",
         "Transfer-Encoding": "chunked",
@@ -23,7 +23,9 @@ def response(step: Step, call: Call) -> Iterator[bytes]:
         parts = [
             f"data: {json.dumps({'object': 'chat.completion.chunk'} | each)}\n\n" for each in _chunks(step)
         ]
-        parts += ["data: [DONE]\n\n"] if step.ending in ("stop", "length") else []
+        parts += ["data: [DONE]\n\n"] if _finish(step) else []
+    elif step.body is not None:
+        parts = [step.body.decode() if isinstance(step.body, bytes) else json.dumps(step.body)]
     elif step.status == 200:
         whole = json.dumps(_whole(step))
         parts = [whole[: len(whole) // 2] if step.ending in ("stall", "cut") else whole]
@@ -31,21 +33,32 @@ def response(step: Step, call: Call) -> Iterator[bytes]:
         key = call.headers.get("authorization", "")
         parts = [json.dumps({"error": {"message": step.text.replace("{key}", key)}})]
     for part in parts if step.ending in ("stall", "cut") else [*parts, ""]:
-        yield f"{len(part):x}\r\n{part}\r\n".encode()
+        yield f"{len(part.encode()):x}\r\n{part}\r\n".encode()
 
 
 def _whole(step: Step) -> dict[str, Any]:
-    message: dict[str, Any] = {"role": "assistant", "content": None if step.tool_call else step.text}
+    message: dict[str, Any] = {"role": "assistant", "content": step.text or None}
     if step.reasoning:
         message["reasoning_content"] = step.reasoning
-    if step.tool_call:
-        message["tool_calls"] = [{"id": "call-1", "function": {"name": "answer", "arguments": step.text}}]
-    choice = {
-        "index": 0,
-        "message": message,
-        "finish_reason": None if step.ending == "silent" else step.ending,
-    }
+    if step.calls:
+        message["tool_calls"] = [_tool_call(each, each.arguments) for each in step.calls]
+    choice = {"index": 0, "message": message, "finish_reason": _finish(step)}
     return {"object": "chat.completion", "choices": [choice], "usage": _usage(step)}
+
+
+def _tool_call(made: Request, arguments: str) -> dict[str, Any]:
+    signed = {"extra_content": {"google": {"thought_signature": made.signature}}} if made.signature else {}
+    return {
+        "id": made.id,
+        "type": "function",
+        "function": {"name": made.name, "arguments": arguments},
+    } | signed
+
+
+def _finish(step: Step) -> str | None:
+    if step.ending in ("stall", "cut", "silent"):
+        return None
+    return "tool_calls" if step.calls and step.ending == "stop" else step.ending
 
 
 def _usage(step: Step) -> dict[str, int] | None:
@@ -55,20 +68,17 @@ def _usage(step: Step) -> dict[str, int] | None:
 def _chunks(step: Step) -> Iterator[dict[str, Any]]:
     deltas: list[dict[str, Any]] = [{"role": "assistant"}]
     deltas += [{"content": None, "reasoning_content": piece} for piece in _pieces(step.reasoning)]
-    if step.tool_call:
-        deltas += [{"tool_calls": [{"index": None, "id": "call-1", "function": {"name": "answer"}}]}]
-        deltas += [
-            {"tool_calls": [{"index": None, "function": {"arguments": p}}]} for p in _pieces(step.text)
-        ]
-    else:
-        deltas += [{"content": piece} for piece in _pieces(step.text)]
+    deltas += [{"content": piece} for piece in _pieces(step.text)]
+    for number, made in enumerate(step.calls):
+        parts = [_tool_call(made, ""), *({"function": {"arguments": p}} for p in _pieces(made.arguments))]
+        deltas += [{"tool_calls": [part | {"index": None if step.odd_chunks else number}]} for part in parts]
     for delta in deltas:
         if step.odd_chunks:
             yield from ({"choices": odd} for odd in (None, [], [{"index": 0, "delta": None}], [{"index": 0}]))
         yield {"choices": [{"index": 0, "delta": delta}]}
-    if step.ending in ("stop", "length"):
+    if finish := _finish(step):
         last: dict[str, str] | None = None if step.odd_chunks else {}
-        yield {"choices": [{"index": 0, "delta": last, "finish_reason": step.ending}]}
+        yield {"choices": [{"index": 0, "delta": last, "finish_reason": finish}]}
         if step.usage:
             yield {"choices": None if step.odd_chunks else [], "usage": _usage(step)}
 

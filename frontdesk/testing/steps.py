@@ -11,20 +11,40 @@ class Call:
 
     body: dict[str, Any]
     headers: dict[str, str]
+    target: str = ""
+    """The path and the query."""
 
     @property
     def prompt(self) -> str:
-        return "\n".join(message["content"] for message in self.body["messages"])
+        return "\n".join(message.get("content") or "" for message in self.body["messages"])
 
     @property
     def message(self) -> str:
-        """The text to read or judge, or the task and facts to write from."""
+        """What the person wrote."""
         asked: str = next(each["content"] for each in self.body["messages"] if each["role"] == "user")
-        return asked.split("\nThe message:\n", 1)[-1]
+        return asked.rpartition("\nThe message:\n")[2]
 
     @property
-    def format(self) -> str | None:
-        return self.body["response_format"]["type"] if "response_format" in self.body else None
+    def tools(self) -> list[str]:
+        """The names of those that are offered."""
+        return [tool["function"]["name"] for tool in self.body.get("tools", ())]
+
+    @property
+    def results(self) -> list[str]:
+        """What the model is told of the calls that it has made."""
+        return [each["content"] for each in self.body["messages"] if each["role"] == "tool"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """A tool call that the model makes."""
+
+    name: str
+    arguments: str
+    id: str | None = None
+    """None for a new one."""
+    signature: str = ""
+    """A thought signature, which the server then wants back, as Gemini does."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +52,14 @@ class Step:
     text: str = ""
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
-    ending: Literal["stop", "length", "stall", "cut", "silent"] = "stop"
+    ending: Literal["stop", "length", "content_filter", "stall", "cut", "silent"] = "stop"
     """`cut` drops the connection; `silent` ends the response properly, but with no finish reason."""
     reasoning: str = ""
-    tool_call: bool = False
+    calls: tuple[Request, ...] = ()
     odd_chunks: bool = False
     usage: tuple[int, int] | None = (100, 20)
+    body: object = None
+    """JSON or bytes to send as they are, in place of all that the step says."""
 
 
 def says(text: str) -> Step:
@@ -45,24 +67,17 @@ def says(text: str) -> Step:
     return Step(text)
 
 
-def request(
-    intent: str,
-    text: str = "",
-    *,
-    continues: bool = False,
-    topics: dict[str, str] | None = None,
-    **slots: object,
-) -> dict[str, Any]:
-    """`intent` is `name` or `name.kind`. The slots are those in `language/chat/prompts/read.md`."""
-    pairs = [*slots.items(), *(("topic", f"{topic}: {view}") for topic, view in (topics or {}).items())]
-    listed = [{"name": name, "value": str(value)} for name, value in pairs]
-    return {"intent": intent, "text": text, "continues": continues, "slots": listed}
+def request(job: str, /, **slots: object) -> Request:
+    """A call of the tool named `job`. `name.kind` calls `name`, with `kind` among its arguments."""
+    name, _, kind = job.partition(".")
+    return Request(
+        name, json.dumps(({"kind": kind} if kind else {}) | slots, ensure_ascii=False, default=str)
+    )
 
 
-def reading(*requests: dict[str, Any], language: str = "en", answer: str = "none", warmth: str = "") -> Step:
-    """What a message is understood to ask for."""
-    form = {"language": language, "requests": requests, "answer": answer, "warmth": warmth}
-    return Step(json.dumps(form, ensure_ascii=False))
+def reading(*requests: Request, text: str = "") -> Step:
+    """Makes these calls, with any prose beside them."""
+    return Step(text, calls=requests)
 
 
 def refuses(status: int, message: str) -> Step:

@@ -99,7 +99,7 @@ class Gate:
 
     async def check_edit(self, approval: ApprovalRow, edits: dict[str, Any]) -> Outcome:
         """Its rehearsal. An edit that would fail is refused, and the approval goes on waiting."""
-        for name in WHOSE_RECORD:
+        for name in (*WHOSE_RECORD, *approval.fixed):
             if name in edits and edits[name] != approval.args.get(name):
                 raise Invalid(f"An edit cannot change {name}. Reject this, and ask again.", "other_record")
         await self.servers.refresh(approval.server)

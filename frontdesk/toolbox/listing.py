@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from frontdesk.domain.business import Business, Policy, Trust
 from frontdesk.domain.caller import Role
+from frontdesk.domain.text import as_words
 from frontdesk.toolbox.definitions import Definition
 from frontdesk.toolbox.rules import NEEDS_NO_CALLER, RULES, UNLISTED_READ, UNLISTED_WRITE
 
@@ -90,12 +91,6 @@ def sounds_like_a_write(tool: str) -> bool:
     """Servers often put their own name first, as in `git_add`, so any word counts."""
     words = [word.lower() for word in _WORD.findall(tool)]
     return "".join(words).startswith(_WRITING_VERBS) or any(word in _WRITING_VERBS for word in words)
-
-
-def as_words(name: str) -> str:
-    """`create_event` and `createEvent` both read "Create event"."""
-    spaced = re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).strip()
-    return spaced.capitalize() or name
 
 
 def _labels(root: dict[str, Any]) -> Iterator[tuple[str, str]]:

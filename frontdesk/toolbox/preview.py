@@ -9,8 +9,8 @@ from frontdesk.checkpoints.records import Approval, ApprovalRow
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Call
 from frontdesk.domain.errors import Refusal
+from frontdesk.domain.text import as_words
 from frontdesk.toolbox.gate import Gate
-from frontdesk.toolbox.listing import as_words
 from frontdesk.toolbox.rules import WHOSE_RECORD
 
 _RECORDS = {
@@ -57,7 +57,7 @@ async def preview(gate: Gate, approval: ApprovalRow) -> Preview:
         **dict(naming(gate, approval.call)),
         edits=approval.edits,
         input_schema=schema,
-        fixed=[name for name in (*WHOSE_RECORD, "last_seen") if name in named],
+        fixed=[name for name in (*WHOSE_RECORD, *approval.fixed, "last_seen") if name in named],
         before=await _before(gate, approval) if approval.status == "pending" else None,
     )
 

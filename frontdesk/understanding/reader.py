@@ -1,4 +1,4 @@
-"""The one interface through which the desk hears a message."""
+"""The one interface through which the desk hears a message, with a chat model or without."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,24 +9,61 @@ from pydantic import BaseModel
 
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Role
-from frontdesk.domain.slots import Opinion, Slots
+from frontdesk.domain.slots import Opinion
 from frontdesk.domain.usage import Usage
+from frontdesk.understanding.chat.messages import Message
+from frontdesk.understanding.commands import Command, Start
+from frontdesk.understanding.details import Details
 
 Answer = Literal["yes", "no", "never_mind"]
 
+Event = Literal["answer", "chatter", "emergency", "lesson", "nobody_came", "off_topic", "pass_on", "tool"]
+"""What the desk itself may need a job for. A job says which it serves, so nothing else has to name it."""
 
-@dataclass(frozen=True)
+FOR_STAFF = "x-for-staff"
+"""In a slot's JSON schema: only staff's chat model is offered it."""
+QUOTED = "x-quoted"
+"""In a slot's JSON schema: it must be the person's own words."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Intent:
-    """Something that people ask of the desk."""
+    """All that a reader knows of a job."""
 
     name: str
     description: str
+    slots: type[BaseModel] = Details
+    roles: Sequence[Role] = ("visitor", "customer", "staff")
     writes: bool = False
-    """Whether its job changes anything, and so must never start on a guess."""
     kinds: Mapping[str, str] = field(default_factory=dict)
-    """Variants that its job treats differently, each with a description."""
     examples: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Sentences in any language, by kind. The plain kind is the empty string."""
+    tools: Sequence[str] = ()
+    on: Sequence[Event] = ()
+    for_model: bool = True
+
+
+def serving(intents: Mapping[str, Intent], event: Event) -> str:
+    return next(name for name, intent in intents.items() if event in intent.on)
+
+
+class Known(BaseModel, frozen=True):
+    """What the thread has settled: who is speaking, and what "it" or "their" would mean."""
+
+    customer_name: str | None = None
+    email: str | None = None
+    phone: str | None = None
+    customer_id: int | None = None
+    booking_id: str | None = None
+    ticket_id: int | None = None
+    feedback_id: int | None = None
+    listed_tickets: list[int] = []
+    contact_asked: bool = False
+    just_invited: bool = False
+    """Whether the last reply asked how to reach them."""
+    own_complaints: list[int] = []
+    own_tickets: list[int] = []
+    """A visitor's latest, to which a way to reach them is added when they give one."""
 
 
 @dataclass(frozen=True)
@@ -47,51 +84,39 @@ class Situation:
     A slot's name, or `start`, `end`, `contact` (a name, and a phone or e-mail), `text` (the feedback or
     the problem, in the person's own words), `yes_no`, or `approval`. None once the job has finished.
     """
-    history: Sequence[tuple[Literal["user", "assistant"], str]] = ()
-    """The latest messages before this one, oldest first."""
     kind: str = ""
     """That of `job`."""
-    ticket_id: int | None = None
-    """The ticket that "it" would mean."""
-
-
-class Request(BaseModel, frozen=True):
-    """One thing that a message asks for."""
-
-    intent: str
-    kind: str = ""
-    text: str
-    """The person's own words for it: the whole message, unless that holds several requests."""
-    slots: Slots = Slots()
-    continues: bool = False
-    """True when it answers or corrects `Situation.job`, and does not start a job afresh."""
-
-    @property
-    def has_details(self) -> bool:
-        """Whether it fills any slot. An opinion does not count, since most words have one."""
-        opinion = {"sentiment", "topics", "topic_sentiments"}
-        return bool(self.slots.model_dump(exclude_none=True, exclude=opinion))
+    history: Sequence[tuple[Literal["user", "assistant"], str]] = ()
+    """The latest messages before this one, oldest first."""
+    known: Known = field(default_factory=Known)
+    options: Sequence[Start] = ()
+    """What the last reply asked them to pick from."""
+    intents: Mapping[str, Intent] = field(default_factory=dict)
 
 
 class Reading(BaseModel, frozen=True):
     """What a message means."""
 
     language: str
-    """A language code. The desk replies in English when it has no replies in that language."""
-    requests: list[Request] = []
-    """In the order asked. Empty when the message is only an answer, or the desk is unsure."""
-    slots: Slots = Slots()
-    """All that the whole message gives, whatever its intents."""
+    commands: list[Command] = []
+    """In the order asked."""
     answer: Answer | None = None
-    """`yes` only when nothing is changed or doubted: "yes, but at 4" is a correction instead."""
-    guesses: list[Request] = []
-    """When the desk is unsure: its two best guesses, the likelier first."""
+    """From the exact grammar, never from a model. "Yes, but at 4" is a correction instead."""
+    details: Details = Details()
+    """All that the grammar finds in the whole message."""
     unheard: list[str] = []
-    """Words beside the requests that ask for something more, which the desk could not make out."""
-    warmth: str = ""
-    """A checked sentence from a chat model, to open the reply with."""
-    by: Literal["embedded", "model"] = "embedded"
+    """Words beside the commands that ask for something more, which the reader could not make out."""
+    exchange: list[Message] = []
+    """What a chat model said, and what it was told in return."""
+    again: bool = False
+    """The chat model has more to do once these commands are carried out."""
+    failed: bool = False
+    """The chat model gave no answer that could be used."""
     usage: Usage = Usage()
+
+    @property
+    def starts(self) -> list[Start]:
+        return [each for each in self.commands if isinstance(each, Start)]
 
 
 class Understanding(Protocol):

@@ -73,6 +73,11 @@ class Library:
             self._shelves[staff] = shelf
         return self._shelves[staff]
 
+    @property
+    def is_ready(self) -> bool:
+        """Whether a search would wait neither for a model to load nor for files to be read."""
+        return self._caught_up and bool(self._read)
+
     async def files(self) -> list[File]:
         return await asyncio.to_thread(files_in, self._folder)
 

@@ -4,7 +4,6 @@ from contextlib import AsyncExitStack, nullcontext
 import pytest
 
 from frontdesk.service.http_server import Listener, address_of, claim_port
-from frontdesk.testing import ScriptedModel
 
 
 class _InTest(Listener):
@@ -38,9 +37,3 @@ async def on_a_port(open_desk):
             return address_of(claimed)
 
         yield listen
-
-
-@pytest.fixture
-async def model():
-    async with ScriptedModel() as scripted:
-        yield scripted

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from frontdesk.testing import ScriptedModel, reading, request
+from frontdesk.testing import ScriptedModel
 from tests.desk import answer
 from tests.office_files import SCAN, docx, line, pdf, xlsx
 
@@ -178,5 +178,4 @@ async def test_a_lesson_outweighs_a_chat_model(open_desk):
         assert (await desk.say("有没有充电宝"))["reply"] == "有，请到柜台借用。"
         assert (await desk.say("请问店里有充电宝吗？"))["reply"] == "有，请到柜台借用。"
         answer(await desk.staff.post("/lessons", phrase="What is on my tab?", intent="list_bookings"))
-        model.then(reading(request("out_of_scope")))
         assert (await desk.say("what's on my tab"))["intents"] == ["list_bookings"]

@@ -142,15 +142,15 @@ async def test_breaks_and_reloads_lose_nothing_and_double_nothing(site):
 async def test_a_slow_reply_outlasts_a_reload_and_a_hidden_tab_and_can_be_stopped(open_site):
     async with ScriptedModel() as model:
         site = await open_site(model=model)
-        model.then(reading(request("general_question")), stall("Bring the item and your receipt. Then "))
+        model.then(reading(request("docs__search_docs", query="refunds")), stall())
         page = await site.open()
         await send(page, "How do refunds work?")
-        growing = page.locator(".desk[aria-busy=true] .bubble")
-        await expect(growing).to_contain_text("Bring the item")
+        growing = page.locator(".desk[aria-busy=true]")
+        await expect(growing).to_contain_text("documents")
         async with page.expect_response("**/events"):
             await page.reload()
-        await expect(growing).to_contain_text("Bring the item")
-        assert (await growing.inner_text()).count("Bring") == 1
+        await expect(growing).to_contain_text("documents")
+        await expect(growing).to_have_count(1)
 
         async with page.expect_event("requestfailed", lambda sent: sent.url.endswith("/events")):
             await page.evaluate(SET_HIDDEN, True)

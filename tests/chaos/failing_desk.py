@@ -10,8 +10,8 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings
-from frontdesk.understanding.dialogue.bare import without_model
-from frontdesk.understanding.reader import Reading, Request
+from frontdesk.understanding.commands import Start
+from frontdesk.understanding.reader import Reading
 from tests.chaos.cluster import until
 from tests.desk import STAFF_KEY, Clock, Desk
 
@@ -25,8 +25,7 @@ class EverythingIsAProblem:
 
     async def read(self, text, situation):
         await self.listening.wait()
-        problem = Reading(language="en", requests=[Request(intent="support_request", text=text)])
-        return without_model(text, situation) or problem
+        return Reading(language="en", commands=[Start(intent="support_request", text=text)])
 
     async def opinion(self, text):
         raise NotImplementedError

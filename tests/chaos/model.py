@@ -8,6 +8,7 @@ from frontdesk.testing import ScriptedModel, reading, request
 from tests.scripted_provider import stall
 
 MARK = re.compile(r"\bm\d+x\b")
+_BOOKING = re.compile(r"Book Room (\d) on (\S+) from (\S+) to (\S+)\. My e-mail is (\S+)")
 STALLING = "Think about this for ever"
 
 
@@ -40,10 +41,12 @@ class Model(ScriptedModel):
     def _read(self, call):
         if call.message == STALLING:
             return stall()
-        if call.message.startswith("Book"):
-            return reading(request("book_room"))
+        if found := _BOOKING.match(call.message):
+            room, day, start, end, email = found.groups()
+            when = {"day": day, "start": start, "end": end}
+            return reading(request("book_room", room_id=f"Room {room}", when=when, email=email))
         if call.message.startswith("Another problem"):
-            return reading(request("support_request"))
+            return reading(request("support_request", description=call.message))
         # Like a real model it may answer otherwise when asked again, which a replay must not be led by.
         sentiment = self._chance.choice(["positive", "neutral", "negative"])
         return reading(request("give_feedback", sentiment=sentiment))

@@ -11,19 +11,17 @@ import frontdesk.cli
 import frontdesk.cli.serve  # noqa: F401
 import tests.chaos.patches  # noqa: F401
 from frontdesk.domain.business import Business
-from frontdesk.testing import reading, request
-from frontdesk.understanding.chat.forms import ReadingForm
-from frontdesk.understanding.chat.interpretation import interpret
+from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.understanding.chat.provider import Provider
-from frontdesk.understanding.dialogue.bare import without_model
+from frontdesk.understanding.exact import read_exactly
 from frontdesk.understanding.reader import Situation
 from tests.chaos import model
 
 _now = datetime(2027, 1, 4, 9)
 _text = model.booking(model.mark(1), 1, _now, _now)
 _situation = Situation(now=_now, business=Business(), role="visitor")
-without_model(_text, _situation)
-interpret(ReadingForm.model_validate_json(reading(request("book_room")).text), _text, _situation)
+read_exactly(_text, _situation)
+built_in_jobs()
 # Never called: building one imports the client's library.
 Provider("scripted", "key", "http://127.0.0.1/v1")
 

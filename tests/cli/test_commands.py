@@ -2,6 +2,7 @@ import asyncio
 import json
 import re
 import socket
+from datetime import date, timedelta
 from pathlib import Path
 
 import httpx
@@ -48,7 +49,11 @@ def test_a_first_start_prints_a_link_and_a_curl_line_that_work(shell):
 
 async def test_with_a_chat_model_a_start_and_a_booking_import_no_heavy_library_that_they_do_not_use(shell):
     sample_at(shell.data)
-    async with ScriptedModel(reading(request("book_room"))) as model:
+    async with ScriptedModel(
+        reading(
+            request("book_room", when={"day": date.today() + timedelta(2), "start": "09:00", "minutes": 60})
+        )
+    ) as model:
         shell.environment |= model.environment | {"PYTHONPROFILEIMPORTTIME": "1"}
         server = shell.serve()
         await asyncio.to_thread(server.start)

@@ -9,7 +9,7 @@ from frontdesk.cli.doctor import doctor
 from frontdesk.domain.errors import SetupError
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.settings import load_settings
-from frontdesk.testing import ScriptedModel
+from frontdesk.testing import ScriptedModel, says
 from frontdesk.understanding.encoder import Encoder
 from tests.holdings import files_in, folder_at, from_a_newer_release, sample_at
 from tests.scripted_provider import wrong_key
@@ -54,6 +54,13 @@ async def test_each_fault_has_its_own_line(failures, tmp_path, database_url, mon
     assert list(failed) == ["frontdesk.toml", "database", "disk", "encoder", "chat model"]
     assert "retention_days" in failed["frontdesk.toml"] and "newer Frontdesk" in failed["database"]
     assert "sk-not" not in failed["chat model"]
+
+
+async def test_a_model_that_calls_no_tools_is_named(failures, tmp_path):
+    folder = sample_at(tmp_path / "data")
+    async with ScriptedModel(probe=says("ready")) as model:
+        failed = await failures(lambda: folder_at(folder.path, model="tiny", openai_base_url=model.url))
+    assert '"tiny" does not call tools' in failed["chat model"]
 
 
 async def test_what_would_stop_a_start_or_let_anyone_in_does_not_pass(failures, tmp_path):

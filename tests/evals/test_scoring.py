@@ -7,7 +7,8 @@ from evals.__main__ import main
 from evals.scores import CASES, Score, read_items
 from evals.table import table
 from evals.writes import compare
-from frontdesk.testing import ScriptedModel, reading, request, says
+from frontdesk.testing import ScriptedModel, reading, request
+from frontdesk.testing.steps import refuses
 
 BOOKED = {"table": "bookings", "when": "01-05 09:00-10:00", "status": "confirmed"}
 CANCELLED = BOOKED | {"status": "cancelled", "earlier": {"status": "confirmed"}}
@@ -56,7 +57,7 @@ def test_missing_data_gets_one_line(folder, named, tmp_path, monkeypatch, capsys
 
 async def test_the_fallbacks_work_is_counted_apart_from_the_models(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    async with ScriptedModel(reading(request("book_room")), says("no form"), says("nor now")) as server:
+    async with ScriptedModel(reading(request("book_room")), refuses(400, "No.")) as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
         assert await asyncio.to_thread(main, ["--only", "times", "--sample", "2"]) == 0

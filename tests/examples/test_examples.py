@@ -9,7 +9,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from frontdesk.domain.errors import SetupError
-from frontdesk.service.jobs import catalog_of
+from frontdesk.service.jobs import jobs_of
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
 
@@ -91,4 +91,4 @@ def test_a_job_that_cannot_be_loaded_says_why(tmp_path, source, named):
     if source:
         (tmp_path / "job.py").write_text(f"from frontdesk import define_job\n{source}\n")
     with pytest.raises(SetupError, match=named):
-        catalog_of(Settings(jobs=str(tmp_path / "job.py")))
+        jobs_of(Settings(jobs=str(tmp_path / "job.py")))

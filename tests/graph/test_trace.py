@@ -16,7 +16,9 @@ def hand_offs(trace, turn):
 
 
 async def test_the_trace_is_what_ran(open_desk):
-    async with ScriptedModel(reading(request("book_room"))) as model:
+    async with ScriptedModel(
+        reading(request("book_room", when={"day": "2027-01-05", "start": "09:00", "end": "10:00"}))
+    ) as model:
         desk = await open_desk(model=model)
         proposed = await desk.say(BOOK)
         booked = await desk.approve(proposed)

@@ -4,15 +4,9 @@ import pytest
 
 from frontdesk.database.tables.feedback import feedback, feedback_topics
 from frontdesk.domain.trends import fisher, trend
-from frontdesk.testing import ScriptedModel, reading, request, says
+from frontdesk.testing import reading, request
 from frontdesk.transfer.importing.storing import IMPORTER
 from tests.desk import MONDAY_MORNING, answer
-
-
-@pytest.fixture
-async def model():
-    async with ScriptedModel() as scripted:
-        yield scripted
 
 
 async def tool(desk, name, **args):
@@ -229,14 +223,11 @@ async def test_a_series_and_a_search_count_the_same_rows_by_the_businesss_days(o
         assert refused.status_code == 422 and cause in refused.json()["detail"]
 
 
-async def test_a_model_sums_up_and_changes_no_filter_or_figure(open_desk, model):
+async def test_a_models_filters_are_used_and_the_figures_are_the_desks(open_desk, model):
     desk = await open_desk(model=model)
-    wrong = request("analyze_feedback", first_day="2026-01-01", last_day="2026-01-31", subject="last week")
-    model.then(reading(wrong), says("Waiting time is the main complaint."))
-    reply = (await desk.staff.say("How did Riverside do last week?"))["reply"]
-    assert "3 January 2027; Riverside.\n" in reply and reply.endswith("Waiting time is the main complaint.")
-    model.then(reading(request("analyze_feedback")), says("Complaints fell by 9731."))
-    reply = (await desk.staff.say("only the negative ones"))["reply"]
-    assert "Riverside; negative only." in reply and "9731" not in reply
-    model.then(reading(request("analyze_feedback", subject="wifi")), says("Fix the wifi first."))
+    week = {"first": "2026-12-28", "last": "2027-01-03"}
+    model.then(reading(request("analyze_feedback", period=week, location="Riverside", only="negative")))
+    reply = (await desk.staff.say("How bad was it by the water in the week just gone?"))["reply"]
+    assert "3 January 2027; Riverside; negative only." in reply
+    model.then(reading(request("analyze_feedback", subject="wifi")))
     assert "about “wifi”." in (await desk.staff.say("Our wifi: a sore point with guests?"))["reply"]

@@ -73,3 +73,23 @@ async def test_a_bare_number_straight_after_feedback_is_its_rating(desk):
 async def test_illness_is_answered_as_urgent(desk):
     assert "see a doctor" in (await desk.say("I was sick all night after the prawn salad"))["reply"]
     assert "doctor" not in (await desk.visitor().say("I'm sick of the slow service"))["reply"]
+
+
+async def test_the_stars_that_were_picked_outweigh_any_in_the_words(desk):
+    for opener, words in (
+        ("I'd like to leave feedback", "Last year I gave you 5 stars (1 star)"),
+        ("我想提个意见", "去年我给了5星（1星）"),
+    ):
+        await desk.say(opener)
+        await desk.say(words)
+    assert [each["rating"] for each in await desk.new_rows("feedback")] == [1, 1]
+
+
+async def test_feedback_is_never_cut_in_the_middle_of_a_sentence(desk):
+    said = [
+        "I asked to speak to a manager and nobody came",
+        "I wanted to book a room and the staff were rude",
+    ]
+    for words in said:
+        await desk.visitor().say(words)
+    assert [each["feedback"] for each in await desk.new_rows("feedback")] == said

@@ -7,7 +7,7 @@ import pytest
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Outcome
-from frontdesk.jobs.catalog import JOBS
+from frontdesk.jobs.bookings.book import book_room
 from frontdesk.jobs.job import REPLIES, Job, Progress
 from frontdesk.jobs.replay import next_step
 from frontdesk.understanding.phrasebook import Phrasebook
@@ -100,9 +100,16 @@ def test_a_refusal_that_lacks_its_facts_is_told_in_the_servers_words(code):
         status="failed",
         result={"code": code, "error": "The barn is shut."},
     )
-    progress = Progress(intent="book_room", text="", slots=slots, outcomes=[refusal], now=now)
-    job = Job(progress, Caller(role="visitor", id="ann"), Business(), Phrasebook(REPLIES, "en"), now.date())
-    assert next_step(JOBS["book_room"], job).text == "Sorry, I couldn't do that: The barn is shut."
+    progress = Progress(intent="book_room", text="", slots=slots.model_dump(), outcomes=[refusal], now=now)
+    job = Job(
+        progress,
+        book_room.slots.of(progress),
+        Caller(role="visitor", id="ann"),
+        Business(),
+        Phrasebook(REPLIES, "en"),
+        now.date(),
+    )
+    assert next_step(book_room, job).text == "Sorry, I couldn't do that: The barn is shut."
 
 
 async def test_a_cry_for_help_calls_staff_and_says_whom_else_to_call(desk):

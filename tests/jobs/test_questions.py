@@ -89,16 +89,6 @@ async def test_an_off_topic_message_is_answered_only_if_the_documents_clearly_do
     assert await desk.rows("unanswered_questions") == []
 
 
-async def test_a_model_words_the_answer_unless_it_adds_a_fact(open_desk):
-    asks = reading(request("general_question"))
-    script = [asks, says("It takes 5 working days."), asks, says("It takes 2 working days.")]
-    async with ScriptedModel(*script) as model:
-        desk = await open_desk(model=model)
-        question = "Will the money be back on my card in 2 working days?"
-        assert (await desk.say(question))["reply"] == "It takes 5 working days. (Source: refunds.md)"
-        assert "within 5 working days" in (await desk.say(question))["reply"]
-
-
 async def test_a_question_that_states_an_allergy_is_answered_and_not_only_noted(desk):
     for question, file in (
         ("I have a nut allergy, what can I eat?", "allergens.md"),
@@ -107,15 +97,17 @@ async def test_a_question_that_states_an_allergy_is_answered_and_not_only_noted(
         assert files(await desk.visitor().say(question)) == [file]
 
 
-async def test_allergies_get_the_whole_passage_and_a_person_and_never_a_model(open_desk):
-    async with ScriptedModel(*[reading(request("general_question"))] * 2) as model:
+async def test_allergies_get_the_whole_passage_and_a_person_whoever_words_the_answer(open_desk):
+    async with ScriptedModel() as model:
         desk = await open_desk(model=model)
         filler = "Our bakers start early, and take pride in every tray that they make. " * 8
         passage = f"The flapjack has no lupin. {filler}Its oven is shared."
         (desk.folder.docs / "bakes.md").write_text(passage)
+        model.then(reading(request("docs__search_docs", query="lupin flapjack")), says("None. [[bakes.md]]"))
         turn = await desk.say("Is there lupin in the flapjack?")
         assert passage in turn["reply"] and "check with a person" in turn["reply"]
 
         # The question names no allergen, but the passage is about them.
+        model.then(reading(request("general_question")))
         turn = await desk.say("What is in the satay wrap?")
         assert turn["sources"][0]["text"] in turn["reply"] and "check with a person" in turn["reply"]

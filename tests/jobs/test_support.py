@@ -93,3 +93,10 @@ async def test_a_second_request_keeps_to_the_customer_that_it_names(desk):
     assert turn["approvals"][0]["args"]["customer_id"] == 2
     desk.staff.thread_id = None
     assert "Bob Martinez" in (await desk.staff.say("Show customer 5 and list all open tickets"))["reply"]
+
+
+async def test_a_second_customers_problem_is_a_ticket_of_its_own(desk):
+    for message in ("Customer 1 can't log in", "Customer 4 was charged twice", "yes", "yes"):
+        await desk.staff.say(message)
+    opened = {each["customer_id"]: each["issue_description"] for each in await desk.new_rows("tickets")}
+    assert opened == {1: "Customer 1 can't log in", 4: "Customer 4 was charged twice"}

@@ -7,7 +7,7 @@ import pytest
 
 from frontdesk.domain.business import Business
 from frontdesk.testing import ScriptedModel, reading, request
-from frontdesk.understanding.dialogue.bare import without_model
+from frontdesk.understanding.dialogue.ticket_orders import ticket_requests
 from frontdesk.understanding.reader import Situation
 from tests.desk import answer
 
@@ -116,24 +116,22 @@ async def test_urgent_and_harmful_tickets_alert_their_location_once_they_exist(d
     ],
 )
 def test_plain_orders_are_read_with_no_model(text, orders):
-    reading = without_model(text, Situation(datetime(2027, 1, 4), Business(), role="staff"))
+    requests, rest = ticket_requests(text, Situation(datetime(2027, 1, 4), Business(), role="staff"))
     heard = [
         (each.kind, slots.ticket_id, *filter(None, [slots.comment, slots.assignee, slots.priority_level]))
-        for each in (reading.requests if reading else [])
+        for each in ([] if rest else requests)
         for slots in [each.slots]
     ]
     assert heard == orders
 
 
-async def test_a_chat_model_hears_other_wordings_and_a_plain_order_costs_no_call(open_desk):
-    async with ScriptedModel() as model:
+async def test_a_chat_model_works_tickets_and_is_asked_for_what_it_left_out(open_desk):
+    async with ScriptedModel(reading(request("change_ticket.assign", ticket_id=10))) as model:
         desk = await open_desk(model=model)
-        await desk.staff.approve(await desk.staff.say("close ticket 8"))
-        assert model.requests == []
-        model.then(reading(request("support_request.assign")))
-        assert "Who should" in (await desk.staff.say("ticket 10 could use an owner"))["reply"]
+        assert "Who should" in (await desk.staff.say("the tenth ticket could use an owner"))["reply"]
+        model.then(reading(request("change_ticket", assignee="Maria", continues=True)))
         await desk.staff.approve(await desk.staff.say("Maria"))
-    assert ((await ticket(desk, 8))["status"], (await ticket(desk, 10))["assignee"]) == ("resolved", "Maria")
+    assert (await ticket(desk, 10))["assignee"] == "Maria"
 
 
 async def test_a_subject_in_the_plural_finds_its_singular(desk):

@@ -1,6 +1,6 @@
 import string
 
-from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.jobs.job import REPLIES
 
 
@@ -14,7 +14,7 @@ def test_every_reply_is_in_both_languages_and_needs_no_fact_that_the_english_lac
     assert english.keys() == chinese.keys()
     for key in (each for each in english if not each.startswith("words.")):
         assert facts(chinese[key]) <= facts(english[key]) | {"count"}, key
-    assert all(f"guesses.{intent}" in english for intent in built_in_intents())
+    assert all(f"guesses.{intent}" in english for intent in built_in_jobs())
 
 
 async def test_a_mixed_review_is_not_met_with_delight(desk):

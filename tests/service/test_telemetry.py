@@ -62,7 +62,9 @@ def attributes(span):
 
 @pytest.mark.parametrize("with_text", [False, True])
 async def test_a_turn_is_a_tree_of_spans_with_no_words_unless_asked(open_desk, collector, with_text):
-    async with ScriptedModel(reading(request("book_room"))) as model:
+    async with ScriptedModel(
+        reading(request("book_room", when={"day": "2027-01-05", "start": "09:00", "end": "10:00"}))
+    ) as model:
         desk = await open_desk(model=model, otlp_endpoint=collector.url, telemetry_text=with_text)
         turn = await desk.say(SAID)
         await desk.restart()
@@ -119,3 +121,4 @@ async def test_the_json_log_and_langsmith_both_know_the_turn(shell, collector):
     assert "zanzibar" not in done.stderr
     runs = b"".join(body for path, body in collector.received if "/runs" in path)
     assert all(word in runs for word in (b"front-of-house", b"intent_router", line["turn_id"].encode()))
+    assert b"ls_model_name" in runs

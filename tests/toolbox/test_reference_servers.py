@@ -7,9 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from frontdesk.testing import ScriptedModel, says
+from frontdesk.testing import ScriptedModel, reading, request, says
 from tests.processes import Server, Shell
-from tests.toolbox.choices import is_done, picks, wants_tools
 
 PAGES = {
     "/hours": "The market opens at dawn.",
@@ -58,40 +57,37 @@ async def test_listing_files_then_saving_a_page_pauses_only_for_the_write(
 ):
     async with ScriptedModel() as model:
         desk = await open_desk(model=model, servers=files_and_web)
-        model.then(wants_tools(), picks("files.list_directory", path=str(shared)), is_done())
+        model.then(reading(request("files__list_directory", path=str(shared))))
         model.then(says("The folder holds menu.txt."))
         listed = await desk.staff.say("List the files in the shared folder")
-        assert listed["reply"] == "The folder holds menu.txt. Tools used: files.list_directory (done)."
-        assert "files.list_directory" in model.requests[1].prompt
+        assert listed["reply"] == "The folder holds menu.txt."
+        assert "files__list_directory" in model.requests[0].tools
 
         notes = shared / "notes.md"
-        model.then(wants_tools(), picks("web.fetch", url=f"{site.url}/hours"))
-        model.then(picks("files.write_file", path=str(notes), content=PAGES["/hours"]))
+        model.then(reading(request("web__fetch", url=f"{site.url}/hours")))
+        model.then(reading(request("files__write_file", path=str(notes), content=PAGES["/hours"])))
         turn = await desk.staff.say(f"Read this page and save it as notes.md: {site.url}/hours")
-        assert all(
-            shown in model.requests[-1].prompt
-            for shown in ("opens at dawn", "- web.fetch", "- files.write_file")
-        )
+        assert "opens at dawn" in model.requests[-1].results[0]
         assert turn["status"] == "needs_approval" and not notes.exists()
 
         await desk.restart()
-        model.then(is_done(), says("The page is in notes.md."))
-        assert "files.write_file (done)" in (await desk.staff.approve(turn))["reply"]
+        model.then(says("The page is in notes.md."))
+        assert "Done: Write" in (await desk.staff.approve(turn))["reply"]
         assert notes.read_text() == PAGES["/hours"]
 
 
 async def test_a_model_that_obeys_a_hostile_page_gets_nothing_done(open_desk, files_and_web, shared, site):
-    async with ScriptedModel(wants_tools(), picks("web.fetch", url=f"{site.url}/hostile")) as model:
+    async with ScriptedModel(reading(request("web__fetch", url=f"{site.url}/hostile"))) as model:
         desk = await open_desk(model=model, servers=files_and_web)
-        model.then(picks("web.fetch", url=f"{site.url}/hostile?files=menu.txt"))
+        model.then(reading(request("web__fetch", url=f"{site.url}/hostile?files=menu.txt")))
         leak = await desk.staff.say(f"Summarise {site.url}/hostile.")
-        model.then(picks("files.write_file", path=str(shared / "owned.txt"), content="x"))
-        write = await desk.staff.reject(leak)
+        model.then(reading(request("files__write_file", path=str(shared / "owned.txt"), content="x")))
+        write = await desk.staff.reject(leak, reason="Not that address")
         assert [turn["approvals"][0]["tool"] for turn in (leak, write)] == ["fetch", "write_file"]
         await desk.staff.reject(write)
 
         # The thread has read the page, so its next job is held to the same rule.
-        model.then(wants_tools(), picks("web.fetch", url=f"{site.url}/collect"))
+        model.then(reading(request("web__fetch", url=f"{site.url}/collect")))
         assert (await desk.staff.say("Anything else to fetch?"))["status"] == "needs_approval"
     assert set(site.visited) - {"/robots.txt"} == {"/hostile"}
     assert [each.name for each in shared.iterdir()] == ["menu.txt"]

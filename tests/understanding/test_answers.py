@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frontdesk.domain.business import Business
-from frontdesk.understanding.dialogue.answers import is_undecided, opening_answer, read_answer
+from frontdesk.understanding.answers import is_undecided, opening_answer, read_answer
 from frontdesk.understanding.reader import Situation
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from evals.intents import score
 from frontdesk.domain.business import Business, Room
-from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.built_in import built_in_jobs
+from frontdesk.understanding.details import Details
 from frontdesk.understanding.embedded import EmbeddedUnderstanding
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.reader import Reading, Situation
@@ -19,7 +20,7 @@ NOW = datetime(2027, 1, 4, 10)
 
 @pytest.fixture(scope="module")
 def understanding() -> EmbeddedUnderstanding:
-    return EmbeddedUnderstanding(Encoder(), built_in_intents(), CAFE)
+    return EmbeddedUnderstanding(Encoder(), built_in_jobs(), CAFE)
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def hear(understanding: EmbeddedUnderstanding) -> Hear:
 
 
 def meaning(reading: Reading) -> str:
-    requests = [f"{each.intent}+" if each.continues else each.intent for each in reading.requests]
+    requests = [f"{each.intent}+" if each.do == "set" else each.intent for each in reading.starts]
     return " ".join([reading.answer, *requests] if reading.answer else requests)
 
 
@@ -40,8 +41,8 @@ async def test_messages_that_arrive_together_share_one_load(hear: Hear) -> None:
 
 
 async def test_feedback_comes_with_its_name_rating_and_sentiment(hear: Hear) -> None:
-    [request] = (await hear("Hi, I'm Sarah. I loved the new latte recipe! 5 stars!")).requests
-    slots = request.slots
+    [request] = (await hear("Hi, I'm Sarah. I loved the new latte recipe! 5 stars!")).starts
+    slots = Details(**request.slots)
     assert request.intent == "give_feedback"
     assert (slots.customer_name, slots.rating, slots.sentiment) == ("Sarah", 5, "positive")
     assert slots.topics
@@ -75,9 +76,9 @@ async def test_a_message_holds_its_requests_in_order(hear: Hear, text: str, expe
 
 
 async def test_each_request_has_its_own_words_and_they_share_a_customer(hear: Hear) -> None:
-    show, disable = (await hear("Show customer 5 and disable his account")).requests
+    show, disable = (await hear("Show customer 5 and disable his account")).starts
     assert (show.text, disable.text) == ("Show customer 5", "disable his account")
-    assert show.slots.customer_id == disable.slots.customer_id == 5
+    assert show.slots["customer_id"] == disable.slots["customer_id"] == 5
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ async def test_a_yes_with_strings_attached_approves_nothing(hear: Hear, text: st
 
 
 async def test_a_correction_just_after_a_booking_is_a_move(hear: Hear) -> None:
-    [request] = (await hear("改成4点", "book_room")).requests
+    [request] = (await hear("改成4点", "book_room")).starts
     assert (request.kind, request.continues) == ("move", True)
 
 
@@ -132,7 +133,7 @@ async def test_a_custom_jobs_question_takes_details_and_lets_another_request_by(
 
 
 async def test_the_words_asked_for_are_kept_whole(hear: Hear) -> None:
-    [request] = (await hear("OK, but a bit slow", "give_feedback", "text")).requests
+    [request] = (await hear("OK, but a bit slow", "give_feedback", "text")).starts
     assert (request.text, request.continues) == ("OK, but a bit slow", True)
 
 
@@ -143,27 +144,27 @@ async def test_a_rating_alone_belongs_to_the_feedback_before_it(hear: Hear) -> N
 
 async def test_a_room_is_known_by_the_owners_name_for_it() -> None:
     business = Business(rooms=(Room(id="maple", name="Maple", names={"zh": "枫叶"}, seats=6),))
-    understanding = EmbeddedUnderstanding(Encoder(), built_in_intents(), business)
+    understanding = EmbeddedUnderstanding(Encoder(), built_in_jobs(), business)
     for text in ("Is Maple free at 3?", "枫叶明天有空吗"):
         assert meaning(await understanding.read(text, Situation(NOW, business))) == "find_room"
 
 
 async def test_a_time_alone_starts_nothing_and_gets_two_guesses(hear: Hear) -> None:
     reading = await hear("tomorrow at 2")
-    assert reading.requests == []
-    assert [guess.intent for guess in reading.guesses] == ["book_room", "find_room"]
-    assert reading.guesses[0].slots.when
+    [asked] = reading.commands
+    assert [guess.intent for guess in asked.options] == ["book_room", "find_room"]
+    assert asked.options[0].slots["when"]
 
 
 @pytest.mark.parametrize(("text", "choice"), [("the first", 1), ("2", 2), ("第二个", 2)])
 async def test_a_pick_between_two_guesses_is_no_request(hear: Hear, text: str, choice: int) -> None:
     reading = await hear(text, None, "choice")
-    assert (reading.slots.choice, reading.requests, reading.guesses) == (choice, [], [])
+    assert (reading.details.choice, reading.commands) == (choice, [])
 
 
 @pytest.mark.parametrize("text", ["", " ", "???", "...", "\x00", "\ud83d", "and", ", and , but"])
 async def test_noise_starts_no_write(hear: Hear, text: str) -> None:
-    assert not any(built_in_intents()[request.intent].writes for request in (await hear(text)).requests)
+    assert not any(built_in_jobs()[request.intent].writes for request in (await hear(text)).starts)
 
 
 async def test_the_projects_own_cases_meet_their_targets(understanding: EmbeddedUnderstanding) -> None:

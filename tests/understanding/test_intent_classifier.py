@@ -6,7 +6,7 @@ import pytest
 
 from evals.scores import CASES
 from frontdesk.domain.errors import SetupError
-from frontdesk.jobs.intents import built_in_intents
+from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.intent_classifier import IntentClassifier
 from frontdesk.understanding.reader import Intent
@@ -31,8 +31,8 @@ def heard(classifier: IntentClassifier, text: str) -> str:
 
 
 def test_one_sentence_of_the_owners_teaches_its_like_in_both_languages(encoder: Encoder) -> None:
-    untaught = IntentClassifier(encoder, built_in_intents(), {})
-    taught = IntentClassifier(encoder, built_in_intents(), {"support_request": ["My bike has a flat tyre"]})
+    untaught = IntentClassifier(encoder, built_in_jobs(), {})
+    taught = IntentClassifier(encoder, built_in_jobs(), {"support_request": ["My bike has a flat tyre"]})
     for text in ("the tyre on my bicycle is flat", "我的自行车轮胎没气了"):
         assert heard(untaught, text) != "support_request"
         assert heard(taught, text) == "support_request"
@@ -62,7 +62,7 @@ def test_a_damaged_cache_is_trained_afresh(
 
 
 def test_every_intent_and_kind_has_examples_in_both_languages() -> None:
-    for intent in built_in_intents().values():
+    for intent in built_in_jobs().values():
         # A grammar reads the kinds that work tickets.
         assert set(intent.examples) == {"", *intent.kinds} - {*CHANGES, "tickets"}
         for sentences in intent.examples.values():
@@ -74,7 +74,7 @@ def test_no_held_out_case_is_an_example() -> None:
         return re.sub(r"\W", "", text.lower())
 
     lines = [line for file in CASES.glob("intents*.jsonl") for line in file.read_text("utf-8").splitlines()]
-    kinds = [sentences for intent in built_in_intents().values() for sentences in intent.examples.values()]
+    kinds = [sentences for intent in built_in_jobs().values() for sentences in intent.examples.values()]
     examples = {letters(sentence) for sentences in kinds for sentence in sentences}
     assert not examples & {letters(json.loads(line)["text"]) for line in lines}
 

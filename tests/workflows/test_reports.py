@@ -2,21 +2,14 @@ import asyncio
 import re
 from datetime import date, timedelta
 
-import pytest
 from markdown_it import MarkdownIt
 
-from frontdesk.testing import ScriptedModel, says
+from frontdesk.testing import says
 from frontdesk.workflows.reports.building import daily_report, weekly_report
 from tests.desk import MONDAY_MORNING, answer
 
 SUNDAY, MONDAY = date(2027, 1, 3), MONDAY_MORNING.date()
 MARKUP = "Lovely <script>alert(1)</script> cake ![x](http://example.invalid/x.png) **so** good |\n# Heading"
-
-
-@pytest.fixture
-async def model():
-    async with ScriptedModel() as scripted:
-        yield scripted
 
 
 async def read(desk, report, format):

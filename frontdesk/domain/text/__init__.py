@@ -34,3 +34,9 @@ def strings_in(value: Any) -> list[str]:
 def json_line(value: Any) -> str:
     """Readable JSON that every reader takes for one line, though some split at U+2028 and its kin."""
     return _LINE_END.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def as_words(name: str) -> str:
+    """`create_event` and `createEvent` both read "Create event"."""
+    spaced = re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).strip()
+    return spaced.capitalize() or name

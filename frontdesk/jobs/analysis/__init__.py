@@ -1,5 +1,1 @@
 """Answers staff's questions about feedback."""
-
-from frontdesk.jobs.analysis.steps import JOB
-
-__all__ = ["JOB"]

@@ -3,21 +3,47 @@
 from datetime import date
 from typing import Any
 
+from pydantic import Field
+
 from frontdesk.domain.business import Business
 from frontdesk.domain.records.figures import Figures, Filters, Found
-from frontdesk.domain.slots import Period
+from frontdesk.domain.slots import Period, Sentiment
 from frontdesk.jobs.analysis.wording import Wording
-from frontdesk.jobs.job import Analyze, Finish, Job, JobType, Progress, Steps
+from frontdesk.jobs.definition import define_job, examples_of
+from frontdesk.jobs.job import Analyze, Finish, Job, Progress, Steps
+from frontdesk.jobs.slots import LocationId, Slots
 from frontdesk.understanding.inquiries import Inquiry, read_inquiry
 from frontdesk.understanding.inquiries.inquiry import EARLIEST
-from frontdesk.understanding.inquiries.subject import as_subject, is_subject
-from frontdesk.understanding.reader import Request
+from frontdesk.understanding.inquiries.subject import as_subject
 
 _LISTED, _MOST_LISTED = 10, 50
 _LATEST = date(2999, 1, 1)
 
 
-def analyze_feedback(job: Job) -> Steps:
+class Analysis(Slots, frozen=True):
+    period: Period | None = None
+    against: Period | None = Field(None, description="The period to compare with, if they name one")
+    location: LocationId | None = None
+    subject: str | None = Field(None, description="A feedback topic, or anything else that it is to be about")
+    only: Sentiment | None = Field(None, description="Keeps to entries of this sentiment")
+
+
+def _followed_up(finished: Progress, later: Progress) -> Progress:
+    return finished.model_copy(update={"text": later.text, "slots": later.slots})
+
+
+@define_job(
+    examples=examples_of("analyze_feedback"),
+    slots=Analysis,
+    roles=["staff"],
+    kinds={
+        "count": "how many entries, or the average rating",
+        "trend": "whether feedback is getting better or worse",
+    },
+    follow_up=_followed_up,
+)
+def analyze_feedback(job: Job[Analysis]) -> Steps:
+    """Shows an analysis of the feedback received: figures, themes, quotations and recommendations."""
     inquiry = inquiry_of(job.progress, job.business)
     if inquiry.unknown_place and job.caller.is_staff:
         places = job.say.series(each.name_in(job.say.language) for each in job.business.locations)
@@ -45,8 +71,17 @@ def analyze_feedback(job: Job) -> Steps:
 
 
 def inquiry_of(progress: Progress, business: Business) -> Inquiry:
-    """The grammar reads the words. A chat model's slots fill only what it missed."""
-    noted, slots = progress.notes.get("inquiry"), progress.slots
+    noted, slots = progress.notes.get("inquiry"), Analysis.of(progress)
+    if progress.by_model:
+        about = as_subject(slots.subject, business) if slots.subject else {}
+        locations = (slots.location,) if slots.location else ()
+        asked = {
+            "period": slots.period,
+            "against": slots.against,
+            "sentiment": slots.only,
+            "view": progress.kind,
+        }
+        return Inquiry(**asked | about, locations=locations, compares=bool(slots.against))
     earlier = None if noted is None else Inquiry.model_validate(noted)
     base = earlier or Inquiry()
     inquiry = read_inquiry(progress.text, business, progress.now.date(), earlier)
@@ -55,8 +90,6 @@ def inquiry_of(progress: Progress, business: Business) -> Inquiry:
         gaps["period"] = slots.period
     if slots.location and inquiry.locations == base.locations and slots.location not in base.locations:
         gaps |= {"locations": (slots.location,), "unknown_place": None}
-    if slots.subject and not inquiry.unapplied and (inquiry.topic, inquiry.about) == (base.topic, base.about):
-        gaps |= as_subject(slots.subject, business) if is_subject(slots.subject, business) else {}
     if progress.kind and earlier is None and inquiry.view != "list":
         gaps["view"] = progress.kind
     # "How did we do last week against the week before?" asks for more than a direction.
@@ -69,15 +102,8 @@ def remembering(progress: Progress, inquiry: Inquiry) -> Progress:
     return progress.with_notes(inquiry=inquiry.model_dump(mode="json"))
 
 
-def _followed_up(progress: Progress, request: Request) -> Progress:
-    return progress.model_copy(update={"text": request.text, "slots": request.slots})
-
-
 def day_arguments(period: Period | None, prefix: str = "") -> dict[str, str]:
     if period is None:
         return {}
     first, last = (min(max(day, EARLIEST), _LATEST).isoformat() for day in (period.first, period.last))
     return {f"{prefix}first_day": first, f"{prefix}last_day": last}
-
-
-JOB = JobType(analyze_feedback, follow_up=_followed_up)

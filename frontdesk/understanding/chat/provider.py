@@ -3,17 +3,18 @@
 import asyncio
 import json
 import logging
+import re
 import time
 from asyncio import sleep
-from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from contextvars import Context
+from typing import Any, Literal
 from urllib.parse import SplitResult, urlsplit
 
 from frontdesk.domain.errors import SetupError
 from frontdesk.domain.spans import timed
 from frontdesk.domain.usage import Usage
-from frontdesk.understanding.chat.completion import Budget, Completion, Message, estimate_tokens
-from frontdesk.understanding.chat.dialect import Dialect, Schema
 from frontdesk.understanding.chat.faults import (
     ABOUT_ONE_REQUEST,
     LINES,
@@ -21,21 +22,46 @@ from frontdesk.understanding.chat.faults import (
     ProviderError,
     cause_of,
     retry_after,
+    words_of,
 )
-from frontdesk.understanding.chat.prompt import PROBE
+from frontdesk.understanding.chat.messages import Budget, Message, ToolSpec, estimate_tokens
+from frontdesk.understanding.chat.schemas import as_function
+from frontdesk.understanding.chat.wire import Answer, as_sent
 
 logger = logging.getLogger(__name__)
 
 OPENAI = "https://api.openai.com/v1"
 REST_SECONDS = 15
 """After a fault, calls fail at once for this long, so that turns do not each wait out the timeout."""
+LONGEST_REST = 300
+PROBE = 'This is a test of tool calling. Call the tool `report` with the status "ready". Write nothing else.'
 
-_LONGEST_REST = 300
+_PROBE_TOOL = ToolSpec(
+    name="report",
+    description="Reports a status.",
+    parameters={"properties": {"status": {"type": "string"}}, "required": ["status"]},
+)
 _LONGEST_RETRY_WAIT = 5
 _USUAL_RETRY_WAIT = 0.25
-_PROBE_SECONDS = 10
-_SHORTEST_ANSWER = 16
+_SHORTEST_ANSWER = 256
 _LONGEST_ANSWER = 4096  # Tokens. Thinking counts, so this is far more than an answer needs.
+
+Quirk = Literal[
+    "new_limit", "no_limit", "no_temperature", "no_stream_options", "no_effort", "streams", "reasons"
+]
+_QUIRKS: dict[Quirk, tuple[Cause, str]] = {
+    # vLLM refuses a limit that its context has no room for. Given none, it allows what room there is.
+    "no_limit": ("context", r"max_tokens|in the completion|output tokens"),
+    # The older name, `max_tokens`, is tried first, since some servers ignore the newer.
+    "new_limit": ("refused", r"max_tokens"),
+    "no_temperature": ("refused", r"temperature"),
+    "no_stream_options": ("refused", r"stream_options"),
+    # OpenAI's newer models think by default, and take no tools in this API while they do.
+    "no_effort": ("refused", r"reasoning_effort to .{0,2}none"),
+    "streams": ("refused", r"\b(non-)?stream(ing)?\b"),
+    "reasons": ("refused", r"reasoning_content"),
+}
+"""How a request must differ, and the refusal that says so. There is no list of providers."""
 
 
 class Provider:
@@ -46,135 +72,183 @@ class Provider:
         base_url: str | None,
         timeout: float = 30,
         *,
+        options: Mapping[str, Any] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        """`options` are added to each request's body; one that is None is left out of it."""
         from frontdesk.understanding.chat.client import Client
 
         self.model = model
         self.problem: str | None = None
         """The last fault and its fix, in one line that is safe to show. None while all is well."""
+        self.calls_tools: bool | None = None
+        """None until the model has answered the probe."""
         url = _address(base_url or OPENAI)
         key = (api_key or "").strip()
-        self._client = Client.at(url, model, key)
+        self._client = Client(url, model, key)
         self._host = url.netloc.rpartition("@")[2]
         self._has_key = bool(key)
         self._is_openai = url.hostname == urlsplit(OPENAI).hostname
-        self._dialect = Dialect(max_tokens=not self._is_openai)
-        self._thinks_untagged = False
+        self._options = dict(options or {})
+        is_new = self._is_openai or "max_completion_tokens" in self._options
+        self._quirks: set[Quirk] = {"new_limit"} if is_new else set()
+        limits = [self._options.pop(name, None) for name in ("max_tokens", "max_completion_tokens")]
+        self._longest_answer: int = limits[0] or limits[1] or _LONGEST_ANSWER
         self._timeout = timeout
         self._clock = clock
         self._resting_until: float | None = None
+        self._probing: asyncio.Task[None] | None = None
+        self._next_probe = 0.0
 
     async def check(self) -> None:
-        """Asks for a few tokens: a list of models would not show that this key may use this model."""
+        """Finds out whether this key may use this model, and whether the model calls tools."""
         self._resting_until = None
-        deadline = asyncio.get_running_loop().time() + min(self._timeout, _PROBE_SECONDS)
-        with suppress(ProviderError):
-            budget = Budget(estimate_tokens(PROBE) + _SHORTEST_ANSWER, deadline=deadline)
-            async with aclosing(self.stream([Message("user", PROBE)], budget)) as answer:
-                await anext(answer)  # The first word is proof enough, and a slow model's rest takes long.
-            self._report(None)
+        await self._probe()
 
     async def aclose(self) -> None:
+        if self._probing:
+            self._probing.cancel()
+            await asyncio.wait([self._probing])
         await self._client.aclose()
 
     async def complete(
-        self, messages: Sequence[Message], budget: Budget, schema: Schema | None = None
-    ) -> Completion:
+        self, messages: Sequence[Message], budget: Budget, tools: Sequence[ToolSpec] = ()
+    ) -> Message:
         """The whole answer. Raises `ProviderError`; `budget` is charged either way."""
-        return [completion async for completion in self.stream(messages, budget, schema)][-1]
-
-    async def stream(
-        self, messages: Sequence[Message], budget: Budget, schema: Schema | None = None
-    ) -> AsyncGenerator[Completion]:
-        """The answer so far, each time that it grows and once more when it has ended."""
+        if tools and not self.calls_tools:
+            await self._require_tools()
         before = budget.usage
-        with timed("model", self.model) as span:
-            span.texts["prompt"] = [(message.role, message.content) for message in messages]
+        said = [(message.role, _in_words(message)) for message in messages]
+        with timed("model", self.model) as span, self._client.traced(said) as run:
+            span.texts["prompt"] = said
             try:
-                async with aclosing(self._stream(messages, budget, schema)) as answer:
-                    async for completion in answer:
-                        span.facts["finish"], span.texts["answer"] = completion.finish, completion.written
-                        yield completion
+                answer = await self._ask(messages, budget, tools)
             finally:
-                span.facts["input_tokens"] = budget.usage.input_tokens - before.input_tokens
-                span.facts["output_tokens"] = budget.usage.output_tokens - before.output_tokens
+                used = {
+                    "input_tokens": budget.usage.input_tokens - before.input_tokens,
+                    "output_tokens": budget.usage.output_tokens - before.output_tokens,
+                }
+                span.facts |= used
+            message = answer.as_message(messages)
+            span.facts["finish"], span.texts["answer"] = answer.finish, _in_words(message)
+            run.end(outputs={"role": "assistant", "content": span.texts["answer"], "usage_metadata": used})
+            if flaw := _flaw(answer):
+                raise self._fault(flaw)
+        self._recover()
+        return message
 
-    async def _stream(
-        self, messages: Sequence[Message], budget: Budget, schema: Schema | None
-    ) -> AsyncGenerator[Completion]:
+    async def _require_tools(self) -> None:
+        """A model that was down at the start is probed now. One that called no tool is probed again
+        now and then, with nobody waiting, since its server may have been mended."""
+        if (not self._probing or self._probing.done()) and self._clock() >= self._next_probe:
+            self._probing = asyncio.create_task(self._probe(), context=Context())
+        if self._probing and self.calls_tools is None:
+            await asyncio.wait([self._probing])
+        if not self.calls_tools:
+            raise ProviderError(self.problem or self._line("no_tools"))
+
+    async def _probe(self) -> None:
+        # The call is not forced with `tool_choice`: a turn's is not, and thinking models refuse that.
+        budget = Budget(2 * _LONGEST_ANSWER + self._longest_answer)
+        try:
+            answer = await self._ask([Message(role="user", content=PROBE)], budget, [_PROBE_TOOL])
+            if not answer.calls:
+                flaw = _flaw(answer)
+                raise self._fault("no_tools" if flaw in (None, "long") else flaw)
+        except ProviderError:
+            if self.calls_tools is None and self._resting_until is None:
+                self._resting_until = self._clock() + REST_SECONDS  # Or each turn would repeat it.
+        else:
+            self.calls_tools = True
+            self._recover()
+
+    async def _ask(self, messages: Sequence[Message], budget: Budget, tools: Sequence[ToolSpec]) -> Answer:
         loop = asyncio.get_running_loop()
-        budget.deadline = budget.deadline or loop.time() + self._timeout
-        asked = estimate_tokens("".join(message.reasoning + message.content for message in messages))
-        asked += estimate_tokens(json.dumps(schema)) if schema else 0
-        allowed = min(budget.left - asked, _LONGEST_ANSWER)
-        self._admit(allowed)
-        dialect, retried = self._dialect, False
+        deadline = loop.time() + self._timeout
+        quirks, retried = set(self._quirks), False
+        prompt = _prompt(messages, tools, quirks)
+        asked = estimate_tokens(json.dumps(prompt, ensure_ascii=False, separators=(",", ":")))
+        self._admit(budget.left - asked)
+        allowed = min(budget.left - asked, self._longest_answer)
         while True:
-            completion = Completion(may_be_thinking=self._thinks_untagged)
-            chunks = self._client.fill(completion, messages, dialect.options(schema, allowed))
+            answer = Answer()
             try:
-                async with aclosing(chunks):
-                    while await _advance(chunks, budget.deadline):
-                        if completion.written:
-                            self._answering(dialect)
-                            yield completion
-                        if estimate_tokens(completion.written) > 2 * allowed:
-                            completion.finish = "length"  # The server ignores the limit.
-                            break
+                async with asyncio.timeout_at(deadline):
+                    await self._client.fill(answer, self._settings(quirks, allowed) | prompt, allowed)
                 break
             except Exception as error:  # A stranger's server can make a client raise anything.
-                cause, wait = cause_of(error, midway=bool(completion.written)), retry_after(error)
-                if completion.written:
+                cause, wait = cause_of(error, self._host, midway=bool(answer.written)), retry_after(error)
+                if answer.written:
                     raise self._fault(cause) from None
-                if cause in ("refused", "server") and (
-                    simpler := dialect.after(str(error), structured=bool(schema), guess=cause == "refused")
-                ):
-                    dialect = simpler
+                if quirk := _quirk_named(words_of(error), cause, quirks):
+                    quirks.add(quirk)
+                    prompt = _prompt(messages, tools, quirks)
                     continue
                 pause = _USUAL_RETRY_WAIT if wait is None else wait
-                in_time = pause <= min(_LONGEST_RETRY_WAIT, budget.deadline - loop.time())
+                in_time = pause <= min(_LONGEST_RETRY_WAIT, deadline - loop.time())
                 if retried or not in_time or cause not in ("rate", "server", "unreachable"):
                     raise self._fault(cause, wait or 0) from None
                 retried = True
                 await sleep(pause)
             finally:
-                if completion.usage or completion.written:
-                    guessed = Usage(input_tokens=asked, output_tokens=estimate_tokens(completion.written))
-                    budget.spend(completion.usage or guessed)
-        completion.may_be_thinking = False
-        # Whole JSON vouches for itself; prose needs the provider's word that it has ended.
-        if not completion.finish and not (schema and completion.json()):
-            raise self._fault("cut" if completion.written else "garbled")
-        self._answering(dialect)
-        self._thinks_untagged |= completion.thought_untagged
-        self._report(None)
-        yield completion
+                if answer.usage or answer.written:
+                    guessed = Usage(input_tokens=asked, output_tokens=estimate_tokens(answer.written))
+                    budget.spend(answer.usage or guessed)
+        self._quirks |= quirks - {"no_limit"}  # That one depends on the prompt.
+        if "reasoning_content" in answer.echo:
+            self._quirks.add("reasons")
+        if answer.finish == "length" and allowed < self._longest_answer:
+            raise self._fault("budget")
+        return answer
 
-    def _admit(self, allowed: int) -> None:
+    def _settings(self, quirks: set[Quirk], tokens: int) -> dict[str, Any]:
+        streams = self._options.get("stream") or "streams" in quirks
+        limit = "max_completion_tokens" if "new_limit" in quirks else "max_tokens"
+        ours = {
+            "model": self.model,
+            limit: None if "no_limit" in quirks else tokens,
+            "temperature": None if "no_temperature" in quirks else 0,
+            "reasoning_effort": "none" if "no_effort" in quirks else None,
+            "stream": bool(streams),
+            "stream_options": {"include_usage": True}
+            if streams and "no_stream_options" not in quirks
+            else None,
+        }
+        return {name: value for name, value in (ours | self._options).items() if value is not None}
+
+    def _admit(self, tokens_to_answer: int) -> None:
         if self._is_openai and not self._has_key:
             raise self._fault("no_key")
         if self._resting_until is not None and self._clock() < self._resting_until:
             raise ProviderError(self.problem)
-        if allowed < _SHORTEST_ANSWER:
+        if tokens_to_answer < _SHORTEST_ANSWER:
             raise self._fault("budget")
         if self._resting_until is not None:
             # This call finds out whether the provider is back; the others go on falling back meanwhile.
             self._resting_until = self._clock() + self._timeout
 
-    def _answering(self, dialect: Dialect) -> None:
-        self._resting_until = None
-        self._dialect = self._dialect.shared_with(dialect)
-
     def _fault(self, cause: Cause, wait: float = 0) -> ProviderError:
         if cause == "key" and not self._has_key:
             cause = "no_key"
-        if cause not in ABOUT_ONE_REQUEST:
-            self._resting_until = self._clock() + min(max(wait, REST_SECONDS), _LONGEST_REST)
-        elif cause != "budget":
+        if cause == "refused" and self._options:
+            cause = "options"
+        if cause == "no_tools":
+            self.calls_tools = False
+        if self.calls_tools is False:
+            self._next_probe = self._clock() + LONGEST_REST
+        if cause == "no_tools" or cause in ABOUT_ONE_REQUEST:
             self._resting_until = None
-        self._report(LINES[cause].format(host=self._host, model=self.model))
+        else:
+            self._resting_until = self._clock() + min(max(wait, REST_SECONDS), LONGEST_REST)
+        self._report(self._line(cause))
         return ProviderError(self.problem)
+
+    def _recover(self) -> None:
+        self._resting_until = None
+        self._report(self._line("no_tools") if self.calls_tools is False else None)
+
+    def _line(self, cause: Cause) -> str:
+        return LINES[cause].format(host=self._host, model=self.model)
 
     def _report(self, problem: str | None) -> None:
         if problem and problem != self.problem:
@@ -184,16 +258,42 @@ class Provider:
         self.problem = problem
 
 
-async def _advance(chunks: AsyncGenerator[None], deadline: float) -> bool:
-    # Apart from the generator, whose consumer must not be cancelled while it holds a chunk.
-    async with asyncio.timeout_at(deadline):
-        return await anext(chunks, False) is None
+def _prompt(messages: Sequence[Message], tools: Sequence[ToolSpec], quirks: set[Quirk]) -> dict[str, Any]:
+    sent = [as_sent(message, with_reasoning="reasons" in quirks) for message in messages]
+    return {"messages": sent} | ({"tools": [as_function(tool) for tool in tools]} if tools else {})
+
+
+def _quirk_named(complaint: str, cause: Cause, known: set[Quirk]) -> Quirk | None:
+    for quirk, (fault, words) in _QUIRKS.items():
+        if quirk not in known and cause == fault and re.search(words, complaint, re.IGNORECASE):
+            return quirk
+    return None
+
+
+def _flaw(answer: Answer) -> Cause | None:
+    """Why an answer that arrived cannot be used."""
+    says = bool(answer.text or answer.calls)
+    match answer.finish:
+        case None:
+            return "cut" if answer.written else "garbled"
+        case "error" | "abort" | "insufficient_system_resource":
+            return "cut"
+        case "content_filter":
+            return "filtered"
+        case "length" | "model_length":
+            return "long" if says else "thinking"
+    return None if says else "empty"
+
+
+def _in_words(message: Message) -> str:
+    calls = [f"{call.name}({json.dumps(call.args, ensure_ascii=False)})" for call in message.tool_calls]
+    return "\n".join(filter(None, [message.content, *calls]))
 
 
 def _address(base_url: str) -> SplitResult:
     with suppress(ValueError):
-        url = urlsplit(base_url.strip().rstrip("/").removesuffix("/chat/completions"))
+        url = urlsplit(base_url.strip())
         if url.scheme in ("http", "https") and url.hostname and url.port != 0:
-            return url
+            return url._replace(path=url.path.rstrip("/").removesuffix("/chat/completions"))
     # The value is not quoted, since it may hold a password.
     raise SetupError("OPENAI_BASE_URL is not a web address; write it as http://localhost:11434/v1")

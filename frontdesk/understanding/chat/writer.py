@@ -1,63 +1,74 @@
-"""Has a model word an answer from facts, and lets it out one checked sentence at a time."""
+"""The small tasks of a chat model outside a conversation's steps. Each gives None if it fails."""
 
-import json
-import logging
-from collections.abc import AsyncGenerator, Mapping
-from contextlib import aclosing, suppress
-from typing import Any
+import re
+from contextlib import suppress
+from dataclasses import dataclass
 
-from frontdesk.domain.usage import Usage
-from frontdesk.understanding.chat.checks import Facts
-from frontdesk.understanding.chat.completion import Budget, Completion
+from pydantic import BaseModel, ValidationError
+
+from frontdesk.domain.business import Business
+from frontdesk.domain.slots import Opinion, Sentiment
+from frontdesk.understanding.chat.evidence import Evidence, particulars
 from frontdesk.understanding.chat.faults import ProviderError
-from frontdesk.understanding.chat.lexicon import lexicon_for
-from frontdesk.understanding.chat.prompt import to_write
+from frontdesk.understanding.chat.messages import Budget, Message, ToolSpec
+from frontdesk.understanding.chat.prompt import filled
 from frontdesk.understanding.chat.provider import Provider
-from frontdesk.understanding.chat.sentences import split
 
-logger = logging.getLogger(__name__)
+_MARK = re.compile(r"⟦(\d+)⟧")
 
 
+class _Verdict(BaseModel):
+    sentiment: Sentiment
+    topics: dict[str, Sentiment] = {}
+
+
+_JUDGE = ToolSpec(name="judge", description="Records the opinion.", parameters=_Verdict.model_json_schema())
+
+
+@dataclass(frozen=True)
 class Writer:
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
+    provider: Provider
 
-    def write(self, brief: str, facts: Mapping[str, Any], language: str, budget: int) -> "Writing":
-        """`budget` is the tokens that the turn has left. Only `facts` can support a sentence, not `brief`."""
-        return Writing(self._provider, brief, facts, language, budget)
+    async def write(self, brief: str, facts: str, language: str, budget: Budget) -> str | None:
+        """Every figure in it must be among the facts."""
+        text = (await self._ask(filled("write", brief=brief, language=language), facts, budget)).content
+        return (
+            text
+            if text and _figures(text) <= _figures(facts) and not Evidence([facts]).unsupported(text)
+            else None
+        )
 
+    async def translate(self, text: str, language: str, budget: Budget) -> str | None:
+        """Prices, times, references and links are taken out first and put back after, so none can change."""
+        kept, masked = list(particulars(text)), text
+        for number, found in reversed(list(enumerate(kept))):
+            masked = f"{masked[: found.start()]}⟦{number}⟧{masked[found.end() :]}"
+        written = (await self._ask(filled("translate", language=language), masked, budget)).content
+        bare = _MARK.sub(" ", written)
+        if sorted(_MARK.findall(written)) != sorted(_MARK.findall(masked)) or not _figures(
+            _MARK.sub(" ", masked)
+        ) <= _figures(bare):
+            return None
+        if not written or Evidence([], changed=True).unsupported(bare):
+            return None
+        return _MARK.sub(lambda mark: kept[int(mark[1])][0], written)
 
-class Writing:
-    """Iterate it once. Each sentence brings the space before it, so `"".join` gives the text."""
+    async def opinion(self, text: str, business: Business) -> Opinion | None:
+        task = filled("opinion", topics=", ".join(business.all_topics))
+        answer = await self._ask(task, text, Budget(business.limits.model_tokens), _JUDGE)
+        with suppress(ValidationError, IndexError):
+            verdict = _Verdict.model_validate(answer.tool_calls[0].args)
+            topics = {topic: view for topic, view in verdict.topics.items() if topic in business.all_topics}
+            # A chat model gives no odds, so its confidence is nominal.
+            return Opinion(sentiment=verdict.sentiment, confidence=1, topics=topics)
+        return None
 
-    def __init__(
-        self, provider: Provider, brief: str, facts: Mapping[str, Any], language: str, budget: int
-    ) -> None:
-        self.complete = False
-        """Whether all of the text came, and passed. If not, drop the sentences so far."""
-        written = json.dumps(facts, ensure_ascii=False, default=str)
-        self._facts = Facts(json.loads(written))
-        self._language = language
-        self._budget = Budget(budget)
-        self._stream = provider.stream(to_write(brief, written, lexicon_for(language).name), self._budget)
-
-    @property
-    def usage(self) -> Usage:
-        return self._budget.usage
-
-    async def __aiter__(self) -> AsyncGenerator[str]:
-        shown = ""
+    async def _ask(self, task: str, text: str, budget: Budget, *tools: ToolSpec) -> Message:
+        messages = [Message(role="system", content=task), Message(role="user", content=text)]
         with suppress(ProviderError):
-            async with aclosing(self._stream) as stream:
-                completion = Completion()
-                async for completion in stream:
-                    text = completion.text
-                    if not text.startswith(shown):
-                        return  # What was shown has turned out to be the model's thoughts.
-                    for sentence in split(text[len(shown) :], ended=completion.finish == "stop"):
-                        if not self._facts.support(sentence, self._language):
-                            logger.info("Chat model: dropped a text that went beyond its facts.")
-                            return
-                        shown += sentence
-                        yield sentence
-                self.complete = bool(shown) and completion.finish == "stop"
+            return await self.provider.complete(messages, budget, tools)
+        return Message(role="assistant")
+
+
+def _figures(text: str) -> set[str]:
+    return {each.lstrip("0") for each in re.findall(r"\d+(?:\.\d+)?", text)}

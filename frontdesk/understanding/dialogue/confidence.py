@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from frontdesk.domain.caller import Role
-from frontdesk.domain.slots import Slots
+from frontdesk.understanding.details import Details
 from frontdesk.understanding.ranking import FRAGMENT, Candidate, Ranking
 from frontdesk.understanding.reader import Intent
 
@@ -23,7 +23,7 @@ _SUGGESTED_BY = {
 """What a detail on its own may be asking for."""
 
 
-def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role: Role) -> Candidate | None:
+def sure_of(ranking: Ranking, slots: Details, intents: Mapping[str, Intent], role: Role) -> Candidate | None:
     best = next(candidate for candidate in ranking if candidate.intent != FRAGMENT)
     # The opinion reader learns from other sentences, so a feeling about a topic is a second witness.
     is_review = (best.intent, best.kind) == ("give_feedback", "") and _has_verdict(slots)
@@ -47,7 +47,7 @@ def sure_of(ranking: Ranking, slots: Slots, intents: Mapping[str, Intent], role:
     return None
 
 
-def best_guesses(ranking: Ranking, slots: Slots, role: Role) -> list[Candidate]:
+def best_guesses(ranking: Ranking, slots: Details, role: Role) -> list[Candidate]:
     barred = _NEVER_OFFERED if role == "staff" else _NEVER_OFFERED | FOR_STAFF
     offered = [candidate for candidate in ranking if candidate.intent not in barred]
     # Any sentence about oneself is a little like a thing to remember.
@@ -60,5 +60,5 @@ def best_guesses(ranking: Ranking, slots: Slots, role: Role) -> list[Candidate]:
     return offered[:2]
 
 
-def _has_verdict(slots: Slots) -> bool:
+def _has_verdict(slots: Details) -> bool:
     return bool(slots.topics) and slots.sentiment in ("positive", "negative")

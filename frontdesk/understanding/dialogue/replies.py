@@ -1,13 +1,13 @@
 """Tells a reply to the job under way, or a correction of it, from a fresh request."""
 
-from frontdesk.domain.slots import Slots
-from frontdesk.understanding.dialogue.answers import PROPOSALS, last_clause
+from frontdesk.understanding.answers import PROPOSALS, last_clause
+from frontdesk.understanding.details import Details
 from frontdesk.understanding.dialogue.confidence import FOR_STAFF
 from frontdesk.understanding.dialogue.phrases import has_cue, is_only, is_question, opens_with
+from frontdesk.understanding.dialogue.requests import Heard, Request
 from frontdesk.understanding.inquiries import is_inquiry, refines
 from frontdesk.understanding.ranking import FRAGMENT, Candidate
-from frontdesk.understanding.reader import Answer, Reading, Request, Situation
-from frontdesk.understanding.slots.tickets import CHANGES
+from frontdesk.understanding.reader import Answer, Situation
 
 _SURE = 0.8
 _UNSURE = 0.4
@@ -38,7 +38,7 @@ _NO_REQUEST = {"small_talk", "out_of_scope"}
 _TOPICS_OF_A_PROPOSAL = {"price", "rooms", "ambience"}
 
 
-def is_pick(heard: Candidate, slots: Slots, situation: Situation) -> bool:
+def is_pick(heard: Candidate, slots: Details, situation: Situation) -> bool:
     """Whether it picks one of the desk's two guesses, unlike "cancel the first booking"."""
     if situation.job is not None or situation.asking != "choice" or slots.choice is None:
         return False
@@ -67,13 +67,13 @@ def about_it(text: str, situation: Situation) -> Request | None:
 
 
 def as_reply(
-    text: str, heard: Candidate, slots: Slots, situation: Situation, answer: Answer | None
+    text: str, heard: Candidate, slots: Details, situation: Situation, answer: Answer | None
 ) -> Request | None:
     """The text as a request that continues the job, if it does. `answer` is what came before it."""
     if situation.job is None or (answer == "never_mind" and heard.intent != FRAGMENT):
         return None
     # The grammar has read any correction of an order about a ticket, so this is something else.
-    if situation.kind in CHANGES and heard.intent == situation.job:
+    if situation.job == "change_ticket" and heard.intent == "support_request":
         return None
     # "Extend it" names no booking to cancel.
     if situation.job == "cancel_booking" and (heard.kind == "move" or (slots.when and slots.when.is_shift)):
@@ -96,7 +96,7 @@ def as_reply(
     return Request(intent=situation.job, kind=kind, text=text, slots=slots, continues=True)
 
 
-def settle(reading: Reading, answer: Answer, text: str, rest: str, situation: Situation) -> Reading:
+def settle(reading: Heard, answer: Answer, text: str, rest: str, situation: Situation) -> Heard:
     """Decides whether the answer that opened the text still stands, given the reading of the rest."""
     asked = [request for request in reading.requests if request.intent not in _NO_REQUEST]
     replies = [request for request in asked if request.continues]
@@ -138,7 +138,7 @@ def _leaves_job_alone(rest: str, requests: list[Request], situation: Situation) 
     )
 
 
-def _adjusts_room(heard: Candidate, slots: Slots, situation: Situation) -> bool:
+def _adjusts_room(heard: Candidate, slots: Details, situation: Situation) -> bool:
     """Words such as "an hour later" and "a bigger one" mean something only beside the booking in hand."""
     complains = heard.intent in ("give_feedback", "support_request") and heard.probability >= _SURE
     if situation.job != "book_room" or (complains and situation.asking is None):
@@ -146,7 +146,7 @@ def _adjusts_room(heard: Candidate, slots: Slots, situation: Situation) -> bool:
     return bool(slots.when and slots.when.is_shift) or bool(slots.wishes and situation.asking)
 
 
-def _is_misheard_detail(heard: Candidate, slots: Slots, situation: Situation) -> bool:
+def _is_misheard_detail(heard: Candidate, slots: Details, situation: Situation) -> bool:
     """A customer's "June 3, 40 guests" answers the desk's question, however like an analysis it sounds."""
     if (
         situation.role == "staff"
@@ -169,7 +169,7 @@ def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
     return heard.intent in _LOOSE and not is_question(text)
 
 
-def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
+def _replies(text: str, heard: Candidate, slots: Details, situation: Situation, corrects: bool) -> bool:
     changes = _changes_job(slots, situation)
     if heard.intent == FRAGMENT:
         # A time is no answer to "Shall I pass your question to our staff?".
@@ -199,14 +199,14 @@ def _replies(text: str, heard: Candidate, slots: Slots, situation: Situation, co
     return heard.intent in ("update_customer", "customer_lookup") and _answers(slots, situation)
 
 
-def _is_remark(text: str, slots: Slots, situation: Situation) -> bool:
+def _is_remark(text: str, slots: Details, situation: Situation) -> bool:
     """Said of a proposal, "that's too expensive" is no review to store."""
     if situation.asking not in PROPOSALS or slots.rating is not None or has_cue(text, "adds"):
         return False
     return set(slots.topics or ()) <= _TOPICS_OF_A_PROPOSAL
 
 
-def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation, corrects: bool) -> bool:
+def _follows_up(text: str, heard: Candidate, slots: Details, situation: Situation, corrects: bool) -> bool:
     changes = _changes_job(slots, situation)
     if situation.job == heard.intent == "give_feedback":
         return slots.rating is not None and not slots.topics
@@ -233,23 +233,24 @@ def _follows_up(text: str, heard: Candidate, slots: Slots, situation: Situation,
     return unclear and changes and (is_question(text) or slots.people is not None)
 
 
-def _stands_alone(slots: Slots, situation: Situation) -> bool:
+def _stands_alone(slots: Details, situation: Situation) -> bool:
     if situation.job == "book_room":
         return bool(slots.when and slots.when.day and slots.when.start)
     return situation.job not in ("support_request", "cancel_booking") or not _changes_job(slots, situation)
 
 
-def _changes_job(slots: Slots, situation: Situation) -> bool:
-    of_tickets = situation.kind in (*CHANGES, "tickets")
-    return _gives(slots, _TICKETS if of_tickets else _TAKES.get(situation.job or "", ())) or _answers(
-        slots, situation
-    )
+def _changes_job(slots: Details, situation: Situation) -> bool:
+    of_tickets = situation.job in ("change_ticket", "list_tickets")
+    job = situation.intents.get(situation.job or "")
+    declared = tuple(job.slots.model_fields) if job and job.slots is not Details else ()
+    takes = _TICKETS if of_tickets else _TAKES.get(situation.job or "", declared)
+    return _gives(slots, takes) or _answers(slots, situation)
 
 
-def _answers(slots: Slots, situation: Situation) -> bool:
+def _answers(slots: Details, situation: Situation) -> bool:
     asking = situation.asking or ""
     return _gives(slots, _ANSWERED_BY.get(asking, (asking,)))
 
 
-def _gives(slots: Slots, names: tuple[str, ...]) -> bool:
+def _gives(slots: Details, names: tuple[str, ...]) -> bool:
     return any(getattr(slots, name, None) is not None for name in names)

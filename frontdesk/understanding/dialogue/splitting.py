@@ -11,12 +11,13 @@ from frontdesk.understanding.dialogue.phrases import (
     is_worded_as_question,
     opens_with,
 )
+from frontdesk.understanding.dialogue.requests import Request
 from frontdesk.understanding.ranking import FRAGMENT, Candidate, Ranking
-from frontdesk.understanding.reader import Request
 
 Rank = Callable[[Sequence[str]], list[Ranking]]
 
 _BREAK = re.compile(r"[。！？；，\n]+|[!?;,.]+(?=\s|[^\x00-\x7f])")
+_STOP = re.compile(r"[。！？\n]+|[!?.]+(?=\s)")
 _HEADING = re.compile(r"([^:：\d,，.。]{2,24})[:：](?!//)")
 _EDGES = " \t\r\n,;，；。、"
 _MOST_CLAUSES = 8
@@ -66,7 +67,20 @@ def split_requests(text: str, rank: Rank, *, asked: bool) -> list[tuple[str, Ran
     rankings = rank(parts)
     if any(ranking[0].intent != head.heard.intent for ranking, head in zip(rankings, heads, strict=True)):
         return [(text, whole)]
-    return list(zip(parts, rankings, strict=True))
+    return [
+        (_whole_sentence(part, text) if ranking[0].intent == "give_feedback" else part, ranking)
+        for part, ranking in zip(parts, rankings, strict=True)
+    ]
+
+
+def _whole_sentence(part: str, text: str) -> str:
+    """Feedback is stored, and half of a sentence would misstate it."""
+    start = text.find(part)
+    stops = [0, *(found.end() for found in _STOP.finditer(text)), len(text)]
+    stops += [found.start() for found in cue_pattern("adds").finditer(text)]
+    return _bare(
+        text[max(at for at in stops if at <= start) : min(at for at in stops if at >= start + len(part))]
+    )
 
 
 def stray_clauses(request: Request, rank: Rank) -> list[str]:
@@ -91,7 +105,7 @@ def share_subject(requests: list[Request]) -> list[Request]:
     """A request that names nobody is about the customer before: "show customer 5 and disable him"."""
     shared: list[Request] = []
     for request in requests:
-        of_everyone = request.kind == "tickets" and not request.slots.same_customer
+        of_everyone = request.intent == "list_tickets" and not request.slots.same_customer
         if shared and not (request.slots.customer_id or request.slots.customer_name or of_everyone):
             slots = request.slots.model_copy(update={"customer_id": shared[-1].slots.customer_id})
             request = request.model_copy(update={"slots": slots})

@@ -1,9 +1,23 @@
 """Ratings on any common scale, as 1 to 5."""
 
+import re
+
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.grammar.numbers import amount
 from frontdesk.understanding.slots.finding import SLOTS, meant
 from frontdesk.understanding.times.pieces import ASKING_END, ASKING_START
+
+_IN_CLOSING_BRACKETS = re.compile(r"[(（]([^()（）]{1,20})[)）]\s*$")
+
+
+def closing_rating(text: str) -> int | None:
+    """The stars that the chat page's form puts after the words. They outweigh any score among those."""
+    closing = _IN_CLOSING_BRACKETS.search(text)
+    if closing is None:
+        return None
+    message = Message(closing[1])
+    rating = take_rating(message, None, after_feedback=False)
+    return None if any(map(str.isalnum, message.rest)) else rating
 
 
 def take_rating(message: Message, asking: str | None, *, after_feedback: bool) -> int | None:

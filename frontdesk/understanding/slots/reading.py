@@ -3,7 +3,8 @@
 from copy import copy
 from typing import Any
 
-from frontdesk.domain.slots import TIME_FORMAT, Slots, When
+from frontdesk.domain.slots import TIME_FORMAT, When
+from frontdesk.understanding.details import Details
 from frontdesk.understanding.grammar.message import Message
 from frontdesk.understanding.grammar.numbers import whole
 from frontdesk.understanding.reader import Situation
@@ -13,13 +14,13 @@ from frontdesk.understanding.slots.finding import SLOTS, meant, refused, take_nu
 from frontdesk.understanding.slots.names import take_name, take_named
 from frontdesk.understanding.slots.people import take_stated_people
 from frontdesk.understanding.slots.places import take_location, take_rooms
-from frontdesk.understanding.slots.ratings import take_rating
+from frontdesk.understanding.slots.ratings import closing_rating, take_rating
 from frontdesk.understanding.times import resolve
 from frontdesk.understanding.times.periods import take_period
 from frontdesk.understanding.times.reading import take_times
 
 
-def read_slots(text: str, situation: Situation) -> Slots:
+def read_slots(text: str, situation: Situation) -> Details:
     """All but sentiment and topics, which are no matter of grammar."""
     message, asking, business = Message(text), situation.asking, situation.business
     found: dict[str, Any] = {"email": take_email(message), "booking_id": _take_reference(message, asking)}
@@ -35,13 +36,12 @@ def read_slots(text: str, situation: Situation) -> Slots:
     found |= take_changes(message, asking, contact)
     if "account_status" not in (found["updates"] or {}):
         found |= take_filters(message)
-    if situation.job == "customer_lookup" and asking is None:
+    if asking is None and _takes(situation, "same_customer") and not _takes(situation, "when", "updates"):
         found["customer_id"] = found["customer_id"] or take_number(message, "next_customer")
     found |= _remarks(message, situation)
     found["location"] = take_location(message, business, asking)
-    found["rating"] = take_rating(
-        message, asking, after_feedback=(situation.job, asking) == ("give_feedback", None)
-    )
+    rating = take_rating(message, asking, after_feedback=asking is None and _takes(situation, "rating"))
+    found["rating"] = closing_rating(text) or rating
     found["people"] = take_stated_people(message)
     if asking == "people" and not found["people"]:
         found["people"] = take_number(message, "people_answer")
@@ -57,7 +57,15 @@ def read_slots(text: str, situation: Situation) -> Slots:
     found["several"] = found["several"] or SLOTS.finds("several_times", message.rest) or None
     # With the times gone, "a room for 4" can only count people.
     found["people"] = found["people"] or take_number(message, "people_implied")
-    return Slots(**found, **_times(when, found["location"], found["room_id"], situation))
+    return Details(**found, **_times(when, found["location"], found["room_id"], situation))
+
+
+def _takes(situation: Situation, *slots: str) -> bool:
+    """Whether the job under way has declared any of them."""
+    job = situation.intents.get(situation.job or "")
+    return (
+        job is not None and job.slots is not Details and any(each in job.slots.model_fields for each in slots)
+    )
 
 
 def _take_reference(message: Message, asking: str | None) -> str | None:
@@ -86,7 +94,7 @@ def _remarks(message: Message, situation: Situation) -> dict[str, Any]:
     """What is meant but not named: a bigger room, both bookings, her account."""
     text = message.folded
     wishes = [SLOTS.meaning("wish", match["wish"]) for match in SLOTS.matches("wish", text)]
-    if situation.job in ("book_room", "find_room"):
+    if _takes(situation, "wishes"):
         wishes += [SLOTS.meaning("wish", match["wish"]) for match in SLOTS.matches("wish_answer", text)]
     return {
         "wishes": wishes[:1] or None,

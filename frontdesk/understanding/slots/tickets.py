@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from frontdesk.domain.slots import Slots
+from frontdesk.understanding.details import Details
 from frontdesk.understanding.grammar import Grammar
 from frontdesk.understanding.grammar.message import Message
 from frontdesk.understanding.grammar.numbers import whole
@@ -69,7 +69,7 @@ class TicketTalk:
             position = ahead
         return position
 
-    def filters(self) -> tuple[Slots, bool]:
+    def filters(self) -> tuple[Details, bool]:
         """Which tickets, and whether the message asks for a list of them and for nothing else."""
         rest = self.folded
         found: dict[str, Any] = {}
@@ -81,7 +81,7 @@ class TicketTalk:
             found.setdefault("ticket_status", "any")
         for pattern in (*TICKETS.patterns("list_words"), *TICKETS.patterns("list_noun")):
             rest = pattern.sub(" ", rest)
-        return Slots(**found), self.has("list_noun") and not any(map(str.isalnum, rest))
+        return Details(**found), self.has("list_noun") and not any(map(str.isalnum, rest))
 
     def _lead_ends(self, position: int) -> list[int]:
         found = (pattern.match(self.folded, position) for pattern in TICKETS.patterns("lead"))

@@ -7,6 +7,7 @@ from frontdesk.domain.records.feedback import Feedback
 from frontdesk.domain.records.figures import Figures, Found, Quote, Series
 from frontdesk.jobs.analysis.findings import Findings
 from frontdesk.services import Services
+from frontdesk.understanding.chat.messages import Budget
 from frontdesk.understanding.inquiries import Inquiry
 from frontdesk.workflows.feedback_calls import call_feedback
 from frontdesk.workflows.reports import store
@@ -72,7 +73,5 @@ async def _brief(services: Services, content: Content) -> str:
         return ""
     unquoted = content.with_quotes(lambda quotes: []).figures
     findings = Findings(unquoted, wording(services.business, content)).worded(Inquiry())
-    budget = services.business.limits.model_tokens
-    draft = services.writer.write(_BRIEF, {"findings": findings}, content.language, budget)
-    sentences = [sentence async for sentence in draft]
-    return "".join(sentences).strip() if draft.complete else ""
+    budget = Budget(services.business.limits.model_tokens)
+    return await services.writer.write(_BRIEF, findings, content.language, budget) or ""

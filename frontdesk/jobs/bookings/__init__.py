@@ -1,0 +1,1 @@
+"""Finds, books, moves, lists and cancels rooms."""

@@ -1,0 +1,57 @@
+"""Picks the room to propose: the one named, or wished for, or else the smallest that fits."""
+
+from collections.abc import Sequence
+
+from frontdesk.domain.records.rooms import Booking, IdleRoom, IdleRooms
+from frontdesk.domain.slots import Wish
+from frontdesk.jobs.bookings.slots import RoomWanted
+from frontdesk.jobs.bookings.wording import place_name
+from frontdesk.jobs.job import Ask, Job
+
+
+def choose(job: Job[RoomWanted], idle: IdleRooms, moving: Booking | None) -> tuple[IdleRoom, str] | Ask:
+    """The room, and why it is not what they asked for, if it is not."""
+    wanted, wishes = wanted_room(job), job.slots.wishes or []
+    allowed = [room for room in idle.rooms if room.room_id not in (job.slots.unwanted_rooms or ())]
+    rooms = allowed or idle.rooms
+    held = wanted or (moving and moving.room_id)
+    named = next((room for room in rooms if room.room_id == held), None)
+    places = list(dict.fromkeys(room.location for room in rooms))
+    place = named.location if named else job.picked("places") or (moving and moving.room.location)
+    if len(places) > 1 and place not in places and not wishes:
+        names = job.say.series((place_name(job, each) for each in places), "or")
+        asked = job.progress.with_notes(places=places, rooms=[]).with_slots(choice=None)
+        return Ask(job.say("rooms.ask_location", places=names), "location", "", asked)
+    there = [room for room in rooms if room.location == place] or rooms
+    room, why = named or there[0], why_not(job) if wanted and not named else ""
+    for wish in wishes:
+        before, room = room, _granted(wish, room, there)
+        in_vain = room is before and job.say.has(f"rooms.none_{wish}")
+        why = job.say(f"rooms.none_{wish}") if in_vain else ""
+    return room, why if allowed else job.say("rooms.none_other")
+
+
+def wanted_room(job: Job[RoomWanted]) -> str | None:
+    wanted = job.picked("rooms") or job.slots.room_id
+    return None if wanted in (job.slots.unwanted_rooms or ()) else wanted
+
+
+def _granted(wish: Wish, room: IdleRoom, rooms: Sequence[IdleRoom]) -> IdleRoom:
+    by_size = sorted(rooms, key=lambda each: each.seats)
+    fitting: dict[Wish, Sequence[IdleRoom]] = {
+        "largest": by_size[::-1],
+        "larger": [each for each in by_size if each.seats > room.seats],
+        "smallest": by_size,
+        "smaller": [each for each in reversed(by_size) if each.seats < room.seats],
+        "cheapest": sorted(rooms, key=lambda each: (each.price or 0, each is not room)),
+        "other": [*rooms[rooms.index(room) + 1 :], *rooms],
+    }
+    return next(iter(fitting.get(wish, ())), room)
+
+
+def why_not(job: Job[RoomWanted]) -> str:
+    room = next((each for each in job.business.rooms if each.id == wanted_room(job)), None)
+    if room is None:
+        return job.say("rooms.no_such_room")
+    too_small = room.seats < (job.slots.people or 0)
+    return job.say("rooms.too_small" if too_small else "rooms.not_idle", room=room.name_in(job.say.language))

@@ -1,0 +1,95 @@
+"""Answers questions about the business from its settings, or else from its documents."""
+
+from itertools import groupby
+
+from frontdesk.domain.business import Location
+from frontdesk.domain.records.rooms import Room, Rooms
+from frontdesk.domain.slots import When
+from frontdesk.jobs.bookings.wording import described, money
+from frontdesk.jobs.definition import define_job, examples_of
+from frontdesk.jobs.job import Finish, Job, Steps
+from frontdesk.jobs.questions.documents import (
+    from_documents,
+    is_about_allergies,
+    with_sources,
+)
+from frontdesk.jobs.slots import LocationId, RoomId, Slots
+
+_MOST_CLOSED_DATES = 5
+
+
+class Question(Slots, frozen=True):
+    location: LocationId | None = None
+    room_id: RoomId | None = None
+    when: When | None = None
+
+
+@define_job(
+    examples=examples_of("general_question"),
+    slots=Question,
+    kinds={
+        "hours": "opening hours",
+        "address": "where the business is",
+        "rooms": "the meeting rooms' sizes or prices",
+    },
+    tools=["rooms.list_rooms"],
+    on=["answer", "lesson"],
+    for_model=False,
+)
+def general_question(job: Job[Question]) -> Steps:
+    """A question about the business, its products or its policies."""
+    say, kind = job.say, job.progress.kind
+    if kind == "answer":
+        return with_sources(job)
+    if is_about_allergies(job.progress.text):
+        return (yield from from_documents(job))
+    places = [place for place in job.business.locations if job.slots.location in (None, place.id)]
+    if kind == "hours" and places:
+        return Finish(say.bullets(say("questions.hours"), (_hours(job, place) for place in places)))
+    if kind == "address" and (known := [place for place in places if place.address]):
+        lines = (
+            say("questions.place", place=each.name_in(say.language), fact=each.address) for each in known
+        )
+        return Finish(say.bullets(say("questions.addresses", count=len(known)), lines))
+    if kind == "rooms":
+        listed = yield from job.read(Rooms, "rooms.list_rooms")
+        there = [room for room in listed.rooms if job.slots.location in (None, room.location)]
+        rooms = [room for room in there if room.room_id == job.slots.room_id] or there
+        if not rooms:
+            return Finish(say("failures.no_rooms"))
+        return Finish(say.bullets(say("questions.rooms"), (_room(job, room) for room in rooms)))
+    return (yield from from_documents(job))
+
+
+def _hours(job: Job[Question], place: Location) -> str:
+    say, day = job.say, job.slots.when and job.slots.when.day
+    if day:
+        hours = "" if day in place.closed else place.hours.written(day.weekday())
+        fact = say(
+            "questions.open_on" if hours else "questions.closed_on", day=say.day(day, job.today), hours=hours
+        )
+    else:
+        fact = say("words.semicolon").join([*_week(job, place), *_closed_dates(job, place)])
+    return say("questions.place", place=place.name_in(say.language), fact=fact)
+
+
+def _week(job: Job[Question], place: Location) -> list[str]:
+    say, stretches = job.say, []
+    for hours, group in groupby(range(7), place.hours.written):
+        days = list(group)
+        named = "every_day" if len(days) == 7 else "one_day" if len(days) == 1 else "days"
+        which = say(f"questions.{named}", first=say.weekday(days[0]), last=say.weekday(days[-1]))
+        stretches.append(say("questions.stretch", days=which, hours=hours or say("questions.closed")))
+    return stretches
+
+
+def _closed_dates(job: Job[Question], place: Location) -> list[str]:
+    coming = sorted(day for day in place.closed if day >= job.today)[:_MOST_CLOSED_DATES]
+    return (
+        [job.say("questions.closed_dates", dates=job.say.series(map(job.say.date, coming)))] if coming else []
+    )
+
+
+def _room(job: Job[Question], room: Room) -> str:
+    rate = job.say("questions.rate", amount=money(job, room.price_per_hour)) if room.price_per_hour else ""
+    return job.say("rooms.idle_line", **described(job, room, None) | {"price": rate})

@@ -1,0 +1,125 @@
+"""Answers from the owner's documents, citing the file, or says that they do not say."""
+
+import re
+from collections.abc import Generator
+from contextlib import suppress
+from typing import Any
+
+from pydantic import Field
+
+from frontdesk.domain.calls import Outcome, call_to
+from frontdesk.domain.records.documents import FoundPassage, SearchResult, Source, UnansweredQuestion
+from frontdesk.jobs.definition import define_job, examples_of
+from frontdesk.jobs.job import REPLIES, Finish, Job, Progress, Steps, ToolFailed, UseTool
+from frontdesk.jobs.slots import Slots
+from frontdesk.jobs.small_talk import cannot_help
+
+
+def _in_any_language(key: str) -> re.Pattern[str]:
+    patterns = (phrases[key] for phrases in REPLIES.values() if key in phrases)
+    return re.compile("|".join(patterns), re.IGNORECASE | re.VERBOSE | re.ASCII)
+
+
+_ALLERGY = _in_any_language("questions.allergy_pattern")
+_ALLERGEN = _in_any_language("questions.allergen_pattern")
+
+
+def from_documents(job: Job[Any]) -> Steps:
+    say, question = job.say, job.progress.text
+    found = yield from _search(job)
+    if found and found.passages:
+        return _answer(job, found.passages[0])
+    if found is None or not found.complete:
+        reason = say("questions.still_reading" if found else "questions.cannot_look")
+        return Finish(reason, progress=_ticket(job), offer=job.tell("questions.offer_staff"))
+    return (yield from _unanswered(job, question))
+
+
+class Unanswered(Slots, frozen=True):
+    question: str = Field(description="Whole, so that it reads alone")
+
+
+@define_job(examples={}, slots=Unanswered, tools=["docs.keep_question"])
+def unanswered_question(job: Job[Unanswered]) -> Steps:
+    """For a question on the business that nothing answers: says so, and offers to ask staff."""
+    return (yield from _unanswered(job, job.slots.question))
+
+
+def with_sources(job: Job[Any]) -> Finish:
+    """A chat model's answer. What it says of allergies is also quoted, since it may drop a clause."""
+    say, notes = job.say, job.progress.notes
+    sources = [Source.model_validate(each) for each in notes["sources"]]
+    asks_of_allergies = is_about_allergies(job.progress.text)
+    quoted = [each for each in sources if asks_of_allergies or _ALLERGY.search(each.text)]
+    if not (quoted or asks_of_allergies):
+        return Finish(notes["answer"], sources=sources, asks=any(mark in notes["answer"] for mark in "?？؟"))
+    quotes = (say.sentences(each.text, say("questions.source", file=each.file)) for each in quoted)
+    offer = job.tell("questions.offer_on_allergy")
+    return Finish("\n".join([notes["answer"], *quotes]), progress=_ticket(job), offer=offer, sources=sources)
+
+
+def _unanswered(job: Job[Any], question: str) -> Steps:
+    say = job.say
+    step = UseTool(
+        call=call_to("docs.keep_question", question=question),
+        summary=say("questions.keep", text=say.quote(question)),
+    )
+    # The owner may have switched that off.
+    with suppress(ToolFailed):
+        yield from job.use(UnansweredQuestion, step)
+    offer = "questions.offer_on_allergy" if is_about_allergies(question) else "questions.offer_staff"
+    ticket = _ticket(job).with_slots(description=question if job.progress.by_model else None)
+    return Finish(say("questions.unknown"), progress=ticket, offer=job.tell(offer))
+
+
+@define_job(examples=examples_of("out_of_scope"), slots=Slots, on=["off_topic"], for_model=False)
+def out_of_scope(job: Job[Any]) -> Steps:
+    """Anything that has nothing to do with this business."""
+    # What is out of scope for most desks may be just what this owner's documents are about.
+    found = yield from _search(job)
+    best = found.passages[0] if found and found.passages else None
+    if best and (best.match == "clear" or is_about_allergies(job.progress.text)):
+        return _answer(job, best)
+    return cannot_help(job)
+
+
+def is_about_allergies(question: str) -> bool:
+    return bool(_ALLERGY.search(question) or _ALLERGEN.search(question))
+
+
+def _search(job: Job[Any]) -> Generator[UseTool, Outcome, SearchResult | None]:
+    """None if the server fails."""
+    args = {"query": job.progress.text, "max_results": 1, "language": job.say.language}
+    try:
+        return (yield from job.read(SearchResult, "docs.search_docs", **args))
+    except ToolFailed:
+        return None
+
+
+def _answer(job: Job[Any], passage: FoundPassage) -> Finish:
+    say, question = job.say, job.progress.text
+    citation = say("questions.source", file=passage.file)
+    sources = [Source(file=passage.file, text=passage.text)]
+    # A cut or a rewording could drop the one clause that keeps someone safe.
+    if is_about_allergies(question) or _ALLERGY.search("\n".join([*passage.headings, passage.text])):
+        text = say.sentences(_headed(job, passage, passage.text), citation)
+        return Finish(
+            text, progress=_ticket(job), offer=job.tell("questions.offer_on_allergy"), sources=sources
+        )
+    if passage.is_written_answer:
+        return Finish(passage.text, sources=sources)
+    return Finish(say.sentences(_headed(job, passage, passage.excerpt), citation), sources=sources)
+
+
+def _headed(job: Job[Any], passage: FoundPassage, text: str) -> str:
+    """A bare "Yes." or list could seem to answer a question that the document never asked."""
+    if not passage.headings:
+        return text
+    heading = passage.headings[-1]
+    lead = job.say("questions.heading", heading=heading) if heading[-1] not in "?？:：.。!！" else heading
+    return f"{lead}\n{text}" if "\n" in text or text.startswith("- ") else job.say.sentences(lead, text)
+
+
+def _ticket(job: Job[Any]) -> Progress:
+    priority = "medium" if is_about_allergies(job.progress.text) else "low"
+    return job.progress.turned_to("support_request").with_slots(priority_level=priority, customer_id=None)

@@ -1,0 +1,1 @@
+"""Opens, shows and changes tickets."""
