@@ -132,6 +132,16 @@ async def test_a_colleagues_address_identifies_nobody(desk, question):
     assert places_with(desk.folder, "dana@example.org") == set()
 
 
+@pytest.mark.parametrize(
+    "message",
+    ["Can my colleague dana@example.org use the wifi?", "我同事的电话是13812345678，她能用wifi吗？"],
+)
+async def test_a_colleagues_contact_is_not_put_on_the_writers_booking(desk, message):
+    await desk.say(message)
+    (approval,) = (await desk.say("Book Room 1 tomorrow from 9 to 10"))["approvals"]
+    assert not {"email", "phone"} & approval["args"].keys()
+
+
 async def book_for(desk, hour, **guest):
     times = {"start_time": f"2027-01-05 {hour}:00:00", "end_time": f"2027-01-05 {hour}:30:00"}
     booked = await desk.staff.post("/tools/rooms/book_meeting_room", room_id="room-1", **times, **guest)

@@ -1,6 +1,6 @@
 """E-mail addresses and phone numbers."""
 
-from frontdesk.understanding.grammar.message import Message
+from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.slots.finding import SLOTS, meant
 
 
@@ -11,7 +11,7 @@ def is_given_as_own(before: str, after: str) -> bool:
 
 
 def take_email(message: Message) -> str | None:
-    find = meant(message, message.take(SLOTS, "email", "CONTACT"))
+    find = _meant(message, message.take(SLOTS, "email", "CONTACT"))
     return message.written[find.start : find.end] if find else None
 
 
@@ -26,5 +26,16 @@ def take_phone(message: Message) -> str | None:
         if 7 <= sum(map(str.isdigit, message.rest[find.start : find.end])) <= 15:
             message.strike(find.start, find.end, "CONTACT")
             finds.append(find)
-    chosen = meant(message, finds)
+    chosen = _meant(message, finds)
     return message.written[chosen.start : chosen.end] if chosen else None
+
+
+def _meant(message: Message, finds: list[Find]) -> Find | None:
+    """Never a colleague's, which would get the writer's booking link and staff's replies."""
+    leads = [message.folded[max(0, find.start - 80) : find.start] for find in finds]
+    own = [
+        find
+        for find, lead in zip(finds, leads, strict=True)
+        if not SLOTS.finds("anothers_contact_before", lead)
+    ]
+    return meant(message, own)
