@@ -9,18 +9,20 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from evals.conversations import BUSINESS
+from evals import conversations
+from evals.scene import BUSINESSES, folder_of, names
 from evals.scores import Score
 from evals.table import list_misses, table
 from frontdesk.domain.errors import FrontdeskError
 from frontdesk.domain.slots import Opinion
+from frontdesk.folder.business_file import read_business
 from frontdesk.jobs.built_in import built_in_jobs
-from frontdesk.service.readers import hearing
+from frontdesk.service.readers import Hearing, hearing
 from frontdesk.settings import load_settings
 from frontdesk.understanding.exact import read_exactly
 from frontdesk.understanding.reader import Reading, Situation, Understanding
 
-PARTS = ("intents", "slots", "times", "opinions", "conversations", "documents")
+PARTS = ("intents", "slots", "times", "opinions", "documents", "conversations")
 
 
 class _Counted:
@@ -54,20 +56,60 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 async def _evaluate(options: argparse.Namespace) -> int:
-    scores: list[Score] = []
-    status = 0
-    async with hearing(load_settings(), BUSINESS) as heard:
-        counted, model = _Counted(heard.best(BUSINESS, built_in_jobs())), heard.provider
-        if model and model.problem:
+    narrowed = options.business or options.language or options.cases
+    parts = dict.fromkeys(options.only or (["conversations"] if narrowed else PARTS))
+    # The sentences are read for this business, to know its rooms' names. The sample's are only numbered.
+    business = read_business(BUSINESSES / "branches" / "frontdesk.toml", None)
+    async with hearing(load_settings(), business) as heard:
+        if (model := heard.provider) and model.problem:
             raise FrontdeskError(f"{model.model} cannot be scored: {model.problem}")
-        for part in dict.fromkeys(options.only or PARTS):
-            try:
-                scores += await import_module(f"evals.{part}").score(
-                    counted, options.data, split=options.split, sample=options.sample
-                )
-            except FileNotFoundError as error:
-                print(f"The set {error.filename} is missing, so {part} went unscored.", file=sys.stderr)
-                status = 1
+        counted = _Counted(heard.best(business, built_in_jobs()))
+        status = await _sentences(
+            [part for part in parts if part != "conversations"], counted, heard, options
+        )
+        if "conversations" in parts:
+            await _conversations(heard, options)
+    return status
+
+
+async def _conversations(heard: Hearing, options: argparse.Namespace) -> None:
+    folders = [folder_of(name) for name in options.business or names()]
+    wanted = {
+        folder: cases
+        for folder in folders
+        if (cases := conversations.chosen(folder, options.language, options.cases or (), options.sample))
+    }
+    if not wanted:
+        raise FrontdeskError("No conversation has that language and number.")
+    _save(options.transcripts, [])  # A path that is mistyped should not cost a whole run.
+    played = await conversations.play(wanted, heard, options.together)
+    _save(options.transcripts, played)
+    print(conversations.report(played, heard.provider.model if heard.provider else None))
+    if options.misses:
+        print("", *(each for each in played if each.verdict != "right"), sep="\n\n")
+
+
+def _save(file: Path | None, played: Sequence[conversations.Played]) -> None:
+    try:
+        if file:
+            file.write_text("".join(f"{each}\n\n" for each in played), encoding="utf-8")
+    except OSError as error:
+        raise FrontdeskError(f"{file} cannot be written: {error.strerror}.") from None
+
+
+async def _sentences(
+    parts: Sequence[str], counted: _Counted, heard: Hearing, options: argparse.Namespace
+) -> int:
+    scores: list[Score] = []
+    status, model = 0, heard.provider
+    for part in parts:
+        try:
+            scores += await import_module(f"evals.{part}").score(
+                counted, options.data, split=options.split, sample=options.sample
+            )
+        except FileNotFoundError as error:
+            print(f"The set {error.filename} is missing, so {part} went unscored.", file=sys.stderr)
+            status = 1
     if not scores:
         return status
     print(f"{model.model if model else 'The embedded understanding'}, on the {options.split} split:\n")
@@ -82,6 +124,7 @@ async def _evaluate(options: argparse.Namespace) -> int:
         print(list_misses(scores))
     elif missed := sum(len(each.misses) for each in scores):
         print(f"\nAdd --misses to list the {missed} misses. Mend only those of --split tune.")
+    print()
     return status
 
 
@@ -95,7 +138,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--split", choices=("tune", "report"), default="report", help="even or odd lines (default: report)")
     add("--sample", type=_count, metavar="N", help="at most N items of each set, the same on every run")
     add("--misses", action="store_true", help="list each miss")
+    add = parser.add_argument_group("whole conversations").add_argument
+    add("--business", action="append", metavar="NAME", help=f"{', '.join(names())} or a folder; may repeat")
+    add("--language", metavar="CODE", help="only the conversations in it")
+    add("--cases", type=_numbers, metavar="3,7-12", help="only these lines of conversations.jsonl")
+    add("--together", type=_count, default=1, metavar="N", help="hold N at once, for a slow model")
+    add("--transcripts", type=Path, metavar="FILE", help="write each one there, with its verdict")
     return parser
+
+
+def _numbers(written: str) -> list[int]:
+    spans = [[_count(end) for end in part.split("-", 1)] for part in written.split(",")]
+    return [number for ends in spans for number in range(ends[0], ends[-1] + 1)]
 
 
 def _parts(written: str) -> list[str]:

@@ -4,11 +4,12 @@ import json
 import random
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 Split = Literal["tune", "report"]
 """Look at misses only in `tune`; publish only `report`."""
 Item = dict[str, Any]
+T = TypeVar("T")
 
 CASES = Path(__file__).parent / "cases"
 
@@ -47,13 +48,14 @@ class Score:
 
 
 def read_items(path: Path, split: Split, sample: int | None = None) -> list[Item]:
-    """Half of a JSON lines file: `tune` is the even lines, counted from 0, and `report` the odd ones.
-
-    A sample is the same on every run.
-    """
+    """Half of a JSON lines file: `tune` is the even lines, counted from 0, and `report` the odd ones."""
     with path.open(encoding="utf-8") as file:
         half = list(file)[0 if split == "tune" else 1 :: 2]
-    items = [json.loads(line) for line in half if line.strip()]
+    return sampled([json.loads(line) for line in half if line.strip()], sample)
+
+
+def sampled(items: list[T], sample: int | None) -> list[T]:
+    """The same ones on every run."""
     if sample is None or sample >= len(items):
         return items
     return [items[row] for row in sorted(random.Random(0).sample(range(len(items)), sample))]
