@@ -17,7 +17,9 @@ async def desk(open_desk, mailbox):
 
 
 async def key_for(person, mailbox, email, **more):
-    assert answer(await person.post("/sign-in", email=email, **more)) == {"expires_in": 900, "mail": "done"}
+    asked = answer(await person.post("/sign-in", email=email, **more))
+    assert asked["expires_in"] == 900 and asked["mail"] != "failed"
+    assert asked["mail"] == "waiting" or mailbox.to(email.lower())
     return re.search(r"/#sign-in=(\w+)", (await mailbox.wait_for(email.lower())).text)[1]
 
 

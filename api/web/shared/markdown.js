@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { pause } from "./event-stream.js";
 
 const [MOST_TEXTS, MOST_CHARACTERS] = [200, 20_000];
-const [GAP_MS, PATIENCE_MS] = [100, 3000];
+const [GAP_MS, PATIENCE_MS] = [100, 10_000];
 const api = createApi();
 /** The latest text of each element that waits, so a reply that streams is read only as often as can be. */
 const waiting = new Map();
