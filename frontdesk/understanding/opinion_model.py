@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from frontdesk.domain.business import TOPICS
 from frontdesk.domain.slots import Sentiment
+from frontdesk.locales import LANGUAGES
 from frontdesk.understanding.classifier import Classifier, Matrix, softmax
+from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.opinion_examples import NO_OPINION, Example, examples
 from frontdesk.understanding.opinion_words import Lexicon, normalise
@@ -27,6 +30,9 @@ _TOPIC_WORDS = DIMENSIONS + len(_SIGNS)
 _SIGN_SCALE = 0.3
 _TOPIC_SCALE = 0.5
 _L2 = 0.7
+_STANCE_L2 = 0.35
+_OTHER_LANGUAGE = 0.1
+"""Each language has its own regression for sentiment: one's idioms would mislead another's."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,10 @@ class Verdicts:
         return Verdicts(self.opinionated[rows], self.sentiments[rows], topics)
 
 
+def _languages(texts: Sequence[str]) -> NDArray[np.str_]:
+    return np.array([detect_language(text, None) for text in texts])
+
+
 class OpinionModel:
     """Trains as it is made, or reads an earlier fit from the encoder's cache."""
 
@@ -56,8 +66,17 @@ class OpinionModel:
         features = self._features(texts, vectors)
         self._opinionated = self._fit(features, [str(each.stance != NO_OPINION) for each in known])
         # People who write feedback take a side more often than the training sentences do.
-        weights = [0.6 if each.stance == "neutral" else 1.0 for each in known]
-        self._stance = self._fit(features[:, :_TOPIC_WORDS], [each.stance for each in known], weights)
+        weights = np.array([0.6 if each.stance == "neutral" else 1.0 for each in known])
+        languages, stances = _languages(texts), [each.stance for each in known]
+        self._stances = {
+            language: self._fit(
+                features[:, :_TOPIC_WORDS],
+                stances,
+                (weights * np.where(languages == language, 1, _OTHER_LANGUAGE)).tolist(),
+                _STANCE_L2,
+            )
+            for language in LANGUAGES
+        }
         self._topics: dict[str, Classifier] = {
             topic: self._fit_topic(topic, features, known) for topic in TOPICS
         }
@@ -74,8 +93,10 @@ class OpinionModel:
         for name, chances in self._own.chances(passages, vectors).items():
             # Under a built-in name, the owner's sentences widen that topic.
             topics[name] = np.maximum(chances, topics.get(name, 0))
-        columns = [self._stance.labels.index(each) for each in SENTIMENTS]
-        sentiments = softmax(self._stance.logits(features[:, :_TOPIC_WORDS])[:, columns])
+        languages, sentiments = _languages(passages), np.zeros((len(passages), len(SENTIMENTS)), np.float32)
+        for language, head in self._stances.items():
+            rows, columns = languages == language, [head.labels.index(each) for each in SENTIMENTS]
+            sentiments[rows] = softmax(head.logits(features[rows, :_TOPIC_WORDS])[:, columns])
         return Verdicts(self._opinionated.probabilities(features)[:, 1], sentiments, topics)
 
     def _fit_topic(self, topic: str, features: Matrix, known: Sequence[Example]) -> Classifier:
@@ -89,9 +110,9 @@ class OpinionModel:
         return self._fit(features[rows], [str(topic in known[row].topics) for row in rows])
 
     def _fit(
-        self, features: Matrix, labels: Sequence[str], weights: Sequence[float] | None = None
+        self, features: Matrix, labels: Sequence[str], weights: Sequence[float] | None = None, l2: float = _L2
     ) -> Classifier:
-        return Classifier.fit(features, labels, weights=weights, l2=_L2, cache_dir=self._encoder.cache_dir)
+        return Classifier.fit(features, labels, weights=weights, l2=l2, cache_dir=self._encoder.cache_dir)
 
     def _features(self, texts: Sequence[str], vectors: Matrix) -> Matrix:
         signs = np.zeros((len(texts), len(_SIGNS)), np.float32)
