@@ -9,7 +9,9 @@ from pathlib import Path
 
 from evals.scores import CASES, Item, Score, Split, read_items
 from frontdesk.domain.business import Business
+from frontdesk.domain.zones import converted
 from frontdesk.understanding.reader import Situation, Understanding
+from frontdesk.understanding.times.zones import zone_of
 
 # Tells "Monday at 3" from "Monday morning", whose hours are only that set's convention.
 _CLOCK = re.compile(
@@ -34,7 +36,7 @@ async def score(
         exact = [item for item in items if not any("mod" in value for value in item["values"])]
         dated = [item for item in exact if item["type"].startswith("date") and _answers(item)]
         undated = [item for item in exact if item["type"].startswith("time")]
-        scores.append(await _measure(understanding, measure, "times", dated[:sample], 0.85))
+        scores.append(await _measure(understanding, measure, "times", dated[:sample], 0.9))
         scores.append(await _measure(understanding, "A clock time alone", "times", undated[:sample]))
     return scores
 
@@ -47,11 +49,18 @@ async def _measure(
         situation = Situation(datetime.fromisoformat(item["now"]), Business())
         slots = (await understanding.read(item["text"], situation)).details
         read = (slots.start_time, slots.end_time)
+        if slots.when and slots.when.zone:
+            # The labels keep to the zone that the sentence names.
+            read = (_in_zone(read[0], slots.when.zone), _in_zone(read[1], slots.when.zone))
         if item["type"].startswith("time"):
             read = (read[0] and read[0][11:], read[1] and read[1][11:])
         if read not in _answers(item):
             misses.append(f"{item['text']} → {read}, not {_answers(item)}")
     return Score.right(measure, set_name, len(items), misses, target)
+
+
+def _in_zone(moment: str | None, zone: str) -> str | None:
+    return moment and str(converted(datetime.fromisoformat(moment), Business().timezone, zone_of(zone)))
 
 
 def _answers(item: Item) -> list[tuple[str | None, str | None]]:

@@ -70,7 +70,9 @@ def find_pieces(message: Message, asking: str | None) -> Pieces:
 
 def from_the_request(message: Message, finds: list[Find]) -> list[Find]:
     """Those from the clause that asks for something onwards: "we arrive at 9, so book it for 11"."""
-    for start, end in _clauses(message.rest) if len(finds) > 1 else ():
+    if len(finds) < 2:
+        return finds
+    for start, end in _clauses(message.rest, max(0, finds[0].start - _CONTEXT), finds[-1].end + _CONTEXT):
         if TIMES.finds("request", message.rest[start:end]):
             later = [find for find in finds if find.start >= start]
             if later and later[0].start < end and not TIMES.finds("end_before", before(message, later[0])):
@@ -87,8 +89,9 @@ def after(message: Message, find: Find) -> str:
     return " ".join(message.rest[find.end : find.end + _CONTEXT].translate(_ASIDE).split())
 
 
-def _clauses(text: str) -> list[tuple[int, int]]:
-    return list(pairwise(sorted({0, len(text), *(cut.end() for cut in TIMES.matches("clause_end", text))})))
+def _clauses(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    cuts = (start + cut.end() for cut in TIMES.matches("clause_end", text[start:end]))
+    return list(pairwise(sorted({start, end, *cuts})))
 
 
 def _without_asides(message: Message, pieces: Pieces) -> Pieces:
@@ -96,7 +99,7 @@ def _without_asides(message: Message, pieces: Pieces) -> Pieces:
     text, edges = message.rest, []
     if not TIMES.finds("aside", text):
         return pieces
-    for start, end in _clauses(text):
+    for start, end in _clauses(text, 0, len(text)):
         end = min((start + ask.start() for ask in TIMES.matches("request", text[start:end])), default=end)
         if TIMES.finds("aside", text[start:end]):
             edges += [start, end]
