@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from frontdesk.access.links import without_link_keys
 from frontdesk.jobs.definition import JobType
 from frontdesk.jobs.job import Analyze, Ask, Finish, Job, Progress, UseTool
 from frontdesk.jobs.replay import Step, next_step
@@ -121,7 +122,11 @@ def _finish(state: State, turn: Turn, progress: Progress, finish: Finish) -> Non
 
 def _report(state: State, turn: Turn, progress: Progress, finish: Finish) -> None:
     """Keeps how the job ended, in case the chat model is asked again."""
-    work, hide = state.work, turn.services.secrets.hide
+    work = state.work
+
+    def hide(text: str) -> str:
+        return str(without_link_keys(turn.services.secrets.hide(text)))
+
     if finish.for_model is None:
         state.work = (
             told(work, progress.call_id, f"The desk tells the person: {hide(finish.text)}")

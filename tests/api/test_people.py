@@ -12,6 +12,7 @@ from frontdesk.domain.caller import OWNER, Caller
 from frontdesk.folder.backup import backup
 from frontdesk.folder.restore import restore
 from frontdesk.privacy.mentions import Mentions
+from frontdesk.testing import reading, request, says
 from tests.desk import MONDAY_MORNING as NOW
 from tests.desk import Person, answer
 from tests.holdings import another_process, everything, places_with, unfinished_turn
@@ -323,3 +324,18 @@ async def test_only_staff_may_ask_and_only_for_one_person(desk):
 )
 def test_a_contact_is_found_however_it_is_written(contact, text, found):
     assert Mentions([contact])({"said": [text]}) is found
+
+
+async def test_a_person_is_removed_from_what_a_chat_model_read_for_staff(open_desk, model):
+    desk = await open_desk(model=model)
+    times = {"start_time": "2027-01-05 09:00:00", "end_time": "2027-01-05 10:00:00"}
+    block = request("rooms__block_room", room_id="room-1", reason="Painting", **times)
+    model.then(reading(request("customers__list_customers")), reading(block))
+    waiting = await desk.staff.say("Go through the customers, then block Room 1 tomorrow at 9 for painting")
+    assert "Martinez" in str(model.requests[1].body)
+    answer(await erase(desk, "customer:2"))
+    assert places_with(desk.folder, "Martinez", "555-0102") == set()
+
+    model.then(says("Done."))
+    await desk.staff.approve(waiting)
+    assert [row["block_reason"] for row in await desk.rows("bookings")] == ["Painting"]
