@@ -99,7 +99,7 @@ async def test_two_writes_at_once_each_wait_for_their_own_yes(open_desk, odd, mo
     desk = await open_desk(model=model, servers={"odd": odd.entry()})
     model.then(reading(request("odd__send", text="one"), request("odd__send", text="two")))
     assert len((await desk.staff.say("Send both"))["approvals"]) == 2
-    model.then(calls("odd__send", text="two"), says("The other is still open."))
+    model.then(calls("odd__send", text="two"))
     assert len((await desk.staff.say("yes"))["approvals"]) == 1
     await desk.staff.say("no")
     assert odd.writes == ["one"]
