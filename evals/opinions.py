@@ -39,7 +39,7 @@ async def score(
     if data is None:
         return scores
 
-    for name, target in (("yelp_sentences_en", 0.92), ("waimai_zh", 0.87)):
+    for name, target in (("yelp_sentences_en", 0.92), ("waimai_zh", 0.88)):
         reviews = await read(data / "reviews" / f"{name}.jsonl")
         scores.append(_sentiment(name, reviews, lambda item: item["sentiment"], target))
 

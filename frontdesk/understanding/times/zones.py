@@ -14,6 +14,7 @@ _WORD = re.compile(r"[a-z]+|\S")
 def take_zones(message: Message) -> list[Find]:
     """Each find's `key` is a value for `When.zone`. A place that is not known has none."""
     found = []
+    key: str | None
     for find in message.look(TIMES, "zone"):
         groups, start = find.groups, find.start
         if "sign" in groups:
