@@ -20,8 +20,11 @@ _THREADS = conversations.threads
 _NO_TURN = 0
 
 
-def ask_for_staff(connection: sa.Connection, thread_id: str, wait: timedelta, now: datetime) -> None:
+def ask_for_staff(
+    connection: sa.Connection, thread_id: str, turn_number: int, wait: timedelta, now: datetime
+) -> None:
     """Asking again neither alerts again nor lengthens the wait."""
+    await_answer(connection, thread_id, turn_number)
     thread = threads.locked(connection, thread_id)
     if thread is None or thread.staff_wanted_until is not None:
         return
@@ -31,8 +34,19 @@ def ask_for_staff(connection: sa.Connection, thread_id: str, wait: timedelta, no
         alert_staff(connection, "handover", made_by=thread.owner, now=now, thread_id=thread_id, words=words)
 
 
+def await_answer(connection: sa.Connection, thread_id: str, turn_number: int) -> None:
+    """Keeps the thread in the inbox until staff answer that turn's message, whoever has the thread."""
+    _change(connection, thread_id, unanswered_turn=turn_number)
+
+
 def stop_waiting(connection: sa.Connection, thread_id: str) -> None:
-    _change(connection, thread_id, staff_wanted_until=None)
+    _change(connection, thread_id, staff_wanted_until=None, unanswered_turn=None)
+
+
+def dismiss(connection: sa.Connection, staff: Caller, thread_id: str, now: datetime) -> None:
+    """The message needs no answer."""
+    stop_waiting(connection, _for_staff(connection, staff, thread_id).id)
+    dismiss_alerts(connection, now, thread_id=thread_id, kind="handover")
 
 
 def take_over(connection: sa.Connection, staff: Caller, thread_id: str, now: datetime) -> None:
@@ -55,14 +69,43 @@ def reply(
         return Message(role="staff", author=staff.id, content=text, created_at=sent_at)
     if thread.staff_wanted_until is not None:
         _give_to(connection, thread, thread.taken_by or staff.id, now)
-    # From here on a typed "yes" answers the person, and no longer the desk's last question.
-    _change(connection, thread_id, showing=None, updated_at=now)
-    threads.add_message(connection, thread_id, thread.last_turn, "staff", text, now, author=staff.id)
-    message = Message(role="staff", author=staff.id, content=text, created_at=now)
+    stop_waiting(connection, thread_id)
+    return post(connection, thread, text, now, author=staff.id)
+
+
+def post(
+    connection: sa.Connection,
+    thread: sa.Row[Any],
+    text: str,
+    now: datetime,
+    *,
+    author: str | None,
+    about: dict[str, int] | None = None,
+) -> Message:
+    """Adds a message from staff's side to a locked thread, and leaves the thread with whoever has it."""
+    threads.add_message(connection, thread.id, thread.last_turn, "staff", text, now, author, about)
+    message = Message(role="staff", author=author, content=text, created_at=now)
     said = message.model_dump(mode="json", exclude={"turn_id", "sources"})
-    events.append(connection, thread_id, _NO_TURN, [("message", said)])
-    publish(connection, "staff.replied", {"thread_id": thread_id, **said}, thread_id=thread_id, now=now)
+    # From here on a typed "yes" answers this, and no longer the desk's last question.
+    state = {"showing": None, "updated_at": now, "unread": thread.unread + 1}
+    events.append(connection, thread.id, _NO_TURN, [("message", said)], **state)
+    publish(connection, "staff.replied", {"thread_id": thread.id, **said}, thread_id=thread.id, now=now)
     return message
+
+
+def post_once(
+    connection: sa.Connection,
+    staff: Caller,
+    thread_id: str,
+    text: str,
+    about: dict[str, int],
+    now: datetime,
+) -> None:
+    """The one reply on a record. The thread may have been erased since."""
+    thread = threads.locked(connection, thread_id)
+    key = " ".join(f"{name.removesuffix('_id')} {number}" for name, number in about.items())
+    if thread is not None and not _sent_before(connection, staff, key, thread_id, text, now):
+        post(connection, thread, text, now, author=staff.id, about=about)
 
 
 def overdue(connection: sa.Connection, now: datetime) -> list[str]:
@@ -75,6 +118,8 @@ def give_up(connection: sa.Connection, thread_id: str, now: datetime) -> None:
     thread = threads.locked(connection, thread_id)
     if thread is not None and thread.staff_wanted_until is not None and thread.staff_wanted_until <= now:
         _give_to(connection, thread, None, now)
+        if thread.taken_by is None:
+            stop_waiting(connection, thread_id)  # Its alert stays in the inbox.
         turns.enqueue(connection, thread, Caller.from_key(thread.owner), now)
 
 
@@ -88,7 +133,8 @@ def _for_staff(connection: sa.Connection, staff: Caller, thread_id: str) -> sa.R
 
 
 def _give_to(connection: sa.Connection, thread: sa.Row[Any], name: str | None, now: datetime) -> None:
-    stop_waiting(connection, thread.id)
+    is_owed = name is not None and thread.unanswered_turn is not None
+    _change(connection, thread.id, staff_wanted_until=now + FORGOTTEN_AFTER if is_owed else None)
     if name is not None:
         dismiss_alerts(connection, now, thread_id=thread.id, kind="handover")
     if thread.taken_by != name:

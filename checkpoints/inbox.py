@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from frontdesk.checkpoints.outside_writes import unsettled
 from frontdesk.database.tables.access import staff_keys, write_keys
 from frontdesk.database.tables.conversations import EXPIRY, approvals, outside_writes, threads
-from frontdesk.database.tables.feedback import follow_ups
+from frontdesk.database.tables.feedback import feedback_answers, follow_ups
 from frontdesk.database.tables.notes import tasks
 from frontdesk.database.tables.workflows import alert_deliveries, alerts, mails, runs
 
@@ -20,17 +20,18 @@ MOST = 200
 _REPEATS = ("approval", "unknown_write", "negative_feedback")
 
 _WAITING = (
-    sa.select(threads.c.id, threads.c.taken_by)
-    .where(threads.c.staff_wanted_until.is_not(None))
-    .order_by(threads.c.staff_wanted_until.desc())
+    sa.select(threads.c.id, threads.c.taken_by, threads.c.unanswered_turn)
+    .where(threads.c.unanswered_turn.is_not(None))
+    .order_by(threads.c.unanswered_turn.desc())
 )
 _ALERTS = (
     sa.select(alerts.c.id, alerts.c.kind, alerts.c.thread_id)
     .where(alerts.c.dismissed_at.is_(None))
     .order_by(alerts.c.created_at.desc())
 )
+_ANSWERS = sa.select(sa.func.count()).where(feedback_answers.c.feedback_id == follow_ups.c.feedback_id)
 _FOLLOW_UPS = (
-    sa.select(follow_ups.c.feedback_id, follow_ups.c.replied_by)
+    sa.select(follow_ups.c.feedback_id, follow_ups.c.replied_by, _ANSWERS.label("answers"))
     .where(follow_ups.c.resolved_at.is_(None))
     .order_by(follow_ups.c.id.desc())
 )

@@ -111,6 +111,14 @@ class Message(BaseModel):
     sources: list[Source] = []
 
 
+class StaffMessage(BaseModel, frozen=True):
+    """What staff wrote in a thread since the person last did."""
+
+    content: str
+    about: dict[str, int] | None
+    """The record that they reply on."""
+
+
 class ThreadSummary(BaseModel):
     thread_id: str
     status: Status | Literal["running"]
@@ -119,6 +127,8 @@ class ThreadSummary(BaseModel):
     location: str | None
     taken_by: str | None = Field(description="Who of staff has the thread. The desk is silent meanwhile.")
     wants_staff: bool = Field(description="Whether the person is waiting for staff to write.")
+    unanswered: str | None = Field(None, description="The person's message that staff have yet to answer.")
+    unread: int = Field(0, description="What has come from staff since the owner last wrote or read.")
     last_event: int = Field(description="Send it as Last-Event-ID to hear only what comes next.")
     created_at: datetime
     updated_at: datetime

@@ -23,10 +23,11 @@ TITLE_CHARACTERS = 80
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
 _LOCKED = _ONE.with_for_update()
-# Two ranges, each read from its index. Given an OR, the database would walk all threads in the list's order.
+# Each range is read from its index. Given an OR, the database would walk all threads in the list's order.
 _WITH_STAFF = sa.union_all(
     sa.select(threads.c.id).where(threads.c.taken_by > "").correlate(None),
     sa.select(threads.c.id).where(threads.c.staff_wanted_until > _LONG_AGO).correlate(None),
+    sa.select(threads.c.id).where(threads.c.unanswered_turn > 0).correlate(None),
 )
 _NEW_THREAD, _NEW_MESSAGE = threads.insert().returning(threads), messages.insert()
 
@@ -37,6 +38,7 @@ class Wanted:
     with_staff: bool
     mine: bool
     order: Literal["created", "updated"]
+    unread: bool = False
 
 
 def new_id() -> str:
@@ -81,6 +83,21 @@ def locked(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:
     return connection.execute(_LOCKED, {"thread": thread_id}).first()
 
 
+def last_used(connection: sa.Connection, owner: Caller) -> sa.Row[Any] | None:
+    theirs = sa.select(threads).filter_by(owner=owner.key).order_by(threads.c.updated_at.desc())
+    return connection.execute(theirs.limit(1).with_for_update()).first()
+
+
+def mark_unread(connection: sa.Connection, thread_id: str) -> None:
+    connection.execute(threads.update().filter_by(id=thread_id).values(unread=threads.c.unread + 1))
+
+
+def mark_read(connection: sa.Connection, caller: Caller, thread_id: str) -> None:
+    """Staff who look at somebody's thread do not read it for them."""
+    if find(connection, caller, thread_id, to_change=True).owner == acting_as(caller, thread_id).key:
+        connection.execute(threads.update().filter_by(id=thread_id).values(unread=0))
+
+
 def find(
     connection: sa.Connection, caller: Caller, thread_id: str, *, to_change: bool = False
 ) -> sa.Row[Any]:
@@ -104,6 +121,8 @@ def listed(
         query = query.where(threads.c.owner == caller.key)
     if wanted.with_staff:
         query = query.where(threads.c.id.in_(_WITH_STAFF))
+    if wanted.unread:
+        query = query.where(threads.c.unread > 0)
     if words := storable(wanted.search).strip():
         said = messages.c.thread_id == threads.c.id, contains(connection, messages.c.content, words)
         query = query.where(sa.or_(threads.c.id == words, threads.c.owner == words, sa.exists().where(*said)))
@@ -136,9 +155,10 @@ def add_message(
     content: str,
     now: datetime,
     author: str | None = None,
+    about: dict[str, int] | None = None,
 ) -> None:
     row = {"thread_id": thread_id, "turn_number": turn_number, "role": role, "content": content}
-    connection.execute(_NEW_MESSAGE, {**row, "author": author, "created_at": now})
+    connection.execute(_NEW_MESSAGE, {**row, "author": author, "about": about, "created_at": now})
 
 
 def _summaries(now: datetime) -> sa.Select[Any]:
@@ -146,7 +166,15 @@ def _summaries(now: datetime) -> sa.Select[Any]:
     waiting = sa.exists().where(
         approvals.c.thread_id == threads.c.id, approvals.c.status == "pending", now < EXPIRY
     )
-    return sa.select(threads, running.label("running"), waiting.label("waiting"))
+    unanswered = sa.select(messages.c.content).where(
+        messages.c.thread_id == threads.c.id,
+        messages.c.turn_number <= threads.c.unanswered_turn,
+        messages.c.role == "user",
+    )
+    unanswered = unanswered.order_by(messages.c.turn_number.desc()).limit(1).correlate(threads)
+    return sa.select(
+        threads, running.label("running"), waiting.label("waiting"), unanswered.label("unanswered")
+    )
 
 
 def _as_summary(row: sa.Row[Any]) -> ThreadSummary:

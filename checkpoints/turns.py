@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from frontdesk.checkpoints import events, threads
 from frontdesk.checkpoints.events import Happening
-from frontdesk.checkpoints.records import Receipt, TurnResult
+from frontdesk.checkpoints.records import Receipt, StaffMessage, TurnResult
 from frontdesk.database.engine import lock
 from frontdesk.database.inserting import insert_or_replace
 from frontdesk.database.outbox import publish
@@ -34,7 +34,16 @@ _SAID = sa.select(messages.c.content).where(
     messages.c.thread_id == _THREAD, messages.c.turn_number == turns.c.number, messages.c.role == "user"
 )
 _CHECKPOINT = sa.select(checkpoints.c.checkpoint).where(checkpoints.c.thread_id == _THREAD)
-_HEAD_AND_ITS_START = _HEAD.add_columns(_SAID.label("message"), _CHECKPOINT.label("checkpoint"))
+_LAST_SPEAKER = (
+    sa.select(sa.case((messages.c.role == "staff", messages.c.id)))
+    .where(messages.c.thread_id == _THREAD, messages.c.turn_number < turns.c.number)
+    .where((messages.c.role == "user") | messages.c.author.is_not(None))
+    .order_by(messages.c.turn_number.desc(), messages.c.id.desc())
+    .limit(1)
+)
+_HEAD_AND_ITS_START = _HEAD.add_columns(
+    _SAID.label("message"), _CHECKPOINT.label("checkpoint"), _LAST_SPEAKER.label("staff_message")
+)
 _NEW_TURN = turns.insert()
 _ITS_STEPS = steps.c.thread_id == _THREAD, steps.c.turn_id == sa.bindparam("turn")
 _STEPS = sa.select(steps.c.step, steps.c.said).where(*_ITS_STEPS)
@@ -65,6 +74,7 @@ class Claim:
     location: str | None
     taken_by: str | None
     wants_staff: bool
+    answers: StaffMessage | None
     orphaned: bool
     """Whether the attempt before this one ended with its process."""
 
@@ -104,6 +114,8 @@ def accept(
     if network not in (None, thread.network):
         connection.execute(_CHANGE_THREAD, {"thread": thread.id, "network": network})
     sender = threads.acting_as(caller, thread.id)
+    if thread.unread and sender.key == thread.owner:
+        connection.execute(_CHANGE_THREAD, {"thread": thread.id, "unread": 0})
     receipt = enqueue(connection, thread, sender, now, showing=thread.showing, **retry)
     threads.add_message(connection, thread.id, receipt.number, "user", message, now)
     return receipt
@@ -167,6 +179,10 @@ def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | Non
     if turn.attempt:
         recorded = {row.step: row.said for row in connection.execute(_STEPS, where)}
         events.append(connection, thread_id, turn.number, [("reset", {})])
+    answers = None
+    if turn.staff_message and turn.message is not None and turn.sender == thread.owner:
+        written = connection.execute(sa.select(messages).filter_by(id=turn.staff_message)).one()
+        answers = StaffMessage(content=written.content, about=written.about)
     return Claim(
         thread_id=thread_id,
         turn_id=turn.id,
@@ -183,6 +199,7 @@ def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | Non
         location=thread.location,
         taken_by=thread.taken_by,
         wants_staff=thread.staff_wanted_until is not None,
+        answers=answers,
         orphaned=orphaned,
     )
 

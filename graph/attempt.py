@@ -121,6 +121,7 @@ class Attempt:
             emit=self._emit,
             location=claim.location,
             wants_staff=claim.wants_staff,
+            answers=claim.answers,
             nobody_came=claim.message is None and claim.approval_id is None,
         )
 
@@ -172,9 +173,13 @@ class Attempt:
             result = result.model_copy(update={**said, "reply": state.messages[-1].text, "showing": showing})
         if state.wants_staff if state else thread.taken_by:
             wait = timedelta(minutes=self._services.business.handover_minutes)
-            handover.ask_for_staff(connection, claim.thread_id, wait, now)
+            handover.ask_for_staff(connection, claim.thread_id, claim.number, wait, now)
         elif state and state.wants_staff is False:
             handover.stop_waiting(connection, claim.thread_id)
+        elif claim.answers and not claim.answers.about:
+            handover.await_answer(connection, claim.thread_id, claim.number)
+        if claim.approval_id and claim.sender != claim.owner:
+            threads.mark_unread(connection, claim.thread_id)
         turns.finish(connection, claim.number, result, self._unsent, checkpoint, now, trace)
         return result, thread.last_turn > claim.number
 

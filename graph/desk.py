@@ -140,6 +140,10 @@ class Desk:
         await self._database.write(handover.hand_back, staff, thread_id, self._clock())
         return await self._changed(staff, thread_id)
 
+    async def dismiss(self, staff: Caller, thread_id: str) -> ThreadSummary:
+        await self._database.write(handover.dismiss, staff, thread_id, self._clock())
+        return await self._changed(staff, thread_id)
+
     async def reply(self, staff: Caller, thread_id: str, text: str, retry_key: str | None = None) -> Message:
         text = self._checked(text)
         message = await self._database.write(handover.reply, staff, thread_id, text, retry_key, self._clock())

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from frontdesk.checkpoints.journal import Journal
+from frontdesk.checkpoints.records import StaffMessage
 from frontdesk.domain.caller import Caller
 from frontdesk.jobs.job import REPLIES
 from frontdesk.locales import FALLBACK
@@ -33,6 +34,8 @@ class Turn:
     location: str | None = None
     wants_staff: bool = False
     """Whether the person was waiting for staff when the turn began."""
+    answers: StaffMessage | None = None
+    """What staff wrote just before this message."""
     nobody_came: bool = False
     """The turn has no message: the wait for staff is over."""
     looked_up: dict[str, Any] = field(default_factory=dict)

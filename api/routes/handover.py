@@ -26,6 +26,12 @@ async def hand_back(thread_id: str, staff: Staff, service: Parts) -> ThreadSumma
     return await service.desk.hand_back(staff, thread_id)
 
 
+@router.post("/dismiss")
+async def dismiss(thread_id: str, staff: Staff, service: Parts) -> ThreadSummary:
+    """Staff: takes a message that needs no answer out of the inbox."""
+    return await service.desk.dismiss(staff, thread_id)
+
+
 @router.post("/messages", status_code=201, responses=documented(400, 413))
 async def reply(
     thread_id: str, body: Reply, staff: Staff, service: Parts, idempotency_key: RetryKey = None

@@ -26,14 +26,15 @@ async def list_threads(
     caller: Anyone,
     service: Parts,
     search: Annotated[str, Query(max_length=200, description="Words in a message, an id or an owner.")] = "",
-    with_staff: Annotated[bool, Query(description="Only those that staff have, or are wanted in.")] = False,
+    with_staff: Annotated[bool, Query(description="Only those that staff have, or owe an answer.")] = False,
     mine: Annotated[bool, Query(description="For staff: only their own.")] = False,
+    unread: Annotated[bool, Query(description="Only those with news for their owner.")] = False,
     order: Literal["created", "updated"] = "created",
     after: After = None,
     limit: Limit = 50,
 ) -> Page[ThreadSummary]:
     """Your threads, newest first; for staff, everyone's."""
-    services, wanted = service.desk.services, threads.Wanted(search, with_staff, mine, order)
+    services, wanted = service.desk.services, threads.Wanted(search, with_staff, mine, order, unread)
     return await services.database.read(threads.listed, caller, wanted, services.clock(), after, limit)
 
 
@@ -41,6 +42,12 @@ async def list_threads(
 async def get_thread(thread_id: str, caller: Anyone, service: Parts) -> Thread:
     """The whole transcript, and the approvals that are pending."""
     return await service.desk.thread(caller, thread_id)
+
+
+@router.post("/threads/{thread_id}/read", status_code=204, responses=documented(404))
+async def mark_read(thread_id: str, caller: Anyone, service: Parts) -> None:
+    """Sets `unread` to 0, if the thread is your own."""
+    await service.desk.services.database.write(threads.mark_read, caller, thread_id)
 
 
 @router.delete("/threads/{thread_id}", status_code=204, responses=documented(404, 409))

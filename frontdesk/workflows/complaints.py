@@ -1,14 +1,13 @@
 """What follows a complaint: an action plan, a drafted reply and a task, and later the reply in its thread."""
 
 import re
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from frontdesk.checkpoints import handover
 from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Caller
-from frontdesk.domain.errors import Missing, SetupError
+from frontdesk.domain.errors import SetupError
 from frontdesk.domain.harm import mentions_harm
 from frontdesk.domain.records.feedback import FeedbackDetail, FollowUp, Plan, Severity
 from frontdesk.locales import LANGUAGES
@@ -55,12 +54,10 @@ async def follow_up(services: Services, feedback_id: int) -> dict[str, Any]:
 async def send_reply(services: Services, feedback_id: int) -> dict[str, Any]:
     sent = await call_feedback(services, FollowUp, "fetch_follow_up", feedback_id=feedback_id)
     if sent.thread_id and sent.reply and sent.replied_by:
-        staff, key = Caller(role="staff", id=sent.replied_by), f"feedback {feedback_id}"
-        # The thread may have been erased since.
-        with suppress(Missing):
-            await services.database.write(
-                handover.reply, staff, sent.thread_id, sent.reply, key, services.clock()
-            )
+        staff, about = Caller(role="staff", id=sent.replied_by), {"feedback_id": feedback_id}
+        await services.database.write(
+            handover.post_once, staff, sent.thread_id, sent.reply, about, services.clock()
+        )
     return {"feedback_id": feedback_id}
 
 

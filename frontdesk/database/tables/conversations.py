@@ -24,6 +24,11 @@ threads = Table(
     required("updated_at", Moment),
     # A keyed digest of the address from which its visitor last wrote.
     Column("network", Text),
+    # How many messages have come from staff's side since its owner last looked.
+    Column("unread", Integer, nullable=False, server_default="0"),
+    # The turn whose message staff have yet to answer.
+    Column("unanswered_turn", Integer),
+    Index("threads_unanswered", "unanswered_turn"),
     Index("threads_by_owner", "owner", "created_at", "id"),
     Index("threads_by_age", "created_at", "id"),
     Index("threads_by_use", "updated_at"),
@@ -72,6 +77,8 @@ messages = numbered(
     Column("author", Text),
     required("content", Text),
     required("created_at", Moment),
+    # The record that staff reply on, such as {"ticket_id": 3}.
+    Column("about", JSON(none_as_null=True)),
     Index("messages_in_order", "thread_id", "turn_number", "id"),
 )
 

@@ -1,9 +1,9 @@
 """The tables of the `customers` server."""
 
-from sqlalchemy import Column, ForeignKey, Index, Integer
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, false
 
 from frontdesk.database.columns import Moment, Text
-from frontdesk.database.tables.parts import numbered, required
+from frontdesk.database.tables.parts import metadata, numbered, required
 
 customers = numbered(
     "customers",
@@ -28,6 +28,8 @@ tickets = numbered(
     Column("assignee", Text),
     required("made_by", Text),
     required("created_at", Moment),
+    # Where its person last wrote of it, and so where staff's reply goes.
+    Column("thread_id", Text),
     Index("tickets_by_customer", "customer_id", "status"),
     Index("tickets_by_maker", "made_by"),
 )
@@ -38,5 +40,15 @@ ticket_comments = numbered(
     required("comment", Text),
     required("made_by", Text),
     required("created_at", Moment),
+    # Staff's reply, or the person's own addition. Any other is internal.
+    Column("shared", Boolean, nullable=False, server_default=false()),
     Index("ticket_comments_by_ticket", "ticket_id"),
+)
+
+ticket_merges = Table(
+    "ticket_merges",
+    metadata,
+    Column("ticket_id", Integer, ForeignKey("tickets.id", ondelete="CASCADE"), primary_key=True),
+    required("into_id", Integer, ForeignKey("tickets.id", ondelete="CASCADE")),
+    Index("ticket_merges_by_target", "into_id"),
 )

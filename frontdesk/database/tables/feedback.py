@@ -49,3 +49,12 @@ follow_ups = numbered(
     Index("follow_ups_by_task", "task_id"),
     Index("follow_ups_by_end", "resolved_at"),
 )
+
+feedback_answers = numbered(
+    "feedback_answers",
+    required("feedback_id", Integer, ForeignKey("feedback.id", ondelete="CASCADE")),
+    required("message", Text),
+    required("made_by", Text),
+    required("created_at", Moment),
+    Index("feedback_answers_by_feedback", "feedback_id"),
+)
