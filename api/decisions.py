@@ -4,12 +4,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from frontdesk.nodes.interrupts import LONGEST_REASON
+
 
 class Deciding(BaseModel):
     decision: Literal["approve", "edit", "reject"]
     args: dict[str, Any] | None = Field(None, description="For `edit`: laid over the proposed arguments.")
     reason: str | None = Field(
-        None, max_length=1000, description="Audited, and told to the thread on `reject`."
+        None, max_length=LONGEST_REASON, description="Audited, and told to the thread on `reject`."
     )
 
 

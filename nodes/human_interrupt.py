@@ -1,7 +1,5 @@
 """Pauses for a person, and takes up their decision however it arrives, or their absence."""
 
-from typing import Any
-
 import sqlalchemy as sa
 from langgraph.types import interrupt
 
@@ -11,15 +9,12 @@ from frontdesk.domain.calls import Outcome
 from frontdesk.domain.errors import Invalid
 from frontdesk.jobs.job import Progress, UseTool
 from frontdesk.nodes.edits import rehearse_edit
+from frontdesk.nodes.interrupts import interrupt_value, parse_resume
 from frontdesk.nodes.state import State, Update, Verdict, new_turn
 from frontdesk.nodes.tool_call import with_outcome
 from frontdesk.nodes.turn import Turn, phrasebook
 from frontdesk.toolbox.preview import naming
 from frontdesk.understanding.reader import serving
-
-_YES = ("approve", "approved", "accept", "allow", "yes", "y", "ok", "true", "好", "好的", "确认")
-_NO = ("reject", "rejected", "deny", "no", "n", "false", "不", "不要", "取消")
-_HOW = 'Resume with "approve", "reject", or {"decision": "edit", "args": {…}}.'
 
 
 async def human_interrupt(state: State, turn: Turn) -> Update:
@@ -42,31 +37,22 @@ async def _resumed(turn: Turn, showing: Approval, language: str | None) -> Verdi
     """A resume runs this again from the top, so nothing before `interrupt` may change anything."""
     problem = ""
     while True:
-        answer = interrupt({**showing.model_dump(mode="json"), "how": f"{problem} {_HOW}".strip()})
+        answer, summary = interrupt(interrupt_value(showing, problem)), None
         try:
-            decision = _decision(answer, turn, showing)
-            row = await turn.services.database.quick_read(approvals.get, showing.id)
-            if decision.edits and row is not None:
-                edited = await rehearse_edit(turn.services, row, decision.edits, language)
-                decision = decision.model_copy(update={"summary": edited.summary})
+            word, edits, reason = parse_resume(answer, showing)
+            if edits and (row := await turn.services.database.quick_read(approvals.get, showing.id)):
+                summary = (await rehearse_edit(turn.services, row, edits, language)).summary
         except Invalid as error:
             problem = str(error)
         else:
+            decision = Decision(
+                status="rejected" if word == "reject" else "approved",
+                by=turn.sender,
+                edits=edits,
+                summary=summary,
+                reason=reason and turn.services.secrets.hide(reason),
+            )
             return Verdict(approval_id=showing.id, decision=decision)
-
-
-def _decision(answer: Any, turn: Turn, showing: Approval) -> Decision:
-    fields = answer if isinstance(answer, dict) else {"decision": answer}
-    word, edits = str(fields.get("decision", fields.get("type"))).strip().lower(), fields.get("args")
-    if fields.get("approval_id", showing.id) != showing.id:
-        raise Invalid("That approval_id is not the one that waits here.")
-    if word == "edit" and isinstance(edits, dict) and edits:
-        return Decision(status="approved", by=turn.sender, edits=edits)
-    if word in _NO:
-        return Decision(status="rejected", by=turn.sender, reason=str(fields.get("reason") or "") or None)
-    if word in _YES and not edits:
-        return Decision(status="approved", by=turn.sender)
-    raise Invalid("That is not a decision.")
 
 
 async def _record(turn: Turn, verdict: Verdict) -> ApprovalRow | None:
