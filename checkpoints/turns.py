@@ -157,7 +157,10 @@ def unfinished(connection: sa.Connection) -> dict[str, str]:
 
 
 def checkpoint(connection: sa.Connection, thread_id: str) -> bytes | None:
-    return connection.scalar(sa.select(checkpoints.c.checkpoint).filter_by(thread_id=thread_id))
+    stored: bytes | None = connection.scalar(
+        sa.select(checkpoints.c.checkpoint).filter_by(thread_id=thread_id)
+    )
+    return stored
 
 
 def head(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:

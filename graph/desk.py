@@ -2,14 +2,21 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from frontdesk.checkpoints import approvals, deletion, handover, threads, traces, turns
 from frontdesk.checkpoints.feed import Feed
-from frontdesk.checkpoints.records import Decision, Message, Receipt, Thread, ThreadSummary, TurnResult
+from frontdesk.checkpoints.records import (
+    ApprovalRow,
+    Decision,
+    Message,
+    Receipt,
+    Thread,
+    ThreadSummary,
+    TurnResult,
+)
 from frontdesk.checkpoints.saver import Slot
 from frontdesk.database.presence import announce
 from frontdesk.database.scrubbing import scrub
@@ -69,8 +76,7 @@ class Desk:
     ) -> Receipt:
         edits, summary = storable(args) or None, None
         if edits or decision == "edit":
-            find = partial(self._database.quick_read, approvals.to_decide, caller, thread_id, approval_id)
-            await find()
+            await self._to_decide(caller, thread_id, approval_id)
             if not edits or decision != "edit":
                 raise Invalid(
                     'The decision "edit" needs `args`, and no other decision takes them.', "bad_edit"
@@ -79,7 +85,7 @@ class Desk:
                 summary = (await self.rehearse(caller, thread_id, approval_id, edits)).summary
             except (Conflict, Invalid):
                 # A repeat of the same edit clashes with its own booking, and is owed the first one's result.
-                if (await find())[1].waits(self._clock()):
+                if (await self._to_decide(caller, thread_id, approval_id)).waits(self._clock()):
                     raise
         made = Decision(
             status="rejected" if decision == "reject" else "approved",
@@ -95,7 +101,7 @@ class Desk:
         self, caller: Caller, thread_id: str, approval_id: str, args: dict[str, Any]
     ) -> Edited:
         """What an edit would do. Nothing is decided or kept."""
-        _, approval = await self._database.quick_read(approvals.to_decide, caller, thread_id, approval_id)
+        approval = await self._to_decide(caller, thread_id, approval_id)
         if not approval.waits(self._clock()):
             raise approvals.too_late(approval)
         stored = await self._database.quick_read(turns.checkpoint, thread_id)
@@ -154,6 +160,9 @@ class Desk:
         await self._database.write(deletion.delete_on_request, caller, thread_id, self._clock())
         self.feed.wake(thread_id)
         await asyncio.to_thread(scrub, self._database, rewrite=False)
+
+    async def _to_decide(self, caller: Caller, thread_id: str, approval_id: str) -> ApprovalRow:
+        return (await self._database.quick_read(approvals.to_decide, caller, thread_id, approval_id))[1]
 
     async def _queue(self, store: Callable[[sa.Connection], Receipt], also: Also | None) -> Receipt:
         def both(connection: sa.Connection) -> Receipt:
