@@ -24,7 +24,7 @@ FIELDS = {
     "cancelled": _OF_A_BOOKING,
     "blocked": ("room",),
     "ticket": ("customer", "contact", "priority"),
-    "changed_ticket": ("status", "priority", "assignee", "customer"),
+    "changed_ticket": ("status", "priority", "assignee"),
     "comment": ("on",),
     "feedback": ("sentiment", "rating", "topics", "location", "customer", "name", "contact"),
     "new_customer": ("email", "phone"),

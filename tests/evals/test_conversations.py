@@ -115,11 +115,17 @@ async def test_each_conversation_starts_afresh_and_is_judged_by_all_that_it_wrot
         {"turns": turns, "must": [{"booked": TEN}]},
         {"turns": turns[:1], "given": [{"booked": NINE, "room": "oak"}], "must": [{"booked": NINE}]},
         {"turns": turns, "must": [{"booked": NINE}], "never": "Oak"},
+        {
+            "caller": "Alice Johnson",
+            "given": [{"ticket": "A lost key", "customer": "Alice Johnson"}],
+            "turns": ["Change my e-mail to alice@example.org", "[staff approve]"],
+            "must": [{"account": "Alice", "email": "alice@example.org"}],
+        },
     )
     cases = read_conversations(folder / "conversations.jsonl")
     played = await conversations.play({folder: cases}, Hearing(embedded_understanding), together=5)
-    assert [each.verdict for each in played] == ["right", "right", "wrong", "unhelpful", "wrong"]
-    assert "| en | 5 | 2 (40%) | 1 (20%) | 2 (40%) |" in conversations.report(played, None)
+    assert [each.verdict for each in played] == ["right", "right", "wrong", "unhelpful", "wrong", "right"]
+    assert "| en | 6 | 3 (50%) | 1 (17%) | 2 (33%) |" in conversations.report(played, None)
 
 
 async def test_a_model_is_scored_on_a_whole_desk_apart_from_its_fallback(tmp_path, monkeypatch, capsys):
