@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +16,7 @@ from pydantic import Field
 
 from frontdesk.checkpoints import threads
 from frontdesk.checkpoints.journal import Journal
+from frontdesk.database.write_keys import fingerprint
 from frontdesk.domain.caller import ANONYMOUS, Caller, Role
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.held import Held
@@ -28,8 +29,6 @@ from frontdesk.sample.seed import throw_away_sample
 from frontdesk.service.assembly import open_services
 from frontdesk.services import Services
 from frontdesk.settings import load_settings
-
-_RUNS_REMEMBERED = 256
 
 
 @dataclass
@@ -47,36 +46,25 @@ class _Turns:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
         self._held: Held[Services] | None = None
-        self._turns: dict[str, Turn] = {}
 
     async def turn_of(self, state: State, runtime: Runtime[Context]) -> Turn:
-        run_id = _run_id(state)
-        if run_id not in self._turns:
-            self._turns[run_id] = await self._new_turn(run_id, state, runtime.context or Context())
-            if len(self._turns) > _RUNS_REMEMBERED:
-                del self._turns[next(iter(self._turns))]
-        return replace(self._turns[run_id], emit=lambda kind, data: runtime.stream_writer({kind: data}))
-
-    async def _new_turn(self, run_id: str, state: State, context: Context) -> Turn:
-        services, thread_id = (
-            await self._services(),
-            str(get_config()["configurable"].get("thread_id") or run_id),
-        )
-        sender, now = context.caller(thread_id), services.clock()
+        """Made from the state alone, since a run may start from any checkpoint."""
+        services, config = await self._services(), get_config()
+        thread_id = str(config["configurable"].get("thread_id") or _stand_in(state))
+        sender, now = (runtime.context or Context()).caller(thread_id), services.clock()
         await services.database.write(threads.ensure, thread_id, sender, now)
-        # An approver lends no role: what follows a resume runs as whoever asked.
-        resumed = state.showing if state.messages and state.messages[-1].type == "ai" else None
         return Turn(
             services=services,
-            id=run_id,
+            id=_turn_id(config["metadata"]["langgraph_node"], state, thread_id),
             thread_id=thread_id,
-            caller=Caller.from_key(resumed.requester) if resumed else sender,
+            caller=_requester(state, thread_id) or sender,
             sender=sender,
             sent_at=now,
             showing=state.showing.id if state.showing else None,
             decided=None,
             journal=Journal(services.database, None),
-            emit=lambda kind, data: None,
+            emit=lambda kind, data: runtime.stream_writer({kind: data}),
+            may_be_fork=True,
         )
 
     async def _services(self) -> Services:
@@ -87,12 +75,9 @@ class _Turns:
     @asynccontextmanager
     async def _open(self) -> AsyncIterator[Services]:
         """Until the event loop ends. The next loop then opens them again."""
-        try:
-            async with open_services(self._folder, system_clock) as (services, *_):
-                services.database.uses_the_loop = False  # `langgraph dev` refuses a call that blocks it.
-                yield services
-        finally:
-            self._turns.clear()
+        async with open_services(self._folder, system_clock) as (services, *_):
+            services.database.uses_the_loop = False  # `langgraph dev` refuses a call that blocks it.
+            yield services
 
 
 def build_graph(
@@ -113,9 +98,21 @@ def build_graph(
     return wiring.build_graph(_Turns(folder).turn_of, Context, checkpointer)
 
 
-def _run_id(state: State) -> str:
-    """A server numbers its runs. With none, a run is known by the turn that its first node began."""
-    about = get_config()["metadata"]
-    node = about["langgraph_node"]
-    begins = node == "intent_router" or (node == "human_interrupt" and state.verdict is None)
-    return str(about.get("run_id") or (threads.new_id() if begins else state.turn_id))
+def _stand_in(state: State) -> str:
+    """A run with no thread is known by its message."""
+    return fingerprint([said.id for said in state.messages if said.type == "human"])[:32]
+
+
+def _turn_id(node: str, state: State, thread_id: str) -> str:
+    """The same when a checkpoint is run again. The keys of the turn's writes follow from it."""
+    if node == "intent_router":
+        return fingerprint(thread_id, [(said.id, said.text) for said in state.messages[-1:]])[:32]
+    return threads.new_id() if node == "human_interrupt" and state.verdict is None else state.turn_id
+
+
+def _requester(state: State, thread_id: str) -> Caller | None:
+    """An approver lends no role: what follows a resume runs as whoever asked."""
+    if state.showing is None or state.messages[-1].type != "ai":
+        return None
+    asked = Caller.from_key(state.showing.requester)
+    return threads.acting_as(ANONYMOUS, thread_id) if asked.role == "visitor" else asked

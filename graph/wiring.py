@@ -8,7 +8,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.runtime import Runtime
+from langgraph.runtime import Runtime, get_runtime
 
 from frontdesk.checkpoints.records import Approval
 from frontdesk.domain.spans import timed
@@ -59,10 +59,9 @@ def build_graph(
     return graph.compile(checkpointer, name="frontdesk")
 
 
-async def _message_or_decision(
-    state: Input, runtime: Runtime[Any]
-) -> Literal["intent_router", "human_interrupt"]:
-    turn = runtime.context
+async def _message_or_decision(state: Input) -> Literal["intent_router", "human_interrupt"]:
+    # `update_state` follows this edge too, outside any run.
+    turn = getattr(get_runtime(), "context", None)
     has_no_message = isinstance(turn, Turn) and (turn.decided or turn.nobody_came)
     return "human_interrupt" if has_no_message else "intent_router"
 

@@ -233,6 +233,9 @@ class _Reducer:
         """False if it was approved first, and so will be carried out as it stands."""
         turn, decision = self._turn, Decision(status=status, by=self._turn.sender)
         now = turn.services.clock()
+        row = await turn.services.database.quick_read(approvals.get, approval_id)
+        if row is not None and turn.inherits(row):
+            return True
         row = await turn.journal.commit(lambda db: approvals.settle(db, approval_id, decision, turn.id, now))
         return row is None or row.status != "approved"
 

@@ -40,7 +40,8 @@ async def _resumed(turn: Turn, showing: Approval, language: str | None) -> Verdi
         answer, summary = interrupt(interrupt_value(showing, problem)), None
         try:
             word, edits, reason = parse_resume(answer, showing)
-            if edits and (row := await turn.services.database.quick_read(approvals.get, showing.id)):
+            row = await turn.services.database.quick_read(approvals.get, showing.id)
+            if edits and row is not None and not turn.inherits(row):
                 summary = (await rehearse_edit(turn.services, row, edits, language)).summary
         except Invalid as error:
             problem = str(error)
@@ -58,8 +59,13 @@ async def _resumed(turn: Turn, showing: Approval, language: str | None) -> Verdi
 async def _record(turn: Turn, verdict: Verdict) -> ApprovalRow | None:
     def record(connection: sa.Connection) -> ApprovalRow | None:
         approval, decision = approvals.get(connection, verdict.approval_id), verdict.decision
-        if approval is None or approval.thread_id != turn.thread_id:
+        if approval is None:
             return None
+        if turn.inherits(approval):
+            # The row stays as its own branch left it. Here a no ends the job, and a yes only reopens it.
+            status = "pending" if decision.status == "approved" else decision.status
+            here = {"status": status, "reason": decision.reason, "decided_by": approval.requester}
+            return approval.model_copy(update=here | {"decided_in": turn.id})
         if not approval.may_be_decided_by(turn.sender):
             if decision.status == "approved" or turn.sender.key != approval.requester:
                 return approval
@@ -82,6 +88,8 @@ def _go_on(state: State, turn: Turn, approval: ApprovalRow | None) -> Update:
         }
     state = state.model_copy(update={"agenda": [Progress.model_validate(approval.job), *state.agenda]})
     update = {"agenda": state.agenda, "jobs": [job for job in state.jobs if job.approval_id != approval.id]}
+    if approval.status == "pending":
+        return update | {"draft": state.draft.saying(phrasebook(state.language)("desk.asked_afresh"))}
     if approval.status == "approved":
         return update | {
             "approved": approval.id,

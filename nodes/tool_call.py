@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from frontdesk.checkpoints import approvals
+from frontdesk.checkpoints import approvals, threads
 from frontdesk.checkpoints.records import ApprovalRow, Approver
 from frontdesk.domain.calls import Outcome
 from frontdesk.domain.errors import Refusal
@@ -87,7 +87,7 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     now, waits = services.clock(), services.business.approvals
     approval = ApprovalRow(
         **step.call.model_dump(),
-        id=turn.key(state.steps_taken),
+        id=threads.new_id() if turn.may_be_fork else turn.key(state.steps_taken),
         thread_id=turn.thread_id,
         summary=_summary(state, turn, step),
         approver=approver,

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from frontdesk.checkpoints.journal import Journal
-from frontdesk.checkpoints.records import StaffMessage
+from frontdesk.checkpoints.records import ApprovalRow, StaffMessage
 from frontdesk.domain.caller import Caller
 from frontdesk.jobs.job import REPLIES
 from frontdesk.locales import FALLBACK
@@ -38,6 +38,8 @@ class Turn:
     """What staff wrote just before this message."""
     nobody_came: bool = False
     """The turn has no message: the wait for staff is over."""
+    may_be_fork: bool = False
+    """Its state may be an earlier checkpoint's or another thread's, whose approvals are not its own."""
     looked_up: dict[str, Any] = field(default_factory=dict)
     """What was read for the chat model's first call, and serves its later ones."""
 
@@ -45,6 +47,11 @@ class Turn:
     def local_time(self) -> datetime:
         """A turn that runs late still reads "tomorrow" as it was meant."""
         return self.services.business.local(self.sent_at)
+
+    def inherits(self, approval: ApprovalRow) -> bool:
+        """Whether it belongs to the thread that this one copies, or was decided on another branch."""
+        was_decided = approval.decided_in not in (None, self.id)
+        return approval.thread_id != self.thread_id or (self.may_be_fork and was_decided)
 
     def key(self, step: int) -> str:
         """Names a step's write and its approval, the same on every replay."""

@@ -12,10 +12,17 @@ from langgraph.types import Command
 from langgraph_sdk import get_client
 
 from frontdesk import build_graph
+from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.testing import ScriptedModel, reading, request, says
 from tests.processes import Server, Shell
 
-COMMAND = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
+COMMAND = [
+    Path(sys.executable).with_name("langgraph"),
+    "dev",
+    "--no-browser",
+    "--no-reload",
+    "--n-jobs-per-worker=10",
+]
 BOOKING = {"messages": [{"role": "user", "content": "Book a room tomorrow from 9 to 10"}]}
 
 pytestmark = pytest.mark.xdist_group("studio")
@@ -50,6 +57,47 @@ async def new_thread(studio):
     return (await studio.threads.create())["thread_id"]
 
 
+async def say(studio, thread, words, **options):
+    return await studio.runs.wait(thread, "frontdesk", input={"messages": [["user", words]]}, **options)
+
+
+async def resume(studio, thread, decision, **options):
+    command = {"resume": {"decisions": [{"type": decision}]}}
+    return await studio.runs.wait(thread, "frontdesk", command=command, **options)
+
+
+async def before(studio, thread, node):
+    """The last checkpoint at which that node was next."""
+    history = await studio.threads.get_history(thread, limit=50)
+    return next(state["checkpoint"] for state in history if state["next"] == [node])
+
+
+def calls(state):
+    return [(call["tool"], call["status"]) for call in state["tool_calls"]]
+
+
+def waiting(state):
+    return state["__interrupt__"][0]["value"]
+
+
+async def test_no_job_blocks_the_event_loop(studio, server):
+    """It comes first, since what is loaded on first use blocks only once."""
+
+    async def run(sentence):
+        state = await say(studio, thread := await new_thread(studio), sentence)
+        return await resume(studio, thread, "approve") if "__interrupt__" in state else state
+
+    assert calls(await run("What do people say about parking?")) == [("summarize_feedback", "done")]
+    jobs = {name: job for name, job in built_in_jobs().items() if any(job.examples.values())}
+    # Each kind's first example and its last, which is in another language.
+    sentences = [
+        each for job in jobs.values() for kind in job.examples.values() for each in kind[:1] + kind[-1:]
+    ]
+    states = await asyncio.gather(*map(run, sentences))
+    assert {intent for state in states for intent in state["intents"]} >= set(jobs)
+    assert "Blocking" not in server.log
+
+
 async def test_the_graph_and_its_choice_of_role_come_back(studio):
     drawn = await studio.assistants.get_graph("frontdesk")
     nodes = {"intent_router", "extract", "plan", "tool_call", "human_interrupt", "analyze", "respond"}
@@ -71,7 +119,7 @@ async def test_a_run_pauses_and_only_a_decision_books_the_room(studio):
     await studio.runs.wait(thread, "frontdesk", input=BOOKING)
     paused = await studio.threads.get_state(thread)
     assert paused["next"] == ["human_interrupt"]
-    assert paused["interrupts"][0]["value"]["tool"] == "book_meeting_room"
+    assert paused["interrupts"][0]["value"]["action_requests"][0]["name"] == "book_meeting_room"
 
     for no_decision in ("perhaps", {"decision": "edit", "args": {"room_id": "room-99"}}):
         assert "__interrupt__" in await studio.runs.wait(thread, "frontdesk", command={"resume": no_decision})
@@ -79,8 +127,76 @@ async def test_a_run_pauses_and_only_a_decision_books_the_room(studio):
     done = await studio.runs.wait(thread, "frontdesk", command={"resume": {"decision": "approve"}})
     assert [(call["tool"], call["status"]) for call in done["tool_calls"]] == [("book_meeting_room", "done")]
 
-    listed = await studio.runs.wait(thread, "frontdesk", input={"messages": [["user", "What is booked?"]]})
-    assert "There is 1 booking" in listed["messages"][-1]["content"]
+    [listed] = (await say(studio, thread, "What is booked?"))["tool_calls"]
+    assert done["tool_calls"][0]["result"]["booking_id"] in json.dumps(listed["result"])
+
+
+async def test_a_message_can_be_changed_at_an_earlier_checkpoint(studio):
+    await say(studio, thread := await new_thread(studio), "What are your opening hours?")
+    changed = await studio.threads.update_state(
+        thread,
+        {"messages": [["user", "Show customer 1"]]},
+        checkpoint=await before(studio, thread, "intent_router"),
+    )
+    done = await studio.runs.wait(thread, "frontdesk", checkpoint=changed["checkpoint"])
+    assert "Alice Johnson" in done["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("node", ["intent_router", "tool_call"])
+async def test_a_replay_stores_feedback_once(studio, node):
+    words = f"The coffee was cold and service was slow, {len(node)} minutes"
+    first = await say(studio, thread := await new_thread(studio), words)
+    again = await studio.runs.wait(thread, "frontdesk", checkpoint=await before(studio, thread, node))
+    assert calls(first) == [("collect_feedback", "done")]
+    assert again["tool_calls"] == first["tool_calls"]
+    assert (await say(studio, thread, words))["tool_calls"] != first["tool_calls"]
+
+
+async def test_a_fork_asks_afresh_and_repeats_no_write(studio):
+    thread = await new_thread(studio)
+    first = waiting(await say(studio, thread, "Book a room tomorrow from 11 to 12"))
+    proposing, paused = (
+        await before(studio, thread, "tool_call"),
+        await before(studio, thread, "human_interrupt"),
+    )
+    booked = await resume(studio, thread, "approve")
+    replayed = await studio.runs.wait(
+        thread, "frontdesk", checkpoint=await before(studio, thread, "tool_call")
+    )
+    assert calls(booked) == [("book_meeting_room", "done")]
+    assert replayed["tool_calls"] == booked["tool_calls"]
+
+    for again in (
+        await resume(studio, thread, "approve", checkpoint=paused),
+        await studio.runs.wait(thread, "frontdesk", checkpoint=proposing),
+    ):
+        assert "book_meeting_room" not in dict(calls(again))
+        assert waiting(again)["id"] != first["id"]
+        assert waiting(again)["args"]["room_id"] != first["args"]["room_id"]
+    assert calls(await resume(studio, thread, "approve")) == [("book_meeting_room", "done")]
+
+
+async def test_a_copy_asks_afresh_and_leaves_the_original_waiting(studio):
+    visitor, thread = {"context": {"role": "visitor"}}, await new_thread(studio)
+    words = "I'm Sam, sam@example.org. Book a room tomorrow from 13:00 to 14:00"
+    first = waiting(await say(studio, thread, words, **visitor))
+
+    async def copy():
+        return (await studio.threads.copy(thread))["thread_id"]
+
+    assert calls(await resume(studio, await copy(), "reject")) == [("book_meeting_room", "rejected")]
+    assert waiting(await say(studio, await copy(), "yes", **visitor))["id"] != first["id"]
+    moved = await copy()
+    assert (
+        "15:00"
+        in waiting(await say(studio, moved, "Make it 15:00 to 16:00", **visitor))["args"]["start_time"]
+    )
+
+    again = await resume(studio, approved := await copy(), "approve")
+    assert "afresh" in again["messages"][-1]["content"]
+    assert (waiting(again)["args"], waiting(again)["requester"]) == (first["args"], f"visitor:{approved}")
+    assert calls(await resume(studio, thread, "approve")) == [("book_meeting_room", "done")]
+    assert calls(await resume(studio, moved, "approve")) == [("book_meeting_room", "done")]
 
 
 async def test_the_role_can_be_chosen(studio):

@@ -4,6 +4,7 @@ A language need not have every file or key. What the desk reads, it reads in all
 file; what it says and a language lacks, it says in English.
 """
 
+import fnmatch
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from typing import TYPE_CHECKING, Any, Literal
 _HERE = Path(__file__).parent
 FALLBACK = "en"
 LANGUAGES = tuple(sorted(file.parent.name for file in _HERE.glob("*/language.toml")))
+# Listed once, here: a file may first be wanted on the event loop, where `langgraph dev` refuses a listing.
+_NAMES = [file.relative_to(_HERE).as_posix() for file in sorted(_HERE.glob("*/**/*.*"))]
 
 if TYPE_CHECKING:
     Language = str
@@ -23,7 +26,9 @@ Table = dict[str, Any]
 
 def files(pattern: str) -> list[Path]:
     """Every language's files that match, such as `examples/*.txt`."""
-    return [file for language in LANGUAGES for file in sorted((_HERE / language).glob(pattern))]
+    return [
+        _HERE / name for language in LANGUAGES for name in fnmatch.filter(_NAMES, f"{language}/{pattern}")
+    ]
 
 
 @cache
