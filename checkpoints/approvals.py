@@ -164,6 +164,15 @@ def listed(
     return page(connection, query, (approvals.c.created_at, approvals.c.id), _as_approval, after, limit)
 
 
+def put_to_staff(connection: sa.Connection, requester: Caller, since: datetime, limit: int) -> list[Approval]:
+    """What they have asked staff to approve, in any thread, newest first."""
+    stands = approvals.c.status.in_(["pending", "approved", "rejected", "expired"])
+    query = sa.select(approvals).filter_by(requester=requester.key).where(stands)
+    rows = connection.execute(query.where(approvals.c.created_at >= since))
+    theirs = sorted((row for row in rows if row.approver == "staff"), key=attrgetter("created_at", "id"))
+    return [_as_approval(row) for row in theirs[::-1][:limit]]
+
+
 def audit_direct(connection: sa.Connection, call: Call, staff: Caller, key: str, now: datetime) -> None:
     """A retry with the same key is the same decision."""
     lock(connection, f"audit {key}")

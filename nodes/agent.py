@@ -69,6 +69,7 @@ async def ask_model(state: State, turn: Turn) -> Reading:
         ),
         "They are at": turn.location,
         **records,
+        "Staff have just written to them, and will get this message": turn.answers and turn.answers.content,
         "Open requests": [_open(each) for each in state.jobs if each.asking],
         "They wait for staff to join, through": turn.wants_staff and serving(services.jobs, "nobody_came"),
         "Passages that may help": [each.model_dump() for each in passages],

@@ -19,6 +19,7 @@ from frontdesk.understanding.reader import Answer, Event, Reading, serving
 
 _LONGEST_DOUBT = 30
 """So few words with no detail in them, such as "let me think", change nothing in a proposal."""
+_MOST_RECALLED = 4
 
 
 async def extract(state: State, turn: Turn) -> Update:
@@ -86,7 +87,7 @@ class _Reducer:
             self._tell("desk.anything_else" if alone else "")
         elif answer == "yes" and focus.asking == "yes_no":
             state.jobs = without(state.jobs, focus)
-            self._start(focus)
+            self._start(focus, agreed=self._has_seen(focus))
         elif answer == "yes" or focus.approval_id:
             # It was sent before the question showed, or long after: ask again, and act on nothing.
             self._ask_again(focus)
@@ -207,7 +208,8 @@ class _Reducer:
         state.work = state.work.model_copy(update={"goes_on": False})
         self._tell("desk.no_answer" if answered else "desk.unfinished")
         if not self._turn.caller.is_staff:
-            state.draft = offered(state.draft, self._for("pass_on"), self._say("desk.offer_staff"))
+            offer = self._for("pass_on").model_copy(update={"offered_at": self._turn.services.clock()})
+            state.draft = offered(state.draft, offer, self._say("desk.offer_staff"))
 
     def _settle_known(self, reading: Reading) -> None:
         """Once the talk has turned to something else, "it" is no longer the ticket."""
@@ -258,8 +260,20 @@ class _Reducer:
     def _tell(self, phrase: str, **facts: str) -> None:
         self.state.draft = self.state.draft.saying(phrase and self._say(phrase, **facts))
 
-    def _start(self, job: Progress) -> None:
+    def _has_seen(self, offer: Progress) -> bool:
+        """Whether their yes can be to nothing but this offer, in the last reply."""
+        turn, said = self._turn, self.state.messages[-2:-1]
+        is_last = any(offer.question in each.text for each in said) and turn.answers is None
+        is_in_time = offer.offered_at is not None and offer.offered_at < turn.sent_at
+        return is_last and is_in_time and turn.sender == turn.caller and not offer.exposed
+
+    def _start(self, job: Progress, *, agreed: bool = False) -> None:
         afresh: Update = {"outcomes": [], "asking": None, "question": "", "approval_id": None}
+        passes_on = job.intent == serving(self._turn.services.jobs, "pass_on")
+        afresh["agreed"] = agreed and passes_on
+        if passes_on and "said_before" not in job.notes:
+            said = [each.text for each in self.state.messages[:-1] if each.type == "human"]
+            job = job.with_notes(said_before=said[-_MOST_RECALLED:])
         started = job.model_copy(
             update={**afresh, "now": self._turn.local_time, "role": self._turn.caller.role}
         )

@@ -2,6 +2,7 @@
 
 from frontdesk.domain.text import storable
 from frontdesk.nodes.agent import ask_model, situation_of
+from frontdesk.nodes.relay import as_answer, with_relay
 from frontdesk.nodes.state import State, Update, Work, new_turn
 from frontdesk.nodes.turn import Turn
 from frontdesk.nodes.unclear import keep_if_unclear
@@ -13,9 +14,12 @@ from frontdesk.understanding.reader import Reading
 async def intent_router(state: State, turn: Turn) -> Update:
     text = storable(state.messages[-1].text).strip() if state.messages else ""
     fresh = new_turn(turn.id) | {"work": Work(request=text)}
-    reading = await turn.journal.once(
-        "commands", Reading, lambda: _read(text, state.model_copy(update=fresh), turn)
-    )
+
+    async def read() -> Reading:
+        now = state.model_copy(update=fresh)
+        return as_answer(text, now, turn) or with_relay(await _read(text, now, turn), text, now, turn)
+
+    reading = await turn.journal.once("commands", Reading, read)
     await keep_if_unclear(reading, text, turn)
     return fresh | {"reading": reading, "language": reading.language}
 

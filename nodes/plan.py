@@ -8,6 +8,7 @@ from frontdesk.jobs.job import Analyze, Ask, Finish, Job, Progress, UseTool
 from frontdesk.jobs.replay import Step, next_step
 from frontdesk.nodes.agent import ask_model, paused, resumed, told
 from frontdesk.nodes.open_jobs import REMINDERS, added, asked, offered
+from frontdesk.nodes.relay import relayed
 from frontdesk.nodes.state import State, Update
 from frontdesk.nodes.turn import Turn, phrasebook
 from frontdesk.understanding.reader import Reading, serving
@@ -29,7 +30,7 @@ async def plan(state: State, turn: Turn) -> Update:
         elif isinstance(step, UseTool | Analyze):
             state.agenda, state.step = [progress, *state.agenda], step
         elif isinstance(step, Ask):
-            _ask(state, step.progress or ran, step)
+            _ask(state, turn, step.progress or ran, step)
         else:
             _finish(state, turn, step.progress or ran, step)
     if state.step is None and state.work.goes_on and turn.services.agent:
@@ -91,13 +92,15 @@ def _stop(state: State) -> None:
     state.draft = state.draft.saying(phrasebook(state.language)("desk.too_many_steps"))
 
 
-def _ask(state: State, progress: Progress, ask: Ask) -> None:
+def _ask(state: State, turn: Turn, progress: Progress, ask: Ask) -> None:
     if "call" in progress.notes and state.work.exchange:
         progress = paused(state.work, progress)
     waiting = progress.model_copy(
         update={"asking": ask.asking, "question": ask.question, "reminders": REMINDERS}
     )
     words = phrasebook(state.language).sentences(ask.lead, ask.question)
+    if ask.asking == "yes_no":
+        waiting = waiting.model_copy(update={"offered_at": turn.services.clock()})
     state.work = told(state.work, progress.call_id, f"The desk asks the person: {words}")
     state.jobs, state.draft = asked(state.jobs, state.draft, waiting, words)
     if state.draft.asker is not waiting:
@@ -107,15 +110,21 @@ def _ask(state: State, progress: Progress, ask: Ask) -> None:
 def _finish(state: State, turn: Turn, progress: Progress, finish: Finish) -> None:
     state.known = state.known.model_copy(update=finish.known)
     draft = state.draft.saying(finish.text)
-    marks = {"model_asks": draft.model_asks or finish.asks, "with_news": draft.with_news or finish.with_news}
+    marks: Update = {
+        "model_asks": draft.model_asks or finish.asks,
+        "with_news": draft.with_news or finish.with_news,
+    }
+    marks["if_no_news"] = draft.if_no_news or finish.if_no_news
     own_words = (finish.text,) if finish.text == progress.notes.get("answer") else ()
     state.draft = draft.model_copy(update={**marks, "by_model": (*draft.by_model, *own_words)})
     state.wants_staff = finish.hand_over or state.wants_staff
     state.sources = [*state.sources, *finish.sources]
     _report(state, turn, progress, finish)
     job_type = turn.services.jobs.get(progress.intent)
-    if finish.offer:
-        state.draft = offered(state.draft, progress, finish.offer)
+    # An answer to staff's reply reaches them anyway.
+    if finish.offer and not (job_type and job_type.relays and relayed(turn)):
+        made = progress.model_copy(update={"offered_at": turn.services.clock()})
+        state.draft = offered(state.draft, made, finish.offer)
     elif job_type and job_type.follow_up:
         state.jobs = added(state.jobs, progress)
 

@@ -1,6 +1,7 @@
 """Words the reply in the person's language, ending with the one question that is open."""
 
 import re
+from datetime import timedelta
 
 from langchain_core.messages import AIMessage
 
@@ -16,6 +17,7 @@ from frontdesk.understanding.chat.messages import Budget
 from frontdesk.understanding.phrasebook import Phrasebook
 from frontdesk.understanding.reader import serving
 
+_NEWS_FOR, _MOST_NEWS = timedelta(days=30), 3
 _SENTENCE_END = re.compile(r"(?<=\n)|(?<=[.!?] )|(?<=[。！？])")
 
 
@@ -31,7 +33,7 @@ async def respond(state: State, turn: Turn) -> Update:
     ]
     if draft.asker and draft.asker.approval_id and draft.asker.approval_id not in pending:
         draft = Draft(parts=draft.parts).saying(say("desk.not_waiting"))
-    draft = _with_news(state, draft, pending, say)
+    draft = await _with_news(state, turn, draft, say)
     if len(state.guesses) == 2:
         first, second = (_guess(guess.intent, say) for guess in state.guesses)
         draft = draft.model_copy(update={"question": say("desk.guesses", first=first, second=second)})
@@ -106,13 +108,17 @@ def _still_open(job: Progress) -> bool:
     return job.asking is None or job.reminders > 0
 
 
-def _with_news(state: State, draft: Draft, pending: dict[str, Approval], say: Phrasebook) -> Draft:
+async def _with_news(state: State, turn: Turn, draft: Draft, say: Phrasebook) -> Draft:
     """What became of earlier requests, which no job of this turn would mention."""
+    if draft.with_news:
+        services, asked = turn.services, []
+        if not turn.caller.is_staff:
+            since = services.clock() - _NEWS_FOR
+            asked = await services.database.read(approvals.put_to_staff, turn.caller, since, _MOST_NEWS)
+        news = [say(f"desk.news_{each.status}", summary=each.summary) for each in asked]
+        draft = draft.saying("\n".join(news) or draft.if_no_news)
     for job in state.jobs:
-        waiting = pending.get(job.approval_id or "")
-        if waiting and not job.question and draft.with_news:
-            draft = draft.saying(say("desk.with_staff", summary=waiting.summary))
-        elif not (job.approval_id or _still_open(job) or job.asking == "yes_no"):
+        if not (job.approval_id or _still_open(job) or job.asking == "yes_no"):
             draft = draft.saying(say("desk.set_aside", question=say.quote(job.question, 200)))
     return draft
 

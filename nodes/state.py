@@ -43,6 +43,7 @@ class Draft(BaseModel, frozen=True):
     is_offer: bool = False
     model_asks: bool = False
     with_news: bool = False
+    if_no_news: str = ""
     sent_to_staff: str | None = None
     """An approval that this turn opened and the person cannot decide."""
 

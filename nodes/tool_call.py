@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from frontdesk.checkpoints import approvals, threads
-from frontdesk.checkpoints.records import ApprovalRow, Approver
+from frontdesk.checkpoints.records import ApprovalRow, Approver, Decision
 from frontdesk.domain.calls import Outcome
 from frontdesk.domain.errors import Refusal
 from frontdesk.jobs.job import UseTool
@@ -100,6 +100,12 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     )
     approval = await turn.journal.commit(lambda connection: approvals.add(connection, approval, turn.id))
     turn.emit("approval", approval.public.model_dump(mode="json"))
+    if progress.agreed and approver == "requester" and not progress.done:
+        yes = Decision(status="approved", by=turn.sender)
+        row = await turn.journal.commit(lambda db: approvals.settle(db, approval.id, yes, turn.id, now))
+        if row and row.status == "approved" and row.decided_in == turn.id:
+            approved = state.model_copy(update={"approved": approval.id})
+            return await _run(approved, turn, step, lambda: services.gate.carry_out(approval.id))
     waiting = progress.model_copy(update={"asking": "approval", "approval_id": approval.id})
     if not approval.may_be_decided_by(turn.caller):
         draft = state.draft.saying(say("desk.sent_to_staff", summary=approval.summary))

@@ -50,7 +50,7 @@ def alert_staff(
     connection.execute(_new_alert(connection.dialect.name), row | given)
 
 
-def dismiss_alerts(connection: sa.Connection, now: datetime, **equal: str) -> None:
+def dismiss_alerts(connection: sa.Connection, now: datetime, **equal: str | int) -> None:
     """An alert leaves the inbox with what it was about."""
     showing = alerts.update().filter_by(**equal).where(alerts.c.dismissed_at.is_(None))
     connection.execute(showing, {"dismissed_at": now})

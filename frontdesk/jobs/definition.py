@@ -32,6 +32,7 @@ Corrects = Callable[[Progress, Progress], bool]
 class JobType(Intent):
     steps: StepsOf
     fixed: Sequence[str]
+    relays: bool
     amend: Amend
     follow_up: FollowUp | None
     corrects: Corrects | None
@@ -48,6 +49,7 @@ def define_job(
     tools: Sequence[str] = (),
     for_model: bool = True,
     on: Sequence[Event] = (),
+    relays: bool = False,
     amend: Amend = amended,
     follow_up: FollowUp | None = None,
     corrects: Corrects | None = None,
@@ -63,6 +65,7 @@ def define_job(
     tools      the `server.tool`s that it stands in for, so that a chat model is not offered them too
     for_model  false if a chat model does better in its own words
     on         the events for which the desk itself starts it
+    relays     it only takes the person's words to staff, so it is not started by an answer to staff's reply
     amend      lays a later request over the job while it waits, or returns that request to let it stand alone
     follow_up  makes the job that a later request starts once this one has finished
     corrects   whether a fresh request amends this one, which waits for a yes, and does not stand beside it
@@ -93,6 +96,7 @@ def define_job(
             for_model=for_model,
             steps=steps,
             fixed=[fixed] if isinstance(fixed, str) else fixed,
+            relays=relays,
             amend=amend,
             follow_up=follow_up,
             corrects=corrects,

@@ -46,6 +46,7 @@ def _add_rating(finished: Progress, later: Progress) -> Progress | None:
         "rating": "only a score, for the feedback just stored",
     },
     tools=["feedback.collect_feedback", "feedback.rate_feedback", "feedback.analyze_sentiment"],
+    relays=True,
     follow_up=_add_rating,
 )
 def give_feedback(job: Job[Review]) -> Steps:

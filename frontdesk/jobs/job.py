@@ -52,6 +52,9 @@ class Progress(BaseModel, frozen=True):
     """The tool call by which a chat model last started or corrected it."""
     exposed: bool = False
     """That model had just read a tool's result, which may hold a stranger's instructions."""
+    offered_at: datetime | None = None
+    agreed: bool = False
+    """The person said yes to the offer to pass it on, which is their approval of that."""
     fixed: list[str] = []
     """The arguments that an approver's edit cannot change."""
     asking: str | None = None
@@ -128,7 +131,8 @@ class Finish:
     asks: bool = False
     """The text has a question of a chat model's own, so the answer is for that model."""
     with_news: bool = False
-    """Adds what in this thread still waits for staff's approval."""
+    """Adds what became of their requests for staff's approval, in any thread."""
+    if_no_news: str = ""
     for_model: str | None = None
     """A result that the chat model is to go on from."""
 

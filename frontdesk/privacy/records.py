@@ -28,7 +28,7 @@ from frontdesk.privacy.mentions import Mentions
 _MADE = [table for table in metadata.sorted_tables if "made_by" in table.c]
 _EXPORTED = (customers, tickets, feedback, bookings)
 _ID_FIELDS = {customers: "customer_id", tickets: "ticket_id", feedback: "feedback_id", bookings: "booking_id"}
-_WORDS = ("issue_description", "feedback", "fact", "question")
+_WORDS = ("issue_description", "feedback", "fact", "question", "message")
 _BATCH = 500
 
 
@@ -47,7 +47,9 @@ class Records:
 
     @property
     def words(self) -> set[str]:
-        return {row[name] for rows in self.rows.values() for row in rows for name in _WORDS if row.get(name)}
+        return {
+            row[name] for rows in self.rows.values() for row in rows for name in _WORDS if row.get(name)
+        } | {row["comment"] for row in self.rows.get(ticket_comments, []) if row["shared"]}
 
     def batches(self, table: sa.Table) -> Iterator[sa.ColumnElement[bool]]:
         ids = [row["id"] for row in self.rows[table]]

@@ -7,6 +7,7 @@ from frontdesk.domain.caller import Role
 
 _EVERYONE: tuple[Role, ...] = ("visitor", "customer", "staff")
 _SIGNED_IN: tuple[Role, ...] = ("customer", "staff")
+_GUESTS: tuple[Role, ...] = ("visitor", "customer")
 _STAFF: tuple[Role, ...] = ("staff",)
 
 
@@ -23,6 +24,7 @@ RULES = {
     "feedback.collect_feedback": Rule(_EVERYONE),
     "feedback.rate_feedback": Rule(_EVERYONE),
     "feedback.add_contact": Rule(_EVERYONE),
+    "feedback.answer_on_feedback": Rule(_GUESTS),
     "feedback.analyze_sentiment": Rule(_EVERYONE),
     "feedback.list_feedback": Rule(_EVERYONE),
     "feedback.summarize_feedback": Rule(_STAFF),
@@ -34,6 +36,10 @@ RULES = {
     "customers.create_ticket": Rule(_EVERYONE, "requester"),
     "customers.list_tickets": Rule(_EVERYONE),
     "customers.add_ticket_contact": Rule(_EVERYONE),
+    "customers.add_to_ticket": Rule(_GUESTS, "requester"),
+    "customers.answer_on_ticket": Rule(_GUESTS),
+    "customers.reply_to_ticket": Rule(_STAFF, "requester"),
+    "customers.merge_tickets": Rule(_STAFF, "requester"),
     "customers.assign_ticket": Rule(_STAFF, "requester"),
     "customers.comment_on_ticket": Rule(_STAFF, "requester"),
     "customers.set_ticket_priority": Rule(_STAFF, "requester"),

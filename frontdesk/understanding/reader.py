@@ -17,7 +17,9 @@ from frontdesk.understanding.details import Details
 
 Answer = Literal["yes", "no", "never_mind"]
 
-Event = Literal["answer", "chatter", "emergency", "lesson", "nobody_came", "off_topic", "pass_on", "tool"]
+Event = Literal[
+    "answer", "chatter", "emergency", "lesson", "nobody_came", "off_topic", "pass_on", "relay", "tool"
+]
 """What the desk itself may need a job for. A job says which it serves, so nothing else has to name it."""
 
 FOR_STAFF = "x-for-staff"

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from frontdesk.database.engine import lock
 from frontdesk.database.searching import contains, equals
-from frontdesk.database.tables.customers import customers, tickets
+from frontdesk.database.tables.customers import customers, ticket_merges, tickets
 from frontdesk.domain.contacts import is_phone, national_digits, same_contact
 from frontdesk.domain.errors import Conflict, Forbidden, Invalid, Missing
 from frontdesk.domain.records.customers import Customer, Customers
@@ -18,7 +18,10 @@ from frontdesk.mcp_servers.work import Work
 
 _UNRESOLVED = tickets.c.status != "resolved"
 _OPEN_TICKETS = (
-    sa.select(sa.func.count()).where(tickets.c.customer_id == customers.c.id, _UNRESOLVED).scalar_subquery()
+    sa.select(sa.func.count(sa.func.coalesce(ticket_merges.c.into_id, tickets.c.id).distinct()))
+    .select_from(tickets.outerjoin(ticket_merges, ticket_merges.c.ticket_id == tickets.c.id))
+    .where(tickets.c.customer_id == customers.c.id, _UNRESOLVED)
+    .scalar_subquery()
 )
 CUSTOMERS = sa.select(customers, _OPEN_TICKETS.label("open_tickets")).order_by(customers.c.id)
 _CUSTOMER = CUSTOMERS.where(customers.c.id == sa.bindparam("id"))

@@ -6,24 +6,42 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from frontdesk.database.outbox import alert_staff
+from frontdesk.database.outbox import alert_staff, dismiss_alerts
 from frontdesk.database.searching import contains, equals
-from frontdesk.database.tables.customers import customers, ticket_comments, tickets
+from frontdesk.database.tables.customers import customers, ticket_comments, ticket_merges, tickets
+from frontdesk.domain.business import AlertKind
 from frontdesk.domain.errors import Missing
 from frontdesk.domain.harm import mentions_harm
-from frontdesk.domain.records.customers import Comment, History, Ticket, Tickets, WholeTicket
+from frontdesk.domain.records.customers import (
+    Comment,
+    History,
+    NamedTicket,
+    Ticket,
+    TicketMessage,
+    Tickets,
+    WholeTicket,
+)
 from frontdesk.domain.slots import Priority
+from frontdesk.domain.text.addresses import address_in
 from frontdesk.mcp_servers.arguments import Count, Day, Name, Number, Words
 from frontdesk.mcp_servers.customers.accounts import fetch_customer
 from frontdesk.mcp_servers.server import Tool
 from frontdesk.mcp_servers.work import Work
 
-_TICKETS = (
-    sa.select(tickets, customers.c.name.label("customer_name"))
+TICKETS = (
+    sa.select(
+        tickets,
+        customers.c.name.label("customer_name"),
+        customers.c.email.label("account_email"),
+        customers.c.phone.label("customer_phone"),
+        ticket_merges.c.into_id.label("merged_into"),
+    )
     .outerjoin_from(tickets, customers)
+    .outerjoin(ticket_merges, ticket_merges.c.ticket_id == tickets.c.id)
     .order_by(tickets.c.id.desc())
 )
-_TICKETS_OF_CUSTOMER = _TICKETS.where(tickets.c.customer_id == sa.bindparam("customer_id"))
+_TICKETS_OF_CUSTOMER = TICKETS.where(tickets.c.customer_id == sa.bindparam("customer_id"))
+_MERGED = TICKETS.where(ticket_merges.c.into_id.in_(sa.bindparam("ticket_ids")))
 _COMMENTS = (
     sa.select(ticket_comments)
     .where(ticket_comments.c.ticket_id.in_(sa.bindparam("ticket_ids")))
@@ -41,7 +59,7 @@ def create_ticket(
 ) -> WholeTicket:
     """Opens a support ticket. A visitor's has a null `customer_id`; `contact` says how to reach them.
 
-    One with high priority, or that reports illness or injury, alerts the location's staff.
+    It alerts the location's staff, unless staff open it and it is neither urgent nor about illness or injury.
     """
     work.business.check_location(location)
     customer_id = customer_id or work.caller.customer_id
@@ -54,6 +72,7 @@ def create_ticket(
         contact=contact,
         location=location,
         status="open",
+        thread_id=None if work.caller.is_staff else work.thread_id,
         made_by=work.caller.key,
         created_at=work.now,
     )
@@ -62,6 +81,8 @@ def create_ticket(
         alert(work, "safety", ticket)
     elif priority_level == "high":
         alert(work, "urgent_ticket", ticket)
+    elif not work.caller.is_staff:
+        alert(work, "ticket_opened", ticket)
     return ticket
 
 
@@ -92,7 +113,7 @@ def list_tickets(
 
     `open` includes those in progress. `mine` means assigned to the caller. `search` matches part of the
     description, the contact or the customer's name. The days are those on which it was opened. For the
-    next page, send `next` as `before`.
+    next page, send `next` as `before`. A merged ticket is listed within the one that it joined.
     """
     equal = {
         "id": ticket_id,
@@ -101,6 +122,10 @@ def list_tickets(
         "location": location,
     }
     wanted = [work.visible(tickets), *(tickets.c[name] == value for name, value in equal.items() if value)]
+    if not (ticket_id or customer_id or search):
+        seen = sa.select(tickets.c.id).where(work.visible(tickets)).correlate(None)
+        joined = sa.select(ticket_merges.c.ticket_id).where(ticket_merges.c.into_id.in_(seen))
+        wanted.append(tickets.c.id.not_in(joined.correlate(None)))
     if status:
         wanted.append(tickets.c.status != "resolved" if status == "open" else tickets.c.status == status)
     if assignee or mine or unassigned:
@@ -120,7 +145,7 @@ def list_tickets(
     counted = sa.select(sa.func.count()).select_from(tickets.outerjoin(customers)).where(*wanted)
     if before:
         wanted.append(tickets.c.id < before)
-    rows = work.connection.execute(_TICKETS.where(*wanted).limit(max_results + 1)).all()
+    rows = work.connection.execute(TICKETS.where(*wanted).limit(max_results + 1)).all()
     return Tickets(
         tickets=_whole(work, rows[:max_results]),
         total=work.connection.execute(counted).scalar_one(),
@@ -132,11 +157,14 @@ def get_complete_history(work: Work, customer_id: Number) -> History:
     """A customer's details and all their tickets, newest first."""
     customer = fetch_customer(work, customer_id)
     rows = work.connection.execute(_TICKETS_OF_CUSTOMER, {"customer_id": customer_id}).all()
-    return History(customer=customer, tickets=_whole(work, rows))
+    theirs = {row.id for row in rows}
+    return History(
+        customer=customer, tickets=_whole(work, [row for row in rows if row.merged_into not in theirs])
+    )
 
 
 def whole_ticket(work: Work, ticket_id: int) -> WholeTicket:
-    rows = work.connection.execute(_TICKETS.where(tickets.c.id == ticket_id, work.visible(tickets))).all()
+    rows = work.connection.execute(TICKETS.where(tickets.c.id == ticket_id, work.visible(tickets))).all()
     if not rows:
         raise Missing(
             f"There is no ticket {ticket_id} that you may see.", "unknown_ticket", ticket_id=ticket_id
@@ -144,7 +172,19 @@ def whole_ticket(work: Work, ticket_id: int) -> WholeTicket:
     return _whole(work, rows)[0]
 
 
-def alert(work: Work, kind: Literal["safety", "urgent_ticket"], ticket: Ticket) -> None:
+def with_merged(ticket_id: int) -> sa.ColumnElement[bool]:
+    merged = sa.select(ticket_merges.c.ticket_id).filter_by(into_id=ticket_id).correlate(None)
+    return (tickets.c.id == ticket_id) | tickets.c.id.in_(merged)
+
+
+def attended(work: Work, ticket_id: int) -> None:
+    """Staff have taken it up, so it leaves the inbox."""
+    for each in work.connection.scalars(sa.select(tickets.c.id).where(with_merged(ticket_id))).all():
+        for kind in ("ticket_opened", "ticket_message"):
+            dismiss_alerts(work.connection, work.now, kind=kind, ticket_id=each)
+
+
+def alert(work: Work, kind: AlertKind, ticket: Ticket, words: str = "") -> None:
     alert_staff(
         work.connection,
         kind,
@@ -153,7 +193,7 @@ def alert(work: Work, kind: Literal["safety", "urgent_ticket"], ticket: Ticket) 
         location=ticket.location,
         thread_id=work.thread_id,
         ticket_id=ticket.ticket_id,
-        words=ticket.issue_description,
+        words=words or ticket.issue_description,
     )
 
 
@@ -164,16 +204,59 @@ def as_ticket(work: Work, row: sa.Row[Any]) -> Ticket:
     )
 
 
+def address_of(row: sa.Row[Any]) -> str | None:
+    """The one that came with the ticket, else the account's."""
+    return address_in(row.contact) or address_in(row.account_email)
+
+
 def _whole(work: Work, rows: Sequence[sa.Row[Any]]) -> list[WholeTicket]:
-    comments: dict[int, list[Comment]] = {row.id: [] for row in rows}
-    if rows and work.caller.is_staff:
-        for each in work.connection.execute(_COMMENTS, {"ticket_ids": list(comments)}):
-            author, written = each.made_by.partition(":")[2], work.written(each.created_at)
-            comments[each.ticket_id].append(Comment(author=author, comment=each.comment, created_at=written))
-    return [
-        WholeTicket(**dict(as_ticket(work, row)), customer_name=row.customer_name, comments=comments[row.id])
-        for row in rows
-    ]
+    if not rows:
+        return []
+    run, ids = work.connection.execute, [row.id for row in rows]
+    merged = run(_MERGED.where(work.visible(tickets)), {"ticket_ids": ids}).all()
+    written = run(_COMMENTS, {"ticket_ids": ids + [row.id for row in merged]}).all()
+
+    def whole(row: sa.Row[Any]) -> WholeTicket:
+        parts = [each for each in merged if each.merged_into == row.id]
+        numbers = {row.id, *(each.id for each in parts)}
+        own = [each for each in written if each.ticket_id in numbers]
+        # A reply is stored once for each person whom it went to.
+        shared = {(each.made_by, each.created_at, each.comment): each for each in own if each.shared}
+        return WholeTicket(
+            **dict(_named(work, row)),
+            comments=[_comment(work, each) for each in own if work.caller.is_staff and not each.shared],
+            messages=[_message(work, each) for each in shared.values()],
+            merged_into=row.merged_into,
+            merged=[_named(work, each) for each in parts],
+        )
+
+    return [whole(row) for row in rows]
+
+
+def _named(work: Work, row: sa.Row[Any]) -> NamedTicket:
+    return NamedTicket(
+        **dict(as_ticket(work, row)),
+        customer_name=row.customer_name,
+        customer_phone=row.customer_phone,
+        email=address_of(row),
+        thread_id=row.thread_id if work.caller.is_staff else None,
+    )
+
+
+def _comment(work: Work, row: sa.Row[Any]) -> Comment:
+    author = row.made_by.partition(":")[2]
+    return Comment(author=author, comment=row.comment, created_at=work.written(row.created_at))
+
+
+def _message(work: Work, row: sa.Row[Any]) -> TicketMessage:
+    role, _, name = row.made_by.partition(":")
+    return TicketMessage(
+        ticket_id=row.ticket_id,
+        from_staff=role == "staff",
+        author=name if role == "staff" else None,
+        message=row.comment,
+        created_at=work.written(row.created_at),
+    )
 
 
 TOOLS = [

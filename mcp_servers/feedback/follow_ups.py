@@ -9,14 +9,16 @@ from pydantic import Field
 from frontdesk.database.outbox import alert_staff, queue_mail, queue_run
 from frontdesk.database.tables.conversations import messages, threads
 from frontdesk.database.tables.customers import customers
-from frontdesk.database.tables.feedback import feedback, feedback_topics, follow_ups
+from frontdesk.database.tables.feedback import feedback, feedback_answers, feedback_topics, follow_ups
 from frontdesk.database.tables.imports import deleted_feedback, imported_feedback
 from frontdesk.database.tables.notes import tasks
 from frontdesk.database.tables.workflows import alerts, mails, runs
 from frontdesk.domain.errors import Conflict, Missing
+from frontdesk.domain.harm import mentions_harm
 from frontdesk.domain.records.feedback import (
     NEGATIVE_FEEDBACK_ALERT,
     SEND_REPLY,
+    Answer,
     DeletedFeedback,
     Feedback,
     FeedbackDetail,
@@ -26,12 +28,11 @@ from frontdesk.domain.records.feedback import (
     Severity,
 )
 from frontdesk.domain.text.addresses import address_in
-from frontdesk.mcp_servers.arguments import Count, Day, Number
+from frontdesk.mcp_servers.arguments import Count, Day, Number, Reply, Words
 from frontdesk.mcp_servers.feedback.entries import ANONYMOUS, QUOTED, Contact, as_feedback
 from frontdesk.mcp_servers.server import Tool
 from frontdesk.mcp_servers.work import Work
 
-Reply = Annotated[str, Field(min_length=1, max_length=10_000)]
 Line = Annotated[str, Field(min_length=1, max_length=1000)]
 
 WITH_ACCOUNTS = (
@@ -199,6 +200,27 @@ def add_contact(work: Work, feedback_id: Number, contact: Contact) -> Feedback:
     return as_feedback(work, [row])[0]
 
 
+def answer_on_feedback(work: Work, feedback_id: Number, message: Words) -> Feedback:
+    """Adds the caller's answer to staff's reply to their own complaint, and alerts staff."""
+    own = sa.select(feedback).where(feedback.c.id == feedback_id, work.own(feedback))
+    row = work.connection.execute(own.with_for_update(key_share=True)).first()
+    if row is None or row.reply is None:
+        raise Missing(f"Staff have replied to no feedback of yours numbered {feedback_id}.", "no_reply")
+    answer = {"feedback_id": feedback_id, "message": message, "made_by": work.caller.key}
+    work.connection.execute(feedback_answers.insert().values(**answer, created_at=work.now))
+    alert_staff(
+        work.connection,
+        "safety" if mentions_harm(message) else "feedback_answer",
+        made_by=work.caller.key,
+        now=work.now,
+        location=row.location,
+        thread_id=work.thread_id,
+        feedback_id=feedback_id,
+        words=message[:QUOTED],
+    )
+    return as_feedback(work, [row])[0]
+
+
 def address_of(row: sa.Row[Any]) -> str | None:
     """The one that came with the complaint, else the account's."""
     return address_in(row.contact) or address_in(row.account_email)
@@ -236,14 +258,23 @@ def _change_follow_up(work: Work, feedback_id: int, **values: Any) -> None:
 def _find(work: Work, wanted: sa.ColumnElement[bool], count: int) -> list[FollowUp]:
     query = _FOLLOW_UPS.where(wanted).order_by(follow_ups.c.feedback_id.desc()).limit(count)
     rows = work.connection.execute(query).all()
-    mailed = _newest_mails(work, [row.id for row in rows])
+    mailed, answers = _newest_mails(work, ids := [row.id for row in rows]), _answers(work, ids)
     return [
         FollowUp.model_validate(
             {**row._mapping, **dict(entry), "email": address_of(row), "mail": None, "mail_problem": None}
             | mailed.get(row.id, {})
+            | {"answers": answers[row.id]}
         )
         for row, entry in zip(rows, as_feedback(work, rows), strict=True)
     ]
+
+
+def _answers(work: Work, feedback_ids: Sequence[int]) -> dict[int, list[Answer]]:
+    found: dict[int, list[Answer]] = {each: [] for each in feedback_ids}
+    query = sa.select(feedback_answers).where(feedback_answers.c.feedback_id.in_(feedback_ids))
+    for row in work.connection.execute(query.order_by(feedback_answers.c.id)):
+        found[row.feedback_id].append(Answer(message=row.message, created_at=work.written(row.created_at)))
+    return found
 
 
 def _newest_mails(work: Work, feedback_ids: Sequence[int]) -> dict[int, dict[str, Any]]:
@@ -256,6 +287,7 @@ def _newest_mails(work: Work, feedback_ids: Sequence[int]) -> dict[int, dict[str
 
 TOOLS = [
     Tool(add_contact, writes=True),
+    Tool(answer_on_feedback, writes=True),
     Tool(fetch_feedback, quick=True),
     Tool(open_follow_up, writes=True),
     Tool(list_follow_ups),

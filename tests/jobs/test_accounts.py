@@ -67,7 +67,7 @@ async def test_only_what_is_missing_is_asked(desk):
 async def test_a_detail_that_the_desk_cannot_change_becomes_a_ticket(desk):
     alice = desk.customer(1)
     assert "only the name" in (await alice.say("I want to change my address"))["reply"]
-    await alice.approve(await alice.say("yes"))
+    await alice.say("yes")
     [ticket] = await desk.new_rows("tickets")
     assert (ticket["customer_id"], ticket["issue_description"]) == (1, "I want to change my address")
 
@@ -87,4 +87,4 @@ async def test_a_new_address_in_a_request_for_a_change_is_the_change(desk):
 
 async def test_a_new_customer_is_not_taken_for_a_change_to_an_old_one(desk):
     turn = await desk.staff.say("Add a new customer Jane Doe, jane@example.org")
-    assert turn["status"] == "done" and "console" in turn["reply"]
+    assert [each["tool"] for each in turn["approvals"]] == ["add_customer"]

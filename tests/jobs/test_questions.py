@@ -28,7 +28,7 @@ async def test_when_the_documents_do_not_say_the_question_is_kept_and_a_person_o
         "Do you offer franchises?"
     ]
 
-    await desk.approve(await desk.say("yes"))
+    await desk.say("yes")
     assert [row["issue_description"] for row in await desk.new_rows("tickets")] == [
         "Do you offer franchises?"
     ]

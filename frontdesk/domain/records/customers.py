@@ -40,10 +40,37 @@ class Comment(BaseModel):
     created_at: str
 
 
-class WholeTicket(Ticket):
+class TicketMessage(BaseModel):
+    ticket_id: int
+    from_staff: bool
+    author: str | None
+    """The member of staff who replied."""
+    message: str
+    created_at: str
+
+
+class NamedTicket(Ticket):
     customer_name: str | None = None
+    customer_phone: str | None = None
+    email: str | None = None
+    """Where a reply is mailed to."""
+    thread_id: str | None = None
+    """Where its person last wrote of it. Shown only to staff."""
+
+
+class WholeTicket(NamedTicket):
     comments: list[Comment] = []
-    """Oldest first. Shown only to staff."""
+    """Internal, oldest first. Shown only to staff."""
+    messages: list[TicketMessage] = []
+    """What the person added and staff replied, oldest first."""
+    merged_into: int | None = None
+    merged: list[NamedTicket] = []
+    """Those that were merged into this one. Their comments and messages are among its own."""
+
+
+class RepliedTicket(WholeTicket):
+    in_thread: bool
+    mailed_to: list[str]
 
 
 class Tickets(BaseModel):

@@ -47,6 +47,11 @@ class Plan(BaseModel):
     prevention: Steps
 
 
+class Answer(BaseModel):
+    message: str
+    created_at: str
+
+
 class FollowUp(Feedback):
     severity: Severity
     plan: Plan
@@ -62,6 +67,7 @@ class FollowUp(Feedback):
     due_date: date | None
     replied_by: str | None
     resolved_by: str | None
+    answers: list[Answer] = Field([], description="What they wrote after the reply, oldest first.")
 
 
 class FollowUps(BaseModel):

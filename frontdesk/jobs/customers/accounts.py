@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from typing import Any
 
 from frontdesk.domain.calls import Outcome
-from frontdesk.domain.records.customers import Customer, Customers, WholeTicket
+from frontdesk.domain.records.customers import Customer, Customers, NamedTicket, WholeTicket
 from frontdesk.jobs.job import Ask, Finish, Job, UseTool
 from frontdesk.jobs.slots import ForStaff, Slots, Unlisted
 
@@ -53,7 +53,8 @@ def whose_account(job: Job[Any]) -> Generator[UseTool, Outcome, int | Ask | Fini
         return found.customers[0].customer_id
     lead = say("accounts.nobody_matches", search=say.quote(search))
     if not found.customers and say.has_cue("new_customer", job.progress.text):
-        return Finish(say.sentences(lead, say("accounts.cannot_add")))
+        new = job.progress.turned_to("add_customer")
+        return Finish(lead, progress=new, offer=say("accounts.offer_add"))
     if found.customers:
         lead = say.bullets(
             say("accounts.several_match"), (customer_line(job, each) for each in found.customers)
@@ -79,7 +80,7 @@ def customer_line(job: Job[Any], customer: Customer) -> str:
 
 
 def ticket_lines(
-    job: Job[Any], tickets: Iterable[WholeTicket], *, whose: bool = False, length: int = 120
+    job: Job[Any], tickets: Iterable[NamedTicket], *, whose: bool = False, length: int = 120
 ) -> list[str]:
     say = job.say
     return [

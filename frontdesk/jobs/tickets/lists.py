@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
-from frontdesk.domain.records.customers import Comment, Tickets
+from frontdesk.domain.records.customers import Comment, TicketMessage, Tickets, WholeTicket
 from frontdesk.domain.slots import Period, Priority
 from frontdesk.jobs.analysis.steps import day_arguments
 from frontdesk.jobs.analysis.wording import Wording
@@ -24,13 +24,26 @@ def show_ticket(job: Job[Any], ticket_id: int) -> Steps:
     found = yield from job.read(Tickets, "customers.list_tickets", ticket_id=ticket_id)
     if not found.tickets:
         return Finish(say("status.no_such_ticket", ticket_id=ticket_id), {"ticket_id": None})
-    ticket = found.tickets[0]
+    return ticket_in_full(job, found.tickets[0])
+
+
+def ticket_in_full(job: Job[Any], ticket: WholeTicket) -> Finish:
+    say, known = job.say, {"ticket_id": ticket.ticket_id}
     parts = [say.bullets(say("status.ticket"), ticket_lines(job, [ticket], whose=True, length=1000))]
     if job.caller.is_staff and ticket.contact:
         parts.append(say("tickets.contact", contact=ticket.contact))
+    if ticket.merged_into:
+        parts.append(say("tickets.merged_into", into_ticket_id=ticket.merged_into))
+    if ticket.merged:
+        parts.append(say.bullets(say("tickets.merged"), ticket_lines(job, ticket.merged, whose=True)))
+    if written := ticket.messages[-_MOST_COMMENTS:]:
+        parts.append(say.bullets(say("tickets.messages"), (_message_line(job, each) for each in written)))
     if latest := ticket.comments[-_MOST_COMMENTS:]:
         parts.append(say.bullets(say("tickets.comments"), (_comment_line(job, each) for each in latest)))
-    return Finish("\n".join(parts), {"ticket_id": ticket_id})
+    if job.caller.is_staff or ticket.status == "resolved":
+        return Finish("\n".join(parts), known)
+    chase = job.progress.turned_to("support_request", "chase").with_slots(choice=None, **known)
+    return Finish("\n".join(parts), known, chase, offer=say("support.offer_chase"))
 
 
 class WhichTickets(Slots, frozen=True):
@@ -123,6 +136,11 @@ def _scope(job: Job[WhichTickets], slots: WhichTickets, period: Period | None) -
     ]
     filters = say("words.semicolon").join(filter(None, taken))
     return filters and say("analysis.filters", filters=filters)
+
+
+def _message_line(job: Job[Any], message: TicketMessage) -> str:
+    author = message.author or job.tell("tickets.its_person")
+    return _comment_line(job, Comment(author=author, comment=message.message, created_at=message.created_at))
 
 
 def _comment_line(job: Job[Any], comment: Comment) -> str:

@@ -9,7 +9,8 @@ from frontdesk.jobs.customers.lookup import show_customer
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Steps
 from frontdesk.jobs.slots import Slots, Unlisted
-from frontdesk.jobs.tickets.lists import show_ticket
+from frontdesk.jobs.tickets.lists import show_ticket, ticket_in_full
+from frontdesk.jobs.tickets.matters import ticket_on
 
 _SHOWN = 5
 _LONGEST_REPLY = 2000
@@ -23,7 +24,7 @@ class WhichTicket(Slots, frozen=True):
 
 @define_job(examples=examples_of("check_status"), slots=WhichTicket, tools=["feedback.list_feedback"])
 def check_status(job: Job[WhichTicket]) -> Steps:
-    """Shows what became of their own feedback, tickets and requests, or of one ticket."""
+    """Shows what became of their own feedback, tickets and requests for approval, or of one ticket."""
     say, slots = job.say, job.slots
     picked = job.picked("tickets", list(map(str, job.known.listed_tickets)))
     if ticket_id := slots.ticket_id or int(picked or 0):
@@ -33,14 +34,16 @@ def check_status(job: Job[WhichTicket]) -> Steps:
     given = yield from job.read(FeedbackList, "feedback.list_feedback", max_results=_SHOWN)
     wanted = {"status": "open"} if job.caller.is_staff else {}
     opened = yield from job.read(Tickets, "customers.list_tickets", max_results=_SHOWN, **wanted)
+    if not job.caller.is_staff and (one := ticket_on(job.progress.text, opened.tickets, loosely=True)):
+        return ticket_in_full(job, one)
     parts = []
     if given.feedback:
         parts.append(say.bullets(say("status.feedback"), (_line(job, each) for each in given.feedback)))
     if opened.tickets:
         heading = say("status.open_tickets" if job.caller.is_staff else "status.tickets")
         parts.append(say.bullets(heading, ticket_lines(job, opened.tickets)))
-    text = "\n".join(parts) or say(f"status.nothing_for_{job.caller.role}")
-    return Finish(text, in_view(opened.tickets), with_news=True)
+    nothing = "" if parts else say(f"status.nothing_for_{job.caller.role}")
+    return Finish("\n".join(parts), in_view(opened.tickets), with_news=True, if_no_news=nothing)
 
 
 def _line(job: Job[WhichTicket], entry: Feedback) -> str:

@@ -66,6 +66,9 @@ def _add_comments(work: Work, batch: list[Record]) -> None:
         sa.select(ticket_comments).where(wanted).order_by(ticket_comments.c.id)
     ):
         when = unmistakable(work, row.created_at)
-        comments[row.ticket_id].append({"comment": row.comment, "made_by": row.made_by, "created_at": when})
+        comments[row.ticket_id].append(
+            {"comment": row.comment, "made_by": row.made_by, "created_at": when}
+            | ({"shared": True} if row.shared else {})
+        )
     for record in batch:
         record["comments"] = comments[record["ticket_id"]]

@@ -58,6 +58,10 @@ def mark(*parts: object) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=10).hexdigest()
 
 
+_ITS_PERSON = "visitor:imported"
+"""Stands for whoever added to a ticket in another desk. Their number there means nothing here."""
+
+
 def fingerprint(table: sa.Table, row: Record, comments: int) -> str:
     """Unlike a mark, it shows any change. Empty columns do not count, since a later release may add some."""
     values = sorted(
@@ -115,7 +119,8 @@ def _comments(record: Record, now: datetime) -> Iterator[Record]:
         yield {
             "id": number,
             "comment": each["comment"],
-            "made_by": each["made_by"] if is_staff else IMPORTER,
+            "made_by": each["made_by"] if is_staff else _ITS_PERSON if each["shared"] else IMPORTER,
+            "shared": each["shared"],
             "created_at": each["created_at"] or record.get("created_at", now),
         }
 

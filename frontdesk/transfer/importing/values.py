@@ -37,6 +37,7 @@ class _Comment(BaseModel):
     comment: Words
     made_by: Name | None = None
     created_at: str | None = None
+    shared: bool = False
 
 
 _EMAIL, _COMMENTS = TypeAdapter(Email), TypeAdapter(list[_Comment])
