@@ -31,7 +31,7 @@ def export(work: Work, kind: str, *wanted: sa.ColumnElement[bool]) -> Iterator[d
     query, convert = _KINDS[kind]
     for rows in work.connection.execute(query.where(*wanted).execution_options(yield_per=500)).partitions():
         for row, record in zip(rows, convert(work, rows), strict=True):
-            fields = record.model_dump(mode="json", exclude={"room", "has_link"})
+            fields = record.model_dump(mode="json", exclude={"room", "has_link", "fee_if_cancelled"})
             if "created_at" in fields:
                 fields["created_at"] = unmistakable(work, row.created_at)
             yield fields

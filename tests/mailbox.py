@@ -23,6 +23,7 @@ class Mail:
     text: str
     html: str
     sender: str
+    calendar: bytes | None
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,10 @@ class Mailbox:
         text, html = (
             part.get_content() if (part := message.get_body([kind])) else "" for kind in ("plain", "html")
         )
+        files = (each for each in message.walk() if each.get_content_type() == "text/calendar")
+        calendar = next((each.get_payload(decode=True) for each in files), None)
         self.mails.append(
-            Mail(list(envelope.rcpt_tos), str(message["subject"]), text, html, str(message["from"]))
+            Mail(list(envelope.rcpt_tos), str(message["subject"]), text, html, str(message["from"]), calendar)
         )
         return "250 OK"
 

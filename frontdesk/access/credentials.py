@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pydantic import BaseModel
 from starlette.datastructures import Address
 
-from frontdesk.access.keys import holder_of, keyed_digest
+from frontdesk.access.keys import holder_of, keyed_digest, live_keys
 from frontdesk.access.networks import network_at
 from frontdesk.access.revocations import check_token, revoke_tokens
 from frontdesk.database.engine import Database
@@ -55,6 +55,11 @@ class Credentials:
         if caller.role != "visitor" or client is None:
             return None
         return keyed_digest(self._secret, "network", network_at(client.host))
+
+    async def calendar_keys(self, room_id: str) -> dict[str, str]:
+        """By member of staff: a key that reads that room's calendar, for as long as their staff key works."""
+        held = await self._database.quick_read(live_keys) | {OWNER.id: self._staff_key.hex()}
+        return {name: keyed_digest(self._secret, "calendar", room_id, own) for name, own in held.items()}
 
     def for_customer(self, customer_id: int, life: timedelta) -> Token:
         return self._sign(Caller(role="customer", id=str(customer_id)), life)

@@ -57,6 +57,11 @@ def holder_of(connection: sa.Connection, key: str) -> str | None:
     return name
 
 
+def live_keys(connection: sa.Connection) -> dict[str, str]:
+    """Each one's digest, by name."""
+    return {row.name: row.digest for row in connection.execute(sa.select(staff_keys).where(_LIVE))}
+
+
 def signing_secret(connection: sa.Connection) -> str:
     """Kept in the database, so that every replica and every restored copy accepts the same tokens."""
     lock(connection, "signing secret")

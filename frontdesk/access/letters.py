@@ -5,7 +5,7 @@ from typing import Literal
 from frontdesk import locales
 
 
-def letter(name: Literal["booking", "sign_in", "ticket"], language: str, **facts: object) -> tuple[str, str]:
+def letter(name: Literal["sign_in", "ticket"], language: str, **facts: object) -> tuple[str, str]:
     """The subject and the body."""
     text = locales.table("letters.toml", language)[name]
     return text["subject"].format(**facts), text["body"].format(**facts)

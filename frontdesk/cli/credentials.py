@@ -15,7 +15,7 @@ from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import system_clock
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.mcp_servers.customers import fetch_customer
-from frontdesk.mcp_servers.rooms.booking import revoke_booking_link
+from frontdesk.mcp_servers.rooms.links import revoke_booking_link
 from frontdesk.mcp_servers.work import Work
 
 key_group, revoke_group = typer.Typer(), typer.Typer()

@@ -73,9 +73,11 @@ def queue_mail(
     made_by: str,
     now: datetime,
     feedback_id: int | None = None,
+    calendar: str | None = None,
 ) -> int:
     """Plain text to one address. Anything else in `to` fails when it is due, and never fails the write."""
     row = {"email": to, "subject": subject, "body": body, "feedback_id": feedback_id, "made_by": made_by}
+    row["calendar"] = calendar
     return int(connection.execute(mails.insert().returning(mails.c.id), row | waiting(now)).scalar_one())
 
 

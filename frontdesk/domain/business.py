@@ -42,6 +42,7 @@ Notice = Literal[
     "booking_made",
     "booking_moved",
     "booking_cancelled",
+    "booking_late",
 ]
 AlertKind = (
     Notice
@@ -151,11 +152,31 @@ class Room(Named):
     location: str = ""
     seats: PositiveInt
     price_per_hour: Decimal | None = Field(None, ge=0, decimal_places=2)
+    features: tuple[Annotated[str, Field(min_length=1, max_length=60)], ...] = ()
+    """What it has, such as "projector"."""
 
 
 class Bookings(Section):
     require_contact: bool = True
     days_ahead: PositiveInt = Field(365, le=3650)
+    shortest_minutes: int = Field(0, ge=0, le=1440)
+    longest_minutes: int = Field(0, ge=0, le=525_600)
+    """0 is no limit."""
+    gap_minutes: int = Field(0, ge=0, le=720)
+    """Kept free between two bookings of a room."""
+    cancel_notice_hours: int = Field(0, ge=0, le=8760)
+    late_cancel_percent: int = Field(0, ge=0, le=100)
+    """The share of the price that cancelling with less notice costs."""
+    reminder_hours: int = Field(24, ge=0, le=720)
+    """How long before the start a guest is reminded. 0 sends no reminder."""
+    late_rule: dict[str, Annotated[str, Field(max_length=500)]] = {}
+    """What someone who is running late is told, by language code."""
+
+    @model_validator(mode="after")
+    def _check_lengths(self) -> Self:
+        if 0 < self.longest_minutes < self.shortest_minutes:
+            raise ValueError("the longest booking must not be shorter than the shortest")
+        return self
 
 
 class Limits(Section):

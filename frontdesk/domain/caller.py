@@ -40,3 +40,6 @@ ANONYMOUS = Caller(role="visitor", id="")
 
 OWNER = Caller(role="staff", id="owner")
 """Whoever holds the main staff key, or can run commands on the data folder."""
+
+LINK_HOLDER = Caller(role="staff", id="(booking link)")
+"""A guest who has the link to a booking that staff made. No staff key can have this name."""

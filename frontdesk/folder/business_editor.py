@@ -91,7 +91,8 @@ def values_of(business: Business) -> Values:
     ]
     rooms = [
         MeetingRoom.model_construct(
-            **room.model_dump(exclude={"price_per_hour"}),
+            **room.model_dump(exclude={"price_per_hour", "features"}),
+            features=list(room.features),
             price_per_hour=None if room.price_per_hour is None else float(room.price_per_hour),
         )
         for room in business.rooms

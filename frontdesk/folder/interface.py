@@ -38,6 +38,7 @@ class MeetingRoom(_Strict):
     location: Short = ""
     seats: int = Field(le=100_000)
     price_per_hour: float | None = Field(None, le=1_000_000)
+    features: list[Filled] = []
 
 
 class Values(_Strict):

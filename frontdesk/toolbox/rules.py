@@ -54,6 +54,13 @@ RULES = {
     "rooms.list_idle_meeting_rooms": Rule(_EVERYONE),
     "rooms.list_bookings": Rule(_EVERYONE),
     "rooms.book_meeting_room": Rule(_EVERYONE, "requester"),
+    "rooms.list_rooms_for_series": Rule(_EVERYONE),
+    "rooms.book_series": Rule(_EVERYONE, "requester"),
+    "rooms.note_booking": Rule(_EVERYONE, "requester"),
+    "rooms.report_late": Rule(_EVERYONE),
+    "rooms.send_booking_link": Rule(_EVERYONE),
+    "rooms.booking_calendar": Rule(_EVERYONE),
+    "rooms.mark_attendance": Rule(_STAFF, "requester"),
     "rooms.move_booking": Rule(_EVERYONE, "requester"),
     "rooms.cancel_booking": Rule(_EVERYONE, "requester"),
     "notes.remember": Rule(_EVERYONE),
@@ -72,6 +79,8 @@ NEEDS_NO_CALLER = {
     "rooms.list_rooms",
     "rooms.list_idle_meeting_rooms",
     "rooms.book_meeting_room",
+    "rooms.list_rooms_for_series",
+    "rooms.book_series",
 }
 """All that anyone but staff may use of a replacement that does not know callers."""
 

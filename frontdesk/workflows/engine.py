@@ -24,6 +24,7 @@ from frontdesk.workflows.alert_sending import UNROUTED, AlertWorker
 from frontdesk.workflows.mail import MailWorker
 from frontdesk.workflows.phrasebook import phrasebook
 from frontdesk.workflows.queues import Failure, QueueRunner, Worker
+from frontdesk.workflows.reminders import remind_guests
 from frontdesk.workflows.retention import delete_old
 from frontdesk.workflows.runs import Run, RunWorker, find_run
 from frontdesk.workflows.schedule import day_before, queue_due, schedules_of
@@ -33,7 +34,7 @@ from frontdesk.workflows.webhook_sending import WebhookWorker
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 1
-_TIDY_EVERY = timedelta(hours=1)
+_TIDY_EVERY, _REMIND_EVERY = timedelta(hours=1), timedelta(minutes=5)
 _WATCH_SECONDS, _LONGEST_WATCH_SECONDS = 0.05, 600
 _MAIL_WATCH_SECONDS = 8
 _FIRST_DAY = date(1971, 1, 1)
@@ -65,6 +66,7 @@ class Engine:
         unrouted = sa.select(sa.literal(alerts.name), sa.literal("")).where(sa.exists().where(UNROUTED))
         self._due = sa.union_all(*(each.queue.due() for each in workers), *([unrouted] if targets else []))
         self._next_tick: datetime | None = None
+        self._reminded_at = self._clock()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -175,6 +177,9 @@ class Engine:
     async def _look(self) -> list[asyncio.Task[bool]]:
         if self._next_tick is not None and self._clock() >= self._next_tick:
             await self._tick()
+        if self._next_tick is not None and self._clock() >= self._reminded_at + _REMIND_EVERY:
+            self._reminded_at = self._clock()
+            await remind_guests(self._services)
         due = await self._database.read(self._find_due)
         started = self._start(due)
         if (alerts.name, "") in due:

@@ -20,7 +20,7 @@ class MailWorker:
         mails,
         sa.literal("mail"),
         delays=(5, 15, 60, 300, 900, 3600, 3600, 4 * 3600, 8 * 3600, 12 * 3600),
-        spent={"subject": "", "body": ""},
+        spent={"subject": "", "body": "", "calendar": None},
     )
 
     def __init__(self, services: Services, url: str) -> None:
@@ -34,14 +34,14 @@ class MailWorker:
 
     async def attempt(self, lane: str, rows: Rows) -> dict[str, Any]:
         (mail,) = rows
-        await notifier.in_thread(self.send, mail.email, mail.subject, mail.body)
+        await notifier.in_thread(self.send, mail.email, mail.subject, mail.body, mail.calendar)
         return {}
 
     def gave_up(self, connection: sa.Connection, row: sa.Row[Any], failure: Failure) -> None:
         facts = {"feedback_id": row.feedback_id, "words": row.subject, "problem": str(failure)}
         alert_staff(connection, "mail_failed", made_by=row.made_by, now=self._services.clock(), **facts)
 
-    def send(self, to: str, subject: str, body: str) -> None:
+    def send(self, to: str, subject: str, body: str, calendar: str | None = None) -> None:
         """Blocks."""
         if (address := plain_address(to)) is None:
             raise Failure("The address is not one plain e-mail address.", final=True)
@@ -49,4 +49,4 @@ class MailWorker:
             check_mail_url(self._url)
         except SetupError as error:
             raise Failure(str(error)) from None
-        notifier.send_mail(self._url, self._services.business.name, address, subject, body)
+        notifier.send_mail(self._url, self._services.business.name, address, subject, body, calendar)

@@ -76,7 +76,7 @@ def plugin_for(url: str, sender: str = _APP) -> Any:
     return plugin
 
 
-def send(plugin: Any, title: str, body: str, *, urgent: bool = False) -> None:
+def send(plugin: Any, title: str, body: str, *, urgent: bool = False, attach: Any = None) -> None:
     import apprise
 
     if plugin.secure_protocol in ("wecombot", "dingtalk"):
@@ -86,6 +86,7 @@ def send(plugin: Any, title: str, body: str, *, urgent: bool = False) -> None:
         " ".join(title.split()),
         notify_type=apprise.NotifyType.WARNING if urgent else apprise.NotifyType.INFO,
         body_format=apprise.NotifyFormat.TEXT,
+        attach=attach,
         log_level=logging.DEBUG,
     )
     if not result:
@@ -135,11 +136,14 @@ def _send_to_group_bot(plugin: Any, text: str) -> None:
         )
 
 
-def send_mail(url: str, sender: str, address: str, subject: str, body: str) -> None:
+def send_mail(url: str, sender: str, address: str, subject: str, body: str, calendar: str | None) -> None:
     """To that address alone: it never becomes part of a URL, and the URL's own recipients get no copy."""
     plugin = plugin_for(url, sender)
     plugin.targets, plugin.cc, plugin.bcc = [(False, address)], set(), set()
-    send(plugin, subject, body)
+    from apprise.attachment.memory import AttachMemory
+
+    file = AttachMemory(calendar, "booking.ics", "text/calendar") if calendar else None
+    send(plugin, subject, body, attach=file)
 
 
 def probe(url: str) -> bool:

@@ -19,7 +19,8 @@ def delete_old(connection: sa.Connection, retention_days: int | None, now: datet
     # With no FRONTDESK_MAIL_URL, mail waits for one; but nobody wants last week's sign-in link.
     stale = mails.update().where(mails.c.status == "waiting", older(mails, _UNSENT_MAIL_DAYS))
     problem = f"It could not be sent within {_UNSENT_MAIL_DAYS} days. Check FRONTDESK_MAIL_URL."
-    connection.execute(stale.values(status="failed", runner=None, problem=problem, subject="", body=""))
+    spent = {"subject": "", "body": "", "calendar": None}
+    connection.execute(stale.values(status="failed", runner=None, problem=problem, **spent))
     # A reply's row stays with its feedback, as the proof that it was mailed.
     connection.execute(mails.delete().where(older(mails, _DELIVERY_DAYS), mails.c.feedback_id.is_(None)))
     connection.execute(webhook_deliveries.delete().where(older(webhook_deliveries, _DELIVERY_DAYS)))

@@ -97,21 +97,21 @@ def _during(start: datetime, end: datetime) -> sa.ColumnElement[bool]:
     return sa.and_(CONFIRMED, bookings.c.ends_at > start, bookings.c.starts_at < end)
 
 
-def _openings(place: Location | None, day: date) -> list[Opening]:
+def shifts_on(place: Location, day: date) -> list[tuple[datetime, datetime]]:
     """Cut to the day, with what is left of a shift from the night before."""
-    if place is None:
-        return []
     midnight = datetime.combine(day, time())
     shifts = [
         shift for each in (day - _DAY, day) if each not in place.closed for shift in place.hours.on(each)
     ]
     return [
-        Opening(
-            start_time=max(opens, midnight).strftime(TIME_FORMAT),
-            end_time=min(closes, midnight + _DAY).strftime(TIME_FORMAT),
-        )
-        for opens, closes in shifts
-        if closes > midnight
+        (max(opens, midnight), min(closes, midnight + _DAY)) for opens, closes in shifts if closes > midnight
+    ]
+
+
+def _openings(place: Location | None, day: date) -> list[Opening]:
+    return [
+        Opening(start_time=opens.strftime(TIME_FORMAT), end_time=closes.strftime(TIME_FORMAT))
+        for opens, closes in (shifts_on(place, day) if place else ())
     ]
 
 

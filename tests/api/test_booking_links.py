@@ -80,7 +80,7 @@ async def test_a_block_keeps_bookings_out_and_its_reason_to_staff(desk):
     assert (await tool("cancel_booking", booking_id=block["block_id"])).status_code == 404
 
     turn = await desk.say("Book Room 1 tomorrow from 11 to 12")
-    assert turn["approvals"][0]["args"]["room_id"] != "room-1" and "Painting" not in str(turn)
+    assert "Room 1 is taken" in turn["reply"] and "Painting" not in str(turn)
     [row] = await desk.rows("bookings", id=block["block_id"])
     overlapping = bookings.insert().values(row | {"id": "BK-222222", "block_reason": None})
     with pytest.raises(sa.exc.IntegrityError, match="bookings_overlap"):

@@ -141,6 +141,10 @@ async def test_no_tool_gives_anyone_anothers_things_even_past_the_gate(desk):
         "rating": 1,
         "updates": {"name": "Mallory"},
         "priority_level": "low",
+        # Valid ones, so that a refusal is for the caller's role.
+        "repeat_on": ["2027-01-13"],
+        "attendance": "arrived",
+        **dict.fromkeys(("day", "first_day", "last_day"), "2027-01-05"),
     }
     gate, before, tried = desk.service.desk.services.gate, await held(desk), 0
     for listing, caller in itertools.product(

@@ -1,5 +1,7 @@
 """Bookings that are described rather than named: shifts, whole days, a bigger room, "the Friday one"."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from tests.jobs.test_booking import TWO_PLACES
@@ -96,7 +98,6 @@ async def test_what_cannot_be_booked_is_said_at_once(desk):
     for message, words in (
         ("Please book a table for 4 tomorrow from 7 to 8pm", "not tables"),
         ("I want to book a room for 200 people", "at most 12 seats"),
-        ("Book a room every Tuesday from 9 to 10", "one room for one time"),
         ("Book a room tomorrow 9 to 10 and Friday 2 to 3", "one room for one time"),
         ("Move my booking to Friday", "Would you like to book a room?"),
     ):
@@ -124,6 +125,35 @@ async def test_a_change_is_no_answer_to_which_booking_to_cancel(desk):
     assert await desk.bookings() == ["room-2 01-06 10:00-11:30"]
 
 
-async def test_a_weekly_booking_in_chinese_starts_on_its_weekday(desk):
-    await desk.approve(await desk.say("每周二上午十点到十一点都要一间会议室"))
-    assert await desk.bookings() == ["room-1 01-05 10:00-11:00"]
+async def test_times_are_read_by_the_business_s_zone_and_the_booking_s_week(open_desk):
+    toml = 'hours = "00:00-24:00"\n[[rooms]]\nid = "a"\nname = "Atrium"\nseats = 9\nprice_per_hour = 10\n'
+    toml += "[bookings]\nrequire_contact = false"
+    desk = await open_desk(toml, own=True, timezone="Europe/London")
+    desk.clock.now = datetime(2027, 3, 3, 7, tzinfo=UTC)
+    for turns, stay, words in [
+        (["Book a room tomorrow 8:00 to 22:00"], "2027-03-04 08:00 22:00", ""),
+        (["Book a room tomorrow 9:00-21:30"], "2027-03-04 09:00 21:30", ""),
+        (["帮我看一下星期五下午两点到三点有没有会议室", "好"], "2027-03-05 14:00 15:00", ""),
+        (["our flight lands at 9 so book a room tomorrow from 11 to 12"], "2027-03-04 11:00 12:00", ""),
+        (["下午3点开会一小时，提前20分钟提醒我，订个会议室"], "2027-03-03 15:00 16:00", ""),
+        (["Book a room tomorrow at 3pm EST", "for an hour"], "2027-03-04 20:00 21:00", "from EST"),
+        (["Book a room on 5/1 from 9 to 10"], "2028-01-05 09:00 10:00", ""),
+        (["Book a room on 27 March at 11pm for 4 hours"], "2027-03-27 23:00 04:00", "$40"),
+        (["订3月15号9点到10点的会议室", "改周三"], "2027-03-17 09:00 10:00", ""),
+        (["订3月22号9点到10点的会议室", "好", "改周三"], "2027-03-24 09:00 10:00", ""),
+        (["订4月12号9点到10点的会议室", "好", "改到19号"], "2027-04-19 09:00 10:00", ""),
+        (["Book a room on 10 May 9-10", "yes", "move it to 3pm EST"], "2027-05-10 20:00 21:00", "from EST"),
+        (
+            ["Book a room on 20 March at 11pm for 4 hours", "yes", "move it to the 27th"],
+            "2027-03-27 23:00 04:00",
+            "$40",
+        ),
+    ]:
+        person = desk.visitor()
+        for said in turns:
+            turn = await person.say(said)
+        assert turn["approvals"], (turns, turn["reply"])
+        args = turn["approvals"][0]["args"]
+        assert f"{args['start_time'][:16]} {args['end_time'][11:16]}" == stay and words in turn["reply"], (
+            turns
+        )

@@ -31,11 +31,17 @@ async def test_the_booking_job_works_on_a_strangers_calendar(open_desk):
     await desk.staff.approve(await desk.staff.say("Cancel it"))
     assert "no upcoming" in (await desk.staff.say("What is booked?"))["reply"]
 
+    # It has no series and no features, and the desk says so.
+    turn = await desk.visitor().say("Book a room with a projector every Friday 9 to 10 for 3 weeks")
+    assert "can't book a series" in turn["reply"] and turn["approvals"] == []
+    turn = await desk.visitor().say("Book a room with a projector on Friday 9 to 10")
+    assert "can't check the rooms' equipment" in turn["reply"] and turn["approvals"]
+
 
 async def test_a_replacement_that_lacks_a_tool_is_not_used(open_desk, odd):
     desk = await open_desk(servers={"rooms": odd.entry()})
     assert "needs the tool list_idle_meeting_rooms" in (await desk.get("/health"))["problems"][0]
-    assert "rooms is not available" in (await desk.say("Book a room tomorrow from 9 to 10"))["reply"]
+    assert "rooms is not available" in (await desk.staff.say("Book a room tomorrow from 9 to 10"))["reply"]
 
 
 @pytest.mark.parametrize("ours", [SECRET, SECRET.upper()])

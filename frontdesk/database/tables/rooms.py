@@ -15,6 +15,7 @@ rooms = Table(
     required("seats", Integer),
     Column("cents_per_hour", Integer),
     required("bookable", Boolean),
+    Column("features", JSON, nullable=False, server_default="[]"),
 )
 
 # The first migration adds the constraint that refuses overlapping bookings.
@@ -38,9 +39,27 @@ bookings = Table(
     required("made_by", Text),
     required("created_at", Moment),
     Column("network", Text),
+    Column("series_id", Text),
+    Column("note", Text),
+    Column("language", Text),
+    # The thread in which it was made, which may since have been erased.
+    Column("booked_in", Text),
+    # How often it has changed, by which a calendar tells the newer file.
+    Column("revision", Integer, nullable=False, server_default="0"),
+    # Once it is cancelled, what that cost. Until then, what a late move has made the least that it will.
+    Column("fee_cents", Integer),
+    Column("attendance", Text),
+    Column("late_minutes", Integer),
+    # When the guest last heard of its time. Null for one that an earlier release made.
+    Column("told_at", Moment),
+    # A link that was asked for again. It works only while `link_digest` is not revoked.
+    Column("spare_digest", Text),
+    Column("spare_mailed_at", Moment),
     Index("bookings_by_room", "room_id", "ends_at"),
     Index("bookings_by_end", "ends_at"),
     Index("bookings_by_customer", "customer_id"),
     Index("bookings_by_maker", "made_by"),
     Index("bookings_by_link", "link_digest"),
+    Index("bookings_by_spare_link", "spare_digest"),
+    Index("bookings_by_series", "series_id"),
 )

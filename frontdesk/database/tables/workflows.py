@@ -72,6 +72,7 @@ mails = _queue(
     required("email", Text),
     required("subject", Text),
     required("body", Text),
+    Column("calendar", Text),
     _goes_with("feedback_id", Integer, "feedback.id"),
     required("made_by", Text),
 )

@@ -1,29 +1,36 @@
-"""Picks the room to propose: the one named, or wished for, or else the smallest that fits."""
+"""Picks the room to propose: the one named, or wished for, or else the cheapest that fits."""
 
 from collections.abc import Sequence
 
-from frontdesk.domain.records.rooms import Booking, IdleRoom, IdleRooms
+from frontdesk.domain.features import lacking
+from frontdesk.domain.records.rooms import Booking, IdleRoom
 from frontdesk.domain.slots import Wish
 from frontdesk.jobs.bookings.slots import RoomWanted
-from frontdesk.jobs.bookings.wording import place_name
+from frontdesk.jobs.bookings.wording import feature_names, place_name
 from frontdesk.jobs.job import Ask, Job
 
 
-def choose(job: Job[RoomWanted], idle: IdleRooms, moving: Booking | None) -> tuple[IdleRoom, str] | Ask:
+def choose(
+    job: Job[RoomWanted], idle: Sequence[IdleRoom], moving: Booking | None
+) -> tuple[IdleRoom, str] | Ask:
     """The room, and why it is not what they asked for, if it is not."""
     wanted, wishes = wanted_room(job), job.slots.wishes or []
-    allowed = [room for room in idle.rooms if room.room_id not in (job.slots.unwanted_rooms or ())]
-    rooms = allowed or idle.rooms
+    idle = sorted(idle, key=lambda room: (room.price or 0, room.seats))
+    allowed = [room for room in idle if room.room_id not in (job.slots.unwanted_rooms or ())]
+    rooms = allowed or idle
     held = wanted or (moving and moving.room_id)
     named = next((room for room in rooms if room.room_id == held), None)
-    places = list(dict.fromkeys(room.location for room in rooms))
-    place = named.location if named else job.picked("places") or (moving and moving.room.location)
+    order = [place.id for place in job.business.locations]
+    places = sorted({room.location for room in rooms}, key=lambda each: ([*order, each].index(each), each))
+    beside = next((room.location for room in job.business.rooms if room.id == held), None)
+    place = named.location if named else job.picked("places") or beside or (moving and moving.room.location)
     if len(places) > 1 and place not in places and not wishes:
         names = job.say.series((place_name(job, each) for each in places), "or")
         asked = job.progress.with_notes(places=places, rooms=[]).with_slots(choice=None)
         return Ask(job.say("rooms.ask_location", places=names), "location", "", asked)
     there = [room for room in rooms if room.location == place] or rooms
-    room, why = named or there[0], why_not(job) if wanted and not named else ""
+    is_lost = not named and (wanted or not (job.slots.location or job.slots.unwanted_rooms))
+    room, why = named or there[0], why_not(job, held) if held and is_lost else ""
     for wish in wishes:
         before, room = room, _granted(wish, room, there)
         in_vain = room is before and job.say.has(f"rooms.none_{wish}")
@@ -49,9 +56,15 @@ def _granted(wish: Wish, room: IdleRoom, rooms: Sequence[IdleRoom]) -> IdleRoom:
     return next(iter(fitting.get(wish, ())), room)
 
 
-def why_not(job: Job[RoomWanted]) -> str:
-    room = next((each for each in job.business.rooms if each.id == wanted_room(job)), None)
+def why_not(job: Job[RoomWanted], room_id: str, when: str = "") -> str:
+    room = next((each for each in job.business.rooms if each.id == room_id), None)
     if room is None:
         return job.say("rooms.no_such_room")
-    too_small = room.seats < (job.slots.people or 0)
-    return job.say("rooms.too_small" if too_small else "rooms.not_idle", room=room.name_in(job.say.language))
+    name = room.name_in(job.say.language)
+    if room.seats < (job.slots.people or 0):
+        return job.say("rooms.too_small", room=name)
+    if any(each.features for each in job.business.rooms) and (
+        missing := lacking(room.features, job.slots.features)
+    ):
+        return job.say("rooms.lacks", room=name, features=feature_names(job, missing))
+    return job.say("rooms.taken_at" if when else "rooms.not_idle", room=name, when=when)

@@ -20,7 +20,7 @@ Record = dict[str, Any]
 
 def columns_of(kind: ExportKind) -> list[str]:
     if kind == "bookings":
-        return [name for name in Booking.model_fields if name not in ("room", "has_link")]
+        return [name for name in Booking.model_fields if name not in ("room", "has_link", "fee_if_cancelled")]
     return exported(kind)
 
 

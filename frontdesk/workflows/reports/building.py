@@ -3,13 +3,15 @@
 from datetime import date, timedelta
 from pathlib import Path
 
+from frontdesk.domain.calls import call_to
 from frontdesk.domain.records.feedback import Feedback
 from frontdesk.domain.records.figures import Figures, Found, Quote, Series
+from frontdesk.domain.records.rooms import BookingFigures
 from frontdesk.jobs.analysis.findings import Findings
 from frontdesk.services import Services
 from frontdesk.understanding.chat.messages import Budget
 from frontdesk.understanding.inquiries import Inquiry
-from frontdesk.workflows.feedback_calls import call_feedback
+from frontdesk.workflows.feedback_calls import WORKFLOWS, call_feedback
 from frontdesk.workflows.reports import store
 from frontdesk.workflows.reports.rendering import opened
 from frontdesk.workflows.reports.sheet import wording
@@ -49,10 +51,21 @@ async def _gathered(services: Services, kind: Kind, first: date, last: date) -> 
             services, Found, "search_feedback", **days, sentiment="positive", limit=_STORIES_CONSIDERED
         )
         content.stories = _stories(praise.items)
+        content.rooms = await _room_figures(services, first, last)
+        content.rooms_before = await _room_figures(
+            services, first - timedelta(days=7), first - timedelta(days=1)
+        )
     else:
         content.stories = figures.praise
     content.brief = await _brief(services, content)
     return content
+
+
+async def _room_figures(services: Services, first: date, last: date) -> BookingFigures | None:
+    """None with no rooms, or from a replacement server that keeps no figures."""
+    call = call_to("rooms.summarize_bookings", first_day=first.isoformat(), last_day=last.isoformat())
+    outcome = await services.gate.call(call, WORKFLOWS)
+    return BookingFigures.model_validate(outcome.result) if outcome.result.get("rooms") else None
 
 
 def _stories(praise: list[Feedback]) -> list[Quote]:

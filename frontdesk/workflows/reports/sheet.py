@@ -98,6 +98,7 @@ class Sheet:
         parts = [
             say("report.sample") if self.words.business.sample else "",
             say.sentences(counted, self.overview),
+            self.takings,
         ]
         parts.append(say.bullets(say("analysis.recommendations"), lines) if lines else "")
         return "\n".join(filter(None, parts))
@@ -133,6 +134,34 @@ class Sheet:
             metric("rating", rating(now), rating(before)),
             metric("positive", share(now, "positive"), share(before, "positive"), praise),
             metric("negative", share(now, "negative"), share(before, "negative"), self.figures.trend),
+        ]
+
+    @property
+    def takings(self) -> str:
+        now, before, money = self.content.rooms, self.content.rooms_before, self.words.business.money
+        if now is None or before is None:
+            return ""
+        return self.words.say(
+            "report.takings_in_brief",
+            takings=money(now.takings),
+            occupancy=f"{now.occupancy or 0:.1%}",
+            takings_before=money(before.takings),
+            occupancy_before=f"{before.occupancy or 0:.1%}",
+        )
+
+    @property
+    def rooms(self) -> list[list[object]]:
+        """A row for each: its name, bookings, occupancy, no-shows and takings."""
+        language, money = self.words.say.language, self.words.business.money
+        return [
+            [
+                each.room.names.get(language, each.room.name),
+                each.bookings,
+                f"{each.occupancy or 0:.1%}",
+                each.no_shows,
+                money(each.takings),
+            ]
+            for each in (self.content.rooms.rooms if self.content.rooms else ())
         ]
 
     @property

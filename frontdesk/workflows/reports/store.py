@@ -11,6 +11,7 @@ from frontdesk.checkpoints.paging import Page, page
 from frontdesk.database.engine import lock
 from frontdesk.database.tables.analysis import reports
 from frontdesk.domain.records.figures import Figures, Point, Quote, Theme
+from frontdesk.domain.records.rooms import BookingFigures
 from frontdesk.domain.slots import Day
 
 Kind = Literal["daily", "weekly"]
@@ -24,6 +25,8 @@ class Content(BaseModel):
     days: list[Point]
     """Up to the report's last day, for the charts."""
     stories: list[Quote] = []
+    rooms: BookingFigures | None = None
+    rooms_before: BookingFigures | None = None
     brief: str = ""
     """A chat model's checked words. It was shown the figures, and no quotation."""
 
