@@ -1,9 +1,10 @@
 """`frontdesk serve`."""
 
+import ctypes
 import gc
 import logging
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Annotated
 
 import typer
@@ -50,6 +51,9 @@ async def serve(folder: DataFolder, host: str, port: int, *, demo: bool) -> None
             print(_welcome(folder, live.business, address, first_start), flush=True)
             # What the start has made lasts, so no collection need look through it again.
             gc.freeze()
+            # glibc keeps what reading the models has freed, unless it is asked. Only it has this call.
+            with suppress(AttributeError, TypeError):
+                ctypes.CDLL(None).malloc_trim(0)
             await listener.until_stopped()
 
 

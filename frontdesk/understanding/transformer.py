@@ -12,19 +12,20 @@ import ctranslate2
 import numpy as np
 from ctranslate2 import specs
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from frontdesk.domain.errors import SetupError
+from frontdesk.understanding.tokenizer import Tokenizer
 from frontdesk.understanding.vectors import DIMENSIONS, Vectors
 
-_BATCH = 32
+_BATCH_TOKENS = 256
+"""A worker keeps the memory of its largest batch, at some 25 kB a token."""
 _WORKERS = min(os.cpu_count() or 1, 4)
 
 
 class Transformer:
     def __init__(self, folder: Path) -> None:
         try:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+            self._tokenizer = Tokenizer(folder / "tokenizer.json")
             # A thread for each batch: splitting one batch over threads stalls on a busy machine.
             self._model = ctranslate2.Encoder(str(folder), inter_threads=_WORKERS, intra_threads=1)
         except Exception as error:  # tokenizers raises no narrower type
@@ -35,9 +36,12 @@ class Transformer:
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
-        by_length = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
-        batches = [by_length[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
+        tokens = [self._tokenizer.encode(text) for text in texts]
+        batches: list[list[int]] = []
+        for row in sorted(range(len(texts)), key=lambda row: len(tokens[row])):
+            if not batches or (len(batches[-1]) + 1) * len(tokens[row]) > _BATCH_TOKENS:
+                batches.append([])
+            batches[-1].append(row)
 
         def run(batch: list[int]) -> None:
             states = np.asarray(self._model.forward_batch([tokens[row] for row in batch]).last_hidden_state)
@@ -56,7 +60,7 @@ class Transformer:
 def convert(source: Path, target: Path) -> None:
     """From the hub's files to int8 CTranslate2, with no PyTorch."""
     # A damaged tokenizer must fail now, not at every later start.
-    Tokenizer.from_file(source / "tokenizer.json").compile()
+    Tokenizer(source / "tokenizer.json")
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
     weights = load_file(source / "model.safetensors")
 
@@ -93,11 +97,12 @@ def convert(source: Path, target: Path) -> None:
         norm(layer.ffn.layer_norm, f"{name}.output")
 
     model = specs.TransformerEncoderModelSpec(encoder)
-    # The encoder is given ids, so its vocabulary only has to be the right size.
     model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
     model.config.unk_token = "3"
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     model.validate()
     model.optimize(quantization="int8")
     model.save(str(target))
+    # The encoder is given ids, so it needs a whole vocabulary only to be saved. Loaded, that takes 20 MB.
+    (target / "vocabulary.json").write_text(json.dumps([model.config.unk_token]), encoding="utf-8")
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

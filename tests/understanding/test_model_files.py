@@ -18,9 +18,10 @@ WEIGHTS = "model.safetensors"
 
 
 def tiny_encoder():
-    words, layer = ["[UNK]", "tea", "cake", "soup"], "encoder.layer.0"
+    words, layer = ["<s>", "</s>", "<unk>", "▁", "▁tea", *"teacksoup<>/n"], "encoder.layer.0"
     shapes = {
-        f"embeddings.{kind}_embeddings.weight": (4, DIMENSIONS) for kind in ("word", "position", "token_type")
+        f"embeddings.{kind}_embeddings.weight": (len(words), DIMENSIONS)
+        for kind in ("word", "position", "token_type")
     }
     for name in ("self.query", "self.key", "self.value", "output.dense"):
         shapes[f"{layer}.attention.{name}.weight"] = (DIMENSIONS, DIMENSIONS)
@@ -30,11 +31,24 @@ def tiny_encoder():
         shapes[f"{name}.LayerNorm.weight"] = (DIMENSIONS,)
     shapes |= {name.replace(".weight", ".bias"): (DIMENSIONS,) for name in shapes}
     chance = np.random.default_rng(0)
-    config = {"num_hidden_layers": 1, "num_attention_heads": 2, "vocab_size": 4, "layer_norm_eps": 1e-12}
-    vocabulary = {"type": "WordLevel", "unk_token": "[UNK]", "vocab": dict(zip(words, range(4), strict=True))}
+    config = {
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "vocab_size": len(words),
+        "layer_norm_eps": 1e-12,
+    }
+    flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False) | {"special": True}
+    tokenizer = {
+        "version": "1.0",
+        "truncation": {"max_length": 8, "strategy": "LongestFirst", "stride": 0},
+        "added_tokens": [{"id": at, "content": each, **flags} for at, each in enumerate(words[:3])],
+        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "add_prefix_space": True},
+        "post_processor": {"type": "BertProcessing", "cls": ["<s>", 0], "sep": ["</s>", 1]},
+        "model": {"type": "Unigram", "unk_id": 2, "vocab": [[each, -1.0] for each in words]},
+    }
     return {
         "config.json": json.dumps(config).encode(),
-        "tokenizer.json": json.dumps({"version": "1.0", "added_tokens": [], "model": vocabulary}).encode(),
+        "tokenizer.json": json.dumps(tokenizer).encode(),
         WEIGHTS: save({name: chance.standard_normal(shape, np.float32) for name, shape in shapes.items()}),
     }
 
