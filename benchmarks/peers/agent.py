@@ -22,7 +22,7 @@ _hosted = None
 def agent_with(tools, checkpointer=None):
     return create_agent(
         model,
-        [tool for tool in tools if tool.name in TOOLS],
+        [tool for tool in tools if tool.name in TOOLS or "PEER_EVERY_TOOL" in os.environ],
         system_prompt="You are the front desk of a café with meeting rooms.",
         middleware=[HumanInTheLoopMiddleware(interrupt_on={"book_meeting_room": True})],
         checkpointer=checkpointer,

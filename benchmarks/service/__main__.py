@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.service import growth
+from benchmarks.service import costs, growth
 from benchmarks.service.contenders import NAMES, ROOT, Stage
 from benchmarks.service.database_cost import database_cost
 from benchmarks.service.floor import floor
@@ -18,12 +18,13 @@ from benchmarks.service.load import CLIENTS, Figures, measure
 from benchmarks.service.processes import running
 from tests.postgres import Postgres
 
-_OTHER_PARTS = ("floor", "database-cost", "long-thread", "many-threads", "soak")
-_PAIRS = (("frontdesk", "tuned"), ("frontdesk-postgresql", "aegra"))
+_OTHER_PARTS = ("memory", "tokens", "floor", "database-cost", "long-thread", "many-threads", "soak")
+_RIVALS = (("frontdesk", "frontdesk-stdio", "tuned"), ("frontdesk-postgresql", "aegra"))
+_HEADLINES = [*_RIVALS[0], *_RIVALS[1], "memory", "tokens"]
 _PEERS = ("tutorial-stdio", "tutorial-http", "tuned", "dev", "aegra")
 
 
-async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
+async def main(parts: list[str], seconds: float, samples: int, soak_seconds: float) -> None:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="frontdesk-bench-")))
         command = [sys.executable, "-m", "benchmarks.service.model"]
@@ -35,7 +36,11 @@ async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
             f"{CLIENTS} clients for {seconds:.0f} s\n"
         )
         if names := [name for name in NAMES if name in parts]:
-            await _compare(names, stage, seconds)
+            await _compare(names, stage, seconds, samples)
+        if "memory" in parts:
+            _say(f"- With no model, after a booking, an opinion and a question: {await costs.memory(stage)}")
+        if "tokens" in parts:
+            _say(f"- Tokens sent for a look-up and a booking: {await costs.tokens(stage)}")
         if "floor" in parts:
             _say("- Floor: " + ", ".join(f"{name} {ms:.1f} ms" for name, ms in (await floor(stage)).items()))
         if "database-cost" in parts:
@@ -51,16 +56,16 @@ async def main(parts: list[str], seconds: float, soak_seconds: float) -> None:
             _say(f"- 1,000 open streams, {soak_seconds:.0f} s of load: {line}")
 
 
-async def _compare(names: list[str], stage: Stage, seconds: float) -> None:
+async def _compare(names: list[str], stage: Stage, seconds: float, samples: int) -> None:
     _say(
         "| | Turns a second | CPU ms a turn | Look-up ms | Booking ms "
         "| Model calls | MB | With its servers | Start s |"
     )
     _say("|---|" + "---:|" * 8)
     measured: dict[str, Figures] = {}
-    alone = [(name,) for name in names if not any(name in pair for pair in _PAIRS)]
-    for group in [*_PAIRS, *alone]:
-        measured |= await measure([name for name in group if name in names], stage, seconds)
+    alone = [(name,) for name in names if not any(name in rivals for rivals in _RIVALS)]
+    for group in [*_RIVALS, *alone]:
+        measured |= await measure([name for name in group if name in names], stage, seconds, samples)
     for name, each in measured.items():
         _say(
             f"| {NAMES[name]} | {each.turns_a_second:.1f} | {each.cpu_ms_a_turn:.1f} | {each.look_up_ms:.0f} "
@@ -80,6 +85,9 @@ def _ratios(measured: Mapping[str, Figures]) -> None:
             f"{ours.megabytes / tuned.megabytes:.2f} times the memory, "
             f"{ours.start_seconds / tuned.start_seconds:.2f} times the start"
         )
+    if (over_stdio := measured.get("frontdesk-stdio")) and (tuned := measured.get("tuned")):
+        ratio = over_stdio.turns_a_second / tuned.turns_a_second
+        _say(f"- The same, both over stdio: {ratio:.2f} times the turns")
     if ours and peers:
         look_up, booking = min(each.look_up_ms for each in peers), min(each.booking_ms for each in peers)
         _say(
@@ -88,7 +96,7 @@ def _ratios(measured: Mapping[str, Figures]) -> None:
         )
     if (on_postgres := measured.get("frontdesk-postgresql")) and (aegra := measured.get("aegra")):
         _say(
-            f"- On PostgreSQL against Aegra: "
+            f"- On PostgreSQL, through /langgraph, against Aegra: "
             f"{on_postgres.turns_a_second / aegra.turns_a_second:.2f} times the turns"
         )
 
@@ -101,9 +109,11 @@ if __name__ == "__main__":
     everything = [*NAMES, *_OTHER_PARTS]
     parser = argparse.ArgumentParser("make bench ARGS=", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(everything)}. [default: all]")
-    parser.add_argument("--seconds", type=float, default=30, help="Of load, for each contender.")
+    parser.add_argument("--quick", action="store_true", help="Only the headline ratios, in four minutes.")
+    parser.add_argument("--seconds", type=float, help="Of load, for each contender. [default: 30; quick: 15]")
     parser.add_argument("--soak-seconds", type=float, default=600)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(everything):
         parser.error(f"there is no part {min(unknown)}")
-    asyncio.run(main(options.parts or everything, options.seconds, options.soak_seconds))
+    parts, seconds, samples = (_HEADLINES, 15, 3) if options.quick else (everything, 30, 7)
+    asyncio.run(main(options.parts or parts, options.seconds or seconds, samples, options.soak_seconds))

@@ -44,8 +44,11 @@ class Frontdesk(_Base):
         assert _NAME in turn["reply"], turn
         return str(turn["thread_id"])
 
+    async def say(self, message: str) -> Any:
+        return await self._post("/chat", message=message, stream=False)
+
     async def propose(self) -> Any:
-        turn = await self._post("/chat", message=self._booking(), stream=False)
+        turn = await self.say(self._booking())
         assert turn["status"] == "needs_approval", turn
         return turn
 
@@ -74,23 +77,39 @@ class Tutorial(_Base):
 class AgentServer(_Base):
     """`langgraph dev` and Aegra."""
 
+    root, assistant = "", "agent"
+
     async def look_up(self, thread_id: str | None = None) -> str:
-        thread_id = thread_id or (await self._post("/threads"))["thread_id"]
-        reply = await self._run(thread_id, input={"messages": [{"role": "user", "content": LOOK_UP}]})
-        assert _NAME in reply["content"], reply
+        thread_id = thread_id or await self._new_thread()
+        state = await self._run(thread_id, input={"messages": [{"role": "user", "content": LOOK_UP}]})
+        assert _NAME in state["messages"][-1]["content"], state
         return thread_id
 
     async def book(self) -> None:
-        thread_id = (await self._post("/threads"))["thread_id"]
-        reply = await self._run(thread_id, input={"messages": [{"role": "user", "content": self._booking()}]})
-        assert reply["tool_calls"][0]["name"] == "book_meeting_room", reply
-        reply = await self._run(thread_id, command={"resume": {"decisions": [{"type": "approve"}]}})
-        assert "is booked" in reply["content"], reply
+        thread_id = await self._new_thread()
+        state = await self._run(thread_id, input={"messages": [{"role": "user", "content": self._booking()}]})
+        assert self._proposed(state) == "book_meeting_room", state
+        state = await self._run(thread_id, command={"resume": {"decisions": [{"type": "approve"}]}})
+        assert "BK-" in state["messages"][-1]["content"], state
         self.booked += 1
 
+    def _proposed(self, state: Any) -> str:
+        return str(state["messages"][-1]["tool_calls"][0]["name"])
+
+    async def _new_thread(self) -> str:
+        return str((await self._post(f"{self.root}/threads"))["thread_id"])
+
     async def _run(self, thread_id: str, **body: Any) -> Any:
-        state = await self._post(
-            f"/threads/{thread_id}/runs/wait", assistant_id="agent", durability="exit", **body
-        )
+        path = f"{self.root}/threads/{thread_id}/runs/wait"
+        state = await self._post(path, assistant_id=self.assistant, durability="exit", **body)
         assert "messages" in state, state
-        return state["messages"][-1]
+        return state
+
+
+class FrontdeskByProtocol(AgentServer):
+    """The very requests that Aegra gets."""
+
+    root, assistant = "/langgraph", "frontdesk"
+
+    def _proposed(self, state: Any) -> str:
+        return str(state["__interrupt__"][0]["value"]["action_requests"][0]["name"])

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from typing import Any
 import httpx
 import sqlalchemy as sa
 
-from benchmarks.service.clients import STAFF_KEY, AgentServer, Frontdesk, Tutorial
+from benchmarks.service.clients import STAFF_KEY, AgentServer, Frontdesk, FrontdeskByProtocol, Tutorial
 from benchmarks.service.processes import Running, running
 from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.clock import system_clock
@@ -26,6 +27,7 @@ ROOT = Path(__file__).parents[2]
 _PEERS, _AEGRA = ROOT / ".venv" / "peers" / "bin", ROOT / ".venv" / "aegra" / "bin"
 _FRONTDESK = [sys.executable, "-m", "frontdesk"]
 _SERVERS = ("customers", "rooms")
+_EVERY_SERVER = (*_SERVERS, "feedback", "docs", "notes")
 _UVICORN = ["--no-access-log", "--timeout-keep-alive", "120", "--port"]
 _SECRET = "a-secret-between-the-desk-and-its-servers"
 
@@ -36,9 +38,16 @@ NAMES = {
     "tutorial-http": "Tutorial stack over HTTP",
     "tuned": "Tuned stack",
     "dev": "langgraph dev",
-    "frontdesk-postgresql": "Frontdesk on PostgreSQL",
+    "frontdesk-postgresql": "Frontdesk on PostgreSQL, through /langgraph",
     "aegra": "Aegra",
     "embedded": "Frontdesk with no model",
+}
+_OURS = ("frontdesk", "frontdesk-stdio", "frontdesk-postgresql", "embedded")
+_CLIENTS: dict[str, type[Frontdesk | Tutorial | AgentServer]] = {
+    **dict.fromkeys(_OURS, Frontdesk),
+    "frontdesk-postgresql": FrontdeskByProtocol,
+    "dev": AgentServer,
+    "aegra": AgentServer,
 }
 
 
@@ -50,9 +59,9 @@ class Stage:
     model: Running
     postgres: Postgres | None
 
-    def set_model(self, **control: float) -> int:
-        """Returns how many calls it has had."""
-        return int(httpx.post(f"{self.model.url}/control", json=control, trust_env=False).json()["calls"])
+    def set_model(self, **control: float) -> Counter[str]:
+        """Returns how many `calls` it has had, and how many `tokens` were in them."""
+        return Counter(httpx.post(f"{self.model.url}/control", json=control, trust_env=False).json())
 
     def new_business(self, *, on_postgres: bool = False) -> DataFolder:
         url = self.postgres.new_database() if on_postgres and self.postgres else None
@@ -77,8 +86,8 @@ async def contender(name: str, stage: Stage, folder: DataFolder | None = None) -
     """On leaving, the database must hold exactly the bookings that the replies told of."""
     folder = folder or stage.new_business(on_postgres=name in ("frontdesk-postgresql", "aegra"))
     before = _bookings_in(folder)
-    kind = AgentServer if name in ("dev", "aegra") else Tutorial if name.startswith("tu") else Frontdesk
-    headers = {"Authorization": f"Bearer {STAFF_KEY}"} if kind is Frontdesk else {}
+    kind = _CLIENTS.get(name, Tutorial)
+    headers = {"Authorization": f"Bearer {STAFF_KEY}"} if name in _OURS else {}
     with _started(name, stage, folder) as server:
         # Shorter than any server's keep-alive, so that no request meets a connection as it closes.
         limits = httpx.Limits(max_keepalive_connections=64, keepalive_expiry=2)
@@ -100,11 +109,12 @@ def _started(name: str, stage: Stage, folder: DataFolder) -> Iterator[Running]:
         "LANGSMITH_TRACING": "false",
     }
     stdio = {"command": sys.executable, "env": business}
+    names = _EVERY_SERVER if name == "every-tool" else _SERVERS
     servers: dict[str, Any] = {
-        each: {**stdio, "args": [*_FRONTDESK[1:], "mcp", "serve", each]} for each in _SERVERS
+        each: {**stdio, "args": [*_FRONTDESK[1:], "mcp", "serve", each]} for each in names
     }
     with ExitStack() as stack:
-        if name.startswith("frontdesk") or name == "embedded":
+        if name in _OURS:
             if name == "frontdesk-stdio":
                 signed = {"env": business | {"FRONTDESK_CALLER_SECRET": _SECRET}, "callerSecret": _SECRET}
                 (here / "mcp.json").write_text(
@@ -114,7 +124,7 @@ def _started(name: str, stage: Stage, folder: DataFolder) -> Iterator[Running]:
             environment |= {} if name == "embedded" else {"FRONTDESK_MODEL": "scripted"}
             yield stack.enter_context(running([*_FRONTDESK, "serve", "--port"], here, environment))
             return
-        for each in _SERVERS:
+        for each in names:
             servers[each]["transport"] = "stdio"
             if name == "tutorial-http":
                 alone = running(
@@ -151,7 +161,8 @@ def _peer(name: str, stage: Stage, environment: dict[str, str]) -> Any:
         assert stage.postgres is not None
         own = {"DATABASE_URL": stage.postgres.new_database(), "AUTH_TYPE": "noop", "LOG_LEVEL": "ERROR"}
         return running([_AEGRA / "uvicorn", "aegra_api.main:app", *_UVICORN], here, environment | own)
-    tuned = {"PEER_TUNED": "1"} if name == "tuned" else {}
+    tuned = {"PEER_TUNED": "1"} if name in ("tuned", "every-tool") else {}
+    tuned |= {"PEER_EVERY_TOOL": "1"} if name == "every-tool" else {}
     return running([_PEERS / "uvicorn", "app:app", *_UVICORN], here, environment | tuned)
 
 

@@ -15,7 +15,7 @@ from benchmarks.service.contenders import Contender, Stage, contender
 CLIENTS = 16
 _ROUND_SECONDS = 5
 _SLOW_MODEL_SECONDS = 0.5
-_SAMPLES = 7
+_WARMING_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -37,20 +37,21 @@ class _Round(NamedTuple):
     cpu_seconds: float
 
 
-async def measure(names: Sequence[str], stage: Stage, seconds: float) -> dict[str, Figures]:
+async def measure(names: Sequence[str], stage: Stage, seconds: float, samples: int) -> dict[str, Figures]:
     """They take turns under load, so that a machine that slows down slows them alike."""
     async with AsyncExitStack() as stack:
         entered = {name: await stack.enter_async_context(contender(name, stage)) for name in names}
         for each in entered.values():
             await each.client.look_up()
             await each.client.book()
-            await under_load(each.client, _ROUND_SECONDS)
+            await under_load(each.client, _WARMING_SECONDS)
         rounds = [
             {name: await _round(each) for name, each in entered.items()}
             for _ in range(math.ceil(seconds / _ROUND_SECONDS))
         ]
         return {
-            name: await _figures(each, [one[name] for one in rounds], stage) for name, each in entered.items()
+            name: await _figures(each, [one[name] for one in rounds], stage, samples)
+            for name, each in entered.items()
         }
 
 
@@ -60,16 +61,16 @@ async def _round(entered: Contender) -> _Round:
     return _Round(turns, time.perf_counter() - began, entered.server.cpu_seconds() - cpu)
 
 
-async def _figures(entered: Contender, rounds: list[_Round], stage: Stage) -> Figures:
+async def _figures(entered: Contender, rounds: list[_Round], stage: Stage, samples: int) -> Figures:
     client, server = entered.client, entered.server
     turns, seconds, cpu = map(sum, zip(*rounds, strict=True))
     memory = server.megabytes(), server.megabytes(with_children=True)
-    calls, waits = [stage.set_model(seconds=_SLOW_MODEL_SECONDS)], []
+    calls, waits = [stage.set_model(seconds=_SLOW_MODEL_SECONDS)["calls"]], []
     for job in (client.look_up, client.book):
-        waits.append(median([await timed(job) for _ in range(_SAMPLES)]))
-        calls.append(stage.set_model())
+        waits.append(median([await timed(job) for _ in range(samples)]))
+        calls.append(stage.set_model()["calls"])
     stage.set_model(seconds=0)
-    each_job = (calls[1] - calls[0]) / _SAMPLES, (calls[2] - calls[1]) / _SAMPLES
+    each_job = (calls[1] - calls[0]) / samples, (calls[2] - calls[1]) / samples
     return Figures(
         turns / seconds, 1000 * cpu / turns, waits[0], waits[1], each_job, *memory, server.start_seconds
     )

@@ -1,7 +1,7 @@
 """The one scripted model that every contender calls, in a process of its own.
 
-Offered tools, it acts as a faultless ReAct agent; offered none, it fills in Frontdesk's form. When it is
-asked to stream, it sends four characters a chunk, as a provider sends a token.
+Offered Frontdesk's jobs, it calls the right one; offered plain tools, it is a faultless ReAct agent. When it
+is asked to stream, it sends four characters a chunk, as a provider sends a token.
 """
 
 import asyncio
@@ -13,6 +13,8 @@ from contextlib import suppress
 from typing import Any
 
 from frontdesk.testing.steps import Call
+from frontdesk.understanding.chat.messages import estimate_tokens
+from frontdesk.understanding.chat.prompt import as_json
 from frontdesk.understanding.chat.provider import PROBE
 
 _USAGE = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
@@ -21,7 +23,7 @@ _BOOKING = re.compile(r"on (\S+) from (\S+) to (\S+)")
 
 class Model:
     def __init__(self) -> None:
-        self.seconds, self.calls = 0.0, 0
+        self.seconds, self.calls, self.tokens = 0.0, 0, 0
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(ConnectionError, asyncio.IncompleteReadError):
@@ -38,10 +40,11 @@ class Model:
 
     def _control(self, body: dict[str, Any]) -> tuple[str, str]:
         self.seconds = body.get("seconds", self.seconds)
-        return "application/json", json.dumps({"calls": self.calls})
+        return "application/json", json.dumps({"calls": self.calls, "tokens": self.tokens})
 
     async def _complete(self, body: dict[str, Any]) -> tuple[str, str]:
         self.calls += 1
+        self.tokens += estimate_tokens(as_json([body["messages"], body.get("tools")]))
         await asyncio.sleep(self.seconds)
         message = _answer(body)
         finish = "tool_calls" if "tool_calls" in message else "stop"
@@ -64,7 +67,7 @@ class Model:
 def _answer(body: dict[str, Any]) -> dict[str, Any]:
     """Each side is answered with the tools that it offers."""
     call = Call(body, {})
-    if call.prompt == PROBE:
+    if body["messages"][-1]["content"] == PROBE:
         return _call(call.tools[0])
     if "book_room" not in call.tools:
         return _act(body["messages"])

@@ -52,9 +52,12 @@ def running(
         try:
             while not _answers(http, ready_at):
                 if process.poll() is not None or time.perf_counter() - began > _START_SECONDS:
-                    raise RuntimeError(f"{command[0]} did not start:\n{log.read_text()[-3000:]}")
+                    raise RuntimeError(f"{command[0]} did not start.")
                 time.sleep(0.02)
             yield Running(f"http://127.0.0.1:{port}", folder, process, time.perf_counter() - began)
+        except Exception as error:
+            error.add_note(f"The log of {' '.join(map(str, command))} ends:\n{log.read_text()[-3000:]}")
+            raise
         finally:
             with suppress(psutil.NoSuchProcess):
                 for each in [*process.children(recursive=True), process]:
