@@ -3,9 +3,10 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from frontdesk.api import a2a, mcp, pages, websocket
+from frontdesk.api import a2a, langgraph, mcp, pages, websocket
 from frontdesk.api.context import Service
 from frontdesk.api.limits import BodyLimits
+from frontdesk.api.origins import STUDIO, AllowSites
 from frontdesk.api.problems import documented, handle_errors
 from frontdesk.api.routes import (
     access,
@@ -80,10 +81,13 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     app.add_middleware(BodyLimits)
+    app.add_middleware(AllowSites, sites=[*business.allowed_sites, *([STUDIO] if service.studio else [])])
     handle_errors(app)
     for routes in (*_ROUTES, a2a, mcp):
         app.include_router(routes.router, dependencies=[KNOWN_NAMES_ONLY])
     app.include_router(websocket.router)
+    # Its clients send options of their own, and more with each release.
+    app.include_router(langgraph.router)
     # A link to a page may carry anything, such as a newsletter's tracking parameters.
     pages.install(app)
     return app

@@ -19,7 +19,16 @@ from frontdesk.speech import Transcriber
 from frontdesk.transfer.interface import Transfers
 from frontdesk.workflows.engine import Engine
 
-BEARER = HTTPBearer(
+
+class _Credential(HTTPBearer):
+    async def __call__(self, request: Request) -> HTTPAuthorizationCredentials | None:
+        """LangGraph's clients send it as `X-Api-Key`."""
+        if "authorization" not in request.headers and (key := request.headers.get("x-api-key")):
+            return HTTPAuthorizationCredentials(scheme="Bearer", credentials=key)
+        return await super().__call__(request)
+
+
+BEARER = _Credential(
     auto_error=False, scheme_name="bearer", description="A staff key or a token. Visitors need none."
 )
 
@@ -36,6 +45,8 @@ class Service:
     rate_limit: RateLimit
     model: str | None
     model_problem: Callable[[], str | None]
+    studio: bool
+    """Whether LangGraph Studio's page may call the desk."""
 
 
 async def _service(request: HTTPConnection) -> Service:

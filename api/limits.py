@@ -59,8 +59,12 @@ class RateLimit:
         self._limit = RateLimitItemPerMinute(per_minute) if per_minute else None
         self._window = MovingWindowRateLimiter(MemoryStorage())
 
-    def count(self, address: str) -> None:
-        if self._limit is None or self._window.hit(self._limit, sender := network_at(address)):
+    def count(self, address: str, messages: int = 1) -> None:
+        if self._limit is None:
+            return
+        if self._window.hit(
+            self._limit, sender := network_at(address), cost=min(messages, self._limit.amount)
+        ):
             return
         wait = max(1, math.ceil(self._window.get_window_stats(self._limit, sender).reset_time - time.time()))
         detail = f"More than {self._limit.amount} messages a minute from one address. Wait {wait} seconds."

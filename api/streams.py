@@ -32,10 +32,15 @@ def stream(events: AsyncIterator[Event]) -> EventSourceResponse:
         async for event in events:
             yield ServerSentEvent(json_line(event.data), event=event.kind, id=str(event.id), sep="\n")
 
+    return respond(encoded())
+
+
+def respond(events: AsyncIterator[ServerSentEvent], **options: Any) -> EventSourceResponse:
     return EventSourceResponse(
-        encoded(),
+        events,
         ping=KEEP_ALIVE_SECONDS,
         sep="\n",
         send_timeout=SLOWEST_READER_SECONDS,
         shutdown_grace_period=DRAIN_SECONDS,
+        **options,
     )

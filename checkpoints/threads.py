@@ -110,13 +110,13 @@ def find(
 
 def summary(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> ThreadSummary:
     find(connection, caller, thread_id)
-    return _as_summary(connection.execute(_summaries(now).where(threads.c.id == thread_id)).one())
+    return _as_summary(connection.execute(summaries(now).where(threads.c.id == thread_id)).one())
 
 
 def listed(
     connection: sa.Connection, caller: Caller, wanted: Wanted, now: datetime, after: str | None, limit: int
 ) -> Page[ThreadSummary]:
-    query = _summaries(now)
+    query = summaries(now)
     if wanted.mine or not caller.is_staff:
         query = query.where(threads.c.owner == caller.key)
     if wanted.with_staff:
@@ -161,7 +161,7 @@ def add_message(
     connection.execute(_NEW_MESSAGE, {**row, "author": author, "about": about, "created_at": now})
 
 
-def _summaries(now: datetime) -> sa.Select[Any]:
+def summaries(now: datetime) -> sa.Select[Any]:
     running = sa.exists().where(turns.c.thread_id == threads.c.id, turns.c.finished_at.is_(None))
     waiting = sa.exists().where(
         approvals.c.thread_id == threads.c.id, approvals.c.status == "pending", now < EXPIRY

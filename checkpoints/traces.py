@@ -70,6 +70,8 @@ def by_day(connection: sa.Connection, days: int, zone: ZoneInfo, now: datetime) 
         turns.c.result[("usage", "input_tokens")].as_integer(),
         turns.c.result[("usage", "output_tokens")].as_integer(),
     ).where(turns.c.finished_at >= datetime.combine(first, datetime.min.time(), zone))
+    # A copied thread's turns have no events, and were counted where they ran.
+    query = query.where(turns.c.first_event > 0)
     waits: dict[date, list[float]] = defaultdict(list)
     totals: dict[date, tuple[int, int, int]] = defaultdict(lambda: (0, 0, 0))
     for accepted, finished, status, read, written in connection.execute(

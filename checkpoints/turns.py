@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from frontdesk.checkpoints import events, threads
+from frontdesk.checkpoints import events, history, threads
 from frontdesk.checkpoints.events import Happening
 from frontdesk.checkpoints.records import Receipt, StaffMessage, TurnResult
 from frontdesk.database.engine import lock
@@ -168,6 +168,10 @@ def head(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:
     return connection.execute(_HEAD, {"thread": thread_id}).first()
 
 
+def unfinished_one(connection: sa.Connection, thread_id: str, turn_id: str) -> sa.Row[Any] | None:
+    return connection.execute(_QUEUE.where(turns.c.id == turn_id), {"thread": thread_id}).first()
+
+
 def claim(connection: sa.Connection, thread_id: str, runner: str) -> Claim | None:
     """Takes the thread's next turn, unless a living process has it."""
     thread = threads.locked(connection, thread_id)
@@ -244,6 +248,8 @@ def finish(
     if checkpoint is not None:
         stored = {"thread_id": outcome.thread_id, "encoding": "json", "checkpoint": checkpoint}
         connection.execute(insert_or_replace(connection.dialect.name, checkpoints), stored)
+    left = checkpoint or connection.scalar(_CHECKPOINT, {"thread": outcome.thread_id})
+    history.keep(connection, outcome.thread_id, number, left)
 
 
 def _earlier_attempt(connection: sa.Connection, retry_key: str, retry_digest: str) -> Receipt | None:

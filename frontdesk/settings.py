@@ -44,6 +44,9 @@ class Settings(BaseSettings):
     trusted_proxies: str = "127.0.0.1,::1"
     """Addresses and networks whose `X-Forwarded-For` is believed."""
 
+    studio: bool = False
+    """Lets LangGraph Studio's hosted page call the service from a browser."""
+
     caller_secret: SecretStr | None = None
     """For `mcp serve`: with it, the server takes only calls that a desk has signed."""
 

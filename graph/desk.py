@@ -53,7 +53,7 @@ class Desk:
         also: Also | None = None,
     ) -> Receipt:
         """Returns once the message is stored. From then on it will be answered, whatever happens."""
-        business, message = self.services.business, self._checked(message)
+        business, message = self.services.business, self.checked(message)
         business.check_location(location)
         most = business.limits.queued_turns
         return await self._queue(
@@ -108,10 +108,14 @@ class Desk:
         language = Slot.load(stored).values.get("language") if stored else None
         return await rehearse_edit(self.services, approval, storable(args), language)
 
-    async def cancel(self, caller: Caller, thread_id: str) -> TurnResult:
+    async def cancel(self, caller: Caller, thread_id: str, turn_id: str | None = None) -> TurnResult:
+        """That turn, or whichever is running."""
+
         def cancel(connection: sa.Connection) -> TurnResult:
             threads.find(connection, caller, thread_id, to_change=True)
             turn = turns.head(connection, thread_id)
+            if turn_id and (turn := turns.unfinished_one(connection, thread_id, turn_id)) is None:
+                raise Conflict("That turn has already finished.", "idle")
             if turn is None:
                 raise Conflict("No turn is running on this thread.", "idle")
             if turn.approval_id is not None:
@@ -151,7 +155,7 @@ class Desk:
         return await self._changed(staff, thread_id)
 
     async def reply(self, staff: Caller, thread_id: str, text: str, retry_key: str | None = None) -> Message:
-        text = self._checked(text)
+        text = self.checked(text)
         message = await self._database.write(handover.reply, staff, thread_id, text, retry_key, self._clock())
         self.feed.wake(thread_id)
         return message
@@ -179,7 +183,7 @@ class Desk:
         self.feed.wake(thread_id)
         return await self._database.read(threads.summary, caller, thread_id, self._clock())
 
-    def _checked(self, message: str) -> str:
+    def checked(self, message: str) -> str:
         most = self.services.business.limits.message_characters
         message = self._secrets.hide(storable(message)).strip()
         if not message:

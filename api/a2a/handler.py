@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import sqlalchemy as sa
 from a2a import types
-from a2a.server.context import ServerCallContext
+from a2a.server.context import BEARER, ServerCallContext
 from a2a.server.request_handlers import RequestHandler
 from a2a.utils import errors
 from a2a.utils import task as paging
@@ -22,7 +22,7 @@ from frontdesk.api.a2a.streaming import Progress
 from frontdesk.api.a2a.task_messages import Story
 from frontdesk.api.context import Service
 from frontdesk.database.faults import Unavailable
-from frontdesk.domain.caller import ANONYMOUS, Caller
+from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal, Throttled, Unauthenticated
 
 log = logging.getLogger(__name__)
@@ -132,10 +132,8 @@ class Handler(RequestHandler):
 
     def _progress(self, story: Story) -> Progress:
         async def look_again() -> Story:
-            if self._caller != ANONYMOUS:
-                await self._service.credentials.caller(
-                    self._request.headers["authorization"].partition(" ")[2].strip()
-                )
+            if sent := await BEARER(self._request):
+                await self._service.credentials.caller(sent.credentials)
             return await self._look(story.task.id)
 
         return Progress(story, lambda: self._service.desk.feed, look_again)

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from frontdesk.api.context import Parts, Staff
 from frontdesk.api.problems import documented
-from frontdesk.checkpoints import outside_writes, traces
+from frontdesk.checkpoints import history, outside_writes, threads, traces
+from frontdesk.checkpoints.history import Snapshot
 from frontdesk.checkpoints.paging import Page
 from frontdesk.checkpoints.traces import DayOfTurns
 from frontdesk.checkpoints.waiting import waiting
@@ -34,6 +35,14 @@ async def get_trace(
 ) -> Trace:
     """Staff: every hand-off between the parts, the path through the graph, and counts and times."""
     return await service.desk.trace(staff, thread_id, turns)
+
+
+@router.get("/threads/{thread_id}/states", responses=documented(404))
+async def list_states(thread_id: str, staff: Staff, service: Parts) -> Page[Snapshot]:
+    """Staff: the graph's state after each of the thread's last 100 turns, oldest first."""
+    read = service.desk.services.database.read
+    await read(threads.find, staff, thread_id)
+    return Page(items=await read(history.snapshots, thread_id), next=None)
 
 
 @router.get("/parts")

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from frontdesk.api.origins import STUDIO
 from frontdesk.cli.init import start_if_new
 from frontdesk.cli.options import Data, Port, Verbose, open_folder, run
 from frontdesk.domain.business import Business
@@ -26,13 +27,16 @@ def command(
     demo: Annotated[
         bool, typer.Option("--demo", help="Fill an empty data folder with a sample business.")
     ] = False,
+    studio: Annotated[
+        bool, typer.Option("--studio", help="Let LangGraph Studio connect, and print its link.")
+    ] = False,
     host: str = "127.0.0.1",
     port: Port = 8000,
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
     folder = open_folder(data, verbose)
-
+    folder.settings.studio |= studio
     run(serve(folder, host, port, demo=demo))
 
 
@@ -67,11 +71,14 @@ def _welcome(folder: DataFolder, business: Business, address: str, first_start: 
         sign_in = f"the key is in {folder.key_file}"
     message = "Book a room tomorrow from 9 to 10" if business.sample else "What are your opening hours?"
     name = f"{business.name} (an invented sample business)" if business.sample else business.name
+    studio = (
+        f"  Studio:        {STUDIO}/studio/?baseUrl={address}/langgraph\n" if folder.settings.studio else ""
+    )
     return (
         f"\n{name} is open at {address}\n\n"
         f"  Chat:          {address}/\n"
         f"  Staff sign-in: {sign_in}\n"
-        f"  API pages:     {address}/docs\n\n"
+        f"  API pages:     {address}/docs\n{studio}\n"
         f"Try it:\n  curl {address}/chat -H 'Content-Type: application/json' "
         f"""-d '{{"message": "{message}", "stream": false}}'\n"""
     )

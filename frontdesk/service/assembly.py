@@ -89,6 +89,7 @@ async def service_on(
                 rate_limit=resources.rate_limit,
                 model=provider.model if provider else None,
                 model_problem=lambda: provider.problem if provider else None,
+                studio=folder.settings.studio,
             )
 
 

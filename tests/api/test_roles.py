@@ -10,6 +10,7 @@ from collections import defaultdict
 
 import jwt
 
+from frontdesk.api import langgraph
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Call, Envelope
 from tests.desk import Person
@@ -119,6 +120,42 @@ async def test_no_route_gives_anyone_anothers_things(desk):
         assert not leaks(response.text, theirs), (who, method, path)
     assert await held(desk) == before
     assert len(routes) >= 20
+
+
+async def test_no_langgraph_route_gives_anyone_anothers_things(desk):
+    """They are not in the OpenAPI document, and take the credential as `X-Api-Key`."""
+    theirs = await victims_things(desk)
+    theirs["run_id"] = (await desk.rows("turns", thread_id=theirs["thread_id"]))[0]["id"]
+    first = "00000000-0000-0000-0000-000000000001"
+    asked = {"assistant_id": "frontdesk", "if_not_exists": "create", "if_exists": "do_nothing"}
+    yes = {"messages": [{"role": "user", "content": "yes"}]}
+    bodies = [
+        {**asked, "input": yes, "values": yes, "checkpoint_id": first, "metadata": {"mine": True}},
+        {**asked, "command": {"resume": {theirs["approval_id"]: "approve"}}},
+    ]
+    callers = [await desk.visitor_with_token(), desk.customer(2)]
+    keys = {each.headers["Authorization"].removeprefix("Bearer "): 404 for each in callers}
+    routes = [
+        (method, route.path)
+        for module in (langgraph.threads, langgraph.runs)
+        for route in module.router.routes
+        for method in route.methods
+        if "{thread_id}" in route.path
+    ]
+    before = await held(desk)
+    for key, refusal in {**keys, "": 404, "fd_x": 401}.items():
+        headers = {"X-Api-Key": key}
+        for (method, path), body in itertools.product(routes, bodies):
+            url = "/langgraph" + path.format(**theirs, checkpoint_id=first)
+            response = await desk.request(method, url, headers, json=body)
+            assert (response.status_code, leaks(response.text, theirs)) == (refusal, []), (key, method, path)
+        taking = {**asked, "thread_id": theirs["thread_id"]}
+        assert (await desk.request("POST", "/langgraph/threads", headers, json=taking)).status_code == refusal
+        for search in ({}, {"ids": [theirs["thread_id"]]}):
+            found = await desk.request("POST", "/langgraph/threads/search", headers, json=search)
+            assert found.status_code == 401 if refusal == 401 else found.json() == []
+    assert await held(desk) == before
+    assert len(routes) >= 17
 
 
 def taken_by(described, method, path, body, query):

@@ -103,6 +103,12 @@ class Replica:
         path = f"/threads/{turn['thread_id']}/resume"
         return await self.post(path, approval_id=turn["approvals"][0]["id"], decision=decision)
 
+    async def decide_as_langgraph(self, turn, decision):
+        """Answers with the run's values, which hold the turn's `tool_calls`, and the run's id in a header."""
+        resume = {turn["approvals"][0]["id"]: {"decisions": [{"type": decision}]}}
+        run = {"assistant_id": "frontdesk", "command": {"resume": resume}}
+        return await self.http.post(f"/langgraph/threads/{turn['thread_id']}/runs/wait", json=run)
+
     async def close(self):
         if self.process is not None:
             self.kill()

@@ -26,11 +26,12 @@ async def decisions(cluster, replicas, rounds, seed, patches=()):
         message = model.problem(model.mark(number))
         turn = await chance.choice(services).say(message)
         sent = chance.sample(["approve", "reject"] * (AT_ONCE // 2), AT_ONCE)
-        responses = await asyncio.gather(*(chance.choice(services).decide(turn, each) for each in sent))
+        ways = [way for service in services for way in (service.decide, service.decide_as_langgraph)]
+        responses = await asyncio.gather(*(chance.choice(ways)(turn, each) for each in sent))
         await cluster.settled()
         # The same decision again gets the winner's own turn, so winners are counted by turn.
         accepted = [(each, got.json()) for each, got in zip(sent, responses, strict=True) if got.is_success]
-        winners = {(decision, result["turn_id"]) for decision, result in accepted}
+        winners = {(each, _turn_id(got)) for each, got in zip(sent, responses, strict=True) if got.is_success}
         tickets = len(cluster.rows("tickets", issue_description=message))
         audited = len(cluster.rows("audit", approval_id=turn["approvals"][0]["id"]))
         counts["approvals that opened a ticket"] += bool(tickets)
@@ -73,6 +74,10 @@ async def rooms(cluster, replicas, rounds, seed, patches=(), people=AT_ONCE):
         {turn["thread_id"] for offer, turn in told if not _is_true(offer, turn, bookings)}
     )
     return counts
+
+
+def _turn_id(response):
+    return response.json().get("turn_id") or response.headers["Content-Location"].rpartition("/")[2]
 
 
 def _did_it(result):

@@ -54,6 +54,8 @@ turns = Table(
     Column("trace", Packed),
     required("accepted_at", Moment),
     Column("finished_at", Moment),
+    # The number of the turn that it went on from, when that is not simply the one before.
+    Column("forked_from", Integer),
     Index("turns_in_order", "thread_id", "number", unique=True),
     Index("turns_by_retry_key", "retry_key", unique=True),
     Index("turns_by_end", "finished_at"),
@@ -102,6 +104,14 @@ checkpoints = Table(
     # Always "json" so far. With it, a later release can tell its checkpoints from these.
     required("encoding", Text),
     required("checkpoint", LargeBinary),
+)
+
+history = Table(
+    "history",
+    metadata,
+    thread_column(primary_key=True),
+    Column("turn_number", Integer, primary_key=True, autoincrement=False),
+    Column("state", Packed),
 )
 
 approvals = Table(
