@@ -6,10 +6,12 @@ import shutil
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 from langgraph_sdk import get_client
+from langgraph_sdk.client import LangGraphClient
 
 from frontdesk import build_graph
 from frontdesk.jobs.built_in import built_in_jobs
@@ -246,3 +248,48 @@ def test_a_graph_outlives_the_event_loop_that_first_ran_it(tmp_path, monkeypatch
     asyncio.run(graph.ainvoke(BOOKING, thread))
     done = asyncio.run(graph.ainvoke(Command(resume="approve"), thread))
     assert [(call.tool, call.status) for call in done["tool_calls"]] == [("book_meeting_room", "done")]
+
+
+async def booking_scenario(client):
+    """What a client is told, by name, as it books a room through an approval."""
+    modes = ["values", "updates", "messages-tuple", "custom"]
+    told = {"assistant": (await client.assistants.search())[0], "new thread": await client.threads.create()}
+    thread = told["new thread"]["thread_id"]
+    told["graph"] = await client.assistants.get_graph("frontdesk")
+    told["schemas"] = list(await client.assistants.get_schemas(told["assistant"]["assistant_id"]))
+    booking = {"messages": [["user", "Book a room tomorrow from 16 to 17"]]}
+    parts = [part async for part in client.runs.stream(thread, "frontdesk", input=booking, stream_mode=modes)]
+    told["events"] = sorted({part.event for part in parts})
+    told["nodes"] = [next(iter(part.data)) for part in parts if part.event == "updates"]
+    told["interrupt"] = [part.data for part in parts if part.event == "updates"][-1]
+    told["paused thread"] = await client.threads.get(thread)
+    told["paused state"] = await client.threads.get_state(thread)
+    approve = {"resume": {"decisions": [{"type": "approve"}]}}
+    run = await client.runs.create(thread, "frontdesk", command=approve)
+    done = await client.runs.join(thread, run["run_id"])
+    told["first message"], told["last message"] = done["messages"][0], done["messages"][-1]
+    told["outcome"] = [f"{call['tool']} {call['status']}" for call in done["tool_calls"]]
+    told["run"] = await client.runs.get(thread, run["run_id"])
+    told["history"] = await client.threads.get_history(thread, limit=1)
+    told["copy"] = await client.threads.get_state((await client.threads.copy(thread))["thread_id"])
+    return told
+
+
+def shape(value, name=""):
+    """Keys and types, and the words that clients branch on. What is free-form or null is left out."""
+    if name in ("metadata", "values", "kwargs", "config", "args"):
+        return type(value).__name__
+    if isinstance(value, dict):
+        if name == "interrupts":
+            return shape(list(value.values()))
+        given = {key: each for key, each in value.items() if each is not None}
+        return {key: shape(each, key) for key, each in given.items() if each or key != "interrupts"}
+    if isinstance(value, list):
+        return [each if isinstance(each, str) else shape(each) for each in value]
+    return value if name in ("type", "status", "name", "source", "target") else type(value).__name__
+
+
+async def test_the_service_answers_a_client_in_the_same_shapes(studio, desk):
+    http = httpx.AsyncClient(transport=httpx.ASGITransport(desk.app), base_url="http://desk/langgraph")
+    async with LangGraphClient(http) as ours:
+        assert shape(await booking_scenario(ours)) == shape(await booking_scenario(studio))

@@ -86,7 +86,10 @@ async def get(known: Known) -> dict[str, Any]:
 
 @router.get("/assistants/{assistant_id}/graph")
 async def graph(known: Known, service: Parts) -> dict[str, Any]:
-    return (await service.desk.runner.graph.aget_graph()).to_json()
+    drawn = (await service.desk.runner.graph.aget_graph()).to_json()
+    for node in drawn["nodes"]:
+        node.get("data", {}).pop("id", None)  # The Python class, which is no client's business.
+    return drawn
 
 
 @router.get("/assistants/{assistant_id}/subgraphs")
