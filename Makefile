@@ -66,6 +66,7 @@ $(LINKS):
 	npm install --prefix .venv/reference --no-audit --no-fund --no-package-lock \
 		@modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-everything@2026.8.31 \
 		@modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/conformance@0.1.13 axe-core@4.14.1 \
+		@ag-ui/client@1.0.5 \
 		@langchain/langgraph-sdk@1.17.0 @langchain/core@1.5.1 react@19.3.1 react-dom@19.3.1 esbuild@0.28.2
 	$(BIN)/python -m venv .venv/reference/python
 	.venv/reference/python/bin/pip install --quiet --disable-pip-version-check \

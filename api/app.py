@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from frontdesk.api import a2a, langgraph, mcp, pages, websocket
+from frontdesk.api import a2a, ag_ui, langgraph, mcp, pages, websocket
 from frontdesk.api.context import Service
 from frontdesk.api.limits import BodyLimits
 from frontdesk.api.origins import STUDIO, AllowSites
@@ -83,7 +83,7 @@ def create_app(service: Service) -> FastAPI:
     app.add_middleware(BodyLimits)
     app.add_middleware(AllowSites, sites=[*business.allowed_sites, *([STUDIO] if service.studio else [])])
     handle_errors(app)
-    for routes in (*_ROUTES, a2a, mcp):
+    for routes in (*_ROUTES, a2a, ag_ui, mcp):
         app.include_router(routes.router, dependencies=[KNOWN_NAMES_ONLY])
     app.include_router(websocket.router)
     # Its clients send options of their own, and more with each release.

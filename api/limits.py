@@ -17,6 +17,8 @@ from frontdesk.domain.errors import Throttled
 
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _UPLOADS = ("/imports/", "/documents/", "/transcriptions")
+_HISTORY_FACTOR = 16
+"""An AG-UI client sends the whole conversation with each message."""
 
 
 class BodyLimits:
@@ -28,7 +30,8 @@ class BodyLimits:
             return await self._app(scope, receive, send)
         limits: Limits = scope["app"].state.service.desk.services.business.limits
         is_upload = scope["path"].startswith(_UPLOADS)
-        most, body = limits.upload_bytes if is_upload else limits.body_bytes, bytearray()
+        usual = limits.body_bytes * (_HISTORY_FACTOR if scope["path"] == "/ag-ui" else 1)
+        most, body = limits.upload_bytes if is_upload else usual, bytearray()
         declared = Headers(scope=scope).get("content-length", "0")
         too_large, more = declared.isdecimal() and int(declared[:20]) > most, True
         while more and not too_large:

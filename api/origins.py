@@ -13,7 +13,7 @@ from frontdesk.protocols.origins import is_welcome
 
 STUDIO = "https://smith.langchain.com"
 
-_OPEN_TO_SITES = ("chat", "langgraph")
+_OPEN_TO_SITES = ("chat", "langgraph", "ag-ui")
 
 
 class AllowSites:

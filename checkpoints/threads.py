@@ -4,9 +4,11 @@ Every change to a conversation locks its thread's row first. That puts them in o
 """
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
+from uuid import UUID
 
 import sqlalchemy as sa
 
@@ -16,10 +18,11 @@ from frontdesk.database.engine import lock
 from frontdesk.database.searching import contains
 from frontdesk.database.tables.conversations import EXPIRY, approvals, messages, threads, turns
 from frontdesk.domain.caller import ANONYMOUS, Caller
-from frontdesk.domain.errors import Missing
+from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.text import storable
 
 TITLE_CHARACTERS = 80
+_RANDOM_VERSIONS = (4, 7)
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
 _LOCKED = _ONE.with_for_update()
@@ -77,6 +80,25 @@ def ensure(connection: sa.Connection, thread_id: str, owner: Caller, now: dateti
     lock(connection, f"thread {thread_id}")
     if locked(connection, thread_id) is None:
         create(connection, thread_id, owner, "", now)
+
+
+def ensure_chosen(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> bool:
+    """For an id that a client chose. Returns whether the thread is new.
+
+    A visitor with no token is their thread's id, so not any id will do.
+    """
+    lock(connection, f"thread {thread_id}")
+    if locked(connection, thread_id) is not None:
+        return False
+    chosen = None
+    with suppress(ValueError):
+        chosen = UUID(thread_id)
+    if chosen is None or str(chosen) != thread_id:
+        raise Invalid("A new thread's id is a UUID, in lower case and with its hyphens.", "bad_thread_id")
+    if caller == ANONYMOUS and chosen.version not in _RANDOM_VERSIONS:
+        raise Invalid("With no credential, the thread's id is one: send a random UUID.", "guessable_thread")
+    create(connection, thread_id, caller, "", now)
+    return True
 
 
 def locked(connection: sa.Connection, thread_id: str) -> sa.Row[Any] | None:

@@ -109,6 +109,10 @@ def accept(
         raise Throttled(
             f"This thread already has {max_queued} messages waiting.", "queue_full", retry_after=1
         )
+    if not thread.title:
+        connection.execute(
+            _CHANGE_THREAD, {"thread": thread.id, "title": message[: threads.TITLE_CHARACTERS]}
+        )
     if location not in (None, thread.location):
         connection.execute(_CHANGE_THREAD, {"thread": thread.id, "location": location})
     if network not in (None, thread.network):

@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
-from uuid import UUID
 
 import sqlalchemy as sa
 
@@ -13,34 +11,15 @@ from frontdesk.api.langgraph.bodies import NewRun, Said, said_in
 from frontdesk.api.langgraph.states import Conversation
 from frontdesk.checkpoints import approvals, threads, turns
 from frontdesk.checkpoints.records import Approval, Receipt
-from frontdesk.database.engine import lock
 from frontdesk.database.inserting import insert_new
 from frontdesk.database.tables import conversations
 from frontdesk.database.tables.langgraph import langgraph_runs
-from frontdesk.domain.caller import ANONYMOUS, Caller
+from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Outcome
 from frontdesk.domain.errors import Conflict, Invalid
 from frontdesk.graph import forks
 from frontdesk.graph.desk import Desk
 from frontdesk.nodes.interrupts import parse_resume
-
-_RANDOM_VERSIONS = (4, 7)
-
-
-def ensure_thread(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> bool:
-    """Returns whether it is new. A visitor with no token is their thread's id, so not any id will do."""
-    lock(connection, f"thread {thread_id}")
-    if threads.locked(connection, thread_id) is not None:
-        return False
-    chosen = None
-    with suppress(ValueError):
-        chosen = UUID(thread_id)
-    if chosen is None or str(chosen) != thread_id:
-        raise Invalid("A new thread's id is a UUID, in lower case and with its hyphens.", "bad_thread_id")
-    if caller == ANONYMOUS and chosen.version not in _RANDOM_VERSIONS:
-        raise Invalid("With no credential, the thread's id is one: send a random UUID.", "guessable_thread")
-    threads.create(connection, thread_id, caller, "", now)
-    return True
 
 
 async def look(desk: Desk, caller: Caller, thread_id: str) -> Conversation:
@@ -61,7 +40,7 @@ class Start:
         if thread_id is None:
             return await self._say(None, said_in(run.input, (), services.secrets.hide), None)
         if run.if_not_exists == "create":
-            await services.database.write(ensure_thread, self.caller, thread_id, services.clock())
+            await services.database.write(threads.ensure_chosen, self.caller, thread_id, services.clock())
         thread = await look(self.desk, self.caller, thread_id)
         at = thread.number_of(run.at)
         if run.command.resume is not None:
@@ -123,9 +102,6 @@ class Start:
             self._attach(connection, receipt, message_id=said.id)
             if after is not None:
                 forks.rewind(connection, self.desk.services, receipt, after)
-            if thread and not thread.row.title:
-                its = conversations.threads.update().filter_by(id=thread.row.id)
-                connection.execute(its.values(title=text[: threads.TITLE_CHARACTERS]))
 
         thread_id = thread.row.id if thread else None
         return await self.desk.say(

@@ -25,7 +25,7 @@ from frontdesk.api.langgraph.bodies import (
     StateEdit,
     small,
 )
-from frontdesk.api.langgraph.starting import Start, ensure_thread, look
+from frontdesk.api.langgraph.starting import Start, look
 from frontdesk.api.langgraph.states import Conversation, Json
 from frontdesk.checkpoints import threads
 from frontdesk.database.inserting import insert_or_replace
@@ -48,7 +48,7 @@ Thread = Annotated[Conversation, Depends(_thread)]
 @router.post("/threads", dependencies=[COUNTED])
 async def create(body: NewThread, caller: Anyone, service: Parts) -> Json:
     def store(connection: sa.Connection) -> None:
-        if ensure_thread(connection, caller, body.thread_id, service.desk.services.clock()):
+        if threads.ensure_chosen(connection, caller, body.thread_id, service.desk.services.clock()):
             _label(connection, caller, body.thread_id, body.metadata)
         elif body.if_exists == "raise":
             raise Conflict("A thread has that id already.", "thread_exists")

@@ -158,6 +158,23 @@ async def test_no_langgraph_route_gives_anyone_anothers_things(desk):
     assert len(routes) >= 17
 
 
+async def test_no_ag_ui_run_gives_anyone_anothers_things(desk):
+    theirs, bob = await victims_things(desk), desk.customer(2)
+    yes = [{"interruptId": theirs["approval_id"], "status": "resolved", "payload": {"approved": True}}]
+    look = {"threadId": theirs["thread_id"], "runId": "1", "messages": []}
+    acts = [look | {"messages": [{"id": "1", "role": "user", "content": "yes"}]}, look | {"resume": yes}]
+    await bob.say("Hello")
+    before = await held(desk)
+    for person in (desk.visitor(), await desk.visitor_with_token(), bob):
+        looked = await person.post("/ag-ui", **look)
+        assert (looked.text.count("data: "), leaks(looked.text, theirs)) == (2, [])
+        assert [(await person.post("/ag-ui", **run)).status_code for run in acts] == [404, 404]
+    assert (await Person(desk, "fd_x").post("/ag-ui", **look)).status_code == 401
+    in_his_own = await bob.post("/ag-ui", **look | {"threadId": bob.thread_id, "resume": yes})
+    assert "unknown_approval" in in_his_own.text
+    assert await held(desk) == before
+
+
 def taken_by(described, method, path, body, query):
     """Only the fields and options that the route knows, or it would refuse before it looked at the caller."""
     route = described["paths"][path][method.lower()]

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import json
 import os
 import secrets
 import socket
@@ -108,6 +109,19 @@ class Replica:
         resume = {turn["approvals"][0]["id"]: {"decisions": [{"type": decision}]}}
         run = {"assistant_id": "frontdesk", "command": {"resume": resume}}
         return await self.http.post(f"/langgraph/threads/{turn['thread_id']}/runs/wait", json=run)
+
+    async def decide_as_ag_ui(self, turn, decision):
+        """Its stream's last event, as the answer that `decide` would get."""
+        entry = {"interruptId": turn["approvals"][0]["id"], "status": "resolved"}
+        resume = [entry | {"payload": {"approved": decision == "approve"}}]
+        run = {"threadId": turn["thread_id"], "runId": "1", "messages": [], "resume": resume}
+        response = await self.http.post("/ag-ui", json=run)
+        if not response.is_success:
+            return response
+        last = json.loads(response.text.rpartition("\ndata: ")[2].partition("\n")[0])
+        if last["type"] == "RUN_FINISHED":
+            return httpx.Response(200, json=last["result"])
+        return httpx.Response(409 if last["code"] in ("approved", "rejected") else 500, json=last)
 
     async def close(self):
         if self.process is not None:

@@ -26,7 +26,11 @@ async def decisions(cluster, replicas, rounds, seed, patches=()):
         message = model.problem(model.mark(number))
         turn = await chance.choice(services).say(message)
         sent = chance.sample(["approve", "reject"] * (AT_ONCE // 2), AT_ONCE)
-        ways = [way for service in services for way in (service.decide, service.decide_as_langgraph)]
+        ways = [
+            way
+            for service in services
+            for way in (service.decide, service.decide_as_langgraph, service.decide_as_ag_ui)
+        ]
         responses = await asyncio.gather(*(chance.choice(ways)(turn, each) for each in sent))
         await cluster.settled()
         # The same decision again gets the winner's own turn, so winners are counted by turn.

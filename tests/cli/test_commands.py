@@ -12,7 +12,7 @@ from frontdesk.testing import ScriptedModel, reading, request
 from tests.holdings import sample_at
 
 NOT_FOR_A_BOOKING = """
-    a2a alembic apprise cryptography ctranslate2 google.protobuf huggingface_hub jinja2 jwt mako mammoth
+    a2a ag_ui alembic apprise cryptography ctranslate2 google.protobuf huggingface_hub jinja2 jwt mako mammoth
     markdown_it numpy openpyxl pdfplumber psycopg pygments rich rjieba scipy segno sklearn tokenizers tomlkit
 """
 
