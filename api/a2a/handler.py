@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import sqlalchemy as sa
 from a2a import types
-from a2a.server.context import BEARER, ServerCallContext
+from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers import RequestHandler
 from a2a.utils import errors
 from a2a.utils import task as paging
@@ -20,7 +20,7 @@ from frontdesk.api.a2a.cancelling import cancel
 from frontdesk.api.a2a.sending import accept
 from frontdesk.api.a2a.streaming import Progress
 from frontdesk.api.a2a.task_messages import Story
-from frontdesk.api.context import Service
+from frontdesk.api.context import BEARER, Service
 from frontdesk.database.faults import Unavailable
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import UNEXPECTED, Forbidden, Invalid, Refusal, Throttled, Unauthenticated
