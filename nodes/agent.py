@@ -1,5 +1,6 @@
 """Asks the chat model, with what a good receptionist would know, and keeps what it is to be told next."""
 
+from functools import partial
 from typing import Any, Literal
 
 from frontdesk.domain.calls import call_to
@@ -44,6 +45,7 @@ def situation_of(state: State, turn: Turn) -> Situation:
         known=state.known,
         options=state.guesses,
         intents=turn.services.jobs,
+        look_up=partial(_look_up, turn),
     )
 
 
@@ -162,15 +164,18 @@ async def _records(state: State, turn: Turn) -> dict[str, Any]:
     }
 
 
-async def _read(turn: Turn, tool: str, listed_as: str | None, **args: Any) -> list[dict[str, Any]]:
+async def _look_up(turn: Turn, tool: str, /, **args: Any) -> dict[str, Any]:
     """Only from a built-in server: every message would otherwise wait on a stranger's."""
     call, gate = call_to(tool, **args), turn.services.gate
-    if (
-        call.server not in gate.servers.built_in
-        or (outcome := await gate.call(call, turn.caller)).status != "done"
-    ):
-        return []
-    return outcome.result[listed_as] if listed_as else [outcome.result]
+    if call.server not in gate.servers.built_in:
+        return {}
+    outcome = await gate.call(call, turn.caller)
+    return outcome.result if outcome.status == "done" else {}
+
+
+async def _read(turn: Turn, tool: str, listed_as: str | None, **args: Any) -> list[dict[str, Any]]:
+    result = await _look_up(turn, tool, **args)
+    return result.get(listed_as, []) if listed_as else [result] if result else []
 
 
 def _brief(records: list[dict[str, Any]], *names: str) -> list[dict[str, Any]]:

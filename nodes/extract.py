@@ -216,15 +216,15 @@ class _Reducer:
             state.draft = offered(state.draft, offer, self._say("desk.offer_staff"))
 
     def _settle_known(self, reading: Reading) -> None:
-        """Once the talk has turned to something else, "it" is no longer the ticket."""
+        """Once the talk has turned to something else, "it" is no longer the ticket or the question."""
         jobs = [self._turn.services.jobs.get(each.intent) for each in reading.starts]
         stays = all(
             job and ("ticket_id" in job.slots.model_fields or {"chatter", "pass_on"} & set(job.on))
             for job in jobs
         )
-        self.state.known = self.state.known.model_copy(
-            update={"just_invited": False} | ({} if stays else {"ticket_id": None})
-        )
+        asks_on = all(job and {"answer", "chatter"} & set(job.on) for job in jobs)
+        lapsed = [*([] if stays else ["ticket_id"]), *([] if asks_on else ["question"])]
+        self.state.known = self.state.known.model_copy(update={"just_invited": False} | dict.fromkeys(lapsed))
 
     def _after_the_last(self, job: Progress) -> Progress:
         """Tells a job of the one that has just finished, which its words may lean on."""

@@ -3,6 +3,7 @@
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job
 from frontdesk.jobs.slots import Slots
+from frontdesk.understanding.reader import Hints
 
 MOST_TICKETS = 8
 """As many as a thread keeps open, so that each is asked about in its turn."""
@@ -21,6 +22,7 @@ MOST_TICKETS = 8
         "erasure": "delete a customer",
         "many_tickets": "change many tickets at once",
     },
+    hints=Hints(needs="staff"),
 )
 def use_console(job: Job[Slots]) -> Finish:
     """Asks for something that is done in the staff console."""

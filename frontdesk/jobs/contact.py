@@ -5,9 +5,10 @@ from typing import Any
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.records.customers import Ticket
 from frontdesk.domain.records.feedback import Feedback
-from frontdesk.jobs.definition import define_job
+from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Progress, Steps, UseTool
 from frontdesk.jobs.slots import Contact
+from frontdesk.understanding.reader import Hints
 
 _LONGEST = 200
 _MOST_MATTERS = 3
@@ -33,11 +34,13 @@ def with_latest(earlier: list[int], latest: int) -> list[int]:
 
 
 @define_job(
-    examples={},
+    examples=examples_of("add_contact"),
     slots=Contact,
     roles=["visitor"],
     writes=True,
     tools=["feedback.add_contact", "customers.add_ticket_contact"],
+    on=["contact"],
+    hints=Hints(needs="contact"),
 )
 def add_contact(job: Job[Contact]) -> Steps:
     """Gives their own e-mail address or phone number, for a complaint or ticket that is already stored."""

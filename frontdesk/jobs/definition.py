@@ -18,7 +18,7 @@ from frontdesk.domain.errors import SetupError
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import amended
 from frontdesk.understanding.details import Details
-from frontdesk.understanding.reader import Event, Intent
+from frontdesk.understanding.reader import Event, Hints, Intent
 
 _FEWEST_EXAMPLES = 5
 _RESERVED_SLOTS = ("kind", "continues")
@@ -53,6 +53,7 @@ def define_job(
     for_model: bool = True,
     on: Sequence[Event] = (),
     relays: bool = False,
+    hints: Hints | None = None,
     amend: Amend = amended,
     follow_up: FollowUp | None = None,
     corrects: Corrects | None = None,
@@ -70,6 +71,7 @@ def define_job(
     for_model  false if a chat model does better in its own words
     on         the events for which the desk itself starts it
     relays     it only takes the person's words to staff, so it is not started by an answer to staff's reply
+    hints      what helps the embedded reader with it, beyond its examples and slots
     amend      lays a later request over the job while it waits, or returns that request to let it stand alone
     follow_up  makes the job that a later request starts once this one has finished
     corrects   whether a fresh request amends this one, which waits for a yes, and does not stand beside it
@@ -99,6 +101,7 @@ def define_job(
             tools=tools,
             on=on,
             for_model=for_model,
+            hints=hints or Hints(),
             steps=steps,
             fixed=[fixed] if isinstance(fixed, str) else fixed,
             relays=relays,

@@ -4,13 +4,13 @@ from pydantic import Field
 
 from frontdesk.domain.calls import call_to
 from frontdesk.domain.harm import mentions_harm
-from frontdesk.domain.records.feedback import Feedback
+from frontdesk.domain.records.feedback import DeletedFeedback, Feedback, FeedbackList
 from frontdesk.domain.slots import Sentiment
 from frontdesk.jobs import contact
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool
 from frontdesk.jobs.slots import Contact, LocationId
-from frontdesk.understanding.reader import QUOTED
+from frontdesk.understanding.reader import QUOTED, Hints
 from frontdesk.understanding.slots.ratings import closing_rating
 
 _ANONYMOUS = "Anonymous"
@@ -44,10 +44,18 @@ def _add_rating(finished: Progress, later: Progress) -> Progress | None:
     kinds={
         "announce": "they want to give feedback or complain, but have not yet said what",
         "rating": "only a score, for the feedback just stored",
+        "withdraw": "takes back the feedback just stored",
     },
-    tools=["feedback.collect_feedback", "feedback.rate_feedback", "feedback.analyze_sentiment"],
+    tools=[
+        "feedback.collect_feedback",
+        "feedback.rate_feedback",
+        "feedback.analyze_sentiment",
+        "feedback.withdraw_feedback",
+    ],
     relays=True,
     follow_up=_add_rating,
+    on=["opinion"],
+    hints=Hints(verbatim=True, kin=["check_status"], needs={"withdraw": "feedback"}),
 )
 def give_feedback(job: Job[Review]) -> Steps:
     """Stores their message at once as praise, a complaint or an opinion of the business.
@@ -55,13 +63,18 @@ def give_feedback(job: Job[Review]) -> Steps:
     Staff follow complaints up. Not for questions, requests or spam.
     """
     say, slots, progress = job.say, job.slots, job.progress
-    if progress.kind == "announce":
-        return Ask(say("feedback.ask"), "text")
+    if progress.kind in ("announce", "complaint"):
+        announced = progress.with_notes(is_complaint=progress.kind == "complaint")
+        return Ask(say("feedback.ask"), "text", progress=announced)
     if progress.kind == "withdraw":
-        given = say.quote(progress.notes.get("after", {}).get("text", ""), 300)
-        message = progress.turned_to("support_request", "message").with_notes(after={})
-        asked = message.model_copy(update={"text": say("feedback.remove", text=given)})
-        return Finish(say("feedback.cannot_remove"), progress=asked, offer=job.tell("rooms.offer_staff"))
+        return (yield from _withdraw(job))
+    if progress.notes.get("is_complaint"):
+        # "I ordered a latte and got an americano" has no word of blame in it.
+        topics = slots.topic_sentiments or {}
+        if "negative" not in topics.values():
+            topics = dict.fromkeys(topics, "negative")
+        job.slots = slots = slots.model_copy(update={"sentiment": "negative", "topic_sentiments": topics})
+        job.progress = progress = progress.with_slots(sentiment="negative")
     rated = progress.notes.get("feedback_id") or job.known.feedback_id
     if progress.kind == "rating" and rated and slots.rating:
         call = call_to("feedback.rate_feedback", feedback_id=rated, rating=slots.rating)
@@ -83,6 +96,19 @@ def give_feedback(job: Job[Review]) -> Steps:
     step = UseTool(call=call, summary=say("feedback.store", text=say.quote(text)))
     entry = yield from job.use(Feedback, step)
     return _finish(job, entry, _thanks(job, entry))
+
+
+def _withdraw(job: Job[Review]) -> Steps:
+    say, feedback_id = job.say, job.known.feedback_id
+    given = yield from job.read(FeedbackList, "feedback.list_feedback")
+    if (entry := next((each for each in given.feedback if each.feedback_id == feedback_id), None)) is None:
+        return Finish(say("feedback.nothing_to_remove"))
+    call = call_to("feedback.withdraw_feedback", feedback_id=feedback_id)
+    yield from job.use(
+        DeletedFeedback, UseTool(call=call, summary=say("feedback.remove", text=say.quote(entry.feedback)))
+    )
+    others = [each for each in job.known.own_complaints if each != feedback_id]
+    return Finish(say("feedback.removed"), {"feedback_id": None, "own_complaints": others})
 
 
 def _finish(job: Job[Review], entry: Feedback, thanks: str) -> Finish:

@@ -6,6 +6,7 @@ from frontdesk.jobs import contact
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job
 from frontdesk.jobs.slots import Contact
+from frontdesk.understanding.reader import Hints
 
 
 @define_job(
@@ -14,6 +15,7 @@ from frontdesk.jobs.slots import Contact
     writes=True,
     kinds={"emergency": "someone is in danger now"},
     on=["emergency", "nobody_came"],
+    hints=Hints(verbatim=True, suggested_by=["email", "phone"]),
 )
 def human_handoff(job: Job[Contact]) -> Ask | Finish:
     """Wants a person to join this chat now."""

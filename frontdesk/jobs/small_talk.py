@@ -33,7 +33,7 @@ def small_talk(job: Job[Pleasantry]) -> Finish:
         return Finish(say.sentences(hello, _introduction(job), abilities))
     if kind == "abilities":
         return Finish(say.sentences(_introduction(job), abilities))
-    if kind in ("thanks", "goodbye"):
+    if kind in ("thanks", "goodbye", "off_record", "left_alone"):
         return Finish(say(f"talk.{kind}"))
     is_cross = job.slots.sentiment == "negative"
     return Finish(say.sentences(say("talk.sorry") if is_cross else _introduction(job), abilities))

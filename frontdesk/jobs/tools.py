@@ -11,11 +11,18 @@ from frontdesk.jobs.job import Finish, Job, Steps, UseTool
 from frontdesk.jobs.replay import in_general
 from frontdesk.jobs.slots import Slots
 from frontdesk.understanding.exact import CALL
+from frontdesk.understanding.reader import Hints
 
 _SHOWN_RESULT = 4000
 
 
-@define_job(examples=examples_of("use_tools"), slots=Slots, on=["tool"], for_model=False)
+@define_job(
+    examples=examples_of("use_tools"),
+    slots=Slots,
+    on=["tool"],
+    for_model=False,
+    hints=Hints(verbatim=True),
+)
 def use_tools(job: Job[Slots]) -> Steps:
     """Work on files, web pages, repositories or other connected tools."""
     progress = job.progress

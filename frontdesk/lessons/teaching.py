@@ -149,9 +149,11 @@ def _near_misses(connection: sa.Connection, answers: Sequence[Lesson]) -> list[s
     return [
         row
         for row in connection.execute(asked.order_by(messages.c.id.desc()).limit(_LATEST))
-        if set(row.result.get("intents", ())) <= {"general_question"}
-        and row.result["status"] != "with_staff"
-        and all(call["tool"] != "keep_question" for call in row.result.get("tool_calls", ()))
+        if row.result["status"] in ("done", "needs_input")
+        and all(
+            call["server"] == "docs" and call["tool"] != "keep_question"
+            for call in row.result.get("tool_calls", ())
+        )
         and any(
             row.created_at >= each.taught_at and asks_nearly(each.phrase, row.content) for each in answers
         )

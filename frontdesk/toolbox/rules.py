@@ -25,6 +25,7 @@ RULES = {
     "feedback.rate_feedback": Rule(_EVERYONE),
     "feedback.add_contact": Rule(_EVERYONE),
     "feedback.answer_on_feedback": Rule(_GUESTS),
+    "feedback.withdraw_feedback": Rule(_EVERYONE, "requester"),
     "feedback.analyze_sentiment": Rule(_EVERYONE),
     "feedback.list_feedback": Rule(_EVERYONE),
     "feedback.summarize_feedback": Rule(_STAFF),

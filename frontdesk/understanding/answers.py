@@ -43,13 +43,11 @@ def gives_thanks(text: str, situation: Situation) -> bool:
 
 def opening_answer(text: str, situation: Situation) -> tuple[Answer | None, str]:
     """The answer that opens a longer text, up to a pause or a joining word, and what follows it."""
-    if situation.asking is None:
-        return None, text
     cuts = {pause.end() for pause in _PAUSE.finditer(text[:_LONGEST])}
     cuts |= {joint.start() for joint in cue_pattern("joins", "adds").finditer(text[:_LONGEST])}
     for cut in sorted(cuts, reverse=True):
         if (rest := text[cut:].strip()) and (answer := read_answer(text[:cut], situation)):
-            return answer, rest
+            return (answer, rest) if situation.asking or answer == "never_mind" else (None, text)
     return None, text
 
 

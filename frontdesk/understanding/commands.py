@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from frontdesk.domain.calls import Call
 from frontdesk.domain.records.documents import Source
+from frontdesk.understanding.details import OPINION
 
 
 class Start(BaseModel, frozen=True):
@@ -24,7 +25,7 @@ class Start(BaseModel, frozen=True):
     @property
     def has_details(self) -> bool:
         """Whether it fills any slot. An opinion does not count, since most words have one."""
-        return bool(self.slots.keys() - {"sentiment", "topics", "topic_sentiments"})
+        return bool(self.slots.keys() - OPINION)
 
 
 class Drop(BaseModel, frozen=True):

@@ -1,13 +1,13 @@
 """What the grammar finds in a message. A job takes those that it has a slot for, by name."""
 
-from typing import Literal
-
 from pydantic import BaseModel, Field
 
 from frontdesk.domain.slots import AccountStatus, Period, Priority, Sentiment, When, Wish
 
 WORKING_NOTES = {"booked_for", "wishes", "unwanted_rooms", "several", "table", "same_customer"}
 """Those that only steer a job, and are neither reported nor scored."""
+
+OPINION = {"sentiment", "topics", "topic_sentiments"}
 
 
 class Details(BaseModel, frozen=True):
@@ -23,8 +23,6 @@ class Details(BaseModel, frozen=True):
     topics: list[str] | None = None
     topic_sentiments: dict[str, Sentiment] | None = None
     period: Period | None = None
-    subject: str | None = None
-    """What the tickets to list are about."""
 
     customer_id: int | None = None
     updates: dict[str, str] | None = None
@@ -38,10 +36,6 @@ class Details(BaseModel, frozen=True):
     max_results: int | None = None
     ticket_id: int | None = None
     priority_level: Priority | None = None
-    assignee: str | None = None
-    """Who is to have a ticket: a name, or `me` or `nobody`."""
-    comment: str | None = None
-    ticket_status: Literal["open", "in_progress", "resolved", "any"] | None = None
 
     when: When | None = None
     start_time: str | None = None
@@ -61,3 +55,8 @@ class Details(BaseModel, frozen=True):
     """They speak of more than one booking: "cancel both", "every Monday"."""
     table: bool | None = None
     """They want a table, not a room."""
+
+    @property
+    def has_facts(self) -> bool:
+        """An opinion does not count, since most words have one."""
+        return bool(self.model_dump(exclude_none=True).keys() - OPINION)

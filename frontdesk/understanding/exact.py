@@ -4,8 +4,11 @@ from frontdesk.locales import LANGUAGES
 from frontdesk.understanding.answers import gives_thanks, is_undecided, read_answer
 from frontdesk.understanding.commands import Start
 from frontdesk.understanding.detection import detect_language
+from frontdesk.understanding.dialogue.clauses import DIALOGUE
+from frontdesk.understanding.dialogue.phrases import plain
 from frontdesk.understanding.grammar.message import Message
 from frontdesk.understanding.reader import Reading, Situation, serving
+from frontdesk.understanding.slots.filling import takes_any_words
 from frontdesk.understanding.slots.finding import SLOTS
 
 CALL = "/call"
@@ -23,6 +26,8 @@ def read_exactly(text: str, situation: Situation) -> Reading | None:
     answer = read_answer(text, situation)
     if job and situation.asking == "reply" and answer != "never_mind":
         command = Start(do="set", intent=job, text=text)
+    elif answer == "yes" and _is_no_mere_yes(text, situation):
+        return None
     elif answer:
         # "No thanks" turns down an offer, such as the invitation to leave an address.
         declines = answer == "no" and bool(job or situation.history)
@@ -39,3 +44,11 @@ def read_exactly(text: str, situation: Situation) -> Reading | None:
     else:
         return None if text else Reading(language=language)
     return Reading(language=language, commands=[command])
+
+
+def _is_no_mere_yes(text: str, situation: Situation) -> bool:
+    """ "Do that" after an answer, or "no problem" as the note that was asked for. No proposal is showing."""
+    job, asking = situation.intents.get(situation.job or ""), situation.asking
+    if asking is None:
+        return bool(situation.known.question) and DIALOGUE.finds("takes_up", plain(text))
+    return job is not None and asking != "text" and takes_any_words(job.slots, asking)

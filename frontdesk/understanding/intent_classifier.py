@@ -6,7 +6,7 @@ Each example votes by its likeness in meaning and in wording, so a single one al
 import hashlib
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -16,9 +16,10 @@ from frontdesk.domain.errors import SetupError
 from frontdesk.understanding.classifier import Matrix, keep_fit, softmax
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.ngrams import NgramIndex
-from frontdesk.understanding.ranking import FRAGMENT, Candidate, Ranking
+from frontdesk.understanding.ranking import FRAGMENT, Candidate, Label, Ranking
 from frontdesk.understanding.reader import Intent
 from frontdesk.understanding.typos import Speller
+from frontdesk.understanding.vocabulary import Vocabulary
 
 # Chosen by leave-one-out error on the examples; the temperature makes 0.8 mean right four times in five.
 _SHARPNESS = 2.0
@@ -32,10 +33,8 @@ _TAUGHT_LAG = 0.15
 _TAUGHT_VOTE = 4.0
 _FEW_EXAMPLES = 40
 """An intent with fewer, such as that of a job from outside the package, votes as the owner's do."""
+_FAVOUR = 0.15
 _KEPT_ON_DISK = 20
-
-Label = tuple[str, str]
-"""An intent and its kind."""
 
 
 class IntentClassifier:
@@ -49,7 +48,7 @@ class IntentClassifier:
         sentences = list(examples)
         self._encoder = encoder
         self._labels = sorted(set(examples.values()))
-        self._intents = sorted({intent for intent, _ in self._labels})
+        self.vocabulary = Vocabulary(examples)
         sizes = Counter(intent for intent, _ in examples.values())
         self._taught = [
             (row, self._labels.index(label))
@@ -68,10 +67,33 @@ class IntentClassifier:
                 keep_fit(path, self._votes, _KEPT_ON_DISK)
 
     def rank(self, texts: Sequence[str]) -> list[Ranking]:
+        return [self.ranking(row) for row in self.scores(texts)]
+
+    def scores(self, texts: Sequence[str]) -> Matrix:
+        """A row for each text, a column for each intent and kind."""
         texts = [self._speller.mend(_tidy(text)) for text in texts]
         cosines = self._encoder.encode(texts) @ self._vectors.T
-        scores = self._likeness(texts, cosines) @ self._votes + self._taught_votes(cosines)
-        return [self._ranking(row) for row in scores]
+        return self._likeness(texts, cosines) @ self._votes + self._taught_votes(cosines)
+
+    def ranking(
+        self,
+        scores: Matrix,
+        is_possible: Callable[[Label], bool] = lambda _: True,
+        is_favoured: Callable[[Label], bool] = lambda _: False,
+    ) -> Ranking:
+        kinds: dict[str, dict[str, float]] = defaultdict(dict)
+        favoured = set()
+        for label, score in zip(self._labels, scores.tolist(), strict=True):
+            if is_possible(label):
+                kinds[label[0]][label[1]] = score
+                favoured |= {label[0]} if is_favoured(label) else set()
+        totals = [sum(own.values()) + _FAVOUR * (intent in favoured) for intent, own in kinds.items()]
+        probabilities = softmax(np.array(totals, np.float32) / _TEMPERATURE).tolist()
+        candidates = [
+            Candidate(intent, max(own, key=own.__getitem__), probability)
+            for (intent, own), probability in zip(kinds.items(), probabilities, strict=True)
+        ]
+        return sorted(candidates, key=lambda candidate: -candidate.probability)
 
     def _taught_votes(self, cosines: Matrix) -> Matrix:
         reach = np.maximum(cosines.max(axis=1) - _TAUGHT_LAG, _TAUGHT_REACH)
@@ -79,19 +101,6 @@ class IntentClassifier:
         for example, label in self._taught:
             votes[:, label] = np.maximum(votes[:, label], _TAUGHT_VOTE * (cosines[:, example] - reach))
         return votes
-
-    def _ranking(self, scores: Matrix) -> Ranking:
-        kinds: dict[str, dict[str, float]] = defaultdict(dict)
-        for (intent, kind), score in zip(self._labels, scores.tolist(), strict=True):
-            kinds[intent][kind] = score
-        totals = np.array([sum(kinds[intent].values()) for intent in self._intents], np.float32)
-        candidates = [
-            Candidate(intent, max(kinds[intent], key=kinds[intent].__getitem__), probability)
-            for intent, probability in zip(
-                self._intents, softmax(totals / _TEMPERATURE).tolist(), strict=True
-            )
-        ]
-        return sorted(candidates, key=lambda candidate: -candidate.probability)
 
     def _likeness(self, texts: Sequence[str], cosines: Matrix) -> Matrix:
         likeness: Matrix = np.exp(_SHARPNESS * (cosines - 1))
@@ -129,7 +138,7 @@ def _examples(intents: Mapping[str, Intent]) -> dict[str, Label]:
 
 
 def _owners_examples(intents: Mapping[str, Intent], taught: Mapping[str, Sequence[str]]) -> dict[str, Label]:
-    """The owner names an intent, or one kind of it, as in `general_question.hours`."""
+    """The owner names an intent, or one kind of it, after a full stop."""
     examples: dict[str, Label] = {}
     for key, sentences in taught.items():
         name, _, kind = key.partition(".")

@@ -5,6 +5,11 @@ from dataclasses import dataclass
 FRAGMENT = "fragment"
 """Stands among the intents for words that mean something only as a reply, such as "tomorrow at 2"."""
 
+UNSURE, LIKELY, SURE, VERY_SURE = 0.4, 0.6, 0.8, 0.95
+
+Label = tuple[str, str]
+"""An intent and its kind."""
+
 
 @dataclass(frozen=True)
 class Candidate:

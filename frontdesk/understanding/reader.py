@@ -1,9 +1,9 @@
 """The one interface through which the desk hears a message, with a chat model or without."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
@@ -18,14 +18,49 @@ from frontdesk.understanding.details import Details
 Answer = Literal["yes", "no", "never_mind"]
 
 Event = Literal[
-    "answer", "chatter", "emergency", "lesson", "nobody_came", "off_topic", "pass_on", "relay", "tool"
+    "answer",
+    "chatter",
+    "contact",
+    "emergency",
+    "lesson",
+    "nobody_came",
+    "off_topic",
+    "opinion",
+    "pass_on",
+    "relay",
+    "tool",
 ]
 """What the desk itself may need a job for. A job says which it serves, so nothing else has to name it."""
+
+Thing = Literal["contact", "feedback", "staff", "ticket"]
+"""What a message may speak of or point at, or who sends it."""
 
 FOR_STAFF = "x-for-staff"
 """In a slot's JSON schema: only staff's chat model is offered it."""
 QUOTED = "x-quoted"
 """In a slot's JSON schema: it must be the person's own words."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hints:
+    """What helps the embedded reader with a job, beyond its examples and slots."""
+
+    verbatim: bool = False
+    """It keeps the person's own words, so none of them is another request."""
+    kin: Sequence[str] = ()
+    """The jobs that are one matter with it when they are asked for together."""
+    revises: Sequence[str] = ()
+    """Its kinds that change what it has just proposed or done."""
+    needs: Thing | Mapping[str, Thing] | None = None
+    """It is not considered unless the message has this. A mapping goes by kind."""
+    shows: Sequence[str] = ()
+    """The details that together start it, when the words are unclear. Only for a job that changes nothing."""
+    suggested_by: Sequence[str] = ()
+    """The details that, sent by themselves, make it one of the desk's two guesses."""
+    claims: Callable[[str, "Situation"], Literal["start", "set"] | None] | None = None
+    """Knows some of its requests by their form, whatever the classifier thinks."""
+    read: Callable[[Start, "Situation"], list[Start]] | None = None
+    """Fills slots that are no common detail, and may make several requests of one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,10 +78,28 @@ class Intent:
     tools: Sequence[str] = ()
     on: Sequence[Event] = ()
     for_model: bool = True
+    hints: Hints = Hints()
+
+    def needs(self, kind: str) -> Thing | None:
+        needs = self.hints.needs
+        return needs.get(kind) if isinstance(needs, Mapping) else needs
+
+    def is_kin(self, other: "Intent") -> bool:
+        return other.name in self.hints.kin or self.name in other.hints.kin
 
 
 def serving(intents: Mapping[str, Intent], event: Event) -> str:
     return next(name for name, intent in intents.items() if event in intent.on)
+
+
+class Asked(BaseModel, frozen=True):
+    """A question that the desk has answered."""
+
+    text: str
+    kind: str = ""
+    slots: dict[str, Any] = {}
+    passage: str = ""
+    """The one that answered it."""
 
 
 class Known(BaseModel, frozen=True):
@@ -66,6 +119,23 @@ class Known(BaseModel, frozen=True):
     own_complaints: list[int] = []
     own_tickets: list[int] = []
     """A visitor's latest, to which a way to reach them is added when they give one."""
+    question: Asked | None = None
+    """Until the talk turns to something else."""
+
+    @property
+    def has_a_matter(self) -> bool:
+        """Whether staff could use a way to reach them."""
+        return bool(self.contact_asked or self.own_complaints or self.own_tickets)
+
+
+class LookUp(Protocol):
+    def __call__(self, tool: str, /, **args: Any) -> Awaitable[dict[str, Any]]:
+        """What `server.tool` reads for this caller. Empty if it cannot."""
+        ...
+
+
+async def _nothing(tool: str, /, **args: Any) -> dict[str, Any]:
+    return {}
 
 
 @dataclass(frozen=True)
@@ -94,6 +164,7 @@ class Situation:
     options: Sequence[Start] = ()
     """What the last reply asked them to pick from."""
     intents: Mapping[str, Intent] = field(default_factory=dict)
+    look_up: LookUp = _nothing
 
 
 class Reading(BaseModel, frozen=True):

@@ -22,6 +22,8 @@ _TRANSLATED = 0.6
 _TRANSLATION, _SAME_SUBJECT = 0.78, 0.65
 """The likeness at which a passage in another language takes the best one's place: outright, and if it
 answers by itself."""
+_FEW_WORDS = 3
+_SPELT, _USUALLY_SPELT, _HEADED = 0.35, 0.3, 0.2
 _CANDIDATES = 20
 _EXCERPT = 400
 
@@ -31,6 +33,8 @@ class Hit:
     row: int
     margin: float
     """Its evidence beyond what an answer needs. The best of many passages may still be no answer."""
+    named: float = 0
+    """The part of that which comes from words that are merely there."""
 
 
 def ranked(index: Index, query: Query, language: str | None = None) -> list[Hit]:
@@ -38,12 +42,18 @@ def ranked(index: Index, query: Query, language: str | None = None) -> list[Hit]
     asked_in = main_language(query.words)
     keywords, coverage, (whole, nearest) = index.keywords(query), index.coverage(query), index.meaning(query)
     same = index.languages == asked_in
-    evidence = nearest + 0.5 * np.minimum(keywords, 1) + 0.5 * coverage
+    spelt, headed = index.spelt(query)
+    # A few words are like no sentence in meaning, so there the words themselves must tell.
+    brevity = same * min(1, _FEW_WORDS / sum(query.shares or [1])) ** 2
+    named = brevity * (_SPELT * (spelt - _USUALLY_SPELT) + _HEADED * np.minimum(2 * headed, 1))
+    evidence = nearest + 0.5 * np.minimum(keywords, 1) + 0.5 * coverage + named
     margins = evidence - np.where(same, _NEEDED.get(asked_in, _NEEDED_OTHERWISE), _NEEDED_ACROSS)
     keywords = np.where(same, keywords, np.maximum(keywords, _TRANSLATED * coverage))
-    scores = 0.7 * keywords + 0.5 * whole + 0.5 * nearest + 0.6 * coverage
+    scores = (
+        0.7 * keywords + 0.5 * whole + 0.5 * nearest + 0.6 * coverage + named + _HEADED * brevity * headed
+    )
     rows = np.argsort(-scores, kind="stable")[:_CANDIDATES]
-    best, *rest = (Hit(int(row), float(margins[row])) for row in rows)
+    best, *rest = (Hit(int(row), float(margins[row]), max(float(named[row]), 0)) for row in rows)
     wanted = language or asked_in
     if index.languages[best.row] == wanted:
         return [best, *rest]
@@ -52,7 +62,11 @@ def ranked(index: Index, query: Query, language: str | None = None) -> list[Hit]
     needed = _SAME_SUBJECT if twin and twin.margin >= 0 else _TRANSLATION
     if twin is None or index.likeness(twin.row, best.row) < needed:
         return [best, *rest]
-    return [Hit(twin.row, max(twin.margin, best.margin)), best, *(hit for hit in rest if hit is not twin)]
+    return [
+        Hit(twin.row, max(twin.margin, best.margin), max(twin.named, best.named)),
+        best,
+        *(hit for hit in rest if hit is not twin),
+    ]
 
 
 def search(index: Index, query: Query, count: int, language: str | None = None) -> list[FoundPassage]:
@@ -70,7 +84,8 @@ def _found(index: Index, query: Query, hit: Hit) -> FoundPassage:
         headings=list(passage.headings),
         text=passage.text,
         excerpt=_excerpt(index, query, hit.row),
-        match="clear" if hit.margin >= _CLEAR else "likely",
+        match="clear" if hit.margin - hit.named >= _CLEAR else "likely",
+        words=index.used(query, hit.row),
     )
 
 

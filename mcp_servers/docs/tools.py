@@ -139,19 +139,20 @@ async def _take_shelf(host: Host, args: dict[str, Any]) -> dict[str, Any]:
 async def _find(host: Host, args: dict[str, Any]) -> dict[str, Any]:
     shelf = await _shelf(host, args["caller"])
 
-    def find() -> list[FoundPassage]:
+    def find() -> SearchResult:
         written = _written_answer(shelf, args["query"])
         room = args["max_results"] - len(written)
         if not room or shelf.index is None:
-            return written
+            return SearchResult(passages=written, complete=shelf.complete)
         # They load numpy, which a desk with a chat model may never need.
         from frontdesk.mcp_servers.docs.index import Query
         from frontdesk.mcp_servers.docs.search import search
 
         query = Query.of(args["query"], _library(host).encode)
-        return [*written, *search(shelf.index, query, room, args["language"])]
+        passages = [*written, *search(shelf.index, query, room, args["language"])]
+        return SearchResult(passages=passages, complete=shelf.complete, used_words=shelf.index.used(query))
 
-    return {"found": SearchResult(passages=await asyncio.to_thread(find), complete=shelf.complete)}
+    return {"found": await asyncio.to_thread(find)}
 
 
 def _written_answer(shelf: Shelf, question: str) -> list[FoundPassage]:

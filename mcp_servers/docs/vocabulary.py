@@ -22,6 +22,7 @@ class Language:
     page_number: str
     negation: str
     synonyms: Sequence[str] = ()
+    light_words: str = ""
     question_frame: str = ""
     abbreviations: str = ""
     stemmer: str = ""

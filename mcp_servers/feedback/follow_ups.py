@@ -168,6 +168,18 @@ def resolve_feedback(work: Work, feedback_id: Number) -> FollowUp:
 def delete_feedback(work: Work, feedback_id: Number) -> DeletedFeedback:
     """Deletes a piece of feedback for good, with its follow-up, task, alerts and unsent reply."""
     work.require_staff()
+    return _delete(work, feedback_id)
+
+
+def withdraw_feedback(work: Work, feedback_id: Number) -> DeletedFeedback:
+    """Deletes a piece of feedback that the caller gave."""
+    own = sa.select(feedback.c.id).where(feedback.c.id == feedback_id, work.own(feedback))
+    if work.connection.scalar(own) is None:
+        raise Missing(f"You gave no feedback numbered {feedback_id}.")
+    return _delete(work, feedback_id)
+
+
+def _delete(work: Work, feedback_id: int) -> DeletedFeedback:
     _entry(work, feedback_id, hold=True)
     run = work.connection.execute
     receipt = sa.select(*(imported_feedback.c[each.name] for each in deleted_feedback.c))
@@ -295,4 +307,5 @@ TOOLS = [
     Tool(reply_to_feedback, writes=True),
     Tool(resolve_feedback, writes=True),
     Tool(delete_feedback, writes=True),
+    Tool(withdraw_feedback, writes=True),
 ]

@@ -99,8 +99,11 @@ async def test_a_yes_picks_neither_guess_and_visitors_are_offered_no_work_of_sta
 
 
 async def test_a_short_complaint_after_two_guesses_is_stored_in_its_own_words(desk, monkeypatch):
+    async def nothing(*_):
+        return []
+
     with monkeypatch.context() as unsure:
-        unsure.setattr("frontdesk.understanding.embedded.sure_of", lambda *_: None)
+        unsure.setattr("frontdesk.understanding.embedded.choose", nothing)
         assert "leave feedback" in (await desk.say("Not a great visit"))["reply"]
     await desk.say("The soup was cold")
     assert [each["feedback"] for each in await desk.new_rows("feedback")] == ["The soup was cold"]

@@ -128,9 +128,10 @@ async def test_feedback_that_is_taken_back_is_not_mistaken_for_a_memory(desk):
         ("咖啡很好喝", "刚才那条删掉吧"),
     ):
         await desk.say(praise)
-        await desk.say(regret)
-        assert praise in (await desk.say("ok"))["approvals"][0]["args"]["issue_description"]
-        await desk.say("no")
+        assert praise in (await desk.say(regret))["approvals"][0]["summary"]
+        assert [each["feedback"] for each in await desk.new_rows("feedback")] == [praise]
+        await desk.say("yes")
+        assert await desk.new_rows("feedback") == []
     assert "Room 2" in (await desk.say("What do you remember about me?"))["reply"]
 
 

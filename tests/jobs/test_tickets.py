@@ -6,10 +6,15 @@ from datetime import datetime
 import pytest
 
 from frontdesk.domain.business import Business
+from frontdesk.service.readers import embedded
 from frontdesk.testing import ScriptedModel, reading, request
-from frontdesk.understanding.dialogue.ticket_orders import ticket_requests
 from frontdesk.understanding.reader import Situation
 from tests.desk import answer
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return embedded(Business())
 
 
 async def tool(desk, name, **args):
@@ -110,19 +115,17 @@ async def test_urgent_and_harmful_tickets_alert_their_location_once_they_exist(d
         ("工单七的优先级改成低", [("priority", 7, "low")]),
         ("Add a task: call Bob and close ticket 8", []),
         ("Is ticket 8 closed?", []),
+        ("don't close ticket 8", []),
         ("工单8关闭了吗", []),
         ("mark 3 as done", []),
         ("What time do you close?", []),
     ],
 )
-def test_plain_orders_are_read_with_no_model(text, orders):
-    requests, rest = ticket_requests(text, Situation(datetime(2027, 1, 4), Business(), role="staff"))
-    heard = [
-        (each.kind, slots.ticket_id, *filter(None, [slots.comment, slots.assignee, slots.priority_level]))
-        for each in ([] if rest else requests)
-        for slots in [each.slots]
-    ]
-    assert heard == orders
+async def test_plain_orders_are_read_with_no_model(reader, text, orders):
+    starts = (await reader.read(text, Situation(datetime(2027, 1, 4), Business(), role="staff"))).starts
+    values = ("ticket_id", "comment", "assignee", "priority_level")
+    changes = [each for each in starts if each.intent == "change_ticket"]
+    assert [(each.kind, *filter(None, map(each.slots.get, values))) for each in changes] == orders
 
 
 async def test_a_chat_model_works_tickets_and_is_asked_for_what_it_left_out(open_desk):

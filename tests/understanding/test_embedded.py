@@ -10,7 +10,7 @@ from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.understanding.details import Details
 from frontdesk.understanding.embedded import EmbeddedUnderstanding
 from frontdesk.understanding.encoder import Encoder
-from frontdesk.understanding.reader import Reading, Situation
+from frontdesk.understanding.reader import Intent, Reading, Situation
 
 Hear = Callable[..., Awaitable[Reading]]
 
@@ -25,8 +25,9 @@ def understanding() -> EmbeddedUnderstanding:
 
 @pytest.fixture
 def hear(understanding: EmbeddedUnderstanding) -> Hear:
+    jobs = built_in_jobs() | {"catering": Intent(name="catering", description="")}
     return lambda text, job=None, asking=None: understanding.read(
-        text, Situation(NOW, CAFE, job=job, asking=asking)
+        text, Situation(NOW, CAFE, job=job, asking=asking, intents=jobs)
     )
 
 
@@ -45,7 +46,7 @@ async def test_feedback_comes_with_its_name_rating_and_sentiment(hear: Hear) -> 
     slots = Details(**request.slots)
     assert request.intent == "give_feedback"
     assert (slots.customer_name, slots.rating, slots.sentiment) == ("Sarah", 5, "positive")
-    assert slots.topics
+    assert slots.topic_sentiments
 
 
 @pytest.mark.parametrize(
@@ -124,17 +125,18 @@ async def test_a_yes_with_strings_attached_approves_nothing(hear: Hear, text: st
 
 async def test_a_correction_just_after_a_booking_is_a_move(hear: Hear) -> None:
     [request] = (await hear("改成4点", "book_room")).starts
-    assert (request.kind, request.continues) == ("move", True)
+    assert (request.intent, request.do) == ("book_room", "set")
 
 
 async def test_a_custom_jobs_question_takes_details_and_lets_another_request_by(hear: Hear) -> None:
-    assert meaning(await hear("June 3, 40 guests", "catering", "text")) == "catering+"
+    for answer in ("June 3, 40 guests", "mistake", "too expensive", "买错了"):
+        assert meaning(await hear(answer, "catering", "text")) == "catering+"
     assert meaning(await hear("what's the status of my tickets", "catering", "text")) != "catering+"
 
 
 async def test_the_words_asked_for_are_kept_whole(hear: Hear) -> None:
     [request] = (await hear("OK, but a bit slow", "give_feedback", "text")).starts
-    assert (request.text, request.continues) == ("OK, but a bit slow", True)
+    assert (request.text, request.do) == ("OK, but a bit slow", "set")
 
 
 async def test_a_rating_alone_belongs_to_the_feedback_before_it(hear: Hear) -> None:

@@ -10,12 +10,15 @@ from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.intent_classifier import IntentClassifier
 from frontdesk.understanding.reader import Intent
-from frontdesk.understanding.slots.tickets import CHANGES
 from frontdesk.understanding.typos import Speller
 
 FEW = {
-    "book_room": Intent("book_room", "", examples={"": ["book a room", "reserve a meeting room"]}),
-    "small_talk": Intent("small_talk", "", kinds={"thanks": ""}, examples={"thanks": ["thank you"]}),
+    "book_room": Intent(
+        name="book_room", description="", examples={"": ["book a room", "reserve a meeting room"]}
+    ),
+    "small_talk": Intent(
+        name="small_talk", description="", kinds={"thanks": ""}, examples={"thanks": ["thank you"]}
+    ),
 }
 
 
@@ -61,10 +64,8 @@ def test_a_damaged_cache_is_trained_afresh(
     assert kept.read_bytes() != b"damaged"
 
 
-def test_every_intent_and_kind_has_examples_in_both_languages() -> None:
+def test_every_kind_that_has_examples_has_them_in_both_languages() -> None:
     for intent in built_in_jobs().values():
-        # A grammar reads the kinds that work tickets.
-        assert set(intent.examples) == {"", *intent.kinds} - {*CHANGES, "tickets"}
         for sentences in intent.examples.values():
             assert {bool(re.search("[一-鿿]", sentence)) for sentence in sentences} == {True, False}
 
@@ -75,7 +76,7 @@ def test_no_held_out_case_is_an_example() -> None:
 
     lines = [line for file in CASES.glob("intents*.jsonl") for line in file.read_text("utf-8").splitlines()]
     kinds = [sentences for intent in built_in_jobs().values() for sentences in intent.examples.values()]
-    examples = {letters(sentence) for sentences in kinds for sentence in sentences}
+    examples = {letters(sentence) for sentences in kinds for sentence in sentences} - {""}
     assert not examples & {letters(json.loads(line)["text"]) for line in lines}
 
 

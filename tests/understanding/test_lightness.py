@@ -4,8 +4,7 @@ import sys
 UNUSED_ENCODER = """
 import sys
 from frontdesk.domain.business import Business
-from frontdesk.jobs.catalog import JOBS
-from frontdesk.understanding import embedded, encoder, relevance
+from frontdesk.understanding import embedded, encoder
 from frontdesk.understanding.subjects.reader import SubjectReader
 
 embedded.EmbeddedUnderstanding(encoder.Encoder(), {}, Business()).following(Business())

@@ -16,6 +16,8 @@ class FoundPassage(BaseModel):
     excerpt: str
     """The sentences of `text` that matter to the query, as they are written."""
     match: Match
+    words: list[str] = []
+    """Those of the query's that it has, or has a word for."""
     is_written_answer: bool = False
     """Staff wrote it for this very question, so it is given word for word."""
 
@@ -25,6 +27,8 @@ class SearchResult(BaseModel):
     """The best first. Empty when the documents do not say."""
     complete: bool = True
     """False while some files are still being read."""
+    used_words: list[str] = []
+    """Those of the query's that stand anywhere in the documents."""
 
 
 class ListedDocument(BaseModel):

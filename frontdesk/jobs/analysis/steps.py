@@ -1,7 +1,7 @@
 """Turns a question into a call for figures, or for the entries themselves."""
 
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -12,9 +12,10 @@ from frontdesk.jobs.analysis.wording import Wording
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Analyze, Finish, Job, Progress, Steps
 from frontdesk.jobs.slots import LocationId, Slots
-from frontdesk.understanding.inquiries import Inquiry, read_inquiry
+from frontdesk.understanding.inquiries import Inquiry, is_inquiry, read_inquiry, refines
 from frontdesk.understanding.inquiries.inquiry import EARLIEST
 from frontdesk.understanding.inquiries.subject import as_subject
+from frontdesk.understanding.reader import Hints, Situation
 
 _LISTED, _MOST_LISTED = 10, 50
 _LATEST = date(2999, 1, 1)
@@ -32,6 +33,14 @@ def _followed_up(finished: Progress, later: Progress) -> Progress:
     return finished.model_copy(update={"text": later.text, "slots": later.slots})
 
 
+def _claims(text: str, situation: Situation) -> Literal["start", "set"] | None:
+    """ "What about parking?" sounds like any question, but after an analysis it narrows that."""
+    business, today = situation.business, situation.now.date()
+    if situation.job == analyze_feedback.name and refines(text, business, today):
+        return "set"
+    return "start" if situation.asking != "text" and is_inquiry(text, business, today) else None
+
+
 @define_job(
     examples=examples_of("analyze_feedback"),
     slots=Analysis,
@@ -41,6 +50,7 @@ def _followed_up(finished: Progress, later: Progress) -> Progress:
         "trend": "whether feedback is getting better or worse",
     },
     follow_up=_followed_up,
+    hints=Hints(claims=_claims),
 )
 def analyze_feedback(job: Job[Analysis]) -> Steps:
     """Shows an analysis of the feedback received: figures, themes, quotations and recommendations."""

@@ -32,6 +32,7 @@ from frontdesk.jobs.bookings.wording import (
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.notes.memories import by_preference
+from frontdesk.understanding.reader import Hints
 from frontdesk.understanding.times import merge
 
 _MOST_PROPOSALS = 12
@@ -78,6 +79,7 @@ def _takes_up_offer(waiting: Progress, later: Progress) -> bool:
     follow_up=_move_or_retry,
     corrects=_takes_up_offer,
     hears=room_wanted,
+    hints=Hints(revises=["move"], suggested_by=["room_id", "when", "people"]),
 )
 def book_room(job: Job[BookingWanted]) -> Steps:
     """Books one of the listed meeting rooms, and nothing else.

@@ -13,6 +13,7 @@ from frontdesk.jobs.customers.accounts import Whose, customer_meant
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool, Using
 from frontdesk.jobs.slots import ForStaff, LocationId, RoomId, Unlisted, amended
+from frontdesk.understanding.reader import Hints
 
 _MOST_SEARCHED = 500
 _MOST_SHOWN = 20
@@ -47,6 +48,7 @@ def narrowed(finished: Progress, later: Progress) -> Progress:
     slots=WhichBookings,
     tools=["rooms.list_bookings"],
     follow_up=narrowed,
+    hints=Hints(shows=["booking_id"]),
 )
 def list_bookings(job: Job[WhichBookings]) -> Steps:
     """Asks what is booked."""

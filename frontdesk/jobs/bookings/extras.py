@@ -12,6 +12,7 @@ from frontdesk.jobs.bookings.wording import booking_facts
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Steps, UseTool
 from frontdesk.jobs.slots import Slots
+from frontdesk.understanding.reader import Hints
 
 _MOST_LINKS = 5
 
@@ -30,6 +31,7 @@ class Address(Slots, frozen=True):
     writes=True,
     tools=["rooms.note_booking"],
     hears=noting,
+    hints=Hints(verbatim=True),
 )
 def note_booking(job: Job[Noting]) -> Steps:
     """Adds a note to a booking. It orders nothing."""

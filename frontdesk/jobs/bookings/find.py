@@ -7,6 +7,7 @@ from frontdesk.jobs.bookings.slots import RoomWanted, amend_room
 from frontdesk.jobs.bookings.wording import idle_line, time_span
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Steps
+from frontdesk.understanding.reader import Hints
 
 # A look changes nothing and names the time that it covers, so it need not ask how long.
 _USUAL_MINUTES = 60
@@ -18,6 +19,9 @@ _USUAL_MINUTES = 60
     tools=["rooms.list_idle_meeting_rooms", "rooms.list_rooms_for_series"],
     amend=amend_room,
     hears=room_wanted,
+    hints=Hints(
+        kin=["book_room"], shows=["room_id", "start_time"], suggested_by=["room_id", "when", "people"]
+    ),
 )
 def find_room(job: Job[RoomWanted]) -> Steps:
     """Asks which meeting rooms are free at some time, without yet asking to book."""

@@ -9,6 +9,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.patterns import without
 from frontdesk.jobs.slots import Contact
+from frontdesk.understanding.reader import Hints
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w.-]{0,250}\w", re.ASCII)
 _PHONE = re.compile(r"\+?\(?\d[\d ().-]{3,30}\d")
@@ -46,6 +47,7 @@ def _amended(earlier: Progress, later: Progress) -> Progress:
     roles=["staff"],
     writes=True,
     tools=["customers.add_customer"],
+    hints=Hints(verbatim=True),
     amend=_amended,
 )
 def add_customer(job: Job[Contact]) -> Steps:

@@ -8,6 +8,10 @@ from frontdesk.jobs.customers.accounts import Whose, customer_line, in_view, tic
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Progress, Steps
 from frontdesk.jobs.slots import Slots, Unlisted, amended
+from frontdesk.jobs.tickets.reading import read_filters
+from frontdesk.understanding.commands import Start
+from frontdesk.understanding.dialogue.phrases import has_cue
+from frontdesk.understanding.reader import Hints, Situation
 
 _MOST_TICKETS = 20
 _MOST_CUSTOMERS = 100
@@ -19,6 +23,18 @@ class WhichCustomers(Slots, frozen=True):
     max_results: int | None = None
     customer_id: Unlisted[int] = None
     choice: Unlisted[int] = None
+
+
+def _own_tickets(start: Start, situation: Situation) -> list[Start]:
+    """From staff, "my tickets" are those that they work on."""
+    if (
+        situation.role == "staff"
+        and start.do == "start"
+        and not start.slots
+        and has_cue(start.text, "ticket")
+    ):
+        return read_filters(start.model_copy(update={"intent": "list_tickets"}), situation)
+    return [start]
 
 
 def _another(finished: Progress, later: Progress) -> Progress:
@@ -35,6 +51,7 @@ def _narrow_or_pick(finished: Progress, later: Progress) -> Progress:
     slots=Whose,
     tools=["customers.fetch_customer", "customers.get_complete_history"],
     follow_up=_another,
+    hints=Hints(shows=["customer_name"], suggested_by=["customer_id"], read=_own_tickets),
 )
 def customer_lookup(job: Job[Whose]) -> Steps:
     """Shows one customer's account and tickets, or the person's own."""

@@ -11,6 +11,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import Unlisted, amended
 from frontdesk.understanding.grammar.message import Message
+from frontdesk.understanding.reader import Hints
 from frontdesk.understanding.slots.finding import SLOTS
 
 _FIELDS = ("name", "email", "phone", "account_status")
@@ -56,6 +57,7 @@ def _same_details(waiting: Progress, later: Progress) -> bool:
     amend=_amended,
     follow_up=_amended,
     corrects=_same_details,
+    hints=Hints(suggested_by=["email", "phone"]),
 )
 def update_customer(job: Job[AccountChange]) -> Steps:
     """Changes the name, e-mail address, phone number or status of an account."""

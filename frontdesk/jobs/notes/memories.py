@@ -11,6 +11,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Steps, ToolFailed, UseTool, Using
 from frontdesk.jobs.notes.matching import clues, meant
 from frontdesk.jobs.slots import Slots, Unlisted
+from frontdesk.understanding.reader import Hints
 from frontdesk.understanding.slots.preferences import preferences
 
 _SHORTEST_FACT = 3
@@ -29,6 +30,7 @@ class Note(Slots, frozen=True):
     writes=True,
     kinds={"list": "asks what is remembered", "forget": "asks to forget something"},
     tools=["notes.remember", "notes.list_memories", "notes.forget", "notes.forget_everything"],
+    hints=Hints(verbatim=True),
 )
 def remember(job: Job[Note]) -> Steps:
     """Asks the desk to remember something about them for later conversations."""

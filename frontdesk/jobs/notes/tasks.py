@@ -9,6 +9,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Steps, UseTool
 from frontdesk.jobs.notes.matching import clues, meant
 from frontdesk.jobs.slots import Slots, Unlisted
+from frontdesk.understanding.reader import Hints
 
 _SHORTEST_TITLE = 2
 
@@ -27,6 +28,7 @@ class TaskOrder(Slots, frozen=True):
     writes=True,
     kinds={"list": "asks for the tasks", "complete": "marks a task as done"},
     tools=["notes.add_task", "notes.complete_task"],
+    hints=Hints(verbatim=True),
 )
 def manage_tasks(job: Job[TaskOrder]) -> Steps:
     """Adds a task or a reminder to the staff's to-do list."""

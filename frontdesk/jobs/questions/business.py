@@ -1,19 +1,23 @@
 """Answers questions about the business from its settings, or else from its documents."""
 
+from collections.abc import Generator
 from itertools import groupby
 
 from frontdesk.domain.business import Location
+from frontdesk.domain.calls import Outcome
 from frontdesk.domain.records.rooms import Room, Rooms
 from frontdesk.domain.slots import When
 from frontdesk.jobs.bookings.wording import described, money
 from frontdesk.jobs.definition import define_job, examples_of
-from frontdesk.jobs.job import Finish, Job, Steps
+from frontdesk.jobs.job import Finish, Job, Steps, UseTool
 from frontdesk.jobs.questions.documents import (
+    aside,
     from_documents,
     is_about_allergies,
     with_sources,
 )
-from frontdesk.jobs.slots import LocationId, RoomId, Slots
+from frontdesk.jobs.slots import LocationId, RoomId, Slots, Unlisted
+from frontdesk.understanding.reader import Asked
 
 _MOST_CLOSED_DATES = 5
 
@@ -22,6 +26,8 @@ class Question(Slots, frozen=True):
     location: LocationId | None = None
     room_id: RoomId | None = None
     when: When | None = None
+    about: Unlisted[list[str]] = None
+    """Its words that the documents use, and that are no room, time or place."""
 
 
 @define_job(
@@ -30,6 +36,7 @@ class Question(Slots, frozen=True):
     kinds={
         "hours": "opening hours",
         "address": "where the business is",
+        "contact": "the business's phone number or e-mail address",
         "rooms": "the meeting rooms' sizes or prices",
     },
     tools=["rooms.list_rooms"],
@@ -38,27 +45,37 @@ class Question(Slots, frozen=True):
 )
 def general_question(job: Job[Question]) -> Steps:
     """A question about the business, its products or its policies."""
-    say, kind = job.say, job.progress.kind
+    kind, text = job.progress.kind, job.progress.text
     if kind == "answer":
         return with_sources(job)
-    if is_about_allergies(job.progress.text):
+    if kind == "aside":
+        return (yield from aside(job, job.slots.about or []))
+    fact = None if is_about_allergies(text) else (yield from _from_settings(job))
+    if fact is None:
         return (yield from from_documents(job))
+    return Finish(fact, {"question": Asked(text=text, kind=kind, slots=job.progress.slots)})
+
+
+def _from_settings(job: Job[Question]) -> Generator[UseTool, Outcome, str | None]:
+    say, kind, business = job.say, job.progress.kind, job.business
+    if kind == "contact" and (ways := list(filter(None, [business.phone, business.email]))):
+        return say("questions.contact", ways=say.series(ways, "or"))
     places = [place for place in job.business.locations if job.slots.location in (None, place.id)]
     if kind == "hours" and places:
-        return Finish(say.bullets(say("questions.hours"), (_hours(job, place) for place in places)))
+        return say.bullets(say("questions.hours"), (_hours(job, place) for place in places))
     if kind == "address" and (known := [place for place in places if place.address]):
         lines = (
             say("questions.place", place=each.name_in(say.language), fact=each.address) for each in known
         )
-        return Finish(say.bullets(say("questions.addresses", count=len(known)), lines))
-    if kind == "rooms":
+        return say.bullets(say("questions.addresses", count=len(known)), lines)
+    if kind == "rooms" and not job.slots.about:
         listed = yield from job.read(Rooms, "rooms.list_rooms")
         there = [room for room in listed.rooms if job.slots.location in (None, room.location)]
         rooms = [room for room in there if room.room_id == job.slots.room_id] or there
         if not rooms:
-            return Finish(say("failures.no_rooms"))
-        return Finish(say.bullets(say("questions.rooms"), (_room(job, room) for room in rooms)))
-    return (yield from from_documents(job))
+            return say("failures.no_rooms")
+        return say.bullets(say("questions.rooms"), (_room(job, room) for room in rooms))
+    return None
 
 
 def _hours(job: Job[Question], place: Location) -> str:

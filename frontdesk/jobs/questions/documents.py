@@ -3,6 +3,7 @@
 import re
 from collections.abc import Generator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
@@ -13,6 +14,12 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import REPLIES, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import Slots
 from frontdesk.jobs.small_talk import cannot_help
+from frontdesk.understanding.dialogue.phrases import has_cue, is_question
+from frontdesk.understanding.reader import Asked
+
+_WAY_TO_REACH = re.compile(r"\w@\w|(?:\d[ ()-]{0,2}){7}")
+_MOST_PASSAGES = 3
+_LONGEST_QUESTION = 300
 
 
 def _in_any_language(key: str) -> re.Pattern[str]:
@@ -25,14 +32,51 @@ _ALLERGEN = _in_any_language("questions.allergen_pattern")
 
 
 def from_documents(job: Job[Any]) -> Steps:
-    say, question = job.say, job.progress.text
-    found = yield from _search(job)
-    if found and found.passages:
-        return _answer(job, found.passages[0])
+    say, question, before = job.say, job.progress.text, job.known.question
+    if job.progress.kind == "more" and before and before.passage:
+        question, found = yield from _search_on(job, before)
+    else:
+        found = yield from _search(job, question)
+    passages = found.passages if found else []
+    if job.progress.kind == "contact":
+        # "Sign up with your phone number" is not the business's number.
+        passages = [each for each in passages if _WAY_TO_REACH.search(each.text)]
+    if passages:
+        passage = passages[0]
+        return replace(_answer(job, passage), known={"question": Asked(text=question, passage=passage.text)})
     if found is None or not found.complete:
         reason = say("questions.still_reading" if found else "questions.cannot_look")
         return Finish(reason, progress=_ticket(job), offer=job.tell("questions.offer_staff"))
-    return (yield from _unanswered(job, question))
+    if job.progress.kind == "more" and before:
+        both = f"{before.text[-_LONGEST_QUESTION:]}\n{job.progress.text}"
+        job.progress = job.progress.model_copy(update={"text": both})
+    return (yield from _unanswered(job, job.progress.text))
+
+
+def _search_on(job: Job[Any], before: Asked) -> Generator[UseTool, Outcome, tuple[str, SearchResult | None]]:
+    """For "and a cello?" after "how much is a violin?". Also gives the question as it reads alone."""
+    text = job.progress.text
+    alone = yield from _search(job, text, _MOST_PASSAGES)
+    both = f"{before.text} {text}"[-_LONGEST_QUESTION:]
+    if alone and alone.passages:
+        words = {*alone.passages[0].words}
+        same = [each for each in alone.passages if each.text == before.passage and {*each.words} >= words]
+        return (both, alone.model_copy(update={"passages": same})) if same else (text, alone)
+    if alone and alone.used_words:
+        return both, (yield from _search(job, both))
+    # "The large one?" has no word of its own to search by.
+    is_of_the_same = has_cue(text, "points_back") or not is_question(text)
+    return (before.text, (yield from _search(job, before.text))) if is_of_the_same else (text, alone)
+
+
+def aside(job: Job[Any], about: list[str]) -> Steps:
+    """What the documents say of a request that is about to go to staff, if anything."""
+    for query in (job.progress.text, " ".join(about)):
+        found = yield from _search(job, query, _MOST_PASSAGES)
+        for passage in found.passages if found else ():
+            if {*passage.words} & {*about}:
+                return replace(_answer(job, passage), offer="", progress=None)
+    return Finish("")
 
 
 class Unanswered(Slots, frozen=True):
@@ -69,14 +113,14 @@ def _unanswered(job: Job[Any], question: str) -> Steps:
         yield from job.use(UnansweredQuestion, step)
     offer = "questions.offer_on_allergy" if is_about_allergies(question) else "questions.offer_staff"
     ticket = _ticket(job).with_slots(description=question if job.progress.by_model else None)
-    return Finish(say("questions.unknown"), progress=ticket, offer=job.tell(offer))
+    return Finish(say("questions.unknown"), {"question": Asked(text=question)}, ticket, job.tell(offer))
 
 
 @define_job(examples=examples_of("out_of_scope"), slots=Slots, on=["off_topic"], for_model=False)
 def out_of_scope(job: Job[Any]) -> Steps:
     """Anything that has nothing to do with this business."""
     # What is out of scope for most desks may be just what this owner's documents are about.
-    found = yield from _search(job)
+    found = yield from _search(job, job.progress.text)
     best = found.passages[0] if found and found.passages else None
     if best and (best.match == "clear" or is_about_allergies(job.progress.text)):
         return _answer(job, best)
@@ -87,9 +131,9 @@ def is_about_allergies(question: str) -> bool:
     return bool(_ALLERGY.search(question) or _ALLERGEN.search(question))
 
 
-def _search(job: Job[Any]) -> Generator[UseTool, Outcome, SearchResult | None]:
+def _search(job: Job[Any], query: str, most: int = 1) -> Generator[UseTool, Outcome, SearchResult | None]:
     """None if the server fails."""
-    args = {"query": job.progress.text, "max_results": 1, "language": job.say.language}
+    args = {"query": query, "max_results": most, "language": job.say.language}
     try:
         return (yield from job.read(SearchResult, "docs.search_docs", **args))
     except ToolFailed:

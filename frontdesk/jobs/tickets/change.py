@@ -8,9 +8,10 @@ from frontdesk.domain.calls import Call
 from frontdesk.domain.records.customers import Tickets, WholeTicket
 from frontdesk.domain.slots import Priority
 from frontdesk.jobs.definition import define_job, examples_of
-from frontdesk.jobs.job import Ask, Finish, Job, Steps, UseTool
+from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool
 from frontdesk.jobs.slots import Slots, Unlisted
-from frontdesk.understanding.slots.tickets import TicketTalk
+from frontdesk.jobs.tickets.reading import read_change
+from frontdesk.understanding.reader import Hints
 
 _TOOLS = {
     "close": "close_ticket",
@@ -30,6 +31,11 @@ class TicketChange(Slots, frozen=True):
     choice: Unlisted[int] = None
 
 
+def _same_change(waiting: Progress, later: Progress) -> bool:
+    is_same = (waiting.kind, waiting.slots.get("ticket_id")) == (later.kind, later.slots.get("ticket_id"))
+    return is_same and later.kind != "comment" and not later.by_model
+
+
 @define_job(
     examples=examples_of("change_ticket"),
     slots=TicketChange,
@@ -43,6 +49,8 @@ class TicketChange(Slots, frozen=True):
         "priority": "change its priority",
     },
     tools=[f"customers.{tool}" for tool in _TOOLS.values()],
+    hints=Hints(needs="ticket", kin=["support_request", "give_feedback", "check_status"], read=read_change),
+    corrects=_same_change,
 )
 def change_ticket(job: Job[TicketChange]) -> Steps:
     """Changes one existing ticket, in the one way that kind says."""
@@ -72,19 +80,8 @@ def change_ticket(job: Job[TicketChange]) -> Steps:
 
 
 def _slots(job: Job[TicketChange]) -> TicketChange:
-    """The classifier gives the kind of change, and the grammar may still find its details."""
-    talk, slots = TicketTalk(job.progress.text), job.slots
-    if job.progress.by_model:
-        return slots
-    order = next((each for each in talk.orders() if each.kind == job.progress.kind), None)
-    if order:
-        slots = TicketChange(
-            **{"ticket_id": next(iter(order.ticket_ids), None)} | order.details | job.progress.slots
-        )
     picked = job.picked("tickets", list(map(str, job.known.listed_tickets)))
-    pointed = job.known.ticket_id if talk.has("points") and not slots.choice else None
-    ticket_id = (picked and int(picked)) or slots.ticket_id or talk.ticket_before(len(talk.text)) or pointed
-    return slots.model_copy(update={"ticket_id": ticket_id})
+    return job.slots.model_copy(update={"ticket_id": int(picked)}) if picked else job.slots
 
 
 def _arguments(job: Job[TicketChange], slots: TicketChange) -> dict[str, Any]:

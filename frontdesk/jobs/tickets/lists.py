@@ -12,7 +12,8 @@ from frontdesk.jobs.customers.accounts import in_view, ticket_lines
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Progress, Steps
 from frontdesk.jobs.slots import LocationId, Slots, Unlisted, amended
-from frontdesk.understanding.slots.tickets import TicketTalk
+from frontdesk.jobs.tickets.reading import is_overnight, read_filters
+from frontdesk.understanding.reader import Hints
 
 _PAGE = 10
 _MOST_COMMENTS = 10
@@ -58,14 +59,10 @@ class WhichTickets(Slots, frozen=True):
     choice: Unlisted[int] = None
 
 
-def _filters_in(text: str) -> dict[str, Any]:
-    return TicketTalk(text).filters()[0].model_dump(mode="json", exclude_none=True)
-
-
 def _narrow_or_pick(listed: Progress, later: Progress) -> Progress:
     if later.slots.keys() & {"choice", "ticket_id"}:
         return later.turned_to("check_status")
-    return amended(listed.with_notes(before=None), later.with_slots(**_filters_in(later.text)))
+    return amended(listed.with_notes(before=None), later)
 
 
 @define_job(
@@ -74,11 +71,12 @@ def _narrow_or_pick(listed: Progress, later: Progress) -> Progress:
     tools=["customers.list_tickets"],
     for_model=False,
     follow_up=_narrow_or_pick,
+    hints=Hints(needs="ticket", read=read_filters),
 )
 def list_tickets(job: Job[WhichTickets]) -> Steps:
     """Asks for a list of tickets."""
     say, progress, staff = job.say, job.progress, job.caller.is_staff
-    slots = WhichTickets(**_filters_in(progress.text) | progress.slots)
+    slots = job.slots
     asked = _overnight(progress.text, job.today) or slots.period
     # The day of closing is not kept, and "closed yesterday" does not mean opened then.
     period = None if slots.ticket_status == "resolved" else asked
@@ -122,7 +120,7 @@ def list_tickets(job: Job[WhichTickets]) -> Steps:
 
 
 def _overnight(text: str, today: date) -> Period | None:
-    return Period(first=today - timedelta(days=1), last=today) if TicketTalk(text).has("overnight") else None
+    return Period(first=today - timedelta(days=1), last=today) if is_overnight(text) else None
 
 
 def _scope(job: Job[WhichTickets], slots: WhichTickets, period: Period | None) -> str:

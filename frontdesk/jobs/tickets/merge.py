@@ -8,6 +8,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool
 from frontdesk.jobs.patterns import found
 from frontdesk.jobs.slots import Slots
+from frontdesk.understanding.reader import Hints
 
 _NUMBER = re.compile(r"(?<!\d)[1-9]\d{0,8}(?!\d)", re.ASCII)
 
@@ -31,6 +32,7 @@ def _amended(earlier: Progress, later: Progress) -> Progress:
     writes=True,
     fixed=["into_ticket_id"],
     tools=["customers.merge_tickets"],
+    hints=Hints(needs="ticket"),
     amend=_amended,
 )
 def merge_tickets(job: Job[Pair]) -> Steps:

@@ -17,9 +17,9 @@ from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, ToolFailed, Us
 from frontdesk.jobs.patterns import found
 from frontdesk.jobs.slots import Contact, ForStaff, LocationId, Unlisted, amended
 from frontdesk.jobs.tickets.matters import leaned_on, subject_of, ticket_on
+from frontdesk.jobs.tickets.reading import problem_in
 from frontdesk.understanding.dialogue.phrases import has_cue, is_only
-from frontdesk.understanding.dialogue.ticket_orders import problem_in
-from frontdesk.understanding.reader import Situation
+from frontdesk.understanding.reader import Hints, Situation
 from frontdesk.understanding.slots import read_slots
 
 _MOST_TICKETS = 10
@@ -85,6 +85,7 @@ def _same_matter(waiting: Progress, later: Progress) -> bool:
     relays=True,
     amend=_amended,
     corrects=_same_matter,
+    hints=Hints(verbatim=True, kin=["give_feedback", "check_status"], suggested_by=["customer_id"]),
 )
 def support_request(job: Job[Problem]) -> Steps:
     """Passes a matter to staff as a ticket: a problem to fix, or a request that no other tool carries out."""
@@ -247,6 +248,7 @@ def _their_words(job: Job[Problem]) -> list[str]:
     only_points = (
         earlier and found("points", latest) and not (subject_of(latest) or any(map(str.isdigit, latest)))
     )
+    earlier = [each for each in earlier if only_points or each not in latest.splitlines()]
     said = [_complaint(job), *earlier, "" if only_points else latest, *progress.notes.get("added", [])]
     return list(dict.fromkeys(filter(None, said)))
 

@@ -12,6 +12,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool
 from frontdesk.jobs.patterns import found, without
 from frontdesk.jobs.slots import Slots, Unlisted, amended
+from frontdesk.understanding.reader import Hints
 
 _MOST_SHOWN = 5
 _QUOTED = re.compile(r"""["“「]([^"“”「」]+)["”」][.。]?""")
@@ -40,6 +41,7 @@ def _amended(earlier: Progress, later: Progress) -> Progress:
     roles=["staff"],
     writes=True,
     tools=["customers.reply_to_ticket"],
+    hints=Hints(verbatim=True),
     amend=_amended,
 )
 def reply_to_ticket(job: Job[Reply]) -> Steps:

@@ -11,6 +11,7 @@ from frontdesk.jobs.job import Finish, Job, Steps
 from frontdesk.jobs.slots import Slots, Unlisted
 from frontdesk.jobs.tickets.lists import show_ticket, ticket_in_full
 from frontdesk.jobs.tickets.matters import ticket_on
+from frontdesk.understanding.reader import Hints
 
 _SHOWN = 5
 _LONGEST_REPLY = 2000
@@ -22,7 +23,12 @@ class WhichTicket(Slots, frozen=True):
     choice: Unlisted[int] = None
 
 
-@define_job(examples=examples_of("check_status"), slots=WhichTicket, tools=["feedback.list_feedback"])
+@define_job(
+    examples=examples_of("check_status"),
+    slots=WhichTicket,
+    tools=["feedback.list_feedback"],
+    hints=Hints(shows=["ticket_id"]),
+)
 def check_status(job: Job[WhichTicket]) -> Steps:
     """Shows what became of their own feedback, tickets and requests for approval, or of one ticket."""
     say, slots = job.say, job.slots

@@ -1,1 +1,1 @@
-"""What a message means in the light of the conversation: answers, corrections, several requests."""
+"""The embedded reader's steps: find the business's things, rank the jobs, and choose. It names no job."""

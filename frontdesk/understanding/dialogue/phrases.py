@@ -21,15 +21,12 @@ Cue = Literal[
     "gives_up",
     "cancels",
     "points",
-    "prices",
-    "price_talk",
     "same",
-    "reaches",
     "opens_ticket",
     "orders",
-    "follows_on",
-    "hearsay",
-    "deletes",
+    "points_back",
+    "room",
+    "ticket",
     "feedback",
 ]
 

@@ -1,256 +1,193 @@
 """Tells a reply to the job under way, or a correction of it, from a fresh request."""
 
-from frontdesk.understanding.answers import PROPOSALS, last_clause
+from frontdesk.understanding.answers import PROPOSALS
+from frontdesk.understanding.commands import Start
 from frontdesk.understanding.details import Details
-from frontdesk.understanding.dialogue.confidence import FOR_STAFF
-from frontdesk.understanding.dialogue.phrases import has_cue, is_only, is_question, opens_with
-from frontdesk.understanding.dialogue.requests import Heard, Request
-from frontdesk.understanding.inquiries import is_inquiry, refines
-from frontdesk.understanding.ranking import FRAGMENT, Candidate
-from frontdesk.understanding.reader import Answer, Situation
+from frontdesk.understanding.dialogue.hearing import Hearing, Part
+from frontdesk.understanding.dialogue.phrases import has_cue, is_question, opens_with
+from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE
+from frontdesk.understanding.reader import Answer, Intent
+from frontdesk.understanding.slots.filling import takes_any_words
 
-_SURE = 0.8
-_UNSURE = 0.4
-_LONGEST_REASON = 30
-_ROOM = ("when", "room_id", "people", "location", "choice", "wishes", "unwanted_rooms")
-_CONTACT = ("customer_name", "email", "phone")
-_TICKETS = ("ticket_id", "priority_level", "choice")
-_TAKES = {
-    "book_room": (*_ROOM, *_CONTACT),
-    "find_room": _ROOM,
-    "cancel_booking": ("when", "room_id", "booking_id", "choice", "several"),
-    "list_bookings": ("when", "room_id", "period"),
-    "give_feedback": ("rating", "customer_name", "location"),
-    "analyze_feedback": ("period", "location"),
-    "support_request": ("priority_level", "customer_id", *_CONTACT),
-    "check_status": ("ticket_id", "choice"),
-    "customer_lookup": ("customer_id", "customer_name", "choice"),
-    "list_customers": ("account_status", "with_open_tickets", "max_results", "choice"),
-    "update_customer": ("updates", "field", "customer_id", *_CONTACT),
-    "general_question": ("when", "room_id", "location"),
+_ANSWERED_BY = {
+    "start": ("when",),
+    "end": ("when",),
+    "day": ("when",),
+    "contact": ("customer_name", "email", "phone"),
 }
-"""The slots that can change each job."""
-_ANSWERED_BY = {"start": ("when",), "end": ("when",), "day": ("when",), "contact": _CONTACT}
-_ROOM_JOBS = {"book_room", "find_room"}
-_TOLD = {"give_feedback", "support_request", FRAGMENT}
-_LOOSE = {"general_question", "out_of_scope"}
-_NO_REQUEST = {"small_talk", "out_of_scope"}
 _TOPICS_OF_A_PROPOSAL = {"price", "rooms", "ambience"}
 
 
-def is_pick(heard: Candidate, slots: Details, situation: Situation) -> bool:
-    """Whether it picks one of the desk's two guesses, unlike "cancel the first booking"."""
-    if situation.job is not None or situation.asking != "choice" or slots.choice is None:
-        return False
-    return heard.intent in (FRAGMENT, *_NO_REQUEST) or heard.probability < _SURE
-
-
-def about_it(text: str, situation: Situation) -> Request | None:
-    """A request whose "it" can only be what is in hand, such as a booking: "how much is it?", "ditch it"."""
-    may_inquire = situation.role == "staff" and situation.asking != "text"
-    if may_inquire and is_inquiry(text, situation.business, situation.now.date()):
-        follows = situation.job == "analyze_feedback" and refines(
-            text, situation.business, situation.now.date()
-        )
-        return Request(intent="analyze_feedback", text=text, continues=follows)
-    if situation.job in _ROOM_JOBS and has_cue(text, "prices") and is_only(text, "prices", "price_talk"):
-        return Request(intent="general_question", kind="rooms", text=text)
-    has_booking = situation.job in ("book_room", "list_bookings") and situation.asking is None
-    # A few words of reason may come first.
-    words = last_clause(text) if len(text) <= _LONGEST_REASON else text
-    if has_booking and has_cue(words, "cancels") and is_only(words, "cancels", "points"):
-        return Request(intent="cancel_booking", text=text)
-    just_gave_feedback = (situation.job, situation.asking) == ("give_feedback", None)
-    if just_gave_feedback and has_cue(words, "deletes") and is_only(words, "deletes", "points", "feedback"):
-        return Request(intent="give_feedback", kind="withdraw", text=text)
-    return None
-
-
-def as_reply(
-    text: str, heard: Candidate, slots: Details, situation: Situation, answer: Answer | None
-) -> Request | None:
-    """The text as a request that continues the job, if it does. `answer` is what came before it."""
-    if situation.job is None or (answer == "never_mind" and heard.intent != FRAGMENT):
-        return None
-    # The grammar has read any correction of an order about a ticket, so this is something else.
-    if situation.job == "change_ticket" and heard.intent == "support_request":
-        return None
-    # "Extend it" names no booking to cancel.
-    if situation.job == "cancel_booking" and (heard.kind == "move" or (slots.when and slots.when.is_shift)):
-        return None
-    corrects = answer is not None or has_cue(text, "corrects")
-    if _adjusts_room(heard, slots, situation) or _is_misheard_detail(heard, slots, situation):
+def as_reply(part: Part, hearing: Hearing, answer: Answer | None) -> list[Start]:
+    """The words as a command that continues the job, if they do. `answer` is what came before them."""
+    situation, heard = hearing.situation, part.best
+    job = situation.intents.get(situation.job or "")
+    if job is None or (answer == "never_mind" and heard.intent != FRAGMENT):
+        return []
+    kind = heard.kind if heard.intent == job.name and not (job.hints.revises and situation.asking) else ""
+    reply = hearing.commands(job.name, kind, part.text, part.in_reply, "set")
+    gives = _changes(job, reply[0], part.in_reply, situation.asking)
+    gives |= "features" in job.slots.model_fields and bool(hearing.features(part.text))
+    corrects = answer is not None or has_cue(part.text, "corrects")
+    if _adjusts(job, part, hearing):
         continues = True
-    elif situation.asking == "text":
-        continues = _is_the_text(text, heard, situation)
     elif situation.asking is None:
-        continues = _follows_up(text, heard, slots, situation, corrects)
+        continues = _follows_up(job, part, hearing, gives, corrects)
+    elif takes_any_words(job.slots, situation.asking):
+        continues = _is_the_text(job, part, hearing)
     else:
-        continues = _replies(text, heard, slots, situation, corrects)
-    if not continues:
-        return None
-    if situation.job == "book_room":
-        kind = "move" if situation.asking is None else ""
-    else:
-        kind = heard.kind if heard.intent == situation.job else ""
-    return Request(intent=situation.job, kind=kind, text=text, slots=slots, continues=True)
+        continues = _replies(job, part, hearing, gives, corrects)
+    return reply if continues else []
 
 
-def settle(reading: Heard, answer: Answer, text: str, rest: str, situation: Situation) -> Heard:
-    """Decides whether the answer that opened the text still stands, given the reading of the rest."""
-    asked = [request for request in reading.requests if request.intent not in _NO_REQUEST]
-    replies = [request for request in asked if request.continues]
-    fresh = [request for request in asked if not request.continues]
-    if replies and situation.asking == "text":
-        # In "OK, but slow" the first word is part of the feedback.
-        whole = replies[0].model_copy(update={"text": text, "slots": reading.slots})
-        return reading if fresh else reading.model_copy(update={"requests": [whole]})
-    if any(_changes_job(reply.slots, situation) for reply in replies):
-        return reading
-    if answer == "no" and situation.job == "support_request" and replies and has_cue(rest, "corrects"):
-        return reading  # "No, I meant the website" mends the ticket's words.
+def settled(
+    answer: Answer, commands: list[Start], rest: str, hearing: Hearing
+) -> tuple[Answer | None, list[Start]]:
+    """Whether the answer that opened the message still stands, given the commands made of the `rest`."""
+    situation = hearing.situation
+    job = situation.intents.get(situation.job or "")
+    asked = [each for each in commands if not hearing.asks_nothing(each)]
+    replies, fresh = ([each for each in asked if each.do == do] for do in ("set", "start"))
+    if job is None:
+        return None if answer == "yes" else answer, commands if answer == "yes" else fresh
+    details = hearing.details(rest, in_reply=True)
+    if any(_changes(job, each, details, situation.asking) for each in replies):
+        return None, commands
+    if answer == "no" and job.hints.verbatim and replies and has_cue(rest, "corrects"):
+        return None, commands  # "No, I meant the website" mends the words.
     if answer != "yes":
-        if situation.job == "book_room":
-            # In "no, the meeting is cancelled" the rest is only the reason.
-            fresh = [
-                each
-                for each in fresh
-                if each.intent != "cancel_booking" or _gives(each.slots, _TAKES[each.intent])
-            ]
-        return reading.model_copy(update={"answer": answer, "requests": fresh, "guesses": []})
-    if fresh and not replies and _leaves_job_alone(rest, fresh, situation):
-        return reading.model_copy(update={"answer": answer, "requests": fresh})
-    if asked or situation.job is None:
-        return reading
-    unchanged = Request(intent=situation.job, text=text, continues=True)
-    return reading.model_copy(update={"requests": [unchanged], "guesses": []})
+        # In "no, the meeting is cancelled" the rest is only the reason.
+        return answer, [
+            each for each in fresh if each.has_details or not _share_a_thing(job, hearing.job(each))
+        ]
+    if fresh and not replies and _leaves_job_alone(job, rest, fresh, hearing):
+        return answer, fresh
+    return None, commands if asked else [Start(do="set", intent=job.name, text=rest)]
 
 
-def _leaves_job_alone(rest: str, requests: list[Request], situation: Situation) -> bool:
+def _leaves_job_alone(job: Intent, rest: str, requests: list[Start], hearing: Hearing) -> bool:
     """True of "and show my tickets", but not of "but first …", "how much is it?" or "and a projector"."""
     if not opens_with(rest, "joins", "adds") or has_cue(rest, "hedges"):
         return False
-    return not any(
-        request.intent in (situation.job, "cancel_booking", *_ROOM_JOBS)
-        or _changes_job(request.slots, situation)
-        or (request.intent == "general_question" and not is_question(request.text))
-        for request in requests
+    [as_change, *_] = hearing.commands(job.name, "", rest, hearing.details(rest), "set")
+    return not as_change.has_details and not any(
+        each.intent == job.name
+        or _share_a_thing(job, hearing.job(each))
+        or hearing.serves(each, "pass_on")
+        or (hearing.serves(each, "answer") and not is_question(each.text))
+        for each in requests
     )
 
 
-def _adjusts_room(heard: Candidate, slots: Details, situation: Situation) -> bool:
-    """Words such as "an hour later" and "a bigger one" mean something only beside the booking in hand."""
-    complains = heard.intent in ("give_feedback", "support_request") and heard.probability >= _SURE
-    if situation.job != "book_room" or (complains and situation.asking is None):
-        return False
-    return bool(slots.when and slots.when.is_shift) or bool(slots.wishes and situation.asking)
+def _share_a_thing(job: Intent, other: Intent) -> bool:
+    fields = job.slots.model_fields.keys() & other.slots.model_fields.keys()
+    return job.is_kin(other) or (other.writes and "booking_id" in fields)
 
 
-def _is_misheard_detail(heard: Candidate, slots: Details, situation: Situation) -> bool:
-    """A customer's "June 3, 40 guests" answers the desk's question, however like an analysis it sounds."""
-    if (
-        situation.role == "staff"
-        or situation.job == "give_feedback"
-        or situation.asking in (None, *PROPOSALS)
-    ):
-        return False
-    return heard.intent in FOR_STAFF and bool(slots.when or slots.people)
+def _changes(job: Intent, reply: Start, details: Details, asking: str | None) -> bool:
+    return (reply.has_details and job.slots is not Details) or _answers(details, asking)
 
 
-def _is_the_text(text: str, heard: Candidate, situation: Situation) -> bool:
-    """Anything may be the feedback or the problem, short of a clear request for something else."""
-    # A question may well be a complaint, but is seldom the detail that another job asks for.
-    asks_aside = situation.job not in _TOLD and is_question(text) and heard.intent not in _LOOSE
-    if heard.intent in (situation.job, *_TOLD) or heard.probability < (_UNSURE if asks_aside else _SURE):
+def _answers(details: Details, asking: str | None) -> bool:
+    return any(getattr(details, name, None) for name in _ANSWERED_BY.get(asking or "", (asking or "",)))
+
+
+def _adjusts(job: Intent, part: Part, hearing: Hearing) -> bool:
+    """Words such as "an hour later" and "a bigger one" mean something only beside the job in hand."""
+    heard, details, asking = part.best, part.in_reply, hearing.situation.asking
+    is_another = heard.intent not in (job.name, FRAGMENT) and heard.probability >= SURE
+    if details.wishes and asking and "wishes" in job.slots.model_fields:
+        return True
+    return bool(job.hints.revises and details.when and details.when.is_shift) and not (
+        is_another and hearing.job(heard).writes
+    )
+
+
+def _is_the_text(job: Intent, part: Part, hearing: Hearing) -> bool:
+    """Anything may be the answer to an open question, short of a clear request for something else."""
+    heard, asks = part.best, is_question(part.text)
+    if heard.intent in (job.name, FRAGMENT) or hearing.serves(heard, "opinion", "pass_on", "contact"):
+        return True
+    if hearing.serves(heard, "chatter") and not heard.kind and "opinion" not in job.on:
         return True
     # "Ask the manager to call me" is the message that the desk is taking.
-    if heard.intent == "human_handoff" and situation.kind == "message":
+    if hearing.serves(heard, "nobody_came") and hearing.situation.kind == "message":
         return True
-    return heard.intent in _LOOSE and not is_question(text)
+    if hearing.serves(heard, "answer", "off_topic"):
+        return not asks or heard.probability < SURE
+    # A question may well be a complaint, but is seldom the detail that another job asks for.
+    return heard.probability < (UNSURE if asks and not job.hints.verbatim else SURE) or (
+        not job.hints.verbatim and not asks and len(part.text.split()) == 1 and part.text.isascii()
+    )
 
 
-def _replies(text: str, heard: Candidate, slots: Details, situation: Situation, corrects: bool) -> bool:
-    changes = _changes_job(slots, situation)
+def _replies(job: Intent, part: Part, hearing: Hearing, gives: bool, corrects: bool) -> bool:
+    heard, text, details, situation = part.best, part.text, part.in_reply, hearing.situation
+    asking, other = situation.asking, hearing.job(heard)
+    if asking == "yes_no" and "pass_on" in job.on and not (details.email or details.phone):
+        return False  # Only a yes answers "Shall I pass your question to our staff?".
     if heard.intent == FRAGMENT:
-        # A time is no answer to "Shall I pass your question to our staff?".
-        return not ((situation.job, situation.asking) == ("support_request", "yes_no") and slots.when)
-    if (heard.intent, heard.kind) == ("small_talk", "") and situation.asking not in PROPOSALS:
+        return True
+    if hearing.serves(heard, "chatter") and not heard.kind and asking not in PROPOSALS:
         return not is_question(text)  # "I don't know yet" is no greeting.
-    if heard.intent == situation.job:
-        if situation.asking == "approval" and slots.when and has_cue(text, "another"):
-            return heard.kind == "move" or has_cue(text, "corrects")
-        if situation.asking != "approval" or heard.kind == "move" or corrects:
-            return True
-        # A whole new request leaves the first one waiting; only a correction replaces it.
-        return not has_cue(text, "another") and not _stands_alone(slots, situation)
-    if {heard.intent, situation.job} == _ROOM_JOBS:
+    if other is job:
+        return asking != "approval" or _corrects_the_proposal(job, part, hearing, gives, corrects)
+    if job.hints.revises and job.is_kin(other):
         # Asking what else is free must not replace the proposal that waits.
-        looks = situation.asking in PROPOSALS and heard.probability >= _SURE and not corrects
-        return situation.job == "book_room" and changes and not looks
-    if (heard.intent, heard.kind) == ("give_feedback", "") and _is_remark(text, slots, situation):
+        return gives and not (asking in PROPOSALS and heard.probability >= SURE and not corrects)
+    # Said of a proposal, "that's too expensive" is no review to store.
+    is_remark = asking in PROPOSALS and set(details.topics or ()) <= _TOPICS_OF_A_PROPOSAL
+    if (
+        hearing.serves(heard, "opinion")
+        and is_remark
+        and not (heard.kind or details.rating or has_cue(text, "adds"))
+    ):
         return True
-    if not changes:
-        return heard.probability < _UNSURE and not is_question(text)
-    if heard.probability < _SURE or heard.intent == "small_talk":
+    if not gives:
+        return heard.probability < UNSURE and not is_question(text)
+    if heard.kind in other.hints.revises and heard.probability >= LIKELY:
+        return False  # "Extend it" names no booking to cancel.
+    if heard.probability < SURE or hearing.serves(heard, "chatter", "contact"):
         return True
-    if heard.intent in _LOOSE:
+    if hearing.serves(heard, "answer", "off_topic"):
         return not is_question(text)
     # "My e-mail is …" and "I'm customer 4" are requests of their own, except when the desk has asked.
-    return heard.intent in ("update_customer", "customer_lookup") and _answers(slots, situation)
+    return _answers(details, asking) and not (other.hints.verbatim or "when" in other.slots.model_fields)
 
 
-def _is_remark(text: str, slots: Details, situation: Situation) -> bool:
-    """Said of a proposal, "that's too expensive" is no review to store."""
-    if situation.asking not in PROPOSALS or slots.rating is not None or has_cue(text, "adds"):
+def _corrects_the_proposal(job: Intent, part: Part, hearing: Hearing, gives: bool, corrects: bool) -> bool:
+    """A whole new request leaves the first one waiting. Only a correction replaces it."""
+    kind, when = part.best.kind, part.in_reply.when
+    revises = kind in job.hints.revises
+    if job.hints.read and not job.hints.revises and kind != hearing.situation.kind:
         return False
-    return set(slots.topics or ()) <= _TOPICS_OF_A_PROPOSAL
+    if has_cue(part.text, "another"):
+        return revises or (has_cue(part.text, "corrects") if when else corrects)
+    if revises or corrects:
+        return True
+    return (
+        not (when and when.day and when.start)
+        if job.hints.revises
+        else gives and "booking_id" in job.slots.model_fields
+    )
 
 
-def _follows_up(text: str, heard: Candidate, slots: Details, situation: Situation, corrects: bool) -> bool:
-    changes = _changes_job(slots, situation)
-    if situation.job == heard.intent == "give_feedback":
-        return slots.rating is not None and not slots.topics
-    if situation.job == "analyze_feedback":
-        # "What about parking?" sounds like any question, but "what about my tickets?" is a request.
-        is_request = heard.probability >= _SURE and heard.intent not in (
-            situation.job,
-            *_TOLD,
-            *_LOOSE,
-            *_NO_REQUEST,
-        )
-        if not is_request and refines(text, situation.business, situation.now.date()):
-            return True
-    if situation.job != "book_room":
-        return changes and heard.intent == FRAGMENT
-    if has_cue(text, "another"):
-        return has_cue(text, "same") and slots.when is not None and heard.intent in (FRAGMENT, *_ROOM_JOBS)
-    if heard.intent == "book_room":
-        return heard.kind == "move" or (corrects and changes)
+def _follows_up(job: Intent, part: Part, hearing: Hearing, gives: bool, corrects: bool) -> bool:
+    """The job has just finished."""
+    heard, text, details = part.best, part.text, part.in_reply
+    if "opinion" in job.on and heard.intent == job.name:
+        return details.rating is not None and not details.topics
+    if not job.hints.revises:
+        return gives and heard.intent == FRAGMENT
+    if heard.intent == job.name and heard.kind:
+        return True
+    if has_cue(text, "another", "same") and not corrects:
+        is_of_it = heard.intent in (FRAGMENT, job.name) or job.is_kin(hearing.job(heard))
+        return is_of_it and has_cue(text, "same") and details.when is not None
+    if heard.intent == job.name:
+        return corrects and gives and not has_cue(text, "another")
     if corrects and heard.intent == FRAGMENT:
         return True
     # "What about Friday?" and "we are 6 now" correct it too; "tomorrow at 9, then" does not.
-    unclear = heard.intent == FRAGMENT or heard.probability < _UNSURE
-    return unclear and changes and (is_question(text) or slots.people is not None)
-
-
-def _stands_alone(slots: Details, situation: Situation) -> bool:
-    if situation.job == "book_room":
-        return bool(slots.when and slots.when.day and slots.when.start)
-    return situation.job not in ("support_request", "cancel_booking") or not _changes_job(slots, situation)
-
-
-def _changes_job(slots: Details, situation: Situation) -> bool:
-    of_tickets = situation.job in ("change_ticket", "list_tickets")
-    job = situation.intents.get(situation.job or "")
-    declared = tuple(job.slots.model_fields) if job and job.slots is not Details else ()
-    takes = _TICKETS if of_tickets else _TAKES.get(situation.job or "", declared)
-    return _gives(slots, takes) or _answers(slots, situation)
-
-
-def _answers(slots: Details, situation: Situation) -> bool:
-    asking = situation.asking or ""
-    return _gives(slots, _ANSWERED_BY.get(asking, (asking,)))
-
-
-def _gives(slots: Details, names: tuple[str, ...]) -> bool:
-    return any(getattr(slots, name, None) is not None for name in names)
+    is_unclear = heard.intent == FRAGMENT or heard.probability < UNSURE
+    return is_unclear and gives and (is_question(text) or details.people is not None)

@@ -1,9 +1,11 @@
 """Finds the several requests in one message. It stays whole unless each part is surely a request alone."""
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from frontdesk.understanding.commands import Start
+from frontdesk.understanding.dialogue.clauses import MOST_CLAUSES, bare, clauses_of, is_unwanted
+from frontdesk.understanding.dialogue.hearing import Hearing, Part
 from frontdesk.understanding.dialogue.phrases import (
     cue_pattern,
     has_cue,
@@ -11,35 +13,16 @@ from frontdesk.understanding.dialogue.phrases import (
     is_worded_as_question,
     opens_with,
 )
-from frontdesk.understanding.dialogue.requests import Request
-from frontdesk.understanding.ranking import FRAGMENT, Candidate, Ranking
+from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, VERY_SURE, Candidate, Ranking
 
-Rank = Callable[[Sequence[str]], list[Ranking]]
-
-_BREAK = re.compile(r"[。！？；，\n]+|[!?;,.]+(?=\s|[^\x00-\x7f])")
+_SHORTEST_PROBLEM = 5
 _STOP = re.compile(r"[。！？\n]+|[!?.]+(?=\s)")
-_HEADING = re.compile(r"([^:：\d,，.。]{2,24})[:：](?!//)")
-_EDGES = " \t\r\n,;，；。、"
-_MOST_CLAUSES = 8
-_LIKELY = 0.6
-_SURE = 0.8
-_VERY_SURE = 0.95
-_NO_REQUEST = {FRAGMENT, "small_talk", "out_of_scope"}
-# Said together, these are one matter: a complaint and the remedy it asks for, a search and its booking.
-_ONE_MATTER = [
-    {"give_feedback", "support_request"},
-    {"give_feedback", "check_status"},
-    {"support_request", "check_status"},
-    {"find_room", "book_room"},
-]
-# What follows these is their content: "remind me to call Ann and cancel the booking".
-_DICTATED = {"remember", "manage_tasks", "use_tools"}
-_KEEPS_EVERY_WORD = {*_DICTATED, *_NO_REQUEST, "give_feedback", "support_request", "human_handoff"}
+_HEADING = re.compile(r"[^:：,，.。]{2,60}[:：](?!//|\d\d)")
 
 
 @dataclass(frozen=True)
 class _Clause:
-    start: int
+    index: int
     text: str
     ranking: Ranking
 
@@ -48,27 +31,43 @@ class _Clause:
         return self.ranking[0]
 
 
-def split_requests(text: str, rank: Rank, *, asked: bool) -> list[tuple[str, Ranking]]:
-    """Each request's words and their ranking, in order. If the desk has `asked`, a reply may come first."""
-    if dictated := _dictation(text, rank):
+def parts_of(text: str, hearing: Hearing) -> list[Part]:
+    """In order. If the desk has asked something, the reply to that may come first."""
+    return [hearing.part(words, ranking) for words, ranking in _split(text, hearing)]
+
+
+def _split(text: str, hearing: Hearing) -> list[tuple[str, Ranking]]:
+    if dictated := _dictation(text, hearing):
         return [(text, dictated)]
-    starts = _clause_starts(text)
-    texts = _cut(text, starts)
-    if not 1 < len(texts) <= _MOST_CLAUSES:
-        return [(text, rank([text])[0])]
-    whole, *rankings = rank([text, *map(_bare, texts)])
-    heads = _heads(list(map(_Clause, starts, texts, rankings)), whole[0], asked)
-    if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole):
+    texts = clauses_of(text)
+    if not 1 < len(texts) <= MOST_CLAUSES:
+        return [(text, hearing.rank([text])[0])]
+    whole, *rankings = hearing.rank([text, *map(bare, texts)])
+    plain = [
+        each
+        for each, (best, *_) in zip(texts, rankings, strict=True)
+        if not (hearing.serves(best, "chatter") and best.kind and best.probability >= VERY_SURE)
+    ]
+    if (
+        0 < len(plain) < len(texts)
+        and not hearing.serves(whole[0], "opinion")
+        and whole[0].probability < VERY_SURE
+    ):
+        # A "thanks!" before a question only blurs it.
+        [whole] = hearing.rank([bare("".join(plain))])
+    heads = _heads(list(map(_Clause, range(len(texts)), texts, rankings)), whole[0], hearing)
+    if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole, hearing):
         return [(text, heads[0].ranking)]
     # Feedback on both sides of another clause is one review with an aside in it.
-    if len(heads) < 2 or sum(head.heard.intent == "give_feedback" for head in heads) > 1:
+    if len(heads) < 2 or sum(hearing.serves(head.heard, "opinion") for head in heads) > 1:
         return [(text, whole)]
-    parts = [_bare(part) for part in _cut(text, [0, *(head.start for head in heads[1:])])]
-    rankings = rank(parts)
+    starts = [0, *(head.index for head in heads[1:])]
+    parts = [bare("".join(texts[start:end])) for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    rankings = hearing.rank(parts)
     if any(ranking[0].intent != head.heard.intent for ranking, head in zip(rankings, heads, strict=True)):
         return [(text, whole)]
     return [
-        (_whole_sentence(part, text) if ranking[0].intent == "give_feedback" else part, ranking)
+        (_whole_sentence(part, text) if hearing.serves(ranking[0], "opinion") else part, ranking)
         for part, ranking in zip(parts, rankings, strict=True)
     ]
 
@@ -78,137 +77,115 @@ def _whole_sentence(part: str, text: str) -> str:
     start = text.find(part)
     stops = [0, *(found.end() for found in _STOP.finditer(text)), len(text)]
     stops += [found.start() for found in cue_pattern("adds").finditer(text)]
-    return _bare(
+    return bare(
         text[max(at for at in stops if at <= start) : min(at for at in stops if at >= start + len(part))]
     )
 
 
-def stray_clauses(request: Request, rank: Rank) -> list[str]:
+def _dictation(text: str, hearing: Hearing) -> Ranking | None:
+    """After "Add a task:" come the task's words, however much they sound like a request."""
+    if not (heading := _HEADING.match(text)):
+        return None
+    [ranking] = hearing.rank([heading[0]])
+    best, hints = ranking[0], hearing.job(ranking[0]).hints
+    if best.probability < SURE or not (hints.read or (hints.verbatim and not best.kind)):
+        return None
+    return ranking
+
+
+def _heads(clauses: list[_Clause], whole: Candidate, hearing: Hearing) -> list[_Clause]:
+    """The clauses that each open a request."""
+    first, asked = clauses[0], hearing.situation.asking not in (None, "text")
+    heads = [first] if asked and first.heard.intent == FRAGMENT and first.heard.probability >= SURE else []
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
+        # "By the way" shows that what came before it was a matter of its own.
+        is_marked = any(each and opens_with(each.text, "adds") for each in (clause, following))
+        if not _is_request(clause, whole, LIKELY if is_marked else SURE, hearing):
+            continue
+        if not heads or _is_new(clause, heads[-1].heard, hearing):
+            heads.append(clause)
+        elif _carries_out(clause.heard, heads[-1].heard, hearing):
+            heads[-1] = replace(heads[-1], ranking=clause.ranking)
+    return heads
+
+
+def _is_request(clause: _Clause, whole: Candidate, needed: float, hearing: Hearing) -> bool:
+    heard = clause.heard
+    if hearing.asks_nothing(heard) or hearing.serves(heard, "contact") or heard.probability < needed:
+        return False
+    # Beside another request, "it's no use to me now" is its reason and no call for help.
+    is_a_reason = hearing.serves(heard, "pass_on") and (
+        heard.kind == "vague" or len(bare(clause.text)) < _SHORTEST_PROBLEM
+    )
+    if is_a_reason or is_unwanted(clause.text) or is_only(clause.text, "identifies"):
+        return False
+    if hearing.serves(heard, "answer"):
+        return is_worded_as_question(bare(clause.text))
+    # A clause cut out of a review can sound like anything.
+    in_review = hearing.serves(whole, "opinion") and heard.intent != whole.intent
+    return not in_review or (heard.probability >= VERY_SURE and not has_cue(clause.text, "narrates"))
+
+
+def _carries_out(later: Candidate, look: Candidate, hearing: Hearing) -> bool:
+    """As a booking does what a search for a room only looks into."""
+    job = hearing.job(later)
+    return job.is_kin(hearing.job(look)) and bool(job.hints.revises)
+
+
+def _speaks_for_all(only: Candidate, whole: Ranking, hearing: Hearing) -> bool:
+    """A request among chatter is clearer alone than the message is as a whole."""
+    leaning = only.intent in (whole[0].intent, whole[1].intent)
+    is_clearer = leaning and whole[0].probability < SURE and only.probability >= VERY_SURE
+    if hearing.serves(whole[0], "opinion") and whole[0].probability >= LIKELY:
+        return False
+    # In "ticket 4 is done, the invoice was issued again" the first clause tells the kind.
+    leads = only.intent == whole[0].intent and bool(hearing.job(only).hints.read and only.kind)
+    return is_clearer or leads or _carries_out(only, whole[0], hearing)
+
+
+def _is_new(clause: _Clause, first: Candidate, hearing: Hearing) -> bool:
+    second, job, announced = clause.heard, hearing.job(first), opens_with(clause.text, "adds")
+    if first.intent == FRAGMENT:
+        return announced or hearing.serves(second, "answer")
+    if hearing.serves(first, "answer") and first.intent == second.intent:
+        # The documents can find nothing by "and is it free?" alone.
+        return not has_cue(clause.text, "points_back") and (not second.kind or first.kind != second.kind)
+    if first.intent == second.intent:
+        if job.hints.revises:
+            return has_cue(clause.text, "another")
+        return bool(job.hints.read and first.kind != second.kind and opens_with(clause.text, "joins", "adds"))
+    if job.hints.verbatim and not (job.on or first.kind):
+        return announced or second.probability >= VERY_SURE
+    return announced or not job.is_kin(hearing.job(second))
+
+
+def stray_clauses(request: Start, hearing: Hearing) -> list[str]:
     """Those of the request's clauses that ask for something else, too unclearly to have been split off."""
-    clauses = _cut(request.text, _clause_starts(request.text))
-    if request.intent in _KEEPS_EVERY_WORD or len(clauses) < 2:
+    clauses = clauses_of(request.text)
+    if hearing.job(request).hints.verbatim or hearing.asks_nothing(request) or len(clauses) < 2:
         return []
     asking = [
         each
-        for each in clauses[:_MOST_CLAUSES]
-        if opens_with(each, "adds") or opens_with(_bare(each), "orders") or is_worded_as_question(_bare(each))
+        for each in clauses[:MOST_CLAUSES]
+        if opens_with(each, "adds") or opens_with(bare(each), "orders") or is_worded_as_question(bare(each))
     ]
-    rankings = rank(list(map(_bare, asking))) if asking else []
     return [
-        _bare(clause)
-        for clause, ranking in zip(asking, rankings, strict=True)
-        if _is_stray(clause, ranking[0], request)
+        bare(clause)
+        for clause, ranking in zip(asking, hearing.rank(list(map(bare, asking))), strict=True)
+        # A clause that gives a detail, as "also, we are six" does, has been put to use.
+        if _is_stray(clause, ranking[0], request, hearing) and not hearing.details(clause).has_facts
     ]
 
 
-def share_subject(requests: list[Request]) -> list[Request]:
-    """A request that names nobody is about the customer before: "show customer 5 and disable him"."""
-    shared: list[Request] = []
-    for request in requests:
-        of_everyone = request.intent == "list_tickets" and not request.slots.same_customer
-        if shared and not (request.slots.customer_id or request.slots.customer_name or of_everyone):
-            slots = request.slots.model_copy(update={"customer_id": shared[-1].slots.customer_id})
-            request = request.model_copy(update={"slots": slots})
-        shared.append(request)
-    return shared
-
-
-def _is_stray(clause: str, heard: Candidate, served: Request) -> bool:
+def _is_stray(clause: str, heard: Candidate, served: Start, hearing: Hearing) -> bool:
     is_served = heard.intent == served.intent and (
-        heard.intent != "general_question" or heard.kind == served.kind
+        not hearing.serves(heard, "answer") or heard.kind == served.kind or has_cue(clause, "points_back")
     )
-    if is_served or heard.intent == "small_talk" or {heard.intent, served.intent} in _ONE_MATTER:
+    is_kin = hearing.job(heard).is_kin(hearing.job(served)) and not opens_with(clause, "joins", "adds")
+    if is_served or is_kin or hearing.serves(heard, "chatter") or is_unwanted(clause):
         return False
     if opens_with(clause, "adds"):
         return True
     if opens_with(clause, "joins", "goes_on"):
         return heard.intent != FRAGMENT
-    return heard.intent == "out_of_scope" and heard.probability >= _SURE
-
-
-def _dictation(text: str, rank: Rank) -> Ranking | None:
-    """After "Add a task:" come the task's words, however much they sound like a request."""
-    if not (heading := _HEADING.match(text)):
-        return None
-    [ranking] = rank([heading[0]])
-    best = ranking[0]
-    return ranking if best.intent in _DICTATED and not best.kind and best.probability >= _SURE else None
-
-
-def _clause_starts(text: str) -> list[int]:
-    """A joining word stays with the clause that it opens."""
-    cuts = {found.end() for found in _BREAK.finditer(text)}
-    cuts |= {found.start() for found in cue_pattern("joins", "goes_on", "adds").finditer(text)}
-    starts = [0]
-    for cut in sorted(cuts):
-        if _bare(text[starts[-1] : cut]) and _bare(text[cut:]):
-            starts.append(cut)
-    return starts
-
-
-def _cut(text: str, starts: list[int]) -> list[str]:
-    return [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-
-
-def _bare(clause: str) -> str:
-    clause = clause.strip(_EDGES)
-    for pattern in (cue_pattern("adds"), cue_pattern("joins"), cue_pattern("adds")):
-        if found := pattern.match(clause):
-            clause = clause[found.end() :].strip(_EDGES)
-    return clause
-
-
-def _heads(clauses: list[_Clause], whole: Candidate, asked: bool) -> list[_Clause]:
-    """The clauses that each open a request."""
-    first = clauses[0]
-    heads = [first] if asked and first.heard.intent == FRAGMENT and first.heard.probability >= _SURE else []
-    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
-        # "By the way" shows that what came before it was a matter of its own.
-        needed = _LIKELY if following and opens_with(following.text, "adds") else _SURE
-        if not _is_request(clause, whole, needed):
-            continue
-        if not heads or _is_new(clause, heads[-1]):
-            heads.append(clause)
-        elif (heads[-1].heard.intent, clause.heard.intent) == ("find_room", "book_room"):
-            heads[-1] = replace(heads[-1], ranking=clause.ranking)
-    return heads
-
-
-def _is_request(clause: _Clause, whole: Candidate, needed: float) -> bool:
-    heard = clause.heard
-    # Beside another request, "it's no use to me now" is its reason and no call for help.
-    if heard.intent in _NO_REQUEST or heard.kind == "vague" or heard.probability < needed:
-        return False
-    if is_only(clause.text, "identifies"):
-        return False
-    if heard.intent == "general_question":
-        return is_worded_as_question(_bare(clause.text))
-    # A clause cut out of a review can sound like anything.
-    in_review = whole.intent == "give_feedback" != heard.intent
-    return not in_review or (heard.probability >= _VERY_SURE and not has_cue(clause.text, "narrates"))
-
-
-def _speaks_for_all(only: Candidate, whole: Ranking) -> bool:
-    """A request among chatter is clearer alone than the message is as a whole."""
-    if (whole[0].intent, only.intent) == ("find_room", "book_room"):
-        return True
-    leaning = only.intent in (whole[0].intent, whole[1].intent)
-    return leaning and whole[0].probability < _SURE and only.probability >= _VERY_SURE
-
-
-def _is_new(clause: _Clause, previous: _Clause) -> bool:
-    first, second = previous.heard, clause.heard
-    announced = opens_with(clause.text, "adds")
-    if first.intent == FRAGMENT:
-        return announced or second.intent == "general_question"
-    # The documents can find nothing by "and is it free?" alone.
-    from_documents = (first.intent, first.kind) == ("general_question", "")
-    if from_documents and is_only(clause.text, "prices", "price_talk", "follows_on"):
-        return False
-    if first.intent == second.intent:
-        if first.intent == "general_question":
-            return not second.kind or first.kind != second.kind
-        return first.intent == "book_room" and has_cue(clause.text, "another")
-    if first.intent in _DICTATED and not first.kind:
-        return announced or second.probability >= _VERY_SURE
-    return announced or {first.intent, second.intent} not in _ONE_MATTER
+    return hearing.serves(heard, "off_topic") and heard.probability >= SURE

@@ -28,6 +28,14 @@ def filled(slots: type[BaseModel], text: str, details: Details, asking: str | No
     return values
 
 
+def takes_any_words(slots: type[BaseModel], asking: str) -> bool:
+    """Whether the question is an open one, as that for a reason or a note is."""
+    schema = {} if asking in Details.model_fields else _schemas(slots).get(asking, {})
+    return asking == "text" or (
+        schema.get("type") == "string" and not schema.keys() & {"enum", "format", "pattern"}
+    )
+
+
 @cache
 def _schemas(slots: type[BaseModel]) -> dict[str, dict[str, Any]]:
     shown = slots.model_json_schema().get("properties", {})

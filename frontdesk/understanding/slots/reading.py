@@ -77,7 +77,8 @@ def _take_reference(message: Message, asking: str | None) -> str | None:
 
 def _take_choice(message: Message, asking: str | None) -> int | None:
     find = take_one(message, "choice")
-    if not find and asking == "choice":
+    # "The 14th" is a day.
+    if not find and asking == "choice" and not SLOTS.finds("no_choice", message.rest):
         find = take_one(message, "choice_answer") or take_one(message, "number_answer")
     if not find:
         return None
