@@ -199,4 +199,18 @@ def _sources(passages: list[dict[str, Any]]) -> list[Source]:
 
 def _open(job: Progress) -> dict[str, Any]:
     waits = job.question or "staff's approval"
-    return {"job": job.intent, **({"kind": job.kind} if job.kind else {}), **job.slots, "waits_for": waits}
+    return {
+        "job": job.intent,
+        **({"kind": job.kind} if job.kind else {}),
+        **_as_given(job.slots),
+        "waits_for": waits,
+    }
+
+
+def _as_given(slots: Any) -> Any:
+    """In the shape in which the model writes them."""
+    if not isinstance(slots, dict):
+        return slots
+    if "hour" in slots:
+        return f"{slots['hour']:02}:{slots.get('minute', 0):02}"
+    return {name: _as_given(value) for name, value in slots.items() if value}

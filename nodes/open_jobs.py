@@ -25,7 +25,10 @@ def added(jobs: list[Progress], job: Progress) -> list[Progress]:
 def asked(jobs: list[Progress], draft: Draft, job: Progress, words: str) -> tuple[list[Progress], Draft]:
     """The first job to ask in a turn gets the reply's question. The others wait for the next reply."""
     if draft.asker is not None and not draft.is_offer:
-        return added(jobs, job), draft
+        *jobs, waiting = added(jobs, job)
+        # The last is asked first, so it goes before the others of this turn.
+        place = next((at for at, each in enumerate(jobs) if each.question and each.now == job.now), len(jobs))
+        return [*jobs[:place], waiting, *jobs[place:]], draft
     return jobs, draft.model_copy(update={"question": words, "asker": job, "is_offer": False})
 
 

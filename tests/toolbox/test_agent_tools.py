@@ -105,6 +105,17 @@ async def test_two_writes_at_once_each_wait_for_their_own_yes(open_desk, odd, mo
     assert odd.writes == ["one"]
 
 
+async def test_several_writes_are_asked_about_in_the_order_given(open_desk, odd, model):
+    desk = await open_desk(model=model, servers={"odd": odd.entry()})
+    model.then(reading(*(request("odd__send", text=each) for each in ("one", "two", "three"))))
+    turns = [await desk.staff.say(each) for each in ("Send all three", "no", "no")]
+    assert [turn["reply"].rpartition("Text: ")[2].partition(".")[0] for turn in turns] == [
+        "one",
+        "two",
+        "three",
+    ]
+
+
 async def test_the_step_budget_ends_a_model_that_never_stops(open_desk, odd, model):
     desk = await open_desk("[limits]\nsteps = 3", model=model, servers={"odd": odd.entry()})
     model.then(*(calls("odd__echo", text=str(number)) for number in range(4)))
