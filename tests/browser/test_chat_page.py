@@ -221,8 +221,8 @@ async def test_a_private_link_moves_and_cancels_its_booking(site):
     await page.reload()
 
     await press(page, "Change time or room")
-    await page.get_by_label("Until").fill("15:00")
     await page.get_by_label("From").fill("14:00")
+    await expect(page.get_by_label("Until")).to_have_value("15:00")
     await expect(page.get_by_role("radio")).to_have_count(2)
     await page.get_by_label("Room 3").check()
     await site.check_access(page)
@@ -232,7 +232,7 @@ async def test_a_private_link_moves_and_cancels_its_booking(site):
 
     await press(page, "Cancel booking")
     held = asyncio.Queue()
-    await page.route("**/cancel", held.put)
+    await page.route("**/cancel?*", held.put)
     await press(page.get_by_role("dialog"), "Cancel booking")
     on_its_way = await held.get()
     await page.keyboard.press("Escape")

@@ -13,11 +13,16 @@ const options = { headers: { "Booking-Key": key } };
 
 export const hasKey = /^[\w-]+$/.test(key);
 
+const about = ({ booking_id }) => ({ ...options, query: { booking_id } });
+
+/** A link to a series opens several bookings, so each call says which. */
 export const link = {
-  booking: () => api.get("booking-links/booking", {}, options).catch(explain),
-  idleRooms: (times) => api.get("booking-links/idle-rooms", times, options).catch(explain),
-  move: (to) => api.post("booking-links/move", to, options).catch(explain),
-  cancel: () => api.post("booking-links/cancel", undefined, options).catch(explain),
+  booking: (booking_id) => api.get("booking-links/booking", { booking_id }, options).catch(explain),
+  idleRooms: ({ booking_id }, times) =>
+    api.get("booking-links/idle-rooms", { booking_id, ...times }, options).catch(explain),
+  move: (booking, to) => api.post("booking-links/move", to, about(booking)).catch(explain),
+  cancel: (booking, terms) => api.post("booking-links/cancel", terms, about(booking)).catch(explain),
+  calendar: () => api.download("booking-links/calendar", {}, "booking.ics", options).catch(explain),
 };
 
 function explain(problem) {

@@ -3,7 +3,7 @@
 import { formatMoney, locationName, placeOf } from "../shared/business.js";
 import { formDialog } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
-import { field } from "../shared/fields.js";
+import { endFollowsStart, field } from "../shared/fields.js";
 import { load, notice } from "../shared/states.js";
 import { nameOf } from "../shared/strings.js";
 import { addDays, formatDateTime, formatRange, today } from "../shared/time.js";
@@ -19,6 +19,7 @@ export function moveDialog(booking) {
   const [start, end] = [booking.start_time, booking.end_time].map((time) =>
     input("time", time.slice(11, 16)),
   );
+  endFollowsStart(start, end);
   const rooms = h("div.free-rooms", { "aria-live": "polite" });
   // The fields cannot say that a booking lasts more than a day, so its whole days move with it.
   const nights = (Date.parse(booking.end_time.slice(0, 10)) - Date.parse(day.value)) / DAY_MS;
@@ -40,7 +41,7 @@ export function moveDialog(booking) {
     if (![day, start, end].every(({ value }) => value)) return notice(t("move.incomplete"));
     try {
       const wanted = times();
-      const { rooms: free, nearest_start: nearest } = await link.idleRooms(wanted);
+      const { rooms: free, nearest_start: nearest } = await link.idleRooms(booking, wanted);
       const legend = h("legend", t("move.free", { when: formatRange(wanted.start_time, wanted.end_time) }));
       if (free.length) return h("fieldset", legend, free.map(option));
       return notice(nearest ? t("move.nearest", { when: formatDateTime(nearest) }) : t("move.none"), "warn");
@@ -73,8 +74,9 @@ export function moveDialog(booking) {
       h("div.times", field(t("arguments.start_time"), start), field(t("arguments.end_time"), end)),
       rooms,
       h("p.hint", t("move.safe")),
+      booking.fee_if_cancelled && h("p.hint", t("move.fee", { fee: formatMoney(booking.fee_if_cancelled) })),
     ],
     submitLabel: t("move.submit"),
-    submit: () => link.move({ ...times(), room_id: roomId, last_seen: placeOf(booking) }),
+    submit: () => link.move(booking, { ...times(), room_id: roomId, last_seen: placeOf(booking) }),
   });
 }

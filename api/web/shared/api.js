@@ -64,8 +64,8 @@ export function createApi({ token = () => null, onUnauthorized } = {}) {
     return text ? JSON.parse(text) : null;
   }
 
-  async function download(path, query, fallbackName = "download") {
-    const response = await request("GET", path, { query });
+  async function download(path, query, fallbackName = "download", options = {}) {
+    const response = await request("GET", path, { query, ...options });
     const name = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition"))?.[1];
     const href = URL.createObjectURL(await response.blob().catch(unanswered));
     h("a", { href, download: name ?? fallbackName }).click();

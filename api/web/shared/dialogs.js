@@ -45,7 +45,9 @@ export function formDialog({
 }) {
   return new Promise((resolve) => {
     const trouble = h("div.trouble");
-    const form = h("form.stack", { id: uid(), onsubmit }, [body], trouble);
+    // A refusal was of the values as they were.
+    const oninput = () => fill(trouble);
+    const form = h("form.stack", { id: uid(), onsubmit, oninput }, [body], trouble);
     const go = button(submitLabel, { kind: danger ? "danger" : "primary", type: "submit", form: form.id });
     const cancel = button(cancelLabel, { autofocus: startsOnCancel, onclick: () => dialog.close() });
     const dialog = openDialog({ title, body: form, actions: [cancel, go], wide });

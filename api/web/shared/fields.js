@@ -7,6 +7,7 @@ import { toastError } from "./toasts.js";
 
 // The key code that a browser gives any key that an input method has taken.
 const TAKEN_BY_INPUT_METHOD = 229;
+const DAY_MS = 86_400_000;
 
 /** While an async `onclick` runs, the button is busy and ignores presses. What it throws becomes a toast. */
 export function button(label, { icon: name, kind, small, iconOnly, onclick, ...attributes } = {}) {
@@ -53,6 +54,17 @@ export function field(label, control, { hint } = {}) {
   return control.type === "checkbox"
     ? h("div.field.tick", control, caption, note)
     : h("div.field", caption, control, note);
+}
+
+/** A new start takes the end along, so that the length stays. Both are of type time or datetime-local. */
+export function endFollowsStart(start, end) {
+  let before = start.valueAsNumber;
+  start.addEventListener("input", () => {
+    if (!start.value) return;
+    const moved = end.valueAsNumber + start.valueAsNumber - before;
+    if (!Number.isNaN(moved)) end.valueAsNumber = end.type === "time" ? (moved + DAY_MS) % DAY_MS : moved;
+    before = start.valueAsNumber;
+  });
 }
 
 /** Safari ends a composition before the Enter that ends it, so `isComposing` alone is not enough. */

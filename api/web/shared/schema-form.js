@@ -2,7 +2,7 @@
 
 import { labelOf, showValue, titleAt, valueOf } from "./arguments.js";
 import { h } from "./dom.js";
-import { facts, field } from "./fields.js";
+import { endFollowsStart, facts, field } from "./fields.js";
 import { controlFor, hasPlainControl } from "./schema-controls.js";
 import { t } from "./strings.js";
 
@@ -20,6 +20,9 @@ export function schemaForm(schema, given = {}, { fixed = [], labels = {}, isStaf
     hidden,
     isNeeded: true,
   });
+  const [start, end] = ["start_time", "end_time"].map((name) => parts.find((part) => part.name === name));
+  if ([start, end].every((part) => part?.control?.type === "datetime-local"))
+    endFollowsStart(start.control, end.control);
   function changes() {
     const now = read();
     const differs = (name) => JSON.stringify(now[name] ?? null) !== JSON.stringify(given[name] ?? null);
@@ -100,6 +103,7 @@ function plainPart({ name, label, schema, value, required }) {
   // A control may round what it is given, so one that was not touched answers with the original.
   const untouched = control.value;
   return {
+    control,
     node: field(label, control, { hint }),
     read: () => (control.value === untouched ? value : read()),
   };

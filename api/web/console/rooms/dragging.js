@@ -2,12 +2,14 @@
 // A finger scrolls instead, and taps to open the forms, which can do all of this too.
 
 import { fill, h } from "../../shared/dom.js";
-import { spanOf, timesOf } from "./minutes.js";
+import { wallTime } from "../../shared/time.js";
+import { DAY, minutesInto, spanOf, timesOf } from "./minutes.js";
 import { clockSpan, hoursShown, placed } from "./timeline.js";
 
 const SNAP_MINUTES = 15;
 const SLOT_MINUTES = 30;
 const USUAL_MINUTES = 60;
+const SOON_MINUTES = 5;
 const SLACK_PIXELS = 5;
 
 const snapped = (minutes, step = SNAP_MINUTES, round = Math.round) => round(minutes / step) * step;
@@ -18,6 +20,12 @@ export function enableDragging(board, plan, { onNew, onMove, onDrag }) {
   const columns = [...board.querySelectorAll(".room-day")];
   const asPlace = (column, span) => ({ room_id: column.dataset.room, ...timesOf(plan.day, span) });
   let wasDragged = false;
+
+  /** What would start in today's past starts now, and is as long. */
+  function fromNow({ start, end }) {
+    const now = snapped(minutesInto(plan.day, wallTime()), SOON_MINUTES, Math.ceil);
+    return start < now && now <= DAY ? { start: now, end: now + end - start } : { start, end };
+  }
 
   function minutesAt({ clientY }) {
     const { top, height } = columns[0].getBoundingClientRect();
@@ -55,7 +63,7 @@ export function enableDragging(board, plan, { onNew, onMove, onDrag }) {
     async function end(isDropped) {
       dragging.abort();
       if (isDropped && target) {
-        const place = asPlace(target.column, target);
+        const place = asPlace(target.column, booking ? target : fromNow(target));
         const isMoved = booking && Object.keys(place).some((name) => place[name] !== booking[name]);
         await (booking ? isMoved && onMove(booking, place) : onNew(place));
       }
@@ -90,8 +98,11 @@ export function enableDragging(board, plan, { onNew, onMove, onDrag }) {
     // A drag ends in a click, which must open nothing. The keyboard's clicks have no detail.
     if (wasDragged && event.detail) return event.stopPropagation();
     if (!event.target.matches(".room-open")) return;
-    const start = snapped(minutesAt(event), SLOT_MINUTES, Math.floor);
-    onNew(asPlace(event.target.parentNode, { start, end: Math.min(shown.end, start + USUAL_MINUTES) }));
+    const slot = snapped(minutesAt(event), SLOT_MINUTES, Math.floor);
+    const { start, end } = fromNow({ start: slot, end: slot + USUAL_MINUTES });
+    onNew(
+      asPlace(event.target.parentNode, { start, end: start < shown.end ? Math.min(shown.end, end) : end }),
+    );
   }
   board.addEventListener("click", clicked, { capture: true });
 }

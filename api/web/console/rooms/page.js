@@ -13,10 +13,12 @@ import { onChange } from "../live.js";
 import { go, link } from "../routes.js";
 import { api } from "../session.js";
 import { exportMenu, importButton } from "../transfer/buttons.js";
+import { showCalendars } from "./calendars.js";
 import { dayBar } from "./day-bar.js";
 import { enableDragging } from "./dragging.js";
 import * as forms from "./forms.js";
 import { nextFreeHour } from "./free-hour.js";
+import { showTakings } from "./takings.js";
 import { timeline } from "./timeline.js";
 
 const [t] = await Promise.all([loadStrings("console/strings/rooms"), addStyles("console/rooms/rooms.css")]);
@@ -83,6 +85,7 @@ export function open({ root, signal, ...route }) {
     forms.showBooking(booking, {
       onMove: () => finish(forms.moveBooking(rooms(), booking), "moved"),
       onCancel: () => finish(forms.cancelBooking(booking), "cancelled"),
+      onChange: refresh,
     });
 
   function onDrag(isUnderWay) {
@@ -107,6 +110,8 @@ export function open({ root, signal, ...route }) {
   const block = () => void finish(forms.blockRoom(rooms(), suggested()), "blocked");
   const header = pageHeader(
     t("title"),
+    button(t("takings.open"), { icon: "chart", onclick: () => showTakings(place) }),
+    button(t("calendars.open"), { icon: "link", onclick: showCalendars }),
     exportMenu("bookings"),
     button(t("block.block"), { icon: "lock", onclick: block }),
     button(t("booking.new"), { icon: "plus", kind: "primary", onclick: () => void onNew(suggested()) }),

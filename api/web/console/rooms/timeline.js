@@ -2,6 +2,7 @@
 
 import { formatMoney } from "../../shared/business.js";
 import { h } from "../../shared/dom.js";
+import { badge } from "../../shared/fields.js";
 import { icon } from "../../shared/icons.js";
 import { loadStrings, nameOf } from "../../shared/strings.js";
 import { formatTime, wallTime } from "../../shared/time.js";
@@ -14,9 +15,12 @@ const USUAL = { start: 8 * 60, end: 18 * 60 };
 export const clockSpan = (day, { start, end }) =>
   `${formatTime(timeAt(day, start))}–${formatTime(timeAt(day, end))}`;
 
-/** The whole hours that hold all that is open or booked. */
-export function hoursShown({ day, rooms, bookings }) {
-  const spans = [...rooms.flatMap(({ open }) => open), ...bookings].map((each) => spanOf(day, each));
+/** The whole hours that hold all that is open, booked or blocked. A block of the whole day needs no more. */
+export function hoursShown({ day, rooms, bookings, blocks }) {
+  const spans = [
+    ...[...rooms.flatMap(({ open }) => open), ...bookings].map((each) => spanOf(day, each)),
+    ...blocks.map((each) => spanOf(day, each)).filter(({ start, end }) => start > 0 || end < DAY),
+  ];
   if (!spans.length) return USUAL;
   const start = Math.floor(Math.min(...spans.map(({ start }) => start)) / 60) * 60;
   const end = Math.ceil(Math.max(...spans.map(({ end }) => end)) / 60) * 60;
@@ -53,6 +57,7 @@ export function timeline(plan, { onBooking, onBlock }) {
       },
       h("strong", item.block_id && [icon("lock"), h("span.visually-hidden", t("block.title"))], name),
       h("span", times, item.people && ` · ${t("people", { count: item.people })}`),
+      item.booking_id && standing(item),
       h("span.visually-hidden", nameOf(room)),
       item.booking_id && h("span.stay-end"),
     );
@@ -87,6 +92,13 @@ export function timeline(plan, { onBooking, onBlock }) {
     ),
     rooms.map(column),
   );
+}
+
+/** Whether the guest has come, or has said that they are late. */
+export function standing({ attendance = "expected", late_minutes: count = null }) {
+  if (attendance !== "expected")
+    return badge(t(`values.attendance.${attendance}`), attendance === "arrived" ? "good" : "bad");
+  return count !== null && badge(count ? t("late_by", { count }) : t("late"), "warn");
 }
 
 function heading(room) {
