@@ -21,7 +21,7 @@ from frontdesk.workflows.engine import Engine
 
 
 class _Credential(HTTPBearer):
-    async def __call__(self, request: Request) -> HTTPAuthorizationCredentials | None:
+    async def __call__(self, request: HTTPConnection) -> HTTPAuthorizationCredentials | None:
         """LangGraph's clients send it as `X-Api-Key`."""
         if "authorization" not in request.headers and (key := request.headers.get("x-api-key")):
             return HTTPAuthorizationCredentials(scheme="Bearer", credentials=key)

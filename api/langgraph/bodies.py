@@ -17,7 +17,8 @@ _LONGEST_ID = 255
 
 
 def small(metadata: dict[str, Any]) -> dict[str, Any]:
-    if len(to_json(metadata := storable(metadata))) > _METADATA_BYTES:
+    metadata = storable(metadata)
+    if len(to_json(metadata)) > _METADATA_BYTES:
         raise Invalid(f"metadata: it may have {_METADATA_BYTES} bytes at most.", "too_large")
     return metadata
 

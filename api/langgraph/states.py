@@ -32,8 +32,8 @@ _ITS_RUN = sa.and_(
     langgraph_runs.c.thread_id == turns.c.thread_id, langgraph_runs.c.turn_number == turns.c.number
 )
 _TURNS = sa.select(
-    turns.c["id", "number", "forked_from", "first_event", "attempt", "result", "accepted_at", "finished_at"],
-    langgraph_runs.c["message_id", "draft", "options"],
+    *turns.c["id", "number", "forked_from", "first_event", "attempt", "result", "accepted_at", "finished_at"],
+    *langgraph_runs.c["message_id", "draft", "options"],
 ).outerjoin_from(turns, langgraph_runs, _ITS_RUN)
 
 
@@ -132,7 +132,8 @@ class Conversation:
         if turn is None:
             return about
         source = "loop" if turn.forked_from is None else "fork"
-        return (turn.options or {}).get("metadata", {}) | about | {"run_id": turn.id, "source": source}
+        sent: Json = (turn.options or {}).get("metadata", {})
+        return sent | about | {"run_id": turn.id, "source": source}
 
     def state(self, number: int) -> Json:
         interrupts, here = self.interrupts(number), self.checkpoint(number)
@@ -232,8 +233,8 @@ def thread_status(summary: sa.Row[Any]) -> str:
 
 
 def message(kind: str, message_id: str, content: str, **more: Any) -> Json:
-    common = {"additional_kwargs": {}, "response_metadata": {}, "name": None}
-    calls = {"tool_calls": [], "invalid_tool_calls": [], "usage_metadata": None} if kind == "ai" else {}
+    common: Json = {"additional_kwargs": {}, "response_metadata": {}, "name": None}
+    calls: Json = {"tool_calls": [], "invalid_tool_calls": [], "usage_metadata": None} if kind == "ai" else {}
     return {"type": kind, "id": message_id, "content": content, **common, **calls, **more}
 
 

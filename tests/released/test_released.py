@@ -10,7 +10,7 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.move import move
 from frontdesk.service.readers import Hearing
 from frontdesk.settings import Settings
-from tests.desk import STAFF_KEY, Clock, Desk, Person, events_in, running
+from tests.desk import STAFF_KEY, Clock, Desk, Person, answer, events_in, running
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/people.json"))
 
@@ -39,6 +39,12 @@ async def test_what_a_release_stored_opens_and_goes_on(
         for _ in range(2):
             await people["booking"].approve(paused)
         assert await desk.bookings() == ["study 01-05 09:00-10:00"]
+
+        its = f"/langgraph/threads/{paused['thread_id']}"
+        done, asked, _ = answer(await people["booking"].post(f"{its}/history"))
+        assert (done["next"], asked["interrupts"][0]["id"]) == ([], paused["approvals"][0]["id"])
+        copy = answer(await people["asked"].post(f"/langgraph/threads/{people['asked'].thread_id}/copy"))
+        assert copy["values"]["status"] == "needs_input"
 
         await people["asked"].say("下午2点到3点")
         await people["asked"].say("好的")
