@@ -269,7 +269,9 @@ class _Reducer:
         turn, said = self._turn, self.state.messages[-2:-1]
         is_last = any(offer.question in each.text for each in said) and turn.answers is None
         is_in_time = offer.offered_at is not None and offer.offered_at < turn.sent_at
-        return is_last and is_in_time and turn.sender == turn.caller and not offer.exposed
+        # What a chat model wrote for it has not been shown to them.
+        is_theirs = not (offer.exposed or (offer.by_model and offer.slots))
+        return is_last and is_in_time and turn.sender == turn.caller and is_theirs
 
     def _start(self, job: Progress, *, agreed: bool = False) -> None:
         afresh: Update = {"outcomes": [], "asking": None, "question": "", "approval_id": None}

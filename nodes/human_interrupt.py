@@ -86,7 +86,9 @@ def _go_on(state: State, turn: Turn, approval: ApprovalRow | None) -> Update:
         return {
             "draft": draft.model_copy(update={"sent_to_staff": approval.id if approval and waits else None})
         }
-    state = state.model_copy(update={"agenda": [Progress.model_validate(approval.job), *state.agenda]})
+    # An edit was priced as it was approved.
+    paused = Progress.model_validate(approval.job | ({"quoted": None} if approval.edits else {}))
+    state = state.model_copy(update={"agenda": [paused, *state.agenda]})
     update = {"agenda": state.agenda, "jobs": [job for job in state.jobs if job.approval_id != approval.id]}
     if approval.status == "pending":
         return update | {"draft": state.draft.saying(phrasebook(state.language)("desk.asked_afresh"))}

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from frontdesk.checkpoints import approvals, threads
 from frontdesk.checkpoints.records import ApprovalRow, Approver, Decision
-from frontdesk.domain.calls import Outcome
+from frontdesk.domain.calls import Call, Outcome
 from frontdesk.domain.errors import Refusal
 from frontdesk.jobs.job import UseTool
 from frontdesk.nodes.agent import paused, told
@@ -23,7 +23,7 @@ async def tool_call(state: State, turn: Turn) -> Update:
     assert isinstance(step, UseTool)
     gate, call, taken = turn.services.gate, step.call, {"steps_taken": state.steps_taken + 1}
     if (approval_id := state.approved) is not None:
-        return taken | await _run(state, turn, step, lambda: gate.carry_out(approval_id))
+        return taken | await _run(state, turn, step, lambda: _carry_out(state, turn, call, approval_id))
     step = step.model_copy(update={"call": (call := await gate.fitted(call))})
     exposure = _exposure(state) if step.chosen_by_model or state.agenda[0].exposed else None
     approver = None
@@ -40,6 +40,29 @@ async def tool_call(state: State, turn: Turn) -> Update:
         return await gate.call(call, turn.caller, turn.key(state.steps_taken), exposure, turn.thread_id)
 
     return taken | await _run(state, turn, step, send)
+
+
+async def _carry_out(state: State, turn: Turn, call: Call, approval_id: str) -> Outcome:
+    """Unless the owner has changed the price that the approver was shown."""
+    services, quoted = turn.services, state.agenda[0].quoted
+    if quoted is not None:
+        price = _price(await services.gate.rehearse(call, turn.caller))
+        if price is not None and price != quoted:
+            cause = {
+                "code": "price_changed",
+                "error": "The price has changed.",
+                "price": services.business.money(price),
+            }
+            return Outcome.of(call, "failed", cause)
+    return await services.gate.carry_out(approval_id)
+
+
+def _price(rehearsal: Outcome) -> float | None:
+    return (
+        rehearsal.result.get("total_price", rehearsal.result.get("price"))
+        if rehearsal.status == "done"
+        else None
+    )
 
 
 def with_outcome(state: State, outcome: Outcome) -> Update:
@@ -82,7 +105,9 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     if step.chosen_by_model and work.exchange:
         work = work.model_copy(update={"proposed": [*work.proposed, step.call]})
         progress = paused(work, progress)
-    progress = progress.model_copy(update={"fixed": list(services.jobs[progress.intent].fixed)})
+    progress = progress.model_copy(
+        update={"fixed": list(services.jobs[progress.intent].fixed), "quoted": _price(rehearsal)}
+    )
     work = told(work, progress.call_id, "It waits for approval. The desk tells the person.")
     now, waits = services.clock(), services.business.approvals
     approval = ApprovalRow(

@@ -57,6 +57,8 @@ class Progress(BaseModel, frozen=True):
     """The person said yes to the offer to pass it on, which is their approval of that."""
     fixed: list[str] = []
     """The arguments that an approver's edit cannot change."""
+    quoted: float | None = None
+    """The price of the call that waits for approval, as it was shown."""
     asking: str | None = None
     question: str = ""
     approval_id: str | None = None

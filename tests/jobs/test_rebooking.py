@@ -157,3 +157,22 @@ async def test_times_are_read_by_the_business_s_zone_and_the_booking_s_week(open
         assert f"{args['start_time'][:16]} {args['end_time'][11:16]}" == stay and words in turn["reply"], (
             turns
         )
+
+
+async def test_a_waiting_move_or_cancellation_does_not_undo_a_colleagues_move(desk):
+    booked = await desk.approve(await desk.say("Book Room 1 tomorrow from 9 to 10"))
+    where = {"booking_id": booked["tool_calls"][0]["result"]["booking_id"], "room_id": "room-2"}
+    for request, hour in (("Move my booking to 4pm", 12), ("Cancel my booking", 13)):
+        waiting = await desk.say(request)
+        times = {"start_time": f"2027-01-05 {hour}:00:00", "end_time": f"2027-01-05 {hour}:30:00"}
+        assert (await desk.staff.post("/tools/rooms/move_booking", **where, **times)).is_success
+        assert "was moved while this waited" in (await desk.approve(waiting))["reply"]
+        assert await desk.bookings() == [f"room-2 01-05 {hour}:00-{hour}:30"]
+
+
+async def test_a_price_that_rose_while_the_approval_waited_books_nothing(desk):
+    waiting = await desk.say("Book Room 1 tomorrow from 9 to 10")
+    file = desk.folder.business_file
+    file.write_text(file.read_text().replace("price_per_hour = 10", "price_per_hour = 200"))
+    await desk.restart()
+    assert "$200" in (await desk.approve(waiting))["reply"] and await desk.bookings() == []

@@ -25,6 +25,7 @@ from frontdesk.jobs.bookings.wording import (
     booking_facts,
     cancellation_rule,
     described,
+    last_seen,
     money,
     room_name,
     time_span,
@@ -220,7 +221,7 @@ def _proposal(
     if moving.fee_if_cancelled and not job.caller.is_staff:
         lead = say.sentences(lead, say("rooms.fee_stays", fee=money(job, moving.fee_if_cancelled)))
     return UseTool(
-        call=call_to("rooms.move_booking", booking_id=moving.booking_id, **args),
+        call=call_to("rooms.move_booking", booking_id=moving.booking_id, **args, last_seen=last_seen(moving)),
         summary=say("rooms.move", **facts),
         lead=say.sentences(lead, say("series.others_stay") if moving.series_id else ""),
         question=say("rooms.confirm_move", **facts),

@@ -15,15 +15,15 @@ from frontdesk.jobs.bookings.existing import (
 )
 from frontdesk.jobs.bookings.phrases import cancelling
 from frontdesk.jobs.bookings.search import for_staff_to_do
-from frontdesk.jobs.bookings.wording import booking_facts, dates, money
+from frontdesk.jobs.bookings.wording import booking_facts, dates, last_seen, money
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import ForStaff, RoomId
 
 
 class Cancelling(OneBooking, frozen=True):
-    when: When | None = None
-    room_id: RoomId | None = None
+    when: ForStaff[When] = None
+    room_id: ForStaff[RoomId] = None
     several: bool | None = Field(None, description="All that fit")
     and_later: bool | None = Field(None, description="The rest of its series")
     charge_fee: ForStaff[bool] = None
@@ -98,6 +98,7 @@ def _proposal(job: Job[Cancelling], group: list[Booking], fee: float, lead: str)
     call = call_to(
         "rooms.cancel_booking",
         booking_id=first.booking_id,
+        last_seen=last_seen(first),
         and_later=len(group) > 1 or None,
         fee=fee if may_cost else None,
     )

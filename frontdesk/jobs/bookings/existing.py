@@ -32,8 +32,8 @@ class OneBooking(Whose, frozen=True):
 
 class WhichBookings(OneBooking, frozen=True):
     booking_id: Unlisted[str] = None
-    when: When | None = None
-    room_id: RoomId | None = None
+    when: ForStaff[When] = None
+    room_id: ForStaff[RoomId] = None
     location: ForStaff[LocationId] = None
     period: ForStaff[Period] = None
 

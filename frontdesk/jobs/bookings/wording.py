@@ -79,3 +79,8 @@ def cancellation_rule(job: Job[Any], price: float | None) -> str:
 
 def idle_line(job: Job[Any], room: IdleRoom) -> str:
     return job.say("rooms.idle_line", **described(job, room, room.price))
+
+
+def last_seen(booking: Booking) -> dict[str, str]:
+    """So that an approval which has waited does not undo somebody else's move."""
+    return booking.model_dump(include={"room_id", "start_time", "end_time"})
