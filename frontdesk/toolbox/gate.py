@@ -161,7 +161,7 @@ class Gate:
         """Asked first: a replay must not say "not available" of a write that its first attempt sent."""
         if call.server in self.servers.built_in:
             return None
-        return await self.database.write(outside_writes.earlier, key, call)
+        return await self.database.quick_write(outside_writes.earlier, key, call)
 
     async def _send(self, call: Call, envelope: Envelope) -> Outcome:
         if call.server not in self.servers.built_in and envelope.rehearsal:

@@ -21,7 +21,7 @@ _MOST_SCHEMAS = 500
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-class ToolListing(BaseModel):
+class ToolListing(BaseModel, frozen=True):
     server: str
     tool: str
     title: str = Field(description="What people read in place of its name.")

@@ -52,6 +52,10 @@ class OutsideServer:
         self._one_at_a_time = asyncio.Lock()
 
     @property
+    def is_connected(self) -> bool:
+        return self._current is not None and self._current.is_open
+
+    @property
     def last_words(self) -> str:
         return self._secrets.hide(self._errors.last_words)
 

@@ -57,7 +57,7 @@ class OutsideCalls:
             await server.check()
         except Unreachable as error:
             return _away(call, error)
-        if earlier := await self.database.write(
+        if earlier := await self.database.quick_write(
             outside_writes.start, envelope.key, call, envelope.caller, self.clock()
         ):
             return earlier
@@ -70,7 +70,7 @@ class OutsideCalls:
                 "%s was sent, but %s. Its outcome is unknown: see GET /unknown-writes.", call.name, error
             )
             outcome = Outcome.of(call, "unknown", outside_writes.NO_ANSWER)
-        await self.database.write(outside_writes.finish, envelope.key, outcome)
+        await self.database.quick_write(outside_writes.finish, envelope.key, outcome)
         return outcome
 
     async def _send(

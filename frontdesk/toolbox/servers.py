@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from frontdesk.domain.business import Business
 from frontdesk.domain.errors import Forbidden, Missing, Refusal, SetupError
@@ -18,6 +18,15 @@ _SHORT_WAIT_SECONDS = 5
 
 
 @dataclass(frozen=True)
+class _Offer:
+    """What follows from a server's definitions. Every turn asks, and they seldom change."""
+
+    definitions: Mapping[str, Definition]
+    listings: dict[str, ToolListing]
+    mismatch: str | None = None
+
+
+@dataclass(frozen=True)
 class Servers:
     built_in: Mapping[str, BuiltInServer]
     outside: Mapping[str, OutsideServer]
@@ -25,21 +34,23 @@ class Servers:
     """The built-in definitions of each server whose name an outside one has taken."""
     pins: Pins
     business: Business
+    _offers: dict[str, _Offer] = field(default_factory=dict, init=False)
 
     async def refresh(self, only: str | None = None) -> None:
         """Reconnects what is away. With no server named, it does not wait long for a slow one."""
         if wanted := [server for name, server in self.outside.items() if only in (None, name)]:
             with suppress(SetupError, OSError):
                 await asyncio.to_thread(self.pins.reload)
-            await asyncio.gather(*(each.connect(None if only else _SHORT_WAIT_SECONDS) for each in wanted))
+            seconds = None if only else _SHORT_WAIT_SECONDS
+            await asyncio.gather(*(each.connect(seconds) for each in wanted if not each.is_connected))
 
     def listing(self, server: str, tool: str) -> ToolListing:
         if server in self.built_in and tool in self.built_in[server].definitions:
-            return standard(
-                server, tool, self.built_in[server].definitions[tool], self.business, knows_callers=True
-            )
+            return self._offer(self.built_in[server]).listings[tool]
         outside = self.outside.get(server)
-        if outside and (problem := self._mismatch(outside) or (not outside.definitions and outside.problem)):
+        if outside and (
+            problem := self._offer(outside).mismatch or (not outside.definitions and outside.problem)
+        ):
             raise Missing(f"The server {server} is not available: {problem}.", "server_away")
         if outside is None or (definition := outside.definitions.get(tool)) is None:
             raise Missing(f'There is no tool "{server}.{tool}".', "unknown_tool")
@@ -47,11 +58,7 @@ class Servers:
             raise Forbidden(
                 f"{server}.{tool} has changed since it was locked, so it is withheld.", "withheld"
             )
-        if built_in := self.replaced.get(server, {}).get(tool):
-            knows_callers = outside.entry.caller_secret is not None
-            listing = standard(server, tool, built_in, self.business, knows_callers=knows_callers)
-            return listing.model_copy(update={"input_schema": definition.input_schema})
-        return third_party(server, tool, definition, self.business, remote=outside.entry.transport != "stdio")
+        return self._offer(outside).listings[tool]
 
     def listings(self) -> Iterator[ToolListing]:
         servers: list[BuiltInServer | OutsideServer] = [*self.built_in.values(), *self.outside.values()]
@@ -65,7 +72,7 @@ class Servers:
         return [tool for tool, definition in definitions if not self.pins.allows(server, tool, definition)]
 
     def problem(self, server: str) -> str | None:
-        return self.outside[server].problem or self._mismatch(self.outside[server])
+        return self.outside[server].problem or self._offer(self.outside[server]).mismatch
 
     def problems(self) -> Iterator[str]:
         return filter(None, map(self.trouble_with, self.outside))
@@ -78,6 +85,24 @@ class Servers:
         if unknown := set(self.business.policies.get(name, ())) - set(self.outside[name].definitions):
             return f"frontdesk.toml has a policy for {name}.{min(unknown)}, which is no tool."
         return None
+
+    def _offer(self, server: BuiltInServer | OutsideServer) -> _Offer:
+        offer = self._offers.get(server.name)
+        if offer is None or offer.definitions is not server.definitions:
+            listings = {tool: self._listed(server, tool) for tool in server.definitions}
+            mismatch = self._mismatch(server) if isinstance(server, OutsideServer) else None
+            offer = self._offers[server.name] = _Offer(server.definitions, listings, mismatch)
+        return offer
+
+    def _listed(self, server: BuiltInServer | OutsideServer, tool: str) -> ToolListing:
+        name, definition = server.name, server.definitions[tool]
+        if isinstance(server, BuiltInServer):
+            return standard(name, tool, definition, self.business, knows_callers=True)
+        if built_in := self.replaced.get(name, {}).get(tool):
+            knows_callers = server.entry.caller_secret is not None
+            listing = standard(name, tool, built_in, self.business, knows_callers=knows_callers)
+            return listing.model_copy(update={"input_schema": definition.input_schema})
+        return third_party(name, tool, definition, self.business, remote=server.entry.transport != "stdio")
 
     def _mismatch(self, server: OutsideServer) -> str | None:
         """Why it cannot stand in for the built-in server of its name."""

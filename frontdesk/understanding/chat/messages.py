@@ -15,6 +15,9 @@ class ToolSpec(BaseModel, frozen=True):
     parameters: dict[str, Any]
     """Any JSON schema. It is simplified on its way to the provider."""
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
 
 class ToolCall(BaseModel, frozen=True):
     id: str

@@ -25,7 +25,7 @@ from frontdesk.understanding.chat.faults import (
     words_of,
 )
 from frontdesk.understanding.chat.messages import Budget, Message, ToolSpec, estimate_tokens
-from frontdesk.understanding.chat.schemas import as_function
+from frontdesk.understanding.chat.schemas import as_function, as_written
 from frontdesk.understanding.chat.wire import Answer, as_sent
 
 logger = logging.getLogger(__name__)
@@ -167,7 +167,8 @@ class Provider:
         deadline = loop.time() + self._timeout
         quirks, retried = set(self._quirks), False
         prompt = _prompt(messages, tools, quirks)
-        asked = estimate_tokens(json.dumps(prompt, ensure_ascii=False, separators=(",", ":")))
+        said = json.dumps(prompt["messages"], ensure_ascii=False, separators=(",", ":"))
+        asked = estimate_tokens(",".join([said, *map(as_written, tools)]))
         self._admit(budget.left - asked)
         allowed = min(budget.left - asked, self._longest_answer)
         while True:

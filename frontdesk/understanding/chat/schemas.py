@@ -21,15 +21,20 @@ _DEEPEST = 16
 _MOST_REFERENCES = 100  # A few references to references would otherwise unfold into millions.
 
 
+@lru_cache(maxsize=1024)
 def as_function(tool: ToolSpec) -> dict[str, Any]:
-    parameters = _parameters(json.dumps(tool.parameters))
+    parameters = _parameters(tool.parameters)
     function = {"name": tool.name, "description": storable(tool.description), "parameters": parameters}
     return {"type": "function", "function": function}
 
 
 @lru_cache(maxsize=1024)
-def _parameters(written: str) -> Schema:
-    root = storable(json.loads(written, parse_constant=lambda _: None))
+def as_written(tool: ToolSpec) -> str:
+    return json.dumps(as_function(tool), ensure_ascii=False, separators=(",", ":"))
+
+
+def _parameters(schema: Schema) -> Schema:
+    root = storable(json.loads(json.dumps(schema), parse_constant=lambda _: None))
     plain = _Simplifier(root).plain(root, ("#",))
     # The top must be one object, so alternatives there become optional properties.
     properties: Schema = {}
