@@ -4,11 +4,11 @@ import codecs
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import IO
 
+from frontdesk.domain.spreadsheets import declared_separator, steadiness
 from frontdesk.domain.text.decoding import encoding_of
 from frontdesk.transfer.importing.fields import names_a_field
 from frontdesk.transfer.importing.remarks import Place, Unreadable
@@ -19,7 +19,6 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 Lines = Iterable[tuple[int, str]]
 ONE_COLUMN = "\uffff"
 _SEPARATORS = ",\t;|，；"
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\s*', re.IGNORECASE)
 _FENCE = re.compile(r"```\w*\s*")
 _LONGEST_CELL = 2_000_000
 
@@ -58,17 +57,14 @@ def lines_of(file: IO[bytes], encoding: str) -> Iterator[tuple[int, str]]:
 
 
 def find_separator(first: Sequence[tuple[int, str]], given: str | None) -> str:
-    """The one that shows the most known headers, and then the steadiest number of cells.
-
-    `csv.Sniffer` gives up on a title above the header, or a line of spaces.
-    """
+    """The one that shows the most known headers, and then the steadiest number of cells."""
     if given is not None:
         named = {"tab": "\t", "\\t": "\t", "none": ONE_COLUMN}.get(given.lower(), given)
         if len(named) != 1 or named in '"\r\n':
             raise Unreadable("bad_option", option="separator", value=given, form='";", tab, none')
         return named
-    if first and (declared := _DECLARED.fullmatch(first[0][1])) and declared[1] != '"':
-        return declared[1]
+    if first and (declared := declared_separator(first[0][1])):
+        return declared
 
     def fitness(separator: str) -> tuple[int, float]:
         rows: list[Row] = []
@@ -76,9 +72,8 @@ def find_separator(first: Sequence[tuple[int, str]], given: str | None) -> str:
             rows.extend(row for row in csv_rows(first, separator) if row.filled)
         if separator == ONE_COLUMN:
             return sum(names_a_field(row.cells[0]) for row in rows[:1]), 0.6
-        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
         known = max((sum(map(names_a_field, row.cells)) for row in rows[:30] if row.cells[1:]), default=0)
-        return known, max(widths.values(), default=0) / max(len(rows), 1)
+        return known, steadiness([row.cells for row in rows])
 
     scores = {separator: fitness(separator) for separator in (*_SEPARATORS, ONE_COLUMN)}
     best = max(scores, key=scores.__getitem__)
@@ -93,7 +88,7 @@ def csv_rows(lines: Lines, separator: str) -> Iterator[Row]:
 
     def feed() -> Iterator[str]:
         for number, line in lines:
-            if taken or not (_FENCE.fullmatch(line) or (number == 1 and _DECLARED.fullmatch(line))):
+            if taken or not (_FENCE.fullmatch(line) or (number == 1 and declared_separator(line))):
                 taken.append((number, line))
                 yield line
 

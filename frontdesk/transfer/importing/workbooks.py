@@ -1,18 +1,14 @@
 """Reads an Excel workbook, in a process of its own, since a small one can swell to gigabytes."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import cache, partial
-from io import BytesIO
 from itertools import islice
 from typing import Any
-from xml.etree import ElementTree
-from zipfile import ZipFile
 
-from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 
+from frontdesk.domain.spreadsheets import open_workbook
 from frontdesk.domain.untrusted import TooLarge, read_untrusted
 from frontdesk.transfer.importing.remarks import Place, Unreadable
 from frontdesk.transfer.importing.rows import Row
@@ -31,10 +27,9 @@ def read_workbook(content: bytes, wanted: str | None) -> tuple[list[str], Sheets
 
 
 def _read(content: bytes, wanted: str | None) -> tuple[list[str], Sheets]:
-    # openpyxl warns of each style and extension that it would lose in saving.
-    warnings.simplefilter("ignore")
+    opened = partial(open_workbook, content, _MOST_UNPACKED_BYTES, read_only=True)
     try:
-        written, computed = _opened(content, False), cache(partial(_opened, content, True))
+        written, computed = opened(with_results=False), cache(partial(opened, with_results=True))
         sheets, characters = Sheets(), 0
         for sheet in written.worksheets:
             if sheet.title.lower() == wanted.lower() if wanted else sheet.sheet_state == "visible":
@@ -50,31 +45,6 @@ def _read(content: bytes, wanted: str | None) -> tuple[list[str], Sheets]:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise Unreadable("damaged_workbook", cause=str(error)) from None
-
-
-class _Unstyled(ZipFile):
-    """openpyxl refuses many styles that Excel takes. Only number formats matter, which tell dates."""
-
-    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
-        if name != "xl/styles.xml":
-            return super().read(name)
-        styles = ElementTree.fromstring(super().read(name))
-        styles[:] = [*styles.findall("{*}numFmts"), *styles.findall("{*}cellXfs")]
-        for style in styles.findall("{*}cellXfs/{*}xf"):
-            style[:], style.attrib = [], {"numFmtId": style.get("numFmtId", "0")}
-        return bytes(ElementTree.tostring(styles))
-
-
-def _opened(content: bytes, with_results: bool) -> Any:
-    reader = ExcelReader(BytesIO(content), read_only=True, keep_links=False, data_only=with_results)
-    reader.archive = _Unstyled(BytesIO(content))
-    if (
-        sum(each.file_size for each in reader.archive.infolist() if each.filename.endswith(".xml"))
-        > _MOST_UNPACKED_BYTES
-    ):
-        raise MemoryError
-    reader.read()
-    return reader.wb
 
 
 def _rows(written: Any, computed: Callable[[], Any], sheet: str) -> Iterator[Row]:

@@ -3,19 +3,16 @@
 import csv
 import io
 import re
-import warnings
-import zipfile
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 from typing import Any
 
+from frontdesk.domain.spreadsheets import declared_separator, open_workbook, steadiness
 from frontdesk.mcp_servers.docs.formats.blocks import (
     LOWEST_LEVEL,
     Block,
-    Oversized,
     is_question,
     is_title,
 )
@@ -34,34 +31,19 @@ _Row = Sequence[str]
 
 def read_csv(content: bytes) -> list[Block]:
     text = plain_text(content)
-    declared = re.match(r"sep=(.)\n", text, re.IGNORECASE)
+    first, _, rest = text.partition("\n")
+    declared = declared_separator(first)
     csv.field_size_limit(len(content))
     readings = (
-        list(csv.reader(io.StringIO(text[declared.end() if declared else 0 :]), delimiter=mark))
-        for mark in (declared[1] if declared else "\t;,|")
+        list(csv.reader(io.StringIO(rest if declared else text), delimiter=mark))
+        for mark in declared or "\t;,|"
     )
-    # The right separator gives the most rows of one width. `csv.Sniffer` fails on a title above the header.
-    rows = max(
-        readings, key=lambda rows: max([0, *Counter(len(row) for row in rows if len(row) > 1).values()])
-    )
+    rows = max(readings, key=steadiness)
     return list(_blocks([[cell.strip() for cell in row] for row in rows]))
 
 
 def read_workbook(content: bytes) -> list[Block]:
-    from openpyxl import load_workbook
-
-    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(bare := io.BytesIO(), "w") as copy:
-        members = [each for each in archive.infolist() if each.filename.endswith((".xml", ".rels"))]
-        if sum(each.file_size for each in members) > _MOST_UNPACKED_BYTES:
-            raise Oversized
-        for each in members:
-            # openpyxl refuses the empty fill that some programs write.
-            copy.writestr(
-                each.filename, archive.read(each).replace(b"<fill/>", b"<fill><patternFill/></fill>")
-            )
-    # It warns of each picture and extension that it would lose in saving.
-    with warnings.catch_warnings(action="ignore"):
-        book = load_workbook(bare, data_only=True, keep_links=False)
+    book = open_workbook(content, _MOST_UNPACKED_BYTES, read_only=False, with_results=True)
     blocks: list[Block] = []
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible" and (found := list(_blocks(_shown_rows(sheet)))):
