@@ -13,12 +13,22 @@ from tempfile import TemporaryDirectory
 from benchmarks.service import costs, growth
 from benchmarks.service.contenders import NAMES, ROOT, Stage
 from benchmarks.service.database_cost import database_cost
+from benchmarks.service.erasure import erasure
 from benchmarks.service.floor import floor
 from benchmarks.service.load import CLIENTS, Figures, measure
 from benchmarks.service.processes import running
 from tests.postgres import Postgres
 
-_OTHER_PARTS = ("memory", "tokens", "floor", "database-cost", "long-thread", "many-threads", "soak")
+_OTHER_PARTS = (
+    "memory",
+    "tokens",
+    "floor",
+    "database-cost",
+    "long-thread",
+    "many-threads",
+    "erasure",
+    "soak",
+)
 _RIVALS = (("frontdesk", "frontdesk-stdio", "tuned"), ("frontdesk-postgresql", "aegra"))
 _HEADLINES = [*_RIVALS[0], *_RIVALS[1], "memory", "tokens"]
 _PEERS = ("tutorial-stdio", "tutorial-http", "tuned", "dev", "aegra")
@@ -52,6 +62,8 @@ async def main(parts: list[str], seconds: float, samples: int, soak_seconds: flo
                 f"- 100,000 stored threads against 10,000: "
                 f"{await growth.many_threads(stage, 10_000, 100_000)}"
             )
+        if "erasure" in parts:
+            _say(f"- An erasure among 10,000 threads against 1,000: {await erasure(stage, 1000, 10_000)}")
         for line in await growth.soak(stage, 1000, soak_seconds) if "soak" in parts else ():
             _say(f"- 1,000 open streams, {soak_seconds:.0f} s of load: {line}")
 

@@ -51,8 +51,8 @@ async def many_threads(stage: Stage, few: int, many: int) -> str:
             async with contender("frontdesk", stage, folder) as first:
                 assert isinstance(first.client, Frontdesk)
                 done, pending = await first.client.look_up(), (await first.client.propose())["thread_id"]
-            _copy(folder.database_file, done, count - count // _ONE_IN_PENDING)
-            _copy(folder.database_file, pending, count // _ONE_IN_PENDING)
+            copy_thread(folder.database_file, done, count - count // _ONE_IN_PENDING)
+            copy_thread(folder.database_file, pending, count // _ONE_IN_PENDING)
             clients.append((await stack.enter_async_context(contender("frontdesk", stage, folder))).client)
         small, large = clients
         turn = await _side_by_side(small.look_up, large.look_up, 10 * _PAIRS)
@@ -129,7 +129,7 @@ def _stored_bytes(file: Path) -> int:
     return int(pages * size)
 
 
-def _copy(file: Path, thread_id: str, times: int) -> None:
+def copy_thread(file: Path, thread_id: str, times: int) -> None:
     """Copies a real thread, with all its rows, under new ids."""
     with closing(sqlite3.connect(file)) as database, database:
         database.execute("CREATE TEMP TABLE copies (new)")

@@ -18,6 +18,7 @@ from frontdesk.database.tables.conversations import approvals, audit, events, me
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.errors import Conflict
 from frontdesk.privacy.mentions import TELLING_BYTES, Mentions
+from frontdesk.privacy.search import Row, Search
 
 ERASED = "erased"
 """Stands where a person or their thread was named."""
@@ -25,7 +26,7 @@ ERASED = "erased"
 _IN_THREAD = [
     table for table in metadata.sorted_tables if any(key.references(threads) for key in table.foreign_keys)
 ]
-_WRITES = [table for table in metadata.sorted_tables if "key" in table.c and "caller" in table.c]
+WRITES = [table for table in metadata.sorted_tables if "key" in table.c and "caller" in table.c]
 _STAFFS = threads.c.owner.startswith("staff:")
 
 
@@ -39,23 +40,45 @@ def own_threads(connection: sa.Connection, keys: Collection[str]) -> list[str]:
     return list(connection.scalars(query))
 
 
-def staff_threads(connection: sa.Connection, shows: Mentions) -> list[str]:
-    found = set()
-    for table in _IN_THREAD:
-        for row in each_row(connection, sa.select(table).join(threads).where(_STAFFS)):
-            if row["thread_id"] not in found and shows(readable(row)):
-                found.add(row["thread_id"])
-    return sorted(found)
+def staff_threads(search: Search, shows: Mentions) -> list[str]:
+    staffs = sa.select(threads.c.id).where(_STAFFS)
+
+    def thread_of(row: Row) -> str | None:
+        return row["thread_id"] if shows(row) else None
+
+    found = (
+        search.each(table, table.c.thread_id.in_(staffs), thread_of, (staff_threads, shows))
+        for table in _IN_THREAD
+    )
+    return sorted(set().union(*found))
 
 
-def others_threads(connection: sa.Connection, keys: Collection[str], contacts: Mentions) -> list[str]:
+def others_threads(search: Search, keys: Collection[str], contacts: Mentions) -> list[str]:
     """Other customers' and visitors', in which the person's contact details were written or used."""
-    found: set[str] = set()
-    for column in (messages.c.content, turns.c.result):
-        query = sa.select(threads.c.id, column).join_from(column.table, threads)
-        rows = each_row(connection, query.where(~_STAFFS, threads.c.owner.not_in(keys)))
-        found |= {row["id"] for row in rows if contacts(row[column.name])}
-    return sorted(found)
+    others = sa.select(threads.c.id).where(~_STAFFS, threads.c.owner.not_in(keys))
+
+    def thread_of(row: Row) -> str | None:
+        return row["thread_id"] if contacts([row.get("content"), row.get("result")]) else None
+
+    found = (
+        search.each(table, table.c.thread_id.in_(others), thread_of, (others_threads, contacts))
+        for table in (messages, turns)
+    )
+    return sorted(set().union(*found))
+
+
+def staff_notes(search: Search, shows: Mentions) -> dict[sa.Table, list[Any]]:
+    """The keys of the audit's reasons, and of staff's writes, that show the person."""
+
+    def key_of(row: Row) -> Any:
+        if "key" in row:
+            return row["key"] if shows(row) else None
+        return row["id"] if shows(row["reason"]) else None
+
+    wanted = {audit: audit.c.reason.is_not(None)} | {
+        each: each.c.caller.startswith("staff:") for each in WRITES
+    }
+    return {table: search.each(table, where, key_of, (staff_notes, shows)) for table, where in wanted.items()}
 
 
 def whole_thread(connection: sa.Connection, thread_id: str) -> dict[str, Any]:
@@ -69,7 +92,7 @@ def whole_thread(connection: sa.Connection, thread_id: str) -> dict[str, Any]:
 
 def noted(connection: sa.Connection, keys: Collection[str]) -> dict[str, list[dict[str, Any]]]:
     """The decisions on what they asked for, and the stored answers to their writes."""
-    queries = {table.name: sa.select(table).where(table.c.caller.in_(keys)) for table in _WRITES}
+    queries = {table.name: sa.select(table).where(table.c.caller.in_(keys)) for table in WRITES}
     queries[audit.name] = sa.select(audit).where(audit.c.requester.in_(keys)).order_by(audit.c.id)
     return {name: rows for name, query in queries.items() if (rows := list(each_row(connection, query)))}
 
@@ -150,24 +173,19 @@ def erase_threads(connection: sa.Connection, thread_ids: Collection[str], now: d
         )
 
 
-def forget(
-    connection: sa.Connection, people: Collection[Caller], shows: Mentions, blank: Callable[[Any], Any]
-) -> None:
+def forget(connection: sa.Connection, people: Collection[Caller], notes: dict[sa.Table, list[Any]]) -> None:
     """The audit log keeps each decision, and each write keeps its key, so that none can happen again."""
     keys = [each.key for each in people]
     anonymous = {"requester": ERASED, "thread_id": ERASED, "reason": None}
     connection.execute(audit.update().where(audit.c.requester.in_(keys)).values(anonymous))
     connection.execute(audit.update().where(audit.c.decided_by.in_(keys)).values(decided_by=ERASED))
-    reasons = sa.select(audit.c.id, audit.c.reason).where(audit.c.reason.is_not(None))
-    for entry in [row["id"] for row in each_row(connection, reasons) if shows(row["reason"])]:
+    for entry in notes[audit]:
         connection.execute(audit.update().where(audit.c.id == entry).values(reason=None))
-    for table in _WRITES:
+    for table in WRITES:
         empty: dict[str, Any] = {each.name: {} for each in table.c if isinstance(each.type, sa.JSON)}
         connection.execute(table.update().where(table.c.caller.in_(keys)).values(**empty, caller=ERASED))
-        by_staff = sa.select(table).where(table.c.caller.startswith("staff:"))
-        for key in [row["key"] for row in each_row(connection, by_staff) if shows(row)]:
+        for key in notes[table]:
             connection.execute(table.update().where(table.c.key == key).values(empty))
-        rewrite(connection, table, sa.true(), blank)
     for customer in people:
         if customer.role == "customer":
             note_erasure(connection, customer)

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import sqlalchemy as sa
+from phonenumbers import normalize_digits_only
 
 from frontdesk.database.rows import each_row
 from frontdesk.database.tables.conversations import approvals, messages, threads
@@ -15,11 +17,13 @@ from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.contacts import is_email, is_phone, same_contact
 from frontdesk.mcp_servers.feedback.entries import ANONYMOUS
 from frontdesk.privacy.mentions import contact_pattern
+from frontdesk.privacy.search import Row, Search
 from frontdesk.understanding.slots.contacts import is_given_as_own
 
 RECORDS = {"booking": bookings, "ticket": tickets, "feedback": feedback}
 """What a guest with no account can be named on."""
 
+_ENDING_DIGITS = 4
 _CONTACT = re.compile(r"[\w.+'-]+@[\w.-]*\w|\+?\(?\d[\d ().-]{3,}\d")
 
 
@@ -54,8 +58,15 @@ class Identity:
     def is_account(self) -> bool:
         return self.person.startswith("customer:")
 
-    def has(self, *contacts: str) -> bool:
-        return any(same_contact(own, each) for own in self.contacts for each in contacts)
+    def shares_contact_with(self, other: "Identity") -> bool:
+        """Numbers are slow to compare, so most are ruled out by how they end."""
+        return not self._endings.isdisjoint(other._endings) and any(
+            same_contact(own, each) for own in self.contacts for each in other.contacts
+        )
+
+    @cached_property
+    def _endings(self) -> set[str]:
+        return set(map(_ending, self.contacts))
 
     def differs_from(self, other: "Identity") -> bool:
         if self.is_account and other.is_account:
@@ -70,27 +81,41 @@ class Identity:
         return all(emails) and emails[0].isdisjoint(emails[1])
 
 
-def identities(connection: sa.Connection) -> Iterator[Identity]:
+def identities(search: Search) -> Iterator[Identity]:
     """Of each account, each record that is on none, and each request that a visitor has waiting."""
-    for row in each_row(connection, sa.select(customers)):
-        yield Identity.of(row, f"customer:{row['id']}")
+    yield from search.each(customers, sa.true(), _on_account, _on_account)
     for kind, table in RECORDS.items():
-        loose = table.c.customer_id.is_(None), ~table.c.made_by.startswith("customer:")
-        for row in each_row(connection, sa.select(table).where(*loose)):
-            visitor = row["made_by"] if row["made_by"].startswith("visitor:") else None
-            yield Identity.of(row, visitor, f"{kind}:{row['id']}")
+        loose = table.c.customer_id.is_(None) & ~table.c.made_by.startswith("customer:")
+        yield from search.each(table, loose, partial(_on_record, kind), _on_record)
     waiting = approvals.c.status == "pending", approvals.c.requester.startswith("visitor:")
     asked = sa.select(approvals.c.args, approvals.c.requester).where(*waiting)
-    for row in each_row(connection, asked.where(approvals.c.server.in_(["rooms", "customers"]))):
+    for row in each_row(search.connection, asked.where(approvals.c.server.in_(["rooms", "customers"]))):
         yield Identity.of(row["args"], row["requester"])
 
 
-def introductions(connection: sa.Connection, contact: str) -> Iterator[Identity]:
+def introductions(search: Search, contact: str) -> Iterator[Identity]:
     """Of the visitors who typed it as theirs, as in "you can reach me at …"."""
     pattern = re.compile(contact_pattern(contact), re.IGNORECASE)
-    typed = sa.select(threads.c.owner, messages.c.content).join_from(messages, threads)
-    typed = typed.where(messages.c.role == "user", threads.c.owner.startswith("visitor:"))
-    for row in each_row(connection, typed):
+
+    def introduced_in(row: Row) -> str | None:
         text = row["content"]
-        if any(is_given_as_own(text[: at.start()], text[at.end() :]) for at in pattern.finditer(text)):
-            yield Identity(None, (contact,), row["owner"])
+        is_own = any(is_given_as_own(text[: at.start()], text[at.end() :]) for at in pattern.finditer(text))
+        return row["thread_id"] if is_own else None
+
+    for thread_id in search.each(messages, messages.c.role == "user", introduced_in, pattern):
+        owner = search.connection.scalar(sa.select(threads.c.owner).filter_by(id=thread_id))
+        if owner and owner.startswith("visitor:"):
+            yield Identity(None, (contact,), owner)
+
+
+def _on_account(row: Row) -> Identity:
+    return Identity.of(row, f"customer:{row['id']}")
+
+
+def _on_record(kind: str, row: Row) -> Identity:
+    visitor = row["made_by"] if row["made_by"].startswith("visitor:") else None
+    return Identity.of(row, visitor, f"{kind}:{row['id']}")
+
+
+def _ending(contact: str) -> str:
+    return contact.lower() if "@" in contact else normalize_digits_only(contact)[-_ENDING_DIGITS:]

@@ -5,6 +5,9 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from copy import copy
+from itertools import groupby
+from operator import itemgetter
+from os.path import commonprefix
 from typing import Any
 
 from frontdesk.domain.contacts import WITH_AREA_CODE, national_digits
@@ -36,14 +39,20 @@ class Mentions:
         phrases = [*filter(_is_full_name, names), *self._ids.get("booking_id", ())]
         # A quotation may be cut short.
         quotes = [said[:_QUOTED_CHARACTERS] for said in words if len(said.encode()) >= TELLING_BYTES]
-        patterns = {
-            *map(contact_pattern, contacts),
-            *(rf"(?<![a-z0-9]){_spaced(each)}(?![a-z0-9])" for each in phrases),
-            *map(_spaced, quotes),
-            # As they read inside JSON that is itself quoted in a text.
-            *(_spaced(json.dumps(each)[1:-1]) for each in [*phrases, *quotes] if not each.isascii()),
-        }
+        # As they read inside JSON that is itself quoted in a text.
+        quotes += [json.dumps(each)[1:-1] for each in [*phrases, *quotes] if not each.isascii()]
+        patterns = [
+            *sorted(set(map(contact_pattern, contacts))),
+            *([_any_of(quotes)] if quotes else []),
+            *([rf"(?<![a-z0-9]){_any_of(phrases)}(?![a-z0-9])"] if phrases else []),
+        ]
         self._pattern = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mentions) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self._pattern)
 
     def with_texts(self, texts: Collection[str]) -> "Mentions":
         """These count too, wherever one is a whole value."""
@@ -117,5 +126,15 @@ def _is_full_name(name: str) -> bool:
     return len(name.split()) > 1 or (len(name) > 1 and not re.search("[A-Za-z]", name) and name.isalpha())
 
 
-def _spaced(text: str) -> str:
-    return r"\s+".join(map(re.escape, text.split())) or "(?!)"
+def _any_of(texts: Iterable[str]) -> str:
+    """However they are spaced. Those that begin alike share a branch, so a thousand are quick too."""
+
+    def branches(rests: list[str]) -> str:
+        shared = commonprefix(rests)  # noqa: RUF071
+        longer = (rest[len(shared) :] for rest in rests if rest != shared)
+        choices = [branches(list(alike)) for _, alike in groupby(longer, itemgetter(0))]
+        tail = f"(?:{'|'.join(choices)}){'?' * (shared in rests)}" if choices else ""
+        return r"\s+".join(map(re.escape, shared.split(" "))) + tail
+
+    tidy = sorted({" ".join(text.split()) for text in texts} - {""})
+    return branches(tidy) if tidy else "(?!)"

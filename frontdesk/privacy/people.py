@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations
@@ -23,6 +24,7 @@ from frontdesk.privacy import conversations, records, tombstones
 from frontdesk.privacy.identities import RECORDS, Identity, identities, introductions
 from frontdesk.privacy.interface import Erasure, Holdings, Match
 from frontdesk.privacy.mentions import Mentions
+from frontdesk.privacy.search import Search
 
 _PERSON = re.compile(rf"customer:[1-9][0-9]{{0,9}}|(visitor|contact|{'|'.join(RECORDS)}):.+")
 _LARGEST_ID = 2**31 - 1
@@ -44,6 +46,7 @@ class Found:
     threads: list[str]
     staff_threads: list[str]
     others_threads: list[str]
+    staff_notes: dict[sa.Table, list[Any]]
 
     @property
     def keys(self) -> list[str]:
@@ -60,7 +63,8 @@ class People:
 
     async def find(self, contact: str) -> list[Match]:
         def holders(connection: sa.Connection) -> list[Identity]:
-            return _holders(connection, list(identities(connection)), storable(contact))
+            search = Search(connection)
+            return _holders(search, list(identities(search)), storable(contact))
 
         return _matches(await self.database.read(holders))
 
@@ -68,7 +72,10 @@ class People:
         return await self.database.read(self._export, storable(person))
 
     async def erase(self, person: str) -> Erasure:
-        erased = await self.database.write(self._erase, storable(person))
+        person, memory = storable(person), dict[Any, Any]()
+        # The slow search is made while others can still write. The erasure repeats it only for what changed.
+        await self.database.read(lambda connection: gather(Search(connection, memory), person))
+        erased = await self.database.write(lambda connection: self._erase(Search(connection, memory), person))
         scrubbed = await asyncio.to_thread(scrub, self.database, rewrite=True)
         return Erasure(
             people=erased.keys,
@@ -83,7 +90,7 @@ class People:
         )
 
     def _export(self, connection: sa.Connection, person: str) -> Holdings:
-        found = gather(connection, person)
+        found = gather(Search(connection), person)
         held = records.written_out(Work(connection, OWNER, self.business, self.clock()), found.records)
         return Holdings(
             people=found.keys,
@@ -94,54 +101,53 @@ class People:
             staff_threads=found.staff_threads,
         )
 
-    def _erase(self, connection: sa.Connection, person: str) -> Found:
-        conversations.hold_conversations(connection)
-        found = gather(connection, person, to_erase=True)
+    def _erase(self, search: Search, person: str) -> Found:
+        conversations.hold_conversations(connection := search.connection)
+        found = gather(search, person, to_erase=True)
         conversations.refuse_if_running(connection, [*found.threads, *found.others_threads])
-        erase(connection, found, self.clock())
+        erase(search, found, self.clock())
         return found
 
 
-def gather(connection: sa.Connection, person: str, *, to_erase: bool = False) -> Found:
-    everyone = list(identities(connection))
-    keys, theirs = _named(connection, everyone, person)
+def gather(search: Search, person: str, *, to_erase: bool = False) -> Found:
+    connection, everyone = search.connection, list(identities(search))
+    keys, theirs = _named(search, everyone, person)
     callers = [Caller.from_key(key) for key in keys]
     if to_erase:
         records.hold_accounts(connection, callers)
-    named = sorted({each.record for each in theirs if each.record and each.owner not in keys})
+    named = {each.record for each in theirs if each.record and each.owner not in keys}
     others = [each for each in everyone if each.owner not in keys and each.record not in named]
-    given = {contact for each in theirs for contact in each.contacts}
-    sharers = [each for each in others if each.has(*given)]
-    sole = {contact for contact in given if not any(each.has(contact) for each in sharers)}
+    given = _pooled(theirs)
+    sharers = list(filter(given.shares_contact_with, others))
+    shared = _pooled(sharers)
+    sole = {each for each in given.contacts if not shared.shares_contact_with(Identity(None, (each,)))}
     contacts = Mentions(sole)
-    held = records.gather(connection, callers, named, contacts)
+    mentioning = records.mentioning(search, contacts)
+    held = records.gather(connection, callers, named, mentioning, contacts)
     names = {each.name for each in theirs if each.name}
     namesakes = {each.name for each in others if each.is_account}
     mentions = Mentions(sole, names - namesakes, held.words, held.ids)
     found = Found(
         callers=callers,
-        named=named,
+        named=sorted(named),
         records=held,
         names=names,
         sole_contacts=sole,
         sharers=[each.person for each in _matches(sharers)],
         mentions=mentions,
         threads=conversations.own_threads(connection, keys),
-        staff_threads=conversations.staff_threads(connection, mentions),
-        others_threads=conversations.others_threads(connection, keys, contacts),
+        staff_threads=conversations.staff_threads(search, mentions),
+        others_threads=conversations.others_threads(search, keys, contacts),
+        staff_notes=conversations.staff_notes(search, mentions),
     )
     in_threads = found.threads or found.staff_threads or found.others_threads
-    if not (
-        held.rows
-        or in_threads
-        or conversations.noted(connection, keys)
-        or records.mentioned(connection, contacts)
-    ):
+    if not (held.rows or in_threads or conversations.noted(connection, keys) or mentioning.rows):
         raise _unknown(person)
     return found
 
 
-def erase(connection: sa.Connection, found: Found, now: datetime) -> None:
+def erase(search: Search, found: Found, now: datetime) -> None:
+    connection = search.connection
     contacts, details = Mentions(found.sole_contacts), Mentions(found.sole_contacts, found.names)
 
     def blank(value: Any) -> Any:
@@ -153,15 +159,14 @@ def erase(connection: sa.Connection, found: Found, now: datetime) -> None:
         conversations.redact_thread(connection, thread_id, found.mentions, now)
     for thread_id in found.others_threads:
         conversations.blank_thread(connection, thread_id, details)
-    conversations.forget(connection, found.callers, found.mentions, blank)
+    conversations.forget(connection, found.callers, found.staff_notes)
     records.erase(connection, found.records)
-    records.blank(connection, blank)
+    # Searched again, since withdrawing an approval tells webhooks of it.
+    records.blank(connection, records.mentioning(search, contacts), blank)
     tombstones.erect(connection, [*found.keys, *found.named], found.records.naming, found.sole_contacts, now)
 
 
-def _named(
-    connection: sa.Connection, everyone: list[Identity], person: str
-) -> tuple[list[str], list[Identity]]:
+def _named(search: Search, everyone: list[Identity], person: str) -> tuple[list[str], list[Identity]]:
     """The customer and the visitors who are meant, and each place where they gave their details."""
     if not _PERSON.fullmatch(person):
         raise Invalid(
@@ -171,12 +176,12 @@ def _named(
     kind, _, value = person.partition(":")
     if kind == "customer" and int(value) > _LARGEST_ID:
         raise _unknown(person)
-    if kind == "visitor" and (owner := conversations.owner_of(connection, value)):
+    if kind == "visitor" and (owner := conversations.owner_of(search.connection, value)):
         if not owner.startswith("visitor:"):
             raise Invalid(f"Thread {value} is not a visitor's; it belongs to {owner}.", "bad_person")
         person = owner
     if kind == "contact":
-        theirs = _holders(connection, everyone, value)
+        theirs = _holders(search, everyone, value)
         if any(one.differs_from(other) for one, other in combinations(_distinct(theirs), 2)):
             listed = "; ".join(f"{each.person} ({each.name or 'no name'})" for each in _matches(theirs))
             raise Conflict(f"Different people go with {value}: {listed}. Name one of them.", "shared_contact")
@@ -188,17 +193,25 @@ def _named(
         keys, theirs = [person], [each for each in everyone if each.owner == person]
     # Nobody has checked a visitor's details, so they lead to nothing that the visitor did not make.
     sure = [each for each in theirs if each.is_account or (kind != "visitor" and each.record)]
-    entered = [each for each in everyone if not each.owner and any(each.has(*one.contacts) for one in sure)]
+    sure, pool = _distinct(sure), _pooled(sure)
+    entered = [each for each in everyone if not each.owner and each.shares_contact_with(pool)]
     return keys, theirs + [each for each in entered if not any(map(each.differs_from, sure))]
 
 
-def _holders(connection: sa.Connection, everyone: list[Identity], contact: str) -> list[Identity]:
+def _holders(search: Search, everyone: list[Identity], contact: str) -> list[Identity]:
     """Where the contact was given, and all else that the same visitors gave."""
     if not (is_email(contact := contact.strip()) or is_phone(contact)):
         raise Invalid(f'"{contact}" is neither an e-mail address nor a phone number.', "bad_contact")
-    holders = [*(each for each in everyone if each.has(contact)), *introductions(connection, contact)]
+    holders = [
+        *filter(Identity(None, (contact,)).shares_contact_with, everyone),
+        *introductions(search, contact),
+    ]
     owners = {each.owner for each in holders if each.owner}
     return list(dict.fromkeys([*holders, *(each for each in everyone if each.owner in owners)]))
+
+
+def _pooled(found: list[Identity]) -> Identity:
+    return Identity(None, tuple({contact for each in found for contact in each.contacts}))
 
 
 def _distinct(found: list[Identity]) -> list[Identity]:
@@ -208,8 +221,11 @@ def _distinct(found: list[Identity]) -> list[Identity]:
 def _matches(found: list[Identity]) -> list[Match]:
     """A visitor who named several people is listed with each of those records."""
     names: dict[str, str | None] = {}
+    by_owner = defaultdict(list)
+    for each in _distinct(found):
+        by_owner[each.owner].append(each)
     for each in found:
-        is_mixed = any(each.differs_from(one) for one in found if each.owner and one.owner == each.owner)
+        is_mixed = each.owner and any(map(each.differs_from, by_owner[each.owner]))
         names[each.person] = names.get(each.person) or (None if is_mixed else each.name)
         if is_mixed and each.record:
             names[each.record] = each.name

@@ -22,8 +22,10 @@ from frontdesk.database.tables.workflows import mails
 from frontdesk.domain.caller import Caller
 from frontdesk.mcp_servers.records import export
 from frontdesk.mcp_servers.work import Work
+from frontdesk.privacy.conversations import WRITES
 from frontdesk.privacy.identities import RECORDS
 from frontdesk.privacy.mentions import Mentions
+from frontdesk.privacy.search import Search
 
 _MADE = [table for table in metadata.sorted_tables if "made_by" in table.c]
 _EXPORTED = (customers, tickets, feedback, bookings)
@@ -52,12 +54,17 @@ class Records:
         } | {row["comment"] for row in self.rows.get(ticket_comments, []) if row["shared"]}
 
     def batches(self, table: sa.Table) -> Iterator[sa.ColumnElement[bool]]:
-        ids = [row["id"] for row in self.rows[table]]
-        return (table.c.id.in_(ids[start : start + _BATCH]) for start in range(0, len(ids), _BATCH))
+        [key] = table.primary_key
+        ids = [row[key.name] for row in self.rows[table]]
+        return (key.in_(ids[start : start + _BATCH]) for start in range(0, len(ids), _BATCH))
 
 
 def gather(
-    connection: sa.Connection, people: Collection[Caller], named: Collection[str], contacts: Mentions
+    connection: sa.Connection,
+    people: Collection[Caller],
+    named: Collection[str],
+    mentions: Records,
+    contacts: Mentions,
 ) -> Records:
     """What they made, what is on their account, the `named` records, and staff's notes and mail to them."""
     keys, accounts = [each.key for each in people], [each.customer_id for each in people if each.customer_id]
@@ -70,21 +77,24 @@ def gather(
             own |= table.c.ticket_id.in_([row["id"] for row in rows[tickets]])
         found = list(each_row(connection, sa.select(table).where(own | _among(table, named))))
         if table in (mails, sign_in_links, memories, tasks):
-            staffs = each_row(connection, sa.select(table).where(table.c.made_by.startswith("staff:")))
+            staffs = [row for row in mentions.rows.get(table, []) if row["made_by"].startswith("staff:")]
             # One that has somebody else's address too is not theirs to see.
-            found += [row for row in staffs if contacts(row) and "@" not in str(contacts.blanked(row))]
+            found += [row for row in staffs if "@" not in str(contacts.blanked(row))]
         rows[table] = sorted({row["id"]: row for row in found}.values(), key=itemgetter("id"))
     return Records({table: found for table, found in rows.items() if found})
 
 
-def mentioned(connection: sa.Connection, contacts: Mentions) -> bool:
-    return any(contacts(row) for table in _MADE for row in each_row(connection, sa.select(table)))
+def mentioning(search: Search, contacts: Mentions) -> Records:
+    """Anyone's records and writes that have the contact details in them."""
+    rows = {table: search.rows(table, sa.true(), contacts) for table in (*_MADE, follow_ups, *WRITES)}
+    return Records({table: found for table, found in rows.items() if found})
 
 
-def blank(connection: sa.Connection, change: Callable[[Any], Any]) -> None:
+def blank(connection: sa.Connection, records: Records, change: Callable[[Any], Any]) -> None:
     """In other people's records, which stay."""
-    for table in (*_MADE, follow_ups):
-        rewrite(connection, table, sa.true(), change)
+    for table in records.rows:
+        for batch in records.batches(table):
+            rewrite(connection, table, batch, change)
 
 
 def written_out(work: Work, records: Records) -> dict[str, list[dict[str, Any]]]:

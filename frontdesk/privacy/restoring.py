@@ -13,6 +13,7 @@ from frontdesk.database.tables.rooms import bookings
 from frontdesk.domain.errors import Missing
 from frontdesk.privacy.identities import identities
 from frontdesk.privacy.people import erase, gather
+from frontdesk.privacy.search import Search
 from frontdesk.privacy.tombstones import Tombstones
 
 _SECRET = sa.select(properties.c.value).where(properties.c.name == "signing_secret")
@@ -30,9 +31,10 @@ def carry_over(current: sa.Connection, restored: sa.Connection, now: datetime) -
     linked = set(restored.scalars(sa.select(bookings.c.id).where(bookings.c.link_digest.is_not(None))))
     for reference in linked & set(current.scalars(sa.select(bookings.c.id).filter_by(link_digest=None))):
         restored.execute(bookings.update().filter_by(id=reference).values(link_digest=None))
-    people = {name for each in identities(restored) for name in (each.owner, each.record) if name}
+    search = Search(restored)
+    people = {name for each in identities(search) for name in (each.owner, each.record) if name}
     people.update(restored.scalars(sa.select(threads.c.owner)))
     for person in sorted(filter(Tombstones.load(restored).name, people)):
         # Missing once they have gone with another of the person's records.
         with suppress(Missing):
-            erase(restored, gather(restored, person), now)
+            erase(search, gather(search, person), now)

@@ -275,6 +275,34 @@ async def test_nothing_is_erased_while_a_turn_could_still_write(desk):
         answer(await erase(desk, "customer:2"))
 
 
+async def test_turns_go_on_during_an_erasures_search_and_what_they_write_is_erased_too(desk, monkeypatch):
+    alice, read, meanwhile = desk.customer(1), desk.database.read, []
+    await add(desk, memories, fact="Likes tea", made_by="customer:1")
+
+    async def talk():
+        await alice.say("Hello")
+        await alice.say("Please pass this on to bob.martinez@example.com")
+        await staff_thread(desk, "Show customer 2's history")
+        await desk.customer(2).say("The zabaglione was cold, 2 stars")
+        changed = memories.update().values(fact="Sits with bob.martinez@example.com")
+        await desk.database.write(lambda connection: connection.execute(changed))
+
+    def talk_once_searched(connection, work, loop):
+        found = work(connection)
+        meanwhile.append(asyncio.run_coroutine_threadsafe(talk(), loop).result(30))
+        return found
+
+    async def first_read(work):
+        monkeypatch.setattr(desk.database, "read", read)
+        return await read(talk_once_searched, work, asyncio.get_running_loop())
+
+    monkeypatch.setattr(desk.database, "read", first_read)
+    erased = await desk.service.people.erase("customer:2")
+    assert meanwhile and (erased.threads, erased.staff_threads, erased.other_threads) == (1, 1, 1)
+    assert places_with(desk.folder, "Martinez", "bob.martinez", "zabaglione") == set()
+    assert [row["fact"] for row in await desk.rows("memories")] == ["Sits with [erased]"]
+
+
 async def test_an_approval_that_races_an_erasure_leaves_nothing_behind(desk):
     for number in (1, 2, 3):
         customer, person = desk.customer(number), f"customer:{number}"
