@@ -22,8 +22,10 @@ from frontdesk.domain.errors import (
     Refusal,
     Throttled,
     Unauthenticated,
+    field_facts,
 )
 from frontdesk.domain.text import storable
+from frontdesk.protocols.strict_json import broken_rule
 
 log = logging.getLogger(__name__)
 
@@ -39,18 +41,22 @@ class Problem(BaseModel):
     status: int
     detail: str
     code: str = Field(description="The cause, for programs.")
+    field: str | None = Field(None, description="The argument that is wrong, as a path.")
+    rule: str | None = Field(None, description="How it is wrong, such as `string_too_long`.")
+    limit: str | None = None
 
 
-def document(status: int, detail: str, code: str = "") -> dict[str, Any]:
+def document(status: int, detail: str, code: str = "", **facts: str) -> dict[str, Any]:
     title = HTTPStatus(status)
     code = code or title.name.lower()
-    return Problem(title=title.phrase, status=status, detail=storable(detail), code=code).model_dump()
+    told = Problem(title=title.phrase, status=status, detail=storable(detail), code=code, **storable(facts))
+    return told.model_dump(exclude_none=True)
 
 
 def problem(
-    status: int, detail: str, code: str = "", headers: Mapping[str, str] | None = None
+    status: int, detail: str, code: str = "", headers: Mapping[str, str] | None = None, **facts: str
 ) -> JSONResponse:
-    return JSONResponse(document(status, detail, code), status, headers, MEDIA_TYPE)
+    return JSONResponse(document(status, detail, code, **facts), status, headers, MEDIA_TYPE)
 
 
 def refusal_in(outcome: Outcome) -> Exception:
@@ -59,7 +65,7 @@ def refusal_in(outcome: Outcome) -> Exception:
     if outcome.code == "unavailable":
         return Unavailable(message, message)
     kind = next((each for each in STATUSES if each.__name__ == outcome.result.get("kind")), Invalid)
-    return kind(message, outcome.code)
+    return kind(message, outcome.code, **field_facts(outcome.result))
 
 
 def result_of(outcome: Outcome) -> dict[str, Any]:
@@ -79,7 +85,9 @@ def handle_errors(app: FastAPI) -> None:
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, Unauthenticated) else {}
         if "retry_after" in refusal.facts:
             headers["Retry-After"] = str(refusal.facts["retry_after"])
-        return problem(STATUSES[type(refusal)], str(refusal), refusal.code, headers)
+        return problem(
+            STATUSES[type(refusal)], str(refusal), refusal.code, headers, **field_facts(refusal.facts)
+        )
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
@@ -92,7 +100,13 @@ def handle_errors(app: FastAPI) -> None:
         if first["loc"][0] == "path" and first["type"] == "literal_error":
             return problem(404, f'There is no "{first["input"]}". Use {first["ctx"]["expected"]}.', "missing")
         place = ".".join(map(str, first["loc"][1:] or first["loc"]))
-        return problem(422, f"{place}: {first['msg'].removeprefix('Value error, ')}.", "invalid")
+        return problem(
+            422,
+            f"{place}: {first['msg'].removeprefix('Value error, ')}.",
+            "invalid",
+            None,
+            **broken_rule(place, first),
+        )
 
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> JSONResponse:

@@ -3,6 +3,7 @@
 Every change to a conversation locks its thread's row first. That puts them in one order on every replica.
 """
 
+import re
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from frontdesk.domain.text import storable
 
 TITLE_CHARACTERS = 80
 _RANDOM_VERSIONS = (4, 7)
+# The console shows a visitor as "Visitor 3f9a", in its language: the end of their id.
+_VISITORS_NAME = re.compile(r"(?:[^\s0-9a-z]+|[a-z]+ )? ?([0-9a-f]{4})")
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ONE = sa.select(threads).where(threads.c.id == sa.bindparam("thread"))
 _LOCKED = _ONE.with_for_update()
@@ -147,7 +150,10 @@ def listed(
         query = query.where(threads.c.unread > 0)
     if words := storable(wanted.search).strip():
         said = messages.c.thread_id == threads.c.id, contains(connection, messages.c.content, words)
-        query = query.where(sa.or_(threads.c.id == words, threads.c.owner == words, sa.exists().where(*said)))
+        named = [threads.c.id == words, threads.c.owner == words]
+        if shown := _VISITORS_NAME.fullmatch(words.lower()):
+            named.append(threads.c.owner.like(f"visitor:%{shown[1]}"))
+        query = query.where(sa.or_(*named, sa.exists().where(*said)))
     moment = threads.c.updated_at if wanted.order == "updated" else threads.c.created_at
     return page(connection, query, (moment, threads.c.id), _as_summary, after, limit)
 

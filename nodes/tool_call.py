@@ -125,7 +125,8 @@ async def _propose(state: State, turn: Turn, step: UseTool, approver: Approver) 
     )
     approval = await turn.journal.commit(lambda connection: approvals.add(connection, approval, turn.id))
     turn.emit("approval", approval.public.model_dump(mode="json"))
-    if progress.agreed and approver == "requester" and not progress.done:
+    # A run that is replayed from a checkpoint would repeat the yes, and so asks.
+    if progress.agreed and approver == "requester" and not (progress.done or turn.may_be_fork):
         yes = Decision(status="approved", by=turn.sender)
         row = await turn.journal.commit(lambda db: approvals.settle(db, approval.id, yes, turn.id, now))
         if row and row.status == "approved" and row.decided_in == turn.id:

@@ -80,6 +80,8 @@ async def list_intents(staff: Staff, service: Parts) -> Page[Teachable]:
     """Staff: the intents, and their kinds, that a lesson can name."""
     items = []
     for intent in service.desk.services.jobs.values():
+        if "relay" in intent.on:
+            continue  # Only staff's reply says which record it is for.
         items.append(Teachable(name=intent.name, description=intent.description))
         items += [
             Teachable(name=f"{intent.name}.{kind}", description=it) for kind, it in intent.kinds.items()

@@ -31,7 +31,10 @@ def new_key() -> str:
 def add_key(connection: sa.Connection, name: str, now: datetime) -> str:
     """Returns the key. Nobody can read it again."""
     if not re.fullmatch(NAME_PATTERN, name):
-        raise Invalid(f'"{name}" is not a key name; use up to 64 letters, digits, spaces, dots or hyphens.')
+        raise Invalid(
+            f'"{name}" is not a key name; use up to 64 letters, digits, spaces, dots or hyphens.',
+            "bad_key_name",
+        )
     lock(connection, "staff keys")
     if name == OWNER.id or connection.scalar(sa.select(sa.exists().where(staff_keys.c.name == name, _LIVE))):
         raise Conflict(f'A key named "{name}" is in use. Revoke it, or choose another name.', "key_exists")

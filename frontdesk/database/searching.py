@@ -1,39 +1,60 @@
 """Compares text in either case. SQLite's `lower` knows only ASCII, as does PostgreSQL's in the C locale."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable
+from functools import cache, reduce
 from typing import Any
 
 import sqlalchemy as sa
 
+from frontdesk.domain.contacts import is_phone
+
 Column = sa.ColumnElement[Any]
+
+_LATIN = (*range(0x41, 0x250), *range(0x1E00, 0x1F00))
+_BASE_LETTER = re.compile(r"LATIN \w+ LETTER (\w)(?: WITH (?!SMALL).*)?")
 
 
 def contains(connection: sa.Connection, column: Column, words: str) -> sa.ColumnElement[bool]:
-    return _matches(connection, column, words, whole=False)
+    """For a search box: with or without accents, and a phone number however it is spaced."""
+    if is_phone(words) and (digits := re.sub(r"[^0-9]", "", words)):
+        bare = reduce(lambda text, sign: sa.func.replace(text, sign, ""), " -().", column)
+        return bare.contains(digits)
+    words = unicodedata.normalize("NFC", words)
+    return _matches(
+        connection, column, words, lambda each: _accented().get(each) or _cases(each), whole=False
+    )
 
 
 def equals(connection: sa.Connection, column: Column, words: str) -> sa.ColumnElement[bool]:
-    return _matches(connection, column, words, whole=True)
-
-
-def _matches(connection: sa.Connection, column: Column, words: str, *, whole: bool) -> sa.ColumnElement[bool]:
     if all(each.isascii() or len(_cases(each)) == 1 for each in words):
-        return (
-            sa.func.lower(column) == sa.func.lower(sa.literal(words, column.type))
-            if whole
-            else column.icontains(words, autoescape=True)
-        )
+        return sa.func.lower(column) == sa.func.lower(sa.literal(words, column.type))
+    return _matches(connection, column, words, _cases, whole=True)
+
+
+def _matches(
+    connection: sa.Connection, column: Column, words: str, forms: Callable[[str], str], *, whole: bool
+) -> sa.ColumnElement[bool]:
+    def pattern(escape: Callable[[str], str]) -> str:
+        return "".join(f"[{alike}]" if len(alike := forms(each)) > 1 else escape(each) for each in words)
+
     # Patterns, since a Python function in place of `lower` would wait for the interpreter's lock at each row.
     if connection.dialect.name == "sqlite":
-        pattern = _pattern(words, lambda each: f"[{each}]" if each in "*?[" else each)
-        return column.bool_op("GLOB")(pattern if whole else f"*{pattern}*")
-    pattern = _pattern(words, re.escape)
-    return column.regexp_match(f"^{pattern}$" if whole else pattern)
+        glob = pattern(lambda each: f"[{each}]" if each in "*?[" else each)
+        return column.bool_op("GLOB")(glob if whole else f"*{glob}*")
+    return column.regexp_match(f"^{pattern(re.escape)}$" if whole else pattern(re.escape))
 
 
-def _pattern(words: str, escape: Callable[[str], str]) -> str:
-    return "".join(f"[{cases}]" if len(cases := _cases(each)) > 1 else escape(each) for each in words)
+@cache
+def _accented() -> dict[str, str]:
+    """For each Latin letter, all that have its base: n, N, ñ, Ñ and so on."""
+    by_base: dict[str, str] = defaultdict(str)
+    for letter in map(chr, _LATIN):
+        if found := _BASE_LETTER.fullmatch(unicodedata.name(letter, "")):
+            by_base[found[1]] += letter
+    return {letter: alike for alike in by_base.values() for letter in alike}
 
 
 def _cases(letter: str) -> str:

@@ -1,5 +1,7 @@
 """Errors whose message is meant for a person: it names the cause and the fix."""
 
+from collections.abc import Mapping
+
 UNEXPECTED = "Something went wrong; the service's log has the cause."
 """All that a caller is told of any other error."""
 
@@ -24,6 +26,13 @@ class Refusal(FrontdeskError):
     def cause(self) -> dict[str, object]:
         """As it travels in a tool's result."""
         return {"code": self.code, "kind": type(self).__name__, **self.facts}
+
+
+def field_facts(facts: Mapping[str, object]) -> dict[str, str]:
+    """Those of a refusal's facts that say which argument is wrong, and how."""
+    return {
+        name: str(facts[name]) for name in ("field", "rule", "limit") if "field" in facts and name in facts
+    }
 
 
 class Invalid(Refusal):

@@ -109,6 +109,15 @@ def _trouble(job: Job[Any], outcome: Outcome) -> str:
     # A replacement server may give a code without the facts that go with it.
     with suppress(KeyError):
         return job.tell(f"failures.{outcome.code}", **outcome.result)
+    is_ours = outcome.server not in job.servers and job.progress.kind != "call"
+    if is_ours and (field := outcome.result.get("field")):
+        facts = {
+            "field": label(say, "arguments", field.rpartition(".")[2]),
+            "limit": outcome.result.get("limit"),
+        }
+        return say(
+            "desk.too_long" if outcome.result.get("rule") == "string_too_long" else "desk.bad_field", **facts
+        )
     error = str(outcome.result.get("error", ""))
     is_for_engineers = outcome.tool in error or "{" in error
     return (

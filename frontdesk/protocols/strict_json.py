@@ -3,7 +3,7 @@
 import difflib
 import json
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -30,7 +30,14 @@ def checked(model: type[M], fields: Any) -> M:
             raise unknown from None
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
-        raise Invalid(f"{field}: {first['msg'].removeprefix('Value error, ')}", field=field) from None
+        cause = first["msg"].removeprefix("Value error, ")
+        raise Invalid(f"{field}: {cause}", "invalid", **broken_rule(field, first)) from None
+
+
+def broken_rule(field: str, error: Mapping[str, Any]) -> dict[str, str]:
+    """From one of pydantic's errors, the facts by which a page or a job words it."""
+    bounds = [value for name, value in error.get("ctx", {}).items() if name in ("max_length", "ge", "le")]
+    return {"field": field, "rule": error["type"]} | ({"limit": str(bounds[0])} if bounds else {})
 
 
 def unknown_field(model: Any, error: ValidationError) -> Invalid | None:

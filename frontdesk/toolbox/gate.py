@@ -12,7 +12,7 @@ from frontdesk.database.engine import Database
 from frontdesk.domain.business import Trust
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Call, Envelope, Outcome, call_to
-from frontdesk.domain.errors import Forbidden, Invalid, Missing, Refusal
+from frontdesk.domain.errors import Forbidden, Invalid, Missing, Refusal, field_facts
 from frontdesk.domain.spans import timed
 from frontdesk.toolbox.exposure import Exposure, names_an_address
 from frontdesk.toolbox.listing import ToolListing
@@ -106,7 +106,7 @@ class Gate:
         edited = approval.model_copy(update={"edits": edits}).call
         outcome = await self.rehearse(edited, Caller.from_key(approval.requester))
         if outcome.status != "done":
-            raise Invalid(outcome.result["error"], outcome.code)
+            raise Invalid(outcome.result["error"], outcome.code, **field_facts(outcome.result))
         return outcome
 
     async def carry_out(self, approval_id: str) -> Outcome:

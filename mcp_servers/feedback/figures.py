@@ -170,7 +170,11 @@ def feedback_over_time(
     selection = scope.selection
     pieces = list(islice(_cut(scope.periods[0], step), _MOST_POINTS + 1))
     if len(pieces) > _MOST_POINTS:
-        raise Invalid(f"That is over {_MOST_POINTS} points. Take fewer days, or a longer step.", field="step")
+        raise Invalid(
+            f"That is over {_MOST_POINTS} points. Take fewer days, or a longer step.",
+            "too_many_points",
+            field="step",
+        )
     columns = [*tally(selection.feeling), *ratings()]
 
     # A query for each, since only Python knows where the business's days begin.

@@ -160,6 +160,8 @@ def _against(days: Period, first: date | None, last: date | None) -> Period:
 def _checked(first: date, last: date, prefix: str = "") -> Period:
     if first > last:
         raise Invalid(
-            f"{prefix}first_day {first} is after {prefix}last_day {last}.", field=f"{prefix}first_day"
+            f"{prefix}first_day {first} is after {prefix}last_day {last}.",
+            "days_reversed",
+            field=f"{prefix}first_day",
         )
     return Period(first=first, last=last)

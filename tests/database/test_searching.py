@@ -22,3 +22,23 @@ async def test_searches_and_addresses_match_in_either_case_of_any_letter(desk):
     assert (await call("feedback", "search_feedback", text="étoile"))["count"] == 1
     await desk.say(name)
     assert len((await desk.staff.get("/threads", search="étoile"))["items"]) == 1
+
+
+async def test_searches_overlook_accents_and_spacing_and_find_a_visitor_as_shown(desk):
+    async def total(tool, search):
+        return answer(await desk.staff.post(f"/tools/customers/{tool}", search=search))["result"]["total"]
+
+    await desk.staff.post("/tools/customers/add_customer", name="José Núñez", phone="617 555 0111")
+    ticket = {"issue_description": "Łukasz called", "priority_level": "low", "contact": "(617) 555-0111"}
+    await desk.staff.post("/tools/customers/create_ticket", customer_id=None, **ticket)
+    for words in ("nunez", "JOSE NUÑEZ", "6175550111", "617-555"):
+        assert await total("list_customers", words) == 1, words
+    assert [await total("list_tickets", words) for words in ("lukasz", "6175550111", "6175550112")] == [
+        1,
+        1,
+        0,
+    ]
+    await desk.say("Hello")
+    for name in ("Visitor ", "访客 ", "访客", ""):
+        [found] = (await desk.staff.get("/threads", search=name + desk.thread_id[-4:]))["items"]
+        assert found["thread_id"] == desk.thread_id

@@ -7,6 +7,7 @@ import { api } from "./identity.js";
 import { keptFor } from "./kept.js";
 import { listen } from "./listener.js";
 import { Outbox } from "./outbox.js";
+import { Unread } from "./unread.js";
 import { t } from "./words.js";
 
 /** Fires `change`; `news` with an entry to announce; `stored` when lists are stale; `returned` with a text. */
@@ -35,6 +36,10 @@ export class Chat extends EventTarget {
         toastError(problem);
         this.#fire("returned", letter.message);
       },
+    });
+    this.unread = new Unread(signal, () => {
+      this.#fire("stored");
+      this.#fire("change");
     });
     signal.addEventListener("abort", () => this.#leaving.abort());
   }
@@ -100,16 +105,21 @@ export class Chat extends EventTarget {
     this.#use?.();
   }
 
-  /** Counts what came while nobody was looking. */
+  /** Counts what came while nobody was looking, here and in their other conversations. */
   takeUnread() {
     const { id, entries, lastEvent, transcriptEnd } = this.conversation;
     const seen = this.#seen.get();
     const lastSeen = seen?.id === id ? seen.event : 0;
+    const elsewhere = this.unread.besides(this.threadId);
     if (!host.isOpen || document.hidden)
-      return entries.filter((each) => each.text && each.eventId > lastSeen).length;
+      return elsewhere + entries.filter((each) => each.text && each.eventId > lastSeen).length;
+    if (this.conversation.hasNews || this.unread.has(id)) {
+      this.conversation.hasNews = false;
+      this.unread.clear(id).then(() => this.#fire("stored"));
+    }
     const event = Math.max(lastEvent, transcriptEnd);
     if (event > lastSeen && !this.conversation.isRunning) this.#seen.set({ id, event });
-    return 0;
+    return elsewhere;
   }
 
   #turnTo(threadId) {
@@ -140,6 +150,7 @@ export class Chat extends EventTarget {
   #heard(event) {
     const news = this.conversation.apply(event);
     if (news) {
+      if (news.kind === "staff" || news.isDecision) this.conversation.hasNews = true;
       this.#fire("news", news);
       this.#fire("stored");
       if (news.result?.status === "with_staff" || this.conversation.wantsStaff) this.#refresh();

@@ -20,6 +20,8 @@ export class Conversation {
     this.approvals = thread.approvals ?? [];
     this.takenBy = thread.taken_by ?? null;
     this.wantsStaff = thread.wants_staff ?? false;
+    /** Whether the service may count something here as unread. */
+    this.hasNews = thread.unread > 0;
     this.transcriptEnd = thread.last_event ?? 0;
     for (const message of thread.messages ?? []) this.#addMessage(message);
     this.#previous = null;

@@ -3,6 +3,7 @@
 import { fill, h, uid } from "../shared/dom.js";
 import { button } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
+import { sourceName } from "../shared/business.js";
 import { markdown } from "../shared/markdown.js";
 import { timeOf } from "./messages.js";
 import { describeStep, stepList } from "./steps.js";
@@ -77,7 +78,7 @@ function sourceList(sources) {
   return [...Map.groupBy(sources, ({ file }) => file)].map(([file, passages]) =>
     h(
       "details.fold.source",
-      h("summary", icon("book"), h("span", t("source", { file }))),
+      h("summary", icon("book"), h("span", t("source", { file: sourceName(file) }))),
       passages.map(({ text }) => h("blockquote", markdown(text))),
     ),
   );

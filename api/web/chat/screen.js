@@ -44,6 +44,8 @@ export function screen(chat, signal) {
     const count = chat.takeUnread();
     if (count !== unread) tellHost("unread", { count });
     unread = count;
+    menu.classList.toggle("has-news", count > 0);
+    menu.setAttribute("aria-label", t(count ? "sidebar.open_unread" : "sidebar.open"));
     document.title = (count ? `(${count}) ` : "") + business.name;
   }
 
@@ -60,9 +62,11 @@ export function screen(chat, signal) {
   const quiet = { iconOnly: true, kind: "quiet" };
   // Beside a location's name, a phone has no room for the words.
   const signInLook = chat.location ? { ...quiet, icon: "user" } : { small: true };
+  const opens = { ...quiet, icon: "menu", class: "narrow-only", onclick: side.openDrawer };
+  const menu = button(t("sidebar.open"), opens);
   const header = h(
     "header.chat-head",
-    button(t("sidebar.open"), { ...quiet, icon: "menu", class: "narrow-only", onclick: side.openDrawer }),
+    menu,
     h("div.grow", h("h1", business.name), presence),
     place,
     signInButton(chat, { ...signInLook, class: "narrow-only" }),
@@ -81,6 +85,7 @@ function joinHost(chat, { redraw, input, until }) {
   function onChange() {
     if (host.isOpen && !wasOpen) {
       chat.use();
+      chat.unread.look();
       input.focus();
     }
     wasOpen = host.isOpen;

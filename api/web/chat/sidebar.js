@@ -73,11 +73,13 @@ export function sidebar(chat, { signal, onOpened }) {
     status,
     taken_by: takenBy,
     wants_staff: wantsStaff,
+    unread,
   }) {
     const state =
       takenBy || wantsStaff
         ? badge(t("sidebar.with_staff"), "info")
         : status === "needs_approval" && badge(t("sidebar.waiting"), "warn");
+    const news = unread > 0 && id !== chat.threadId && badge(t("sidebar.unread"), "good");
     async function erase() {
       const question = {
         title: t("sidebar.erase_title"),
@@ -94,7 +96,7 @@ export function sidebar(chat, { signal, onOpened }) {
         "button.thread",
         { type: "button", dataset: { id }, "aria-current": id === chat.threadId, onclick: () => open(id) },
         h("span.thread-title", title),
-        h("span.row.muted", timeAgo(at), state),
+        h("span.row.muted", timeAgo(at), news || state),
       ),
       iconButton(t("sidebar.erase", { title }), "trash", erase),
     ];

@@ -3,6 +3,7 @@
 import { addStyles, h } from "../shared/dom.js";
 import { iconButton } from "../shared/fields.js";
 import { t } from "../shared/strings.js";
+import { formatDateTime } from "../shared/time.js";
 
 await addStyles("console/entries.css");
 
@@ -36,4 +37,10 @@ export function keepFocusIn(container) {
 
 function note(content) {
   return content instanceof Node ? content : h("span", content);
+}
+
+/** A comment or a message, as an item of a list. */
+export function writtenEntry(author, at, text) {
+  const when = h("span.list-row-end.entry-when", formatDateTime(at));
+  return h("li", h("div.entry", h("div.row", h("strong", author), when), h("p.words", text)));
 }

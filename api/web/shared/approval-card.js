@@ -37,7 +37,9 @@ export function approvalCard(approval, { api, canDecide = true, decide, isStaff 
     whileBusy(card, async () => {
       if (state === "lapsed") return;
       fill(trouble);
-      await work().catch((error) => fill(trouble, notice(messageOf(error), "bad")));
+      await work().catch((error) =>
+        fill(trouble, notice(messageOf(error), "bad")).scrollIntoView({ block: "nearest" }),
+      );
     });
 
   const send = (decision) =>

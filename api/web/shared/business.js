@@ -1,7 +1,7 @@
 // What anyone may know of the business: its name, zone, locations and rooms.
 
 import { createApi } from "./api.js";
-import { formatNumber, nameOf } from "./strings.js";
+import { formatNumber, nameOf, t } from "./strings.js";
 import { setClock } from "./time.js";
 
 export let business = { name: "", currency: "", greeting: {}, locations: [], rooms: [] };
@@ -23,6 +23,11 @@ export function locationName(id) {
 
 export function roomName(id) {
   return nameIn(business.rooms, id);
+}
+
+/** An answer that staff taught has a file too, whose name says nothing. */
+export function sourceName(file) {
+  return file.startsWith("answers/") ? t("taught_answer") : file;
 }
 
 /** Sent as `last_seen`, so that a change made from a stale page is refused. */

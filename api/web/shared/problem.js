@@ -2,11 +2,13 @@
 
 import { language, t } from "./strings.js";
 
+const INTERNAL = /\b[a-z]+[_=][a-z]+\b|\b[a-z]+-\d+\b|^[\w.]+: /;
+
 export class Problem extends Error {
   /** `status` is 0 when no answer came. `document` is the RFC 9457 body. */
   constructor(status, document = {}) {
     const code = document.code ?? (status ? "unavailable" : "offline");
-    super(wording(status, code, document.detail));
+    super(wording(status, code, document));
     Object.assign(this, { status, code, document, detail: document.detail ?? "" });
   }
 
@@ -20,15 +22,30 @@ export class Problem extends Error {
   }
 }
 
-/** The service explains in English, so any other language says what it can in the page's own words. */
-function wording(status, code, detail) {
+/** The service explains to programs, in English. A page says it in its own words, where it has any. */
+function wording(status, code, { detail, field, rule, limit }) {
   if (status === 429) return t("problems.throttled");
   if (t.has(`problems.${code}`)) return t(`problems.${code}`);
   if (!detail) return t("problems.fault");
-  if (language === "en") return detail;
-  const field = /^[\w.]*?(\w+): /.exec(detail)?.[1];
-  const keys = [`refusals.${code}`, `invalid.${field}`, `refused_with.${status}`, "problems.refused"];
-  return t(keys.find(t.has), { detail });
+  if (field && code === "invalid") return aboutField(field, rule, limit, detail);
+  const keys = [`refusals.${code}`, `refused_with.${status}`, "problems.refused"];
+  // English keeps the service's particulars, such as the hours, unless they come with its own names.
+  const isPlain = language === "en" && !(t.has(keys[0]) && INTERNAL.test(detail));
+  return isPlain ? withLabels(detail) : t(keys.find(t.has), { detail });
+}
+
+function aboutField(field, rule, limit, detail) {
+  const name = field.split(".").findLast((part) => !/^\d+$/.test(part)) ?? "";
+  const unlisted = t("invalid.unnamed", { name: name.replaceAll("_", " ") });
+  const label = t.has(`arguments.${name}`) ? t(`arguments.${name}`) : unlisted;
+  if (t.has(`invalid.${rule}`)) return t(`invalid.${rule}`, { label, limit });
+  if (language === "en") return `${label}: ${withLabels(detail.replace(`${field}: `, ""))}`;
+  return t([`invalid.${name}`, "invalid.other"].find(t.has), { label });
+}
+
+function withLabels(text) {
+  const label = (name) => (t.has(`arguments.${name}`) ? `“${t(`arguments.${name}`)}”` : name);
+  return text.replace(/\b[a-z]+(?:_[a-z]+)+\b(?!\.\w)/g, label);
 }
 
 /** Gives a problem the words that a page has for its code, if it has any. */

@@ -93,8 +93,8 @@
       // Ended here, in case the page is left at once. The chat revokes the token when it next runs.
       keep("leaving", byMail.token);
       keep("customer", null);
-      loadFrame();
     }
+    if (byMail || token) loadFrame();
     tell({ token: state.token, kept: kept() });
   }
 
@@ -136,8 +136,8 @@
   function mount() {
     draw();
     document.body.append(holder);
-    // Only someone who has a conversation can have an unread reply. For all others, nothing more is loaded.
-    if (kept().leaving || Object.values(kept()).some((value) => value?.threadId)) loadFrame();
+    // Only someone who has a token can have an unread reply. For all others, nothing more is loaded.
+    if (state.token || ["leaving", "visitor", "customer"].some((name) => kept()[name])) loadFrame();
   }
 
   if (document.body) mount();

@@ -61,7 +61,8 @@ export async function showConversation(pane, threadId, { back, signal }) {
       thread.location && locationName(thread.location),
       standing(thread),
     );
-    if (!isOwn && before?.taken_by !== thread.taken_by) fill(actions, handoverButtons());
+    const hasMoved = before?.taken_by !== thread.taken_by || mayDismiss(before) !== mayDismiss(thread);
+    if (!isOwn && hasMoved) fill(actions, handoverButtons());
     talk.show(thread);
     reconcile(approvals, thread.approvals, pending);
     if (before) holdClicks(approvals);
@@ -79,6 +80,7 @@ export async function showConversation(pane, threadId, { back, signal }) {
         reply.focus();
       });
     return [
+      mayDismiss(thread) && button(t("dismiss"), { icon: "check", small: true, onclick: act("dismiss") }),
       thread.taken_by && button(t("hand_back"), { icon: "spark", small: true, onclick: act("hand-back") }),
       thread.taken_by !== me.id &&
         button(t("take_over"), { icon: "user", kind: "primary", small: true, onclick: act("take-over") }),
@@ -115,6 +117,11 @@ export async function showConversation(pane, threadId, { back, signal }) {
   fill(pane, header, talkBody, traceBody, reply.element);
   toTheEnd();
   return { reply: reply.focus };
+}
+
+/** Somebody who has asked for a person gets one, or else the desk's offer to take a message. */
+function mayDismiss({ unanswered, wants_staff, taken_by }) {
+  return Boolean(unanswered && (taken_by || !wants_staff));
 }
 
 function backLink(href) {

@@ -1,5 +1,6 @@
 // A thread's messages, from staff's side: the person on the left, the desk and staff on the right.
 
+import { sourceName } from "../../shared/business.js";
 import { addStyles, h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { markdown } from "../../shared/markdown.js";
@@ -31,8 +32,8 @@ export function transcript() {
 }
 
 function said({ role, author, content, created_at, sources }, owner) {
-  const who = role === "user" ? personName(owner) : role === "staff" ? author : t("desk");
-  const files = [...new Set(sources?.map(({ file }) => file))];
+  const who = role === "user" ? personName(owner) : role === "staff" ? (author ?? t("desk")) : t("desk");
+  const files = [...new Set(sources?.map(({ file }) => sourceName(file)))];
   return h(
     "div.said",
     { class: `by-${role}` },

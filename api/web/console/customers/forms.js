@@ -84,6 +84,26 @@ export function assignTicket({ ticket_id, assignee }, colleagues) {
   });
 }
 
+/** Their own other open tickets are offered first. */
+export async function mergeTicket({ ticket_id, customer_id }) {
+  const { tickets } = await api.tool("customers", "list_tickets", { status: "open", max_results: 500 });
+  const isTheirs = (each) => Boolean(customer_id) && each.customer_id === customer_id;
+  const options = tickets
+    .filter((each) => each.ticket_id !== ticket_id)
+    .sort((one, other) => isTheirs(other) - isTheirs(one))
+    .map(({ ticket_id: id, customer_name: name, issue_description: text }) => [
+      String(id),
+      `#${id} · ${name ?? t("visitor")} · ${text.slice(0, 60)}`,
+    ]);
+  const into = select([["", t("tickets.choose")], ...options], { required: true });
+  return formDialog({
+    title: t("ticket.merge_title", { ticket_id }),
+    body: field(t("ticket.merge_into"), into, { hint: t("ticket.merge_hint") }),
+    submitLabel: t("ticket.merge_go"),
+    submit: () => writeTool("customers", "merge_tickets", { ticket_id, into_ticket_id: Number(into.value) }),
+  });
+}
+
 export function signOutEverywhere(customer) {
   return formDialog({
     title: t("customer.sign_out_title", customer),

@@ -1,18 +1,21 @@
-// One ticket: assign it, comment on it, close it.
+// One ticket: reply to it, assign it, comment on it, merge it, close it.
 
 import { locationName } from "../../shared/business.js";
 import { h } from "../../shared/dom.js";
 import { button, facts, select } from "../../shared/fields.js";
+import { notice } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
 import { toastError } from "../../shared/toasts.js";
 import { clearDraft, draftBox } from "../drafts.js";
+import { writtenEntry } from "../entries.js";
 import { detailHeader, panel } from "../layout.js";
 import { link } from "../routes.js";
 import { api, me } from "../session.js";
 import { writeTool } from "../writes.js";
-import { assignTicket } from "./forms.js";
+import { assignTicket, mergeTicket } from "./forms.js";
 import { showRecord } from "./record.js";
+import { ticketMessages } from "./ticket-messages.js";
 import { PRIORITIES, ticketBadges } from "./ticket-row.js";
 
 const t = await loadStrings("console/strings/customers");
@@ -26,6 +29,7 @@ export function showTicket(pane, id, { back, signal }) {
     "aria-label": t("ticket.comment"),
     placeholder: t("ticket.comment"),
   });
+  const messages = ticketMessages(ticket_id);
 
   function draw(ticket, refresh) {
     const write = (tool, args) => writeTool("customers", tool, { ticket_id, ...args }).then(refresh);
@@ -37,7 +41,7 @@ export function showTicket(pane, id, { back, signal }) {
       await write(tool, { comment: typed.trim() || undefined });
       clearDraft(draft, box, typed);
     };
-    const actions =
+    const ending =
       ticket.status === "resolved"
         ? button(t("ticket.reopen"), { small: true, onclick: withComment("reopen_ticket") })
         : button(t("ticket.close"), {
@@ -46,21 +50,24 @@ export function showTicket(pane, id, { back, signal }) {
             small: true,
             onclick: withComment("close_ticket"),
           });
+    const merge = () => mergeTicket(ticket).then(refresh);
+    const commenting = { small: true, onclick: withComment("comment_on_ticket") };
+    const isOwn = !ticket.merged_into;
+    const actions = isOwn && [button(t("ticket.merge"), { small: true, onclick: merge }), ending];
     const note = [ticketBadges(ticket), formatDateTime(ticket.created_at)];
     return [
       detailHeader({ back, title: t("ticket.number", ticket), note, actions }),
       h(
         "div.detail-body",
+        !isOwn && mergedNotice(ticket),
         h("div.card.stack", h("blockquote.words", ticket.issue_description), details(ticket, write, refresh)),
+        ticket.merged.length > 0 && panel(t("ticket.merged"), h("ul.list", ticket.merged.map(mergedTicket))),
+        messages(ticket, refresh),
         panel(
           t("ticket.comments"),
           { hint: t("ticket.internal") },
           ticket.comments.length > 0 && h("ul.list", ticket.comments.map(comment)),
-          box,
-          h(
-            "div.row",
-            button(t("ticket.add_comment"), { small: true, onclick: withComment("comment_on_ticket") }),
-          ),
+          isOwn && [box, h("div.row", button(t("ticket.add_comment"), commenting))],
         ),
       ),
     ];
@@ -70,7 +77,7 @@ export function showTicket(pane, id, { back, signal }) {
 
 function details(ticket, write, refresh) {
   const { customer_id, customer_name, assignee, priority_level } = ticket;
-  const isOpen = ticket.status !== "resolved";
+  const isOpen = ticket.status !== "resolved" && !ticket.merged_into;
   const priority = select(PRIORITIES, {
     value: priority_level,
     "aria-label": t("fields.priority_level"),
@@ -95,7 +102,11 @@ function details(ticket, write, refresh) {
       t("fields.customer"),
       customer_id ? h("a", { href: link("customers", customer_id) }, customer_name) : t("visitor"),
     ],
-    [t("fields.contact"), ticket.contact],
+    [t("fields.contact"), ticket.contact ?? [ticket.email, ticket.customer_phone].filter(Boolean).join(", ")],
+    [
+      t("fields.conversation"),
+      ticket.thread_id && h("a", { href: link("conversations", ticket.thread_id) }, t("ticket.read_it")),
+    ],
     [t("fields.location"), locationName(ticket.location)],
     [t("fields.assignee"), assignment],
     [t("fields.priority_level"), priority],
@@ -110,6 +121,16 @@ async function colleagues() {
 }
 
 function comment({ author, comment: text, created_at }) {
-  const when = h("span.list-row-end.entry-when", formatDateTime(created_at));
-  return h("li", h("div.entry", h("div.row", h("strong", author), when), h("p.words", text)));
+  return writtenEntry(author, created_at, text);
+}
+
+function mergedTicket(ticket) {
+  const name = ticket.customer_name ?? ticket.contact ?? t("visitor");
+  const title = h("a", { href: link("customers", "tickets", ticket.ticket_id) }, t("ticket.number", ticket));
+  return writtenEntry([title, " · ", name], ticket.created_at, ticket.issue_description);
+}
+
+function mergedNotice({ merged_into: ticket_id }) {
+  const href = link("customers", "tickets", ticket_id);
+  return notice(h("a", { href }, t("ticket.merged_into", { ticket_id })), "info");
 }

@@ -16,7 +16,8 @@ const t = await loadStrings("console/strings/inbox");
 const REPEATS = ["approval", "unknown_write", "negative_feedback"];
 const GRAVE = ["safety", "urgent_ticket", "negative_share", "workflow_failed", "mail_failed"];
 
-const titleOf = ({ kind, title }) => (t.has(`alert.kinds.${kind}`) ? t(`alert.kinds.${kind}`) : title);
+const titleOf = ({ kind, title, facts }) =>
+  t.has(`alert.kinds.${kind}`) ? t(`alert.kinds.${kind}`, facts) : title;
 
 export const alert = {
   name: "alert",
@@ -27,7 +28,7 @@ export const alert = {
   repeats: ({ kind, thread_id, problem }, queueOf) =>
     !problem && (REPEATS.includes(kind) || (kind === "handover" && queueOf("waiting").find(thread_id))),
   row: (item) => ({
-    icon: item.kind.startsWith("booking") ? "calendar" : "bell",
+    icon: item.kind.startsWith("booking") ? "calendar" : item.kind.includes("ticket") ? "ticket" : "bell",
     tone: GRAVE.includes(item.kind) && "bad",
     title: titleOf(item),
     text: item.text,

@@ -8,6 +8,7 @@ import { notice } from "../../shared/states.js";
 import { loadStrings } from "../../shared/strings.js";
 import { formatDateTime } from "../../shared/time.js";
 import { clearDraft, draftBox } from "../drafts.js";
+import { writtenEntry } from "../entries.js";
 import { topicName } from "../feedback/topics.js";
 import { detailHeader, panel } from "../layout.js";
 import { authorOf } from "../people.js";
@@ -32,7 +33,7 @@ export const complaint = {
     icon: "star",
     tone: "bad",
     title: authorOf(item),
-    text: item.feedback,
+    text: item.answers.at(-1)?.message ?? item.feedback,
     tags: [severityBadge(item), item.reply ? replyBadge(item) : dueBadge(item.due_date)],
   }),
   show,
@@ -71,6 +72,7 @@ async function show({ pane, signal, id, back, settled, refresh }) {
       words(item),
       plan(item.plan),
       item.reply && sentReply(item),
+      item.answers.length > 0 && answers(item),
     );
     draft ??= draftedReply(item, act);
     arrange(answer, draft.show(item, isOpen && !item.reply) ? [draft] : []);
@@ -164,6 +166,11 @@ function sentReply(item) {
   );
 }
 
+function answers(item) {
+  const entry = ({ message, created_at }) => writtenEntry(authorOf(item), created_at, message);
+  return panel(t("complaint.answers"), { hint: t("complaint.go_on") }, h("ul.list", item.answers.map(entry)));
+}
+
 /** `[words, tone]` for each way by which the reply was to reach them. */
 function deliveries({ in_thread: thread, mail, mail_problem: problem }) {
   const stalled = mail === "waiting" && (!business.mail ? "no_server" : problem && "retrying");
@@ -175,6 +182,7 @@ function deliveries({ in_thread: thread, mail, mail_problem: problem }) {
 }
 
 function replyBadge(item) {
+  if (item.answers.length) return badge(t("complaint.answered"), "info");
   const hasArrived = item.in_thread === "done" || item.mail === "done";
   return hasArrived ? badge(t("complaint.replied"), "good") : badge(t("complaint.undelivered"), "warn");
 }

@@ -11,16 +11,16 @@ export const waiting = {
   oldestFirst: true,
   async fetch(after) {
     const { items, next } = await api.get("threads", { with_staff: true, after, limit: 200 });
-    return { items: items.filter(({ wants_staff }) => wants_staff), next };
+    return { items: items.filter(({ unanswered }) => unanswered), next };
   },
   idOf: ({ thread_id }) => thread_id,
   row: (thread) => ({
     icon: "user",
     tone: "info",
     title: personName(thread.owner),
-    text: thread.title,
+    text: thread.unanswered,
     at: thread.updated_at,
-    tags: thread.taken_by ? standing(thread) : [],
+    tags: thread.taken_by || !thread.wants_staff ? standing(thread) : [],
   }),
   show: async ({ pane, id, back, signal }) => ({ keys: await showConversation(pane, id, { back, signal }) }),
 };
