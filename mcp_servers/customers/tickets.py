@@ -180,7 +180,7 @@ def with_merged(ticket_id: int) -> sa.ColumnElement[bool]:
 def attended(work: Work, ticket_id: int) -> None:
     """Staff have taken it up, so it leaves the inbox."""
     for each in work.connection.scalars(sa.select(tickets.c.id).where(with_merged(ticket_id))).all():
-        for kind in ("ticket_opened", "ticket_message"):
+        for kind in ("ticket_opened", "urgent_ticket", "ticket_message"):
             dismiss_alerts(work.connection, work.now, kind=kind, ticket_id=each)
 
 

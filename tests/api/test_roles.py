@@ -13,7 +13,7 @@ import jwt
 from frontdesk.api import langgraph
 from frontdesk.domain.caller import Caller
 from frontdesk.domain.calls import Call, Envelope
-from tests.desk import Person
+from tests.desk import Person, answer
 
 MARK = "zanzibar"
 OPEN_TO_ALL = {
@@ -33,7 +33,10 @@ OPEN_TO_ALL = {
 BUSINESS = (
     "customers",
     "tickets",
+    "ticket_comments",
+    "ticket_merges",
     "feedback",
+    "feedback_answers",
     "bookings",
     "memories",
     "tasks",
@@ -58,7 +61,11 @@ async def victims_things(desk):
         table: (await desk.rows(table))[-1]["id"]
         for table in ("tickets", "feedback", "bookings", "memories", "tasks")
     }
+    # Staff's replies open the tools for answering them, and leave her thread unread.
+    answer(await desk.staff.post("/tools/customers/reply_to_ticket", ticket_id=newest["tickets"], reply=MARK))
+    answer(await desk.staff.post(f"/follow-ups/{newest['feedback']}/reply", text=MARK))
     return {
+        "into_ticket_id": 1,
         "thread_id": alice.thread_id,
         "approval_id": pending["approvals"][0]["id"],
         "customer_id": 1,

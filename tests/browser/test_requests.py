@@ -43,7 +43,7 @@ async def test_a_refused_edit_is_in_view_on_a_phone_in_the_pages_words(site):
     site.allow("422")
     page = await site.open(language="zh", phone=True, viewport={"width": 360, "height": 560})
     await say(page, "我被重复扣款了，我的电话是 13800138000")
-    await press(page, "编辑")
+    await press(page, "修改")
     await page.get_by_label("联系方式").evaluate("(box) => { box.maxLength = 999 }")
     await page.get_by_label("联系方式").fill("1" * 201)
     await page.get_by_label("联系方式").press("Enter")
