@@ -116,6 +116,8 @@ class Known(BaseModel, frozen=True):
     contact_asked: bool = False
     just_invited: bool = False
     """Whether the last reply asked how to reach them."""
+    passed_on: str = ""
+    """Their last message that is on a ticket. No later request leans on it, or on what came before."""
     own_complaints: list[int] = []
     own_tickets: list[int] = []
     """A visitor's latest, to which a way to reach them is added when they give one."""

@@ -100,6 +100,13 @@ async def test_a_like_matter_can_still_have_its_own_ticket(desk):
     assert "kitchen" in (await desk.new_rows("tickets"))[1]["issue_description"]
 
 
+async def test_what_is_on_a_ticket_stays_out_of_the_next(desk):
+    alice, printer = desk.customer(1), "and the printer is jammed, we need help"
+    await opened(desk, alice)
+    [proposal] = (await alice.say(printer))["approvals"]
+    assert proposal["args"]["issue_description"] == printer
+
+
 async def test_a_reply_reaches_thread_and_mail_and_its_answer_comes_back(open_desk, mailbox):
     desk = await open_desk(mail_url=mailbox.url)
     alice = desk.customer(1)
@@ -128,7 +135,7 @@ async def test_a_reply_reaches_thread_and_mail_and_its_answer_comes_back(open_de
 
 @pytest.mark.parametrize(
     ("order", "sent"),
-    [("tell alice johnson its been fixed", "its been fixed"), ("告诉她已经修好了", "已经修好了")],
+    [("tell alice its been refunded", "its been refunded"), ("告诉她已经修好了", "已经修好了")],
 )
 async def test_staff_tell_the_person_of_the_ticket_in_hand(desk, order, sent):
     number = (await tool(desk, "create_ticket", customer_id=1, issue_description=LEAK, priority_level="low"))[
@@ -141,7 +148,7 @@ async def test_staff_tell_the_person_of_the_ticket_in_hand(desk, order, sent):
     assert (thread["title"], message["content"]) == (LEAK, sent)
 
 
-@pytest.mark.parametrize("order", ["merge ticket {0} and {1}", "把工单{1}并入工单{0}"])
+@pytest.mark.parametrize("order", ["merge tickets {0} and {1}", "把工单{1}并入工单{0}"])
 async def test_merged_tickets_are_answered_and_closed_together_and_stay_private(desk, order):
     alice, bob = desk.customer(1), desk.customer(2)
     first, second = await opened(desk, alice), await opened(desk, bob, f"{LEAK}. I sit in zanzibar")

@@ -36,7 +36,7 @@ function wording(status, code, { detail, field, rule, limit }) {
 
 function aboutField(field, rule, limit, detail) {
   const name = field.split(".").findLast((part) => !/^\d+$/.test(part)) ?? "";
-  const unlisted = t("invalid.unnamed", { name: name.replaceAll("_", " ") });
+  const unlisted = language === "en" ? `The ${name.replaceAll("_", " ")}` : t("invalid.unnamed");
   const label = t.has(`arguments.${name}`) ? t(`arguments.${name}`) : unlisted;
   if (t.has(`invalid.${rule}`)) return t(`invalid.${rule}`, { label, limit });
   if (language === "en") return `${label}: ${withLabels(detail.replace(`${field}: `, ""))}`;

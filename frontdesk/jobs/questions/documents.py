@@ -97,7 +97,7 @@ def with_sources(job: Job[Any]) -> Finish:
     quoted = [each for each in sources if asks_of_allergies or _ALLERGY.search(each.text)]
     if not (quoted or asks_of_allergies):
         return Finish(notes["answer"], sources=sources, asks=any(mark in notes["answer"] for mark in "?？؟"))
-    quotes = (say.sentences(each.text, say("questions.source", file=each.file)) for each in quoted)
+    quotes = (say.sentences(each.text, _citation(job, each.file)) for each in quoted)
     offer = job.tell("questions.offer_on_allergy")
     return Finish("\n".join([notes["answer"], *quotes]), progress=_ticket(job), offer=offer, sources=sources)
 
@@ -140,9 +140,14 @@ def _search(job: Job[Any], query: str, most: int = 1) -> Generator[UseTool, Outc
         return None
 
 
+def _citation(job: Job[Any], file: str) -> str:
+    """The file of an answer that staff taught has a name that says nothing."""
+    return "" if file.startswith("answers/") else job.say("questions.source", file=file)
+
+
 def _answer(job: Job[Any], passage: FoundPassage) -> Finish:
     say, question = job.say, job.progress.text
-    citation = say("questions.source", file=passage.file)
+    citation = _citation(job, passage.file)
     sources = [Source(file=passage.file, text=passage.text)]
     # A cut or a rewording could drop the one clause that keeps someone safe.
     if is_about_allergies(question) or _ALLERGY.search("\n".join([*passage.headings, passage.text])):

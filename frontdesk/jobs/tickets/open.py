@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from pydantic import Field
@@ -14,7 +15,7 @@ from frontdesk.jobs import contact
 from frontdesk.jobs.customers.accounts import ask_to_sign_in, customer_meant, ticket_lines, whose_account
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, ToolFailed, UseTool, Using
-from frontdesk.jobs.patterns import found
+from frontdesk.jobs.patterns import found, without
 from frontdesk.jobs.slots import Contact, ForStaff, LocationId, Unlisted, amended
 from frontdesk.jobs.tickets.matters import leaned_on, subject_of, ticket_on
 from frontdesk.jobs.tickets.reading import problem_in
@@ -58,10 +59,13 @@ def _amended(earlier: Progress, later: Progress) -> Progress:
     job, before, said = amended(earlier, later), Problem.of(earlier), Problem.of(later)
     if said.customer_name and not said.customer_id and earlier.role == "staff":
         job = job.with_slots(customer_id=None)
-    reprioritises = said.priority_level not in (None, before.priority_level)
-    in_a_slot = said.email or said.phone or said.customer_id or reprioritises
+    only_reprioritises = said.priority_level not in (None, before.priority_level) and not subject_of(
+        later.text
+    )
+    in_a_slot = said.email or said.phone or said.customer_id or only_reprioritises
     if not later.by_model and found("separate", later.text) and earlier.asking != "text":
-        return job.with_slots(ticket_id=None).with_notes(separate=True)
+        is_its_own = subject_of(without("separate", later.text))
+        return later if is_its_own else job.with_slots(ticket_id=None).with_notes(separate=True)
     if earlier.asking != "approval" or (in_a_slot and len(later.text) < _LONGEST_DETAIL):
         return job
     return job.with_notes(added=[*earlier.notes.get("added", []), later.text][-_MOST_ADDED:])
@@ -128,6 +132,8 @@ def support_request(job: Job[Problem]) -> Steps:
     if progress.agreed:
         opened = say.sentences(opened, say("support.it_says", text=_quoted(job, ticket.issue_description)))
     known: dict[str, Any] = {"ticket_id": ticket.ticket_id}
+    if not job.caller.is_staff:
+        known |= _passed_on(job)
     if customer is not None:
         known["customer_id"] = customer.customer_id
     if job.caller.role != "visitor":
@@ -159,8 +165,10 @@ def _add_to_one_of(
     if not (number or progress.by_model or found("separate", progress.text)):
         chases = progress.kind == "chase" or bool(found("chases", _description(job)))
         ticket = ticket_on(_description(job), unresolved, loosely=chases)
-        if ticket is None and unresolved and progress.kind == "chase":
-            in_hand = [each for each in unresolved if each.ticket_id == job.known.ticket_id] or unresolved
+        in_hand = [each for each in unresolved if each.ticket_id == job.known.ticket_id]
+        points_at_it = in_hand and found("points", progress.text) and not _earlier(job)
+        if ticket is None and unresolved and (progress.kind == "chase" or points_at_it):
+            in_hand = in_hand or unresolved
             if len(in_hand) > 1:
                 lead = say.bullets(
                     say("support.your_tickets", count=len(in_hand)), ticket_lines(job, in_hand)
@@ -187,7 +195,11 @@ def _add_to_one_of(
             raise
         apart = progress.turned_to(progress.intent).with_slots(ticket_id=None).with_notes(separate=True)
         return Finish(say("desk.rejected"), progress=apart, offer=say("support.offer_separate"))
-    return Finish(say("support.added", **facts), known)
+    return Finish(say("support.added", **facts), known | _passed_on(job))
+
+
+def _passed_on(job: Job[Problem]) -> dict[str, str]:
+    return {"passed_on": [job.progress.text, *job.progress.notes.get("added", [])][-1]}
 
 
 def _with_contact(job: Job[Problem]) -> Job[Problem]:
@@ -256,6 +268,8 @@ def _their_words(job: Job[Problem]) -> list[str]:
 def _earlier(job: Job[Problem]) -> list[str]:
     """Staff's own earlier messages may be about other people."""
     before = [] if job.caller.is_staff else job.progress.notes.get("said_before", [])
+    if last := job.known.passed_on:
+        before = list(takewhile(lambda each: last not in each, reversed(before)))[::-1]
     needed, summarised = leaned_on(job.progress.text, before), subject_of(job.slots.description or "")
     return [each for each in before if each in needed or subject_of(each) & summarised]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator
+from typing import Literal
 
 from pydantic import Field
 
@@ -12,7 +13,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool
 from frontdesk.jobs.patterns import found, without
 from frontdesk.jobs.slots import Slots, Unlisted, amended
-from frontdesk.understanding.reader import Hints
+from frontdesk.understanding.reader import Hints, Situation
 
 _MOST_SHOWN = 5
 _QUOTED = re.compile(r"""["“「]([^"“”「」]+)["”」][.。]?""")
@@ -35,14 +36,19 @@ def _amended(earlier: Progress, later: Progress) -> Progress:
     return later if found("reply_order", later.text) else amended(earlier, later)
 
 
+def _claims(text: str, situation: Situation) -> Literal["start"] | None:
+    """What follows "tell Priya" may sound like any other request."""
+    return "start" if situation.asking != "text" and found("plain_reply", text) else None
+
+
 @define_job(
     examples=examples_of("reply_to_ticket"),
     slots=Reply,
     roles=["staff"],
     writes=True,
     tools=["customers.reply_to_ticket"],
-    hints=Hints(verbatim=True),
     amend=_amended,
+    hints=Hints(verbatim=True, claims=_claims),
 )
 def reply_to_ticket(job: Job[Reply]) -> Steps:
     """Writes to a ticket's customer, in their chat and by e-mail."""
