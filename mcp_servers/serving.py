@@ -86,7 +86,7 @@ class Serving:
     @property
     def _switched_off(self) -> set[str]:
         # Inside the desk, the gate sees to this.
-        policies = {} if self._inside_desk else self.host.business.policies.get(self._built_in.name, {})
+        policies = {} if self._inside_desk else self.host.business.policies_of(self._built_in.name)
         return {tool for tool, policy in policies.items() if policy == "never"}
 
     @property

@@ -119,6 +119,7 @@ Policy = Literal["none", "requester", "staff", "never"]
 """Whose approval a tool needs. `never` switches the tool off."""
 
 Identifier = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=64)]
+Feature = Annotated[str, Field(min_length=1, max_length=60)]
 Origin = Annotated[str, Field(pattern=r"^https?://[A-Za-z0-9.-]+(:[0-9]{1,5})?$")]
 
 
@@ -152,7 +153,7 @@ class Room(Named):
     location: str = ""
     seats: PositiveInt
     price_per_hour: Decimal | None = Field(None, ge=0, decimal_places=2)
-    features: tuple[Annotated[str, Field(min_length=1, max_length=60)], ...] = ()
+    features: tuple[Feature, ...] = ()
     """What it has, such as "projector"."""
 
 
@@ -314,6 +315,12 @@ class Business(Section):
                     why = f'Two {kind} are called "{name}"; give each its own name.'
                     found[key, frozenset([first[key], each.id])] = Invalid(why, "same_name")
         return found
+
+    def policies_of(self, server: str) -> dict[str, Policy]:
+        """A series must be no way round the policy on booking."""
+        own = self.policies.get(server, {})
+        booking = own.get("book_meeting_room") if server == "rooms" else None
+        return {"book_series": booking, **own} if booking else own
 
     def location(self, location_id: str | None) -> Location | None:
         return next((place for place in self.locations if place.id == location_id), None)

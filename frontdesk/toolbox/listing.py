@@ -57,7 +57,7 @@ def standard(
         input_schema=built_in.input_schema,
         read_only=read_only,
         roles=rule.roles if knows_callers or f"{server}.{tool}" in NEEDS_NO_CALLER else ("staff",),
-        policy=business.policies.get(server, {}).get(tool, rule.policy),
+        policy=business.policies_of(server).get(tool, rule.policy),
     )
 
 

@@ -8,7 +8,7 @@ from frontdesk.testing import ScriptedModel, reading, request
 from tests.scripted_provider import stall
 
 MARK = re.compile(r"\bm\d+x\b")
-_BOOKING = re.compile(r"Book Room (\d) on (\S+) from (\S+) to (\S+)\. My e-mail is (\S+)")
+_BOOKING = re.compile(r"Book Room (\d) on (\S+) from (\S+) to (\S+)( and the next day)?\. My e-mail is (\S+)")
 STALLING = "Think about this for ever"
 
 
@@ -25,8 +25,8 @@ def problem(marked):
     return f"Another problem: I was charged twice, {marked}"
 
 
-def booking(marked, room, start, end):
-    when = f"on {start:%Y-%m-%d} from {start:%H:%M} to {end:%H:%M}"
+def booking(marked, room, start, end, *, series=False):
+    when = f"on {start:%Y-%m-%d} from {start:%H:%M} to {end:%H:%M}" + " and the next day" * series
     return f"Book Room {room} {when}. My e-mail is {marked}@example.com"
 
 
@@ -42,9 +42,10 @@ class Model(ScriptedModel):
         if call.message == STALLING:
             return stall()
         if found := _BOOKING.match(call.message):
-            room, day, start, end, email = found.groups()
+            room, day, start, end, series, email = found.groups()
             when = {"day": day, "start": start, "end": end}
-            return reading(request("book_room", room_id=f"Room {room}", when=when, email=email))
+            more = {"repeat": {"every": "day", "times": 2}} if series else {}
+            return reading(request("book_room", room_id=f"Room {room}", when=when, email=email, **more))
         if call.message.startswith("Another problem"):
             return reading(request("support_request", description=call.message))
         # Like a real model it may answer otherwise when asked again, which a replay must not be led by.

@@ -49,14 +49,20 @@ async def decisions(cluster, replicas, rounds, seed, patches=()):
 
 
 async def rooms(cluster, replicas, rounds, seed, patches=(), people=AT_ONCE):
-    """Everyone is offered a free room, then all approve at once. Losers take the next offer, if any."""
+    """Everyone is offered a free room, then all approve at once. Losers take the next offer, if any.
+
+    A third want a series of two days, and the others one of those days.
+    """
     chance, services = random.Random(seed), await cluster.start_many(replicas, *patches)
     counts, told = Counter({"people": rounds * people}), []
 
     async def ask(number, morning):
-        start = morning + timedelta(minutes=30 * chance.randrange(8))
+        series = number % 3 == 0
+        start = morning + timedelta(
+            days=0 if series else chance.randrange(2), minutes=30 * chance.randrange(8)
+        )
         end = start + timedelta(minutes=chance.choice([60, 90, 120]))
-        message = model.booking(model.mark(number), chance.randint(1, 3), start, end)
+        message = model.booking(model.mark(number), chance.randint(1, 3), start, end, series=series)
         turn = await chance.choice(services).say(message)
         assert turn["status"] == "needs_approval", turn
         return turn
@@ -68,11 +74,12 @@ async def rooms(cluster, replicas, rounds, seed, patches=(), people=AT_ONCE):
             told.append((offer, turn))
 
     for day in range(rounds):
-        morning = datetime.now(UTC).replace(hour=9, minute=0) + timedelta(days=2 + day)
+        morning = datetime.now(UTC).replace(hour=9, minute=0) + timedelta(days=2 + 2 * day)
         offers = await asyncio.gather(*(ask(number, morning) for number in range(people)))
         await asyncio.gather(*map(approve, offers))
     bookings = cluster.rows("bookings")
     counts["approvals given"], counts["bookings"] = len(told), len(bookings)
+    counts["series approved"] = sum(offer["tool"] == "book_series" for offer, _ in told)
     counts["overlapping pairs"] = sum(_clash(*map(_stay, pair)) for pair in combinations(bookings, 2))
     counts["people told something untrue"] = len(
         {turn["thread_id"] for offer, turn in told if not _is_true(offer, turn, bookings)}
@@ -89,13 +96,19 @@ def _did_it(result):
 
 
 def _is_true(offer, turn, bookings):
-    """Either the room is theirs alone, as they approved it, or it really was somebody else's."""
-    wanted = tuple(offer["args"][name] for name in ("room_id", "start_time", "end_time"))
-    there = [row for row in bookings if _clash(_stay(row), wanted)]
-    own = [row for row in bookings if row.made_by == offer["requester"]]
+    """Either every date is theirs alone, as they approved it, or one was another's and they got none."""
+    room, start, end = (offer["args"][name] for name in ("room_id", "start_time", "end_time"))
+    days = [start[:10], *offer["args"].get("repeat_on", ())]
+    wanted = [(room, day + start[10:], day + end[10:]) for day in days]
+    there = {row.id for row in bookings for each in wanted if _clash(_stay(row), each)}
+    own = {row.id: _stay(row) for row in bookings if row.made_by == offer["requester"]}
     if "Booked:" in turn["reply"]:
-        return own == there and [(_stay(row), row.id in turn["reply"]) for row in own] == [(wanted, True)]
-    return "was taken" in turn["reply"] and bool(there) and not any(row in own for row in there)
+        return (
+            own.keys() == there
+            and sorted(own.values()) == wanted
+            and all(each in turn["reply"] for each in own)
+        )
+    return "was taken" in turn["reply"] and bool(there - own.keys()) and (bool(turn["approvals"]) or not own)
 
 
 def _stay(row):

@@ -57,7 +57,7 @@ async def test_several_decisions_win_without_the_lock_and_the_condition(cluster)
 async def test_fifty_people_book_three_rooms_with_no_overlap(cluster):
     counts = await rooms(cluster, replicas=2, rounds=1, seed=1)
     assert found(ROOM_FAULTS, counts) == {}
-    assert 3 <= counts["bookings"] < counts["people"]
+    assert 3 <= counts["bookings"] < counts["people"] and counts["series approved"] >= counts["people"] // 3
 
 
 @pytest.mark.only_on("sqlite")

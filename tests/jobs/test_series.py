@@ -77,3 +77,9 @@ async def test_a_series_is_stored_whole_or_not_at_all(desk):
     assert len(await desk.bookings()) == 2
     # Each date counts against what a visitor may hold.
     assert "can hold 5" in (await desk.say("Book Room 2 every Friday 9 to 10 for six weeks"))["reply"]
+
+
+async def test_a_series_is_no_way_round_the_policy_on_booking(open_desk):
+    desk = await open_desk('[policies]\nrooms.book_meeting_room = "staff"')
+    turn = await desk.say("Book Room 2 every Friday 9 to 10 for two weeks")
+    assert [(each["tool"], each["approver"]) for each in turn["approvals"]] == [("book_series", "staff")]

@@ -383,6 +383,11 @@ def test_a_room_given_twice_or_priced_by_the_day_is_refused(owner):
     assert owner.refusal("room,seats,price\nNook,2,€200/day\n", "rooms")[0].code == "bad_price"
 
 
+def test_a_room_s_equipment_is_a_list(owner):
+    rooms = 'room,seats,equipment\nHall,40,"piano, 投影仪"\n'
+    assert owner.adds(rooms, "name", "features", kind="rooms") == [("Hall", ["piano", "投影仪"])]
+
+
 def test_rooms_go_into_the_settings_whose_comments_stay(owner):
     rooms = "Room;Capacity;Hourly rate;Branch\nGarden room;6 people;€12,50;Riverside\n阁楼;20人;¥1,200;\n"
     assert owner.load(rooms, "rooms", dry_run=True).added == 2

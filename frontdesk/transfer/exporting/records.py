@@ -39,7 +39,11 @@ def records_of(work: Work, kind: ExportKind) -> Iterator[Record]:
 def _rooms(work: Work) -> Iterator[Record]:
     for room in work.business.rooms:
         price = None if room.price_per_hour is None else float(room.price_per_hour)
-        yield room.model_dump() | {"room_id": room.id, "price_per_hour": price}
+        yield room.model_dump() | {
+            "room_id": room.id,
+            "price_per_hour": price,
+            "features": list(room.features),
+        }
 
 
 def _add_account_names(work: Work, batch: list[Record], column: str) -> None:

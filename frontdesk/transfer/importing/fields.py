@@ -12,7 +12,7 @@ from frontdesk.transfer.interface import ImportKind
 
 Shape = Literal[
     "words", "name", "label", "id", "rating", "moment", "clock", "location", "choice",
-    "email", "phone", "topics", "names", "comments", "seats", "price",
+    "email", "phone", "topics", "names", "comments", "seats", "price", "features",
 ]  # fmt: skip
 _NUMBERING = re.compile(r"^\s*(Q\s*)?\d+\s*[.、):]\s*|^Q\d+\s+", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|\s\d+\s*[-–~]\s*\d+\s*$")
@@ -88,6 +88,7 @@ FIELDS: dict[ImportKind, tuple[Field, ...]] = {
         Field("location", "location"),
         Field("seats", "seats", required=True, telling=True),
         Field("price_per_hour", "price", telling=True),
+        Field("features", "features"),
     ),
 }
 

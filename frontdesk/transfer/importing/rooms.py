@@ -39,6 +39,7 @@ def new_rooms(records: Iterable[tuple[Place, Record]], business: Business, remar
             raise Unreadable("too_many_rooms", place, most=_MOST_ROOMS)
         elif key not in (ids if given else names):
             room = {"id": given, "name": record["name"], "names": record.get("names") or None}
+            room["features"] = record.get("features") or None
             price = price if price is None else int(price) if price % 1 == 0 else float(price)
             rooms.append(room | {"location": location, "seats": record["seats"], "price_per_hour": price})
         lines.setdefault(key, place.line)

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from frontdesk.domain.business import Feature
 from frontdesk.domain.slots import Sentiment
 from frontdesk.domain.text import storable
 from frontdesk.mcp_servers.arguments import Email, Name, Words
@@ -26,6 +27,7 @@ Record = dict[str, Any]
 
 _LONGEST: dict[Shape, int] = {
     "name": 200, "label": 2000, "topics": 10_000, "names": 10_000, "words": 100_000, "comments": 2_000_000,
+    "features": 10_000,
 }  # fmt: skip
 _LONGEST_OTHER = 254
 _ROUNDED = re.compile(r"\d(\.\d+)?E\+\d+", re.IGNORECASE)
@@ -44,6 +46,7 @@ _EMAIL, _COMMENTS = TypeAdapter(Email), TypeAdapter(list[_Comment])
 _TOPICS: TypeAdapter[dict[str, Sentiment | None] | list[str]] = TypeAdapter(
     dict[Name, Sentiment | None] | list[Name]
 )
+_FEATURES = TypeAdapter(list[Feature])
 _NAMES = TypeAdapter(dict[str, Name])
 
 
@@ -61,6 +64,7 @@ class Values:
             "comments": self._comments,
             "seats": _seats,
             "price": _price,
+            "features": _features,
         }
 
     def of(self, row: Row) -> Record | None:
@@ -151,6 +155,12 @@ def _topics(text: str) -> dict[str, Sentiment | None]:
             json.dumps({name.strip(): side.strip().lower() or None for name, _, side in pairs})
         )
     return topics if isinstance(topics, dict) else dict.fromkeys(topics)
+
+
+def _features(text: str) -> list[str]:
+    if text[0] == "[":
+        return _FEATURES.validate_json(text)
+    return _FEATURES.validate_python([each.strip() for each in re.split("[;；,，、|]", text) if each.strip()])
 
 
 def _seats(text: str) -> int:
