@@ -61,9 +61,7 @@ async def main() -> None:
                     own.append(time.process_time() - began)
                     assert len(outcome.result["rooms"]) == free, outcome
             few, many = (1000 * statistics.median(each) for each in spent)
-            print(
-                f"{name}: {few:.2f} ms, then {many:.2f} ms with ten times the bookings; ratio {many / few:.2f}"
-            )
+            print(f"{name}: {few:.2f} ms, then {many:.2f} ms with ten times as many; ratio {many / few:.2f}")
 
 
 if __name__ == "__main__":

@@ -107,10 +107,6 @@ class _Reducer:
             now=self._turn.local_time,
             exposed=state.work.exposed,
         )
-        if job.hears and not later.by_model:
-            asking = self._focus.asking if self._focus and command.do == "set" else None
-            later = job.hears(later, self._turn.services.business, asking)
-            command = command.model_copy(update={"slots": later.slots})
         if self._turn.caller.role == "visitor" and issubclass(job.slots, Contact):
             state.known = state.known.model_copy(update=Contact.of(later).model_dump(exclude_none=True))
         if (earlier := self._spoken_to(job, later, sets=command.do == "set")) is None:

@@ -11,7 +11,6 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from frontdesk import locales
-from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Role
 from frontdesk.domain.calls import Call, Outcome
 from frontdesk.domain.errors import SetupError
@@ -26,7 +25,6 @@ _RESERVED_SLOTS = ("kind", "continues")
 StepsOf = Callable[[Job[Any]], Steps | Ask | Finish]
 Amend = Callable[[Progress, Progress], Progress]
 FollowUp = Callable[[Progress, Progress], Progress | None]
-Hears = Callable[[Progress, Business, str | None], Progress]
 Corrects = Callable[[Progress, Progress], bool]
 
 
@@ -38,7 +36,6 @@ class JobType(Intent):
     amend: Amend
     follow_up: FollowUp | None
     corrects: Corrects | None
-    hears: Hears | None
 
 
 def define_job(
@@ -57,7 +54,6 @@ def define_job(
     amend: Amend = amended,
     follow_up: FollowUp | None = None,
     corrects: Corrects | None = None,
-    hears: Hears | None = None,
 ) -> Callable[[StepsOf], JobType]:
     """Makes a job of a function. Its name is the intent; its docstring tells a chat model when it is meant.
 
@@ -75,7 +71,6 @@ def define_job(
     amend      lays a later request over the job while it waits, or returns that request to let it stand alone
     follow_up  makes the job that a later request starts once this one has finished
     corrects   whether a fresh request amends this one, which waits for a yes, and does not stand beside it
-    hears      with no chat model, reads slots of its own from a request's text, given what was asked
     """
 
     def define(steps: StepsOf) -> JobType:
@@ -108,7 +103,6 @@ def define_job(
             amend=amend,
             follow_up=follow_up,
             corrects=corrects,
-            hears=hears,
         )
 
     return define

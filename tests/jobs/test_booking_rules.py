@@ -57,6 +57,10 @@ async def test_the_cheapest_room_with_what_they_need_is_proposed_or_the_desk_say
         turn = await desk.visitor().say(said)
         assert words in turn["reply"], (said, turn["reply"])
         assert [each["args"]["room_id"] for each in turn["approvals"]] == [room] * bool(room), said
+    proposed = desk.visitor()
+    for said in ("Book a room at Eastside on Friday 2 to 3", "with a projector", "note: client visit"):
+        turn = await proposed.say(said)
+    assert turn["approvals"][0]["args"].items() >= {"room_id": "board", "note": "client visit"}.items()
     assert "Nook" not in (await desk.say("Book the Studio tomorrow 9 to 10"))["reply"]
     too_close = {"room_id": "board", "start_time": "2027-01-06 16:10:00", "end_time": "2027-01-06 17:00:00"}
     assert (await desk.staff.post("/tools/rooms/book_meeting_room", **too_close)).json()[

@@ -10,7 +10,7 @@ from frontdesk.domain.slots import When
 from frontdesk.jobs.bookings.choice import choose, wanted_room
 from frontdesk.jobs.bookings.existing import booking_to_copy, booking_to_move
 from frontdesk.jobs.bookings.guest import Guest, guest, link_words
-from frontdesk.jobs.bookings.phrases import room_wanted
+from frontdesk.jobs.bookings.phrases import adds_to_proposal, room_wanted
 from frontdesk.jobs.bookings.search import (
     as_when,
     asked_times,
@@ -59,7 +59,9 @@ def _move_or_retry(finished: Progress, later: Progress) -> Progress:
     """A correction moves the booking and "the same again" copies it. After a refusal, it asks anew."""
     if not finished.notes.get("booked"):
         return _amended(finished, later)
-    return later if later.kind == "again" else later.turned_to(later.intent, "move")
+    return later.turned_to(
+        later.intent, "again" if later.kind == "again" or "repeat" in later.slots else "move"
+    )
 
 
 def _takes_up_offer(waiting: Progress, later: Progress) -> bool:
@@ -79,8 +81,12 @@ def _takes_up_offer(waiting: Progress, later: Progress) -> bool:
     amend=_amended,
     follow_up=_move_or_retry,
     corrects=_takes_up_offer,
-    hears=room_wanted,
-    hints=Hints(revises=["move"], suggested_by=["room_id", "when", "people"]),
+    hints=Hints(
+        read=room_wanted,
+        claims=adds_to_proposal,
+        revises=["move"],
+        suggested_by=["room_id", "when", "people"],
+    ),
 )
 def book_room(job: Job[BookingWanted]) -> Steps:
     """Books one of the listed meeting rooms, and nothing else.
@@ -105,8 +111,9 @@ def book_room(job: Job[BookingWanted]) -> Steps:
         if isinstance(found, Ask):
             return found
         if isinstance(found, Booking):
-            if found.series_id and job.progress.notes.get("others"):
-                return Finish(say("series.already", **booking_facts(job, found)))
+            if found.series_id and slots.the_others:
+                settled = job.progress.with_notes(booked=True)
+                return Finish(say("series.already", **booking_facts(job, found)), progress=settled)
             job = _like(job, found)
     if job.slots.repeat:
         return (yield from book_series(job, job.slots.when, job.slots.repeat))

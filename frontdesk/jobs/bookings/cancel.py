@@ -19,6 +19,7 @@ from frontdesk.jobs.bookings.wording import booking_facts, dates, last_seen, mon
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import ForStaff, RoomId
+from frontdesk.understanding.reader import Hints
 
 
 class Cancelling(OneBooking, frozen=True):
@@ -34,7 +35,7 @@ class Cancelling(OneBooking, frozen=True):
     slots=Cancelling,
     writes=True,
     tools=["rooms.cancel_booking"],
-    hears=cancelling,
+    hints=Hints(read=cancelling),
 )
 def cancel_booking(job: Job[Cancelling]) -> Steps:
     """Cancels a meeting room's booking, and nothing else. Give booking_id if you know it."""

@@ -30,8 +30,7 @@ class Address(Slots, frozen=True):
     slots=Noting,
     writes=True,
     tools=["rooms.note_booking"],
-    hears=noting,
-    hints=Hints(verbatim=True),
+    hints=Hints(read=noting, verbatim=True),
 )
 def note_booking(job: Job[Noting]) -> Steps:
     """Adds a note to a booking. It orders nothing."""

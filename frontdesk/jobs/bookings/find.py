@@ -18,9 +18,11 @@ _USUAL_MINUTES = 60
     slots=RoomWanted,
     tools=["rooms.list_idle_meeting_rooms", "rooms.list_rooms_for_series"],
     amend=amend_room,
-    hears=room_wanted,
     hints=Hints(
-        kin=["book_room"], shows=["room_id", "start_time"], suggested_by=["room_id", "when", "people"]
+        read=room_wanted,
+        kin=["book_room"],
+        shows=["room_id", "start_time"],
+        suggested_by=["room_id", "when", "people"],
     ),
 )
 def find_room(job: Job[RoomWanted]) -> Steps:

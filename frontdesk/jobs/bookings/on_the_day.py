@@ -21,6 +21,7 @@ from frontdesk.jobs.bookings.search import for_staff_to_do
 from frontdesk.jobs.bookings.wording import booking_facts
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Steps, ToolFailed, UseTool
+from frontdesk.understanding.reader import Hints
 
 
 class Lateness(OneBooking, frozen=True):
@@ -32,7 +33,7 @@ class Lateness(OneBooking, frozen=True):
     slots=Lateness,
     writes=True,
     tools=["rooms.report_late"],
-    hears=lateness,
+    hints=Hints(read=lateness),
 )
 def running_late(job: Job[Lateness]) -> Steps:
     """Is late for a room's booking. Keeps it and tells staff."""

@@ -1,88 +1,104 @@
 """Reads what only bookings need from a request's words, when no chat model has: repeats, features, notes."""
 
-from typing import Any
+from typing import Any, Literal
 
-from frontdesk.domain.business import Business
+from pydantic_core import to_jsonable_python
+
 from frontdesk.domain.features import feature_of, features_in
 from frontdesk.domain.slots import When
 from frontdesk.jobs.bookings.slots import Repeat
-from frontdesk.jobs.job import Progress
+from frontdesk.understanding.commands import Start
 from frontdesk.understanding.grammar import MARKS, Grammar
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.grammar.numbers import amount, whole
+from frontdesk.understanding.reader import Situation
 from frontdesk.understanding.times import read_when
 
 _WORDS = Grammar("bookings")
-_LONGEST_NOTE = 1000
+_LONGEST_NOTE, _MOST_FEATURES, _FEW_LETTERS = 1000, 20, 12
 
 
-def room_wanted(said: Progress, business: Business, asking: str | None) -> Progress:
-    message = Message(said.text)
-    note = _note(message)
+def room_wanted(said: Start, situation: Situation) -> list[Start]:
+    message, asking = Message(said.text), _asking(said, situation)
+    now, business = situation.now, situation.business
+    slots: dict[str, Any] = {"note": _note(message)}
     own = [each for room in business.rooms for each in room.features]
-    features = [
+    slots["features"] = [
         feature_of(found[1])
-        for found in features_in(message.rest, own)
+        for found in features_in(message.rest, own)[:_MOST_FEATURES]
         if not _WORDS.finds("not_needed", message.rest[: found.start()])
-    ]
-    name = next((message.as_written(find, "name") for find in message.look(_WORDS, "for_whom")), None)
-    copies = not _WORDS.finds("changes", message.rest)
-    repeat = _repeat(message, said, business, asking)
-    if others := message.take(_WORDS, "the_others"):
-        count = others[0].groups.get("number")
-        repeat, said = (
-            Repeat(every="week", times=(count and whole(count)) or None),
-            said.with_notes(others=True),
-        )
-    again = bool(others) or (copies and _WORDS.finds("same_again", message.rest))
+    ] or None
+    for find in message.look(_WORDS, "for_whom") if situation.role == "staff" else ():
+        slots.setdefault("for_whom", message.as_written(find, "name"))
+    again, repeat = _is_again(message), _repeat(message, situation, asking)
+    for find in message.take(_WORDS, "the_others"):
+        repeat = Repeat(every="week", times=whole(find.groups.get("number", "0")) or None)
+        slots["the_others"] = True
     next_week = again and bool(message.take(_WORDS, "week_after"))
-    slots: dict[str, Any] = {
-        "note": note,
-        "features": features[:20] or None,
-        "repeat": repeat,
-        "for_whom": name,
-    }
     if message.rest != message.folded:
         # The grammar took "for six weeks", and whatever the note holds, for part of the request.
-        rest = _unread(message)
-        when = read_when(rest, said.now, None if asking == "repeat" else asking, business)
+        when = read_when(_unread(message), now, None if asking == "repeat" else asking, business)
         if next_week:
-            day = read_when(said.text, said.now, None, business) if when and when.day else None
+            day = read_when(said.text, now, None, business) if when and when.day else None
             when = day or (when or When()).model_copy(update={"days_later": 7})
         slots["when"] = None if asking == "repeat" and not (when and when.start) else when
-        if said.slots.get("people") not in [
-            whole(each["number"]) for each in _WORDS.matches("count", message.rest)
-        ]:
-            slots["people"] = None
+        counts = [whole(each["number"]) for each in _WORDS.matches("count", message.rest)]
+        slots["people"] = said.slots.get("people") if said.slots.get("people") in counts else None
     if repeat:
-        slots |= {"several": None, "choice": None, "booked_for": None}
-    said = said.with_slots(**slots)
-    return said.turned_to(said.intent, "again") if again or (repeat and said.kind == "move") else said
+        slots |= {"repeat": repeat, "several": None, "choice": None, "booked_for": None}
+    kind = "again" if again or (repeat and said.kind == "move") else said.kind
+    return _with(said.model_copy(update={"kind": kind}), **slots)
 
 
-def cancelling(said: Progress, business: Business, asking: str | None) -> Progress:
+def adds_to_proposal(text: str, situation: Situation) -> Literal["set"] | None:
+    """Until the room is booked, "note: …" and "every week" are about the one that is proposed."""
+    message = Message(text)
+    if situation.job != "book_room" or not situation.asking:
+        return None
+    is_only_that = _note(message) or _repeat(message, situation, situation.asking)
+    return "set" if is_only_that and sum(map(str.isalnum, _unread(message))) < _FEW_LETTERS else None
+
+
+def cancelling(said: Start, situation: Situation) -> list[Start]:
     text = Message(said.text).folded
-    found = {name: _WORDS.finds(name, text) or None for name in ("and_later", "charge_fee")}
-    return said.with_slots(**found)
+    return _with(said, **{name: True for name in ("and_later", "charge_fee") if _WORDS.finds(name, text)})
 
 
-def lateness(said: Progress, business: Business, asking: str | None) -> Progress:
-    find = next(Message(said.text).look(_WORDS, "how_late"), None)
+def lateness(said: Start, situation: Situation) -> list[Start]:
     # A time that they give is when they will arrive, and names no booking.
-    said = said if asking == "choice" else said.with_slots(when=None)
-    if find is None:
-        return said.with_slots(minutes=None)
-    count = 0.5 if "half" in find.groups else amount(find.groups["number"])
-    return said.with_slots(minutes=min(round(count * (60 if "hours" in find.groups else 1)), 1440))
+    slots: dict[str, Any] = {"minutes": None} | ({} if _asking(said, situation) else {"when": None})
+    for find in Message(said.text).look(_WORDS, "how_late"):
+        count = 0.5 if "half" in find.groups else amount(find.groups["number"])
+        slots["minutes"] = slots["minutes"] or min(round(count * (60 if "hours" in find.groups else 1)), 1440)
+    return _with(said, **slots)
 
 
-def noting(said: Progress, business: Business, asking: str | None) -> Progress:
-    if asking == "note":
-        return said.model_copy(update={"slots": {"note": said.text[:_LONGEST_NOTE]}})
+def noting(said: Start, situation: Situation) -> list[Start]:
+    if _asking(said, situation) == "note":
+        return [said.model_copy(update={"slots": {"note": said.text[:_LONGEST_NOTE]}})]
     message = Message(said.text)
     if note := _note(message):
-        return said.with_slots(note=note, when=read_when(_unread(message), said.now, asking, business))
-    return said
+        return _with(
+            said, note=note, when=read_when(_unread(message), situation.now, None, situation.business)
+        )
+    return [said]
+
+
+def _asking(said: Start, situation: Situation) -> str | None:
+    return situation.asking if said.do == "set" else None
+
+
+def _with(said: Start, **slots: Any) -> list[Start]:
+    """None empties a slot."""
+    changed = said.slots | to_jsonable_python(slots, exclude_none=True)
+    return [
+        said.model_copy(update={"slots": {name: each for name, each in changed.items() if each is not None}})
+    ]
+
+
+def _is_again(message: Message) -> bool:
+    copies = _WORDS.finds("same_again", message.rest) and not _WORDS.finds("changes", message.rest)
+    return copies or _WORDS.finds("the_others", message.rest)
 
 
 def _note(message: Message) -> str | None:
@@ -90,7 +106,8 @@ def _note(message: Message) -> str | None:
     return message.as_written(taken[0], "words").strip("\"' .")[:_LONGEST_NOTE] if taken else None
 
 
-def _repeat(message: Message, said: Progress, business: Business, asking: str | None) -> Repeat | None:
+def _repeat(message: Message, situation: Situation, asking: str | None) -> Repeat | None:
+    now, business = situation.now, situation.business
     found: dict[str, Any] = {}
     for find in message.take(_WORDS, "every"):
         days = [
@@ -108,13 +125,13 @@ def _repeat(message: Message, said: Progress, business: Business, asking: str | 
         for find in message.take(_WORDS, name):
             found |= _length(find, found.get("every"))
     for find in message.look(_WORDS, "until") if is_series else ():
-        if (when := read_when(find.groups["date"], said.now, None, business)) and when.day and not when.start:
+        if (when := read_when(find.groups["date"], now, None, business)) and when.day and not when.start:
             message.strike(find.start, find.end)
             found["until"] = when.day
     if (
         asking == "repeat"
         and not found
-        and (when := read_when(said.text, said.now, None, business))
+        and (when := read_when(message.written, now, None, business))
         and when.day
     ):
         message.strike(0, len(message.rest))

@@ -55,6 +55,8 @@ class BookingWanted(RoomWanted, Contact, frozen=True):
     booked_for: Unlisted[When] = None
     """Says which booking is to move, where `when` says to what time."""
     several: Unlisted[bool] = None
+    the_others: Unlisted[bool] = None
+    """They ask for the rest of a series, which may be booked already."""
 
 
 def amend_room(earlier: Progress, later: Progress) -> Progress:
