@@ -12,7 +12,8 @@ WAIT_SECONDS = 30
 
 
 def set_pragmas(connection: sqlite3.Connection, _record: Any) -> None:
-    for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
+    # A turn's row often has just over 2 kB, which would leave half of a usual page empty.
+    for pragma in ("page_size = 8192", "foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -177,6 +177,8 @@ async def test_a_run_waits_is_refused_or_cancels_the_one_under_way(desk, connect
         queued = await staff.runs.create(thread, DESK, **hello)
         assert (queued["status"], (await staff.threads.get(thread))["status"]) == ("pending", "busy")
         await staff.runs.cancel(thread, queued["run_id"])
+        *_, ended = [part async for part in staff.runs.join_stream(thread, queued["run_id"])]
+        assert (ended.event, ended.data["status"]) == ("values", "failed")
 
         leaving = staff.runs.stream(thread, DESK, **hello, on_disconnect="cancel")
         left = (await anext(leaving)).data["run_id"]
@@ -341,6 +343,15 @@ async def test_an_erased_person_leaves_the_history_of_staffs_threads(desk, conne
     assert address not in await stored()
     forked = await staff.runs.wait(thread, DESK, input=saying("Show customer 2"), checkpoint=shown)
     assert (forked["status"], "Alice Johnson" in json.dumps(forked)) == ("done", False)
+
+
+async def test_a_copy_counts_as_all_of_its_messages(open_desk):
+    desk = await open_desk(rate_limit=7)
+    for _ in range(3):
+        await desk.say("Hello")
+    copies = [await desk.post(f"/langgraph/threads/{desk.thread_id}/copy") for _ in range(2)]
+    assert [each.status_code for each in copies] == [200, 429]
+    assert (await desk.staff.get("/stats", days=1))["days"][0]["turns"] == 3
 
 
 @pytest.mark.parametrize("studio", [False, True])
