@@ -17,7 +17,7 @@ from frontdesk.domain.errors import FrontdeskError
 from frontdesk.domain.slots import Opinion
 from frontdesk.folder.business_file import read_business
 from frontdesk.jobs.built_in import built_in_jobs
-from frontdesk.service.readers import Hearing, hearing
+from frontdesk.service.readers import Readers, open_readers
 from frontdesk.settings import load_settings
 from frontdesk.understanding.exact import read_exactly
 from frontdesk.understanding.reader import Reading, Situation, Understanding
@@ -60,19 +60,19 @@ async def _evaluate(options: argparse.Namespace) -> int:
     parts = dict.fromkeys(options.only or (["conversations"] if narrowed else PARTS))
     # The sentences are read for this business, to know its rooms' names. The sample's are only numbered.
     business = read_business(BUSINESSES / "branches" / "frontdesk.toml", None)
-    async with hearing(load_settings(), business) as heard:
-        if (model := heard.provider) and model.problem:
+    async with open_readers(load_settings(), business) as readers:
+        if (model := readers.provider) and model.problem:
             raise FrontdeskError(f"{model.model} cannot be scored: {model.problem}")
-        counted = _Counted(heard.best(business, built_in_jobs()))
+        counted = _Counted(readers.best(business, built_in_jobs()))
         status = await _sentences(
-            [part for part in parts if part != "conversations"], counted, heard, options
+            [part for part in parts if part != "conversations"], counted, readers, options
         )
         if "conversations" in parts:
-            await _conversations(heard, options)
+            await _conversations(readers, options)
     return status
 
 
-async def _conversations(heard: Hearing, options: argparse.Namespace) -> None:
+async def _conversations(readers: Readers, options: argparse.Namespace) -> None:
     folders = [folder_of(name) for name in options.business or names()]
     wanted = {
         folder: cases
@@ -82,9 +82,9 @@ async def _conversations(heard: Hearing, options: argparse.Namespace) -> None:
     if not wanted:
         raise FrontdeskError("No conversation has that language and number.")
     _save(options.transcripts, [])  # A path that is mistyped should not cost a whole run.
-    played = await conversations.play(wanted, heard, options.together)
+    played = await conversations.play(wanted, readers, options.together)
     _save(options.transcripts, played)
-    print(conversations.report(played, heard.provider.model if heard.provider else None))
+    print(conversations.report(played, readers.provider.model if readers.provider else None))
     if options.misses:
         print("", *(each for each in played if each.verdict != "right"), sep="\n\n")
 
@@ -98,10 +98,10 @@ def _save(file: Path | None, played: Sequence[conversations.Played]) -> None:
 
 
 async def _sentences(
-    parts: Sequence[str], counted: _Counted, heard: Hearing, options: argparse.Namespace
+    parts: Sequence[str], counted: _Counted, readers: Readers, options: argparse.Namespace
 ) -> int:
     scores: list[Score] = []
-    status, model = 0, heard.provider
+    status, model = 0, readers.provider
     for part in parts:
         try:
             scores += await import_module(f"evals.{part}").score(

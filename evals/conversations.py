@@ -22,7 +22,7 @@ from frontdesk.domain.errors import Refusal
 from frontdesk.domain.slots import Opinion
 from frontdesk.graph.desk import Desk
 from frontdesk.graph.observing import Observed
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from frontdesk.understanding.reader import Reading, Situation, Understanding
 
 Verdict = Literal["right", "unhelpful", "wrong"]
@@ -65,7 +65,9 @@ def chosen(
     return sampled([case for case in cases if not numbers or case.number in numbers], sample)
 
 
-async def play(wanted: Mapping[Path, Sequence[Conversation]], heard: Hearing, together: int) -> list[Played]:
+async def play(
+    wanted: Mapping[Path, Sequence[Conversation]], readers: Readers, together: int
+) -> list[Played]:
     seats = asyncio.Semaphore(together)
 
     async def seated(scene: Scene, case: Conversation) -> Played:
@@ -75,7 +77,7 @@ async def play(wanted: Mapping[Path, Sequence[Conversation]], heard: Hearing, to
     async with AsyncExitStack() as stack:
         cast = []
         for folder, cases in wanted.items():
-            scene = await stack.enter_async_context(open_scene(folder, heard))
+            scene = await stack.enter_async_context(open_scene(folder, readers))
             for case in cases:
                 scene.check(case)
                 cast.append((scene, case))
@@ -126,14 +128,14 @@ class _Fallback:
 
 
 async def _play(scene: Scene, case: Conversation) -> Played:
-    played, heard = Played(scene.source.resolve().name, case), scene.resources.heard
-    if heard.provider:
-        heard = replace(heard, understanding=_Fallback(heard.understanding, played))
+    played, readers = Played(scene.source.resolve().name, case), scene.resources.readers
+    if readers.provider:
+        readers = replace(readers, understanding=_Fallback(readers.understanding, played))
 
     def count_calls(turn: Observed) -> None:
         played.calls += [span.facts["input_tokens"] for span in turn.record.spans if span.kind == "model"]
 
-    async with scene.desk(case.given, heard, count_calls) as desk:
+    async with scene.desk(case.given, readers, count_calls) as desk:
         await _Person(desk, await desk.services.database.read(caller_named, case.caller), played).talk()
     return played
 

@@ -33,7 +33,7 @@ from frontdesk.mcp_servers.rooms.store import new_reference
 from frontdesk.mcp_servers.work import Work
 from frontdesk.sample.seed import fill_with_sample
 from frontdesk.service.assembly import service_on
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from frontdesk.service.resources import Resources, open_resources
 from frontdesk.service.servers import open_outside
 from frontdesk.settings import Settings
@@ -75,7 +75,9 @@ class Scene:
             connection.rollback()
 
     @asynccontextmanager
-    async def desk(self, given: Sequence[Record], heard: Hearing, observer: Observer) -> AsyncIterator[Desk]:
+    async def desk(
+        self, given: Sequence[Record], readers: Readers, observer: Observer
+    ) -> AsyncIterator[Desk]:
         """It has its own database and added servers, and shares the models and the documents' index."""
         shared, ticks = self.resources, count()
         business = shared.business.model_copy(update={"workflows": _NO_WORKFLOWS})
@@ -100,7 +102,7 @@ class Scene:
                     outside=await stack.enter_async_context(outside),
                     observers=[observer],
                 )
-                service = await stack.enter_async_context(service_on(own, business, heard, None))
+                service = await stack.enter_async_context(service_on(own, business, readers, None))
             with own.database.transaction() as connection:
                 _store(given, connection, shared)
             yield service.desk
@@ -121,7 +123,7 @@ def names() -> list[str]:
 
 
 @asynccontextmanager
-async def open_scene(source: Path, heard: Hearing) -> AsyncIterator[Scene]:
+async def open_scene(source: Path, readers: Readers) -> AsyncIterator[Scene]:
     """It never uses the database that the settings name, and alerts nobody."""
     scene = _read_scene(source / "scene.toml")
     with TemporaryDirectory(prefix="frontdesk-eval-") as scratch:
@@ -134,8 +136,8 @@ async def open_scene(source: Path, heard: Hearing) -> AsyncIterator[Scene]:
         business = folder.business()
         now = scene.now.replace(tzinfo=business.timezone).astimezone(UTC)
         await asyncio.to_thread(_import, source, folder, business, now)
-        heard = await asyncio.to_thread(heard.following, business)
-        async with open_resources(folder, lambda: now, heard) as resources:
+        readers = await asyncio.to_thread(readers.following, business)
+        async with open_resources(folder, lambda: now, readers) as resources:
             while not (await resources.library.shelf(staff=True)).complete:  # noqa: ASYNC110
                 await asyncio.sleep(1)
             with resources.database.transaction() as connection:

@@ -9,9 +9,9 @@ from frontdesk.jobs.job import Progress
 from frontdesk.nodes.open_jobs import in_focus
 from frontdesk.nodes.state import State, Work
 from frontdesk.nodes.turn import Turn
-from frontdesk.understanding.chat.messages import Message
 from frontdesk.understanding.chat.prompt import PAGE, Briefing, as_json
 from frontdesk.understanding.chat.tools import Tool
+from frontdesk.understanding.messages import Message
 from frontdesk.understanding.reader import Reading, Situation, serving
 
 _MOST_RECORDS = 8

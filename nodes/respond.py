@@ -13,7 +13,7 @@ from frontdesk.locales import LANGUAGES
 from frontdesk.nodes.open_jobs import added, without
 from frontdesk.nodes.state import Draft, State, Update, Work
 from frontdesk.nodes.turn import Turn, phrasebook
-from frontdesk.understanding.chat.messages import Budget
+from frontdesk.understanding.messages import Budget
 from frontdesk.understanding.phrasebook import Phrasebook
 from frontdesk.understanding.reader import serving
 

@@ -11,8 +11,8 @@ from frontdesk.domain.calls import Call, Outcome
 from frontdesk.domain.records.documents import Source
 from frontdesk.domain.usage import Usage
 from frontdesk.jobs.job import Analyze, Progress, UseTool
-from frontdesk.understanding.chat.messages import Message
 from frontdesk.understanding.commands import Start
+from frontdesk.understanding.messages import Message
 from frontdesk.understanding.reader import Known, Reading
 
 WINDOW = 12

@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from frontdesk.domain.business import Business
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.seed import fill_with_sample
-from frontdesk.service.readers import Hearing, embedded
+from frontdesk.service.readers import Readers, embedded
 from frontdesk.settings import Settings
 from frontdesk.testing import ScriptedModel
 from frontdesk.understanding.chat.provider import Provider
@@ -109,12 +109,12 @@ async def open_desk(tmp_path, database_url, embedded_understanding):
             folder.business_file.write_text(f"{kept}\n{toml}", encoding="utf-8")
             if servers is not None:
                 (folder.path / "mcp.json").write_text(json.dumps({"mcpServers": servers}), encoding="utf-8")
-            heard = Hearing(embedded_understanding)
+            readers = Readers(embedded_understanding)
             if model is not None:
                 provider = Provider("scripted", "a-key-for-the-scripted-model", model.url)
                 stack.push_async_callback(provider.aclose)
-                heard = Hearing(embedded_understanding, provider)
-            return await stack.enter_async_context(running(Desk(folder, clock, heard)))
+                readers = Readers(embedded_understanding, provider)
+            return await stack.enter_async_context(running(Desk(folder, clock, readers)))
 
         yield opened
 

@@ -75,9 +75,9 @@ class Person:
 class Desk(Person):
     """`desk.say(…)` is a visitor with no token; `desk.staff` and the rest are other people."""
 
-    def __init__(self, folder, clock, heard):
+    def __init__(self, folder, clock, readers):
         super().__init__(self)
-        self.folder, self.clock, self._heard = folder, clock, heard
+        self.folder, self.clock, self._readers = folder, clock, readers
         self.staff = Person(self, STAFF_KEY)
 
     @property
@@ -135,7 +135,7 @@ class Desk(Person):
         return [row for row in await self.rows(table) if row["created_at"] >= MONDAY_MORNING]
 
     async def _serve(self, ready):
-        async with open_app(self.folder, self.clock, self._heard) as live:
+        async with open_app(self.folder, self.clock, self._readers) as live:
             self.database, self.app = live.service.desk.services.database, live.app
             transport = httpx.ASGITransport(self.app)
             async with httpx.AsyncClient(transport=transport, base_url="http://desk") as self.http:

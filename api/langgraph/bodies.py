@@ -17,10 +17,10 @@ _LONGEST_ID = 255
 
 
 def small(metadata: dict[str, Any]) -> dict[str, Any]:
-    metadata = storable(metadata)
-    if len(to_json(metadata)) > _METADATA_BYTES:
+    stored: dict[str, Any] = storable(metadata)
+    if len(to_json(stored)) > _METADATA_BYTES:
         raise Invalid(f"metadata: it may have {_METADATA_BYTES} bytes at most.", "too_large")
-    return metadata
+    return stored
 
 
 def _refuse(value: Any) -> None:

@@ -13,9 +13,9 @@ from contextlib import suppress
 from typing import Any
 
 from frontdesk.testing.steps import Call
-from frontdesk.understanding.chat.messages import estimate_tokens
 from frontdesk.understanding.chat.prompt import as_json
 from frontdesk.understanding.chat.provider import PROBE
+from frontdesk.understanding.messages import estimate_tokens
 
 _USAGE = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
 _BOOKING = re.compile(r"on (\S+) from (\S+) to (\S+)")

@@ -14,7 +14,7 @@ from frontdesk.domain.clock import Clock, system_clock
 from frontdesk.domain.errors import FrontdeskError, Invalid, SetupError
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.service.assembly import engine_of, open_services
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from frontdesk.workflows.runs import report_of
 from frontdesk.workflows.schedule import DAILY_ANALYSIS, WEEKLY_REPORT
 
@@ -46,7 +46,7 @@ async def report(
     workflow: str,
     day: str | None,
     outputs: list[Path],
-    heard: Hearing | None = None,
+    readers: Readers | None = None,
 ) -> None:
     last_day = _day(day) if day else None
     for file in outputs:
@@ -55,7 +55,7 @@ async def report(
         if not file.parent.is_dir():
             raise Invalid(f"There is no folder {file.parent}. Make it, or choose another --output.")
     process_id = new_process_id()
-    async with open_services(folder, clock, heard) as (services, _, _):
+    async with open_services(folder, clock, readers) as (services, _, _):
         engine = engine_of(folder, services, process_id)
         async with present(services.database, process_id, lambda notice: None), engine.on_request():
             run = await engine.run_by_hand(workflow, OWNER, last_day)

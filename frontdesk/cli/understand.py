@@ -12,7 +12,7 @@ from frontdesk.domain.files import input_lines
 from frontdesk.domain.text import json_line, storable
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.service.jobs import jobs_of
-from frontdesk.service.readers import hearing
+from frontdesk.service.readers import open_readers
 from frontdesk.understanding.details import WORKING_NOTES
 from frontdesk.understanding.reader import Reading, Situation
 
@@ -28,14 +28,14 @@ async def understand(folder: DataFolder) -> None:
     """Writes a line for each that it reads, a bad one too, so that the two stay side by side."""
     settings, first_mistake = folder.settings, None
     business = folder.business() if folder.business_file.exists() else folder.business_from({})
-    async with hearing(settings, business, jobs := jobs_of(settings)) as heard:
+    async with open_readers(settings, business, jobs := jobs_of(settings)) as readers:
         for number, line in enumerate(input_lines(), 1):
             if not line.strip():
                 continue
             try:
                 text, now = _parse(line, business)
                 written = _written(
-                    await heard.best(business, jobs).read(text, Situation(now, business, role="staff"))
+                    await readers.best(business, jobs).read(text, Situation(now, business, role="staff"))
                 )
             except Invalid as error:
                 first_mistake = first_mistake or f"line {number}: {error}"

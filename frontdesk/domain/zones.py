@@ -27,14 +27,14 @@ def minutes_between(start: datetime, end: datetime, zone: tzinfo) -> int:
 def writes_day_first(zone: str) -> bool:
     """Whether 5/1 is 5 January in that zone's country. UTC has none, and goes by the United States."""
     countries = get_global("zone_territories")
-    country = countries.get(zone) or countries.get(get_global("zone_aliases").get(zone), "001")
+    country = countries.get(zone) or countries.get(get_global("zone_aliases").get(zone, zone), "001")
     try:
         pattern = (
             Locale.parse("en_US" if country == "001" else f"und_{country}").date_formats["short"].pattern
         )
     except UnknownLocaleError:
         return True  # Antarctica and a few islands: as most of the world.
-    return pattern.index("d") < pattern.index("M")
+    return bool(pattern.index("d") < pattern.index("M"))
 
 
 @cache

@@ -22,7 +22,7 @@ from frontdesk.mcp_servers.rooms import set_rooms
 from frontdesk.mcp_servers.work import Host
 from frontdesk.privacy.people import People
 from frontdesk.service.host import host_of
-from frontdesk.service.readers import Hearing, shared_encoder
+from frontdesk.service.readers import Readers, shared_encoder
 from frontdesk.service.resources import Resources, open_resources
 from frontdesk.service.servers import open_servers
 from frontdesk.service.setup import FolderSetup, Reloads
@@ -39,35 +39,40 @@ from frontdesk.workflows.targets import check_locations, read_targets
 
 @asynccontextmanager
 async def open_services(
-    folder: DataFolder, clock: Clock, heard: Hearing | None = None
-) -> AsyncIterator[tuple[Services, Hearing, Host]]:
-    """All that the graph needs. `heard` stands in for the understanding that the settings name."""
+    folder: DataFolder, clock: Clock, readers: Readers | None = None
+) -> AsyncIterator[tuple[Services, Readers, Host]]:
+    """All that the graph needs. `readers` stands in for the understanding that the settings name."""
     async with (
-        open_resources(folder, clock, heard) as resources,
-        _services_on(resources, resources.business, resources.heard) as (services, host),
+        open_resources(folder, clock, readers) as resources,
+        _services_on(resources, resources.business, resources.readers) as (services, host),
     ):
-        yield services, resources.heard, host
+        yield services, resources.readers, host
 
 
 @asynccontextmanager
 async def open_service(
-    folder: DataFolder, clock: Clock, heard: Hearing | None = None
+    folder: DataFolder, clock: Clock, readers: Readers | None = None
 ) -> AsyncIterator[Service]:
     """A desk that is running turns, with what the routes need. It reads the settings once."""
     async with (
-        open_resources(folder, clock, heard) as resources,
-        service_on(resources, resources.business, resources.heard, None) as service,
+        open_resources(folder, clock, readers) as resources,
+        service_on(resources, resources.business, resources.readers, None) as service,
     ):
         yield service
 
 
 @asynccontextmanager
 async def service_on(
-    resources: Resources, business: Business, heard: Hearing, reloads: Reloads | None
+    resources: Resources, business: Business, readers: Readers, reloads: Reloads | None
 ) -> AsyncIterator[Service]:
     """All that follows from one reading of the settings."""
-    folder, database, clock, provider = resources.folder, resources.database, resources.clock, heard.provider
-    async with _services_on(resources, business, heard) as (services, host):
+    folder, database, clock, provider = (
+        resources.folder,
+        resources.database,
+        resources.clock,
+        readers.provider,
+    )
+    async with _services_on(resources, business, readers) as (services, host):
         desk = Desk(services, resources.observers)
         secret = await database.write(signing_secret)
         retention = forgetting(database, business.retention_days, clock)
@@ -95,7 +100,7 @@ async def service_on(
 
 @asynccontextmanager
 async def _services_on(
-    resources: Resources, business: Business, heard: Hearing
+    resources: Resources, business: Business, readers: Readers
 ) -> AsyncIterator[tuple[Services, Host]]:
     folder, database, clock, secrets = (
         resources.folder,
@@ -103,11 +108,13 @@ async def _services_on(
         resources.clock,
         resources.secrets,
     )
-    jobs, provider = resources.jobs, heard.provider
-    host = host_of(folder.settings, database, business, clock, heard.best(business, jobs), resources.library)
+    jobs, provider = resources.jobs, readers.provider
+    host = host_of(
+        folder.settings, database, business, clock, readers.best(business, jobs), resources.library
+    )
     async with open_servers(folder, host, resources.outside) as servers:
         await database.write(lambda connection: set_rooms(host.work(connection, OWNER)))
-        taught = TaughtUnderstanding(heard.understanding, resources.lessons, shared_encoder())
+        taught = TaughtUnderstanding(readers.understanding, resources.lessons, shared_encoder())
         services = Services(
             business=business,
             clock=clock,
@@ -118,7 +125,7 @@ async def _services_on(
             lesson_for=taught.lesson_for,
             documents_are_ready=lambda: resources.library.is_ready,
             writer=Writer(provider) if provider else None,
-            agent=heard.agent,
+            agent=readers.agent,
             secrets=secrets,
             public_url=host.public_url,
         )

@@ -20,7 +20,7 @@ from frontdesk.understanding.reader import Intent, Situation, Understanding
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Readers:
     understanding: Understanding
     """The embedded reader. Behind a chat model it loads only if it is needed."""
     provider: Provider | None = None
@@ -37,11 +37,11 @@ class Hearing:
             else self.understanding
         )
 
-    def following(self, business: Business) -> "Hearing":
+    def following(self, business: Business) -> "Readers":
         """For new settings. It blocks only if they give it something to learn."""
         own = self.understanding
         return (
-            Hearing(own.following(business), self.provider)
+            Readers(own.following(business), self.provider)
             if isinstance(own, EmbeddedUnderstanding)
             else self
         )
@@ -65,14 +65,14 @@ def provider_of(settings: Settings) -> Provider | None:
 
 
 @asynccontextmanager
-async def hearing(
+async def open_readers(
     settings: Settings, business: Business, intents: Mapping[str, Intent] | None = None
-) -> AsyncIterator[Hearing]:
+) -> AsyncIterator[Readers]:
     """Ready for use on entry."""
     own = await asyncio.to_thread(embedded, business, intents)
     if (provider := await asyncio.to_thread(provider_of, settings)) is None:
         await asyncio.to_thread(own.load)
-        yield Hearing(own)
+        yield Readers(own)
         return
     async with aclosing(provider):
         await provider.check()
@@ -80,4 +80,4 @@ async def hearing(
             await asyncio.to_thread(own.load)
         # Compiles the patterns, so that the first turn does not have to.
         await asyncio.to_thread(read_exactly, "Hello there", Situation(datetime(2000, 1, 1), business))
-        yield Hearing(own, provider)
+        yield Readers(own, provider)

@@ -24,7 +24,7 @@ from frontdesk.folder.data_folder import DataFolder
 from frontdesk.service import open_requests
 from frontdesk.service.assembly import service_on
 from frontdesk.service.open_requests import OpenRequest, TrackRequests
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from frontdesk.service.resources import Resources, open_resources
 
 log = logging.getLogger(__name__)
@@ -39,12 +39,12 @@ _LAST_STREAM_SECONDS = 2
 
 @asynccontextmanager
 async def open_app(
-    folder: DataFolder, clock: Clock, heard: Hearing | None = None
+    folder: DataFolder, clock: Clock, readers: Readers | None = None
 ) -> AsyncIterator["Reloader"]:
     """The HTTP service, kept in step with the settings."""
     stamp = await asyncio.to_thread(_stamp, folder)
     async with (
-        open_resources(folder, clock, heard) as resources,
+        open_resources(folder, clock, readers) as resources,
         Reloader(resources, stamp).running() as reloader,
     ):
         yield reloader
@@ -55,7 +55,7 @@ class Reloader:
 
     def __init__(self, resources: Resources, stamp: object) -> None:
         self.problem: str | None = None
-        self._resources, self._heard, self._stamp = resources, resources.heard, stamp
+        self._resources, self._readers, self._stamp = resources, resources.readers, stamp
         self._under_way: set[OpenRequest] = set()
         self._open: dict[Held[Service], Service] = {}
         self._background: set[asyncio.Task[None]] = set()
@@ -74,7 +74,7 @@ class Reloader:
     @asynccontextmanager
     async def running(self) -> AsyncIterator["Reloader"]:
         try:
-            self.app = create_app(await self._start(self._resources.business, self._heard))
+            self.app = create_app(await self._start(self._resources.business, self._readers))
             self.app.add_middleware(TrackRequests, under_way=self._under_way)
             self._run_apart(self._watch())
             yield self
@@ -140,13 +140,13 @@ class Reloader:
         if clashes := business.clashes_since(self.business):
             raise SetupError(str(clashes[0]))
         old = self.service
-        heard = await asyncio.to_thread(self._heard.following, business)
-        self.app.state.service, self._heard = await self._start(business, heard), heard
+        readers = await asyncio.to_thread(self._readers.following, business)
+        self.app.state.service, self._readers = await self._start(business, readers), readers
         self._run_apart(self._retire(old, list(self._under_way)))
         log.info("The new settings are in force.")
 
-    async def _start(self, business: Business, heard: Hearing) -> Service:
-        held = Held(service_on(self._resources, business, heard, self))
+    async def _start(self, business: Business, readers: Readers) -> Service:
+        held = Held(service_on(self._resources, business, readers, self))
         try:
             self._open[held] = service = await held.opened()
         except asyncio.CancelledError:

@@ -18,7 +18,7 @@ from frontdesk.lessons.store import Lessons
 from frontdesk.mcp_servers.docs.library import Library
 from frontdesk.service.host import library_of
 from frontdesk.service.jobs import jobs_of
-from frontdesk.service.readers import Hearing, hearing
+from frontdesk.service.readers import Readers, open_readers
 from frontdesk.service.servers import entries_of, open_outside, secrets_of
 from frontdesk.service.speech import transcriber_of
 from frontdesk.settings import Settings
@@ -34,8 +34,8 @@ class Resources:
     folder: DataFolder
     clock: Clock
     business: Business
-    """As it was at the start, and so is `heard`."""
-    heard: Hearing
+    """As it was at the start, and so is `readers`."""
+    readers: Readers
     jobs: Mapping[str, JobType]
     database: Database
     library: Library
@@ -48,8 +48,10 @@ class Resources:
 
 
 @asynccontextmanager
-async def open_resources(folder: DataFolder, clock: Clock, heard: Hearing | None) -> AsyncIterator[Resources]:
-    """`heard` stands in for the understanding that the settings name."""
+async def open_resources(
+    folder: DataFolder, clock: Clock, readers: Readers | None
+) -> AsyncIterator[Resources]:
+    """`readers` stands in for the understanding that the settings name."""
     async with AsyncExitStack() as stack:
         settings = folder.settings
         jobs = await asyncio.to_thread(jobs_of, settings)
@@ -57,15 +59,17 @@ async def open_resources(folder: DataFolder, clock: Clock, heard: Hearing | None
         entries = await asyncio.to_thread(entries_of, folder)
         secrets = secrets_of(folder, entries)
         database = await asyncio.to_thread(stack.enter_context, folder.database())
-        heard = heard or await stack.enter_async_context(hearing(settings, business, jobs))
-        library = await stack.enter_async_context(library_of(folder).watching(sparingly=bool(heard.provider)))
+        readers = readers or await stack.enter_async_context(open_readers(settings, business, jobs))
+        library = await stack.enter_async_context(
+            library_of(folder).watching(sparingly=bool(readers.provider))
+        )
         wait = min(business.limits.tool_seconds, _SLOW_SERVER_SECONDS)
         outside = await stack.enter_async_context(open_outside(entries, business, secrets, wait))
         yield Resources(
             folder=folder,
             clock=clock,
             business=business,
-            heard=heard,
+            readers=readers,
             jobs=jobs,
             database=database,
             library=library,

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from frontdesk import locales
-from frontdesk.understanding.dialogue.phrases import cue_pattern, has_cue, is_only, phrase_books, plain
+from frontdesk.understanding.phrases import cue_pattern, has_cue, is_only, phrase_books, plain
 from frontdesk.understanding.reader import Answer, Situation
 
 PROPOSALS = ("approval", "yes_no")

@@ -13,14 +13,14 @@ from frontdesk.understanding.commands import Command, Start
 from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.dialogue.choosing import choose, follow_up, guesses
 from frontdesk.understanding.dialogue.contact import with_contact
-from frontdesk.understanding.dialogue.hearing import Hearing, Part
-from frontdesk.understanding.dialogue.phrases import in_one_language
 from frontdesk.understanding.dialogue.replies import as_reply, settled
 from frontdesk.understanding.dialogue.splitting import parts_of, stray_clauses
 from frontdesk.understanding.dialogue.things import Places
+from frontdesk.understanding.dialogue.utterance import Part, Utterance
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.exact import read_exactly
 from frontdesk.understanding.opinions import OpinionReader
+from frontdesk.understanding.phrases import in_one_language
 from frontdesk.understanding.ranking import SURE
 from frontdesk.understanding.reader import Answer, Intent, Reading, Situation
 
@@ -63,14 +63,14 @@ class EmbeddedUnderstanding:
         if exact := read_exactly(text, situation):
             return exact
         classifier = await asyncio.to_thread(self._loaded)
-        hearing = Hearing(situation, classifier, self._encoder, self._opinions, self._places)
-        await hearing.find_things(text)
-        details = await asyncio.to_thread(hearing.details, text, in_reply=True)
+        utterance = Utterance(situation, classifier, self._encoder, self._opinions, self._places)
+        await utterance.find_things(text)
+        details = await asyncio.to_thread(utterance.details, text, in_reply=True)
         reading = Reading(language=detect_language(text, situation.language), details=details)
         # "The soup was cold, but never mind" is still the feedback that was asked for.
         if gives_up(text, situation) and not (situation.asking == "text" and details.topics):
             return reading.model_copy(update={"answer": "never_mind"})
-        return await _read(text, reading, hearing)
+        return await _read(text, reading, utterance)
 
     async def opinion(self, text: str) -> Opinion:
         return await asyncio.to_thread(self._opinions.read, text)
@@ -92,70 +92,70 @@ class EmbeddedUnderstanding:
         }
 
 
-async def _read(text: str, reading: Reading, hearing: Hearing) -> Reading:
-    situation = hearing.situation
+async def _read(text: str, reading: Reading, utterance: Utterance) -> Reading:
+    situation = utterance.situation
     answer, rest = opening_answer(text, situation)
-    parts = await asyncio.to_thread(parts_of, rest, hearing)
-    if len(parts) == 1 and _is_a_pick(parts[0], hearing):
+    parts = await asyncio.to_thread(parts_of, rest, utterance)
+    if len(parts) == 1 and _is_a_pick(parts[0], utterance):
         return reading.model_copy(
             update={"commands": _picked(situation.options, parts[0].in_reply.choice or 0)}
         )
     starts: list[Start] = []
     unheard: list[str] = []
     for part in parts:
-        found = await _commands(_with_subject(part, starts, hearing), hearing, answer)
+        found = await _commands(_with_subject(part, starts, utterance), utterance, answer)
         starts += found
         unheard += [] if found or len(parts) == 1 else [part.text]
     if answer and situation.asking == "text" and [each.do for each in starts] == ["set"]:
         # In "OK, but slow" the first word is part of the feedback.
-        answer, starts = None, hearing.commands(starts[0].intent, "", text, reading.details, "set")
+        answer, starts = None, utterance.commands(starts[0].intent, "", text, reading.details, "set")
     elif answer:
-        answer, starts = await asyncio.to_thread(settled, answer, starts, rest, hearing)
-    if contact := await asyncio.to_thread(with_contact, starts, text, hearing):
+        answer, starts = await asyncio.to_thread(settled, answer, starts, rest, utterance)
+    if contact := await asyncio.to_thread(with_contact, starts, text, utterance):
         return reading.model_copy(
             update={"commands": contact, "answer": answer if len(contact) > 1 else None}
         )
     if situation.asking != "text":
         for request in {each.text: each for each in starts}.values():
-            unheard += await asyncio.to_thread(stray_clauses, request, hearing)
+            unheard += await asyncio.to_thread(stray_clauses, request, utterance)
     commands: Sequence[Command] = _named(situation.options, starts, text) or starts
     if not (commands or answer or unheard):
-        commands = [guesses(parts[0], hearing)]
+        commands = [guesses(parts[0], utterance)]
     return reading.model_copy(update={"commands": list(commands), "answer": answer, "unheard": unheard})
 
 
-async def _commands(part: Part, hearing: Hearing, answer: Answer | None) -> list[Start]:
-    situation = hearing.situation
+async def _commands(part: Part, utterance: Utterance, answer: Answer | None) -> list[Start]:
+    situation = utterance.situation
     is_another = part.best.probability >= SURE and not (
-        hearing.asks_nothing(part.best) or hearing.serves(part.best, "answer", "opinion", "pass_on")
+        utterance.asks_nothing(part.best) or utterance.serves(part.best, "answer", "opinion", "pass_on")
     )
     for job in situation.intents.values():
         do = job.hints.claims and situation.role in job.roles and job.hints.claims(part.text, situation)
         if do and (do == "start" or not is_another or part.best.intent == job.name):
-            return hearing.commands(job.name, "", part.text, part.details, do)
-    reply = as_reply(part, hearing, answer)
+            return utterance.commands(job.name, "", part.text, part.details, do)
+    reply = as_reply(part, utterance, answer)
     # A question that was answered since is nearer than a job that has finished.
     if reply and situation.asking:
         return reply
-    return follow_up(part, hearing) or reply or await choose(part, hearing)
+    return follow_up(part, utterance) or reply or await choose(part, utterance)
 
 
-def _with_subject(part: Part, earlier: list[Start], hearing: Hearing) -> Part:
+def _with_subject(part: Part, earlier: list[Start], utterance: Utterance) -> Part:
     """A request that names nobody is about the one before: "show customer 5 and disable him"."""
     details, before = part.details, earlier[-1].slots if earlier else {}
     shared = {"ticket_id": details.ticket_id or before.get("ticket_id")}
-    of_everyone = hearing.job(part.best).needs(part.best.kind) == "ticket" and not details.same_customer
+    of_everyone = utterance.job(part.best).needs(part.best.kind) == "ticket" and not details.same_customer
     if not (details.customer_id or details.customer_name or of_everyone):
         shared["customer_id"] = before.get("customer_id")
     return replace(part, details=details.model_copy(update=shared))
 
 
-def _is_a_pick(part: Part, hearing: Hearing) -> bool:
+def _is_a_pick(part: Part, utterance: Utterance) -> bool:
     """Of one of the desk's two guesses, unlike "cancel the first booking"."""
-    situation = hearing.situation
+    situation = utterance.situation
     if situation.job is not None or situation.asking != "choice" or part.in_reply.choice is None:
         return False
-    return hearing.asks_nothing(part.best) or part.best.probability < SURE
+    return utterance.asks_nothing(part.best) or part.best.probability < SURE
 
 
 def _picked(options: Sequence[Start], choice: int) -> list[Start]:

@@ -5,8 +5,8 @@ from frontdesk.understanding.answers import gives_thanks, is_undecided, read_ans
 from frontdesk.understanding.commands import Start
 from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.dialogue.clauses import DIALOGUE
-from frontdesk.understanding.dialogue.phrases import plain
 from frontdesk.understanding.grammar.message import Message
+from frontdesk.understanding.phrases import plain
 from frontdesk.understanding.reader import Reading, Situation, serving
 from frontdesk.understanding.slots.filling import takes_any_words
 from frontdesk.understanding.slots.finding import SLOTS

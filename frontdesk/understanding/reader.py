@@ -11,9 +11,9 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.caller import Role
 from frontdesk.domain.slots import Opinion
 from frontdesk.domain.usage import Usage
-from frontdesk.understanding.chat.messages import Message
 from frontdesk.understanding.commands import Command, Start
 from frontdesk.understanding.details import Details
+from frontdesk.understanding.messages import Message
 
 Answer = Literal["yes", "no", "never_mind"]
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
-from frontdesk.understanding.dialogue.phrases import plain
+from frontdesk.understanding.phrases import plain
 from frontdesk.understanding.ranking import Label
 
 _RUN = re.compile(r"([a-z]+)|([^\W\da-z_]+)")

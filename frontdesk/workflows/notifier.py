@@ -142,7 +142,7 @@ def send_mail(url: str, sender: str, address: str, subject: str, body: str, cale
     plugin.targets, plugin.cc, plugin.bcc = [(False, address)], set(), set()
     from apprise.attachment.memory import AttachMemory
 
-    file = AttachMemory(calendar, "booking.ics", "text/calendar") if calendar else None
+    file = AttachMemory(calendar, "booking.ics", "text/calendar") if calendar else None  # type: ignore[no-untyped-call]
     send(plugin, subject, body, attach=file)
 
 

@@ -78,7 +78,7 @@ def _written(work: Work, events: Iterable[tuple[sa.Row[Any], str, str, str]], na
         }.items():
             event.add(key, value)
         calendar.add_component(event)
-    return calendar.to_ical().decode()
+    return str(calendar.to_ical(), "utf-8")
 
 
 TOOLS = [Tool(booking_calendar), Tool(room_calendar)]

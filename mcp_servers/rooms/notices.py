@@ -42,8 +42,7 @@ def alert(work: Work, kind: AlertKind, booking: Booking, *others: Booking, **mor
         start_time=booking.start_time,
         end_time=booking.end_time,
         name=booking.customer_name,
-        **({"further": len(others)} if others else {}),
-        **more,
+        **more | ({"further": len(others)} if others else {}),
     )
 
 

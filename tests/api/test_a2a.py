@@ -177,7 +177,7 @@ async def test_what_staff_do_elsewhere_reaches_the_task_and_only_its_caller(desk
 
     news = alice.subscribe(task)
     assert state((await anext(news)).task) == "input_required"
-    async with running(Desk(desk.folder, desk.clock, desk._heard)) as replica:
+    async with running(Desk(desk.folder, desk.clock, desk._readers)) as replica:
         assert await (await agent_of(replica.customer(1))).get(task) == await alice.get(task)
         await replica.staff.approve({"thread_id": task.metadata["thread_id"], "approvals": waiting(task)})
     *events, last = [each async for each in news]

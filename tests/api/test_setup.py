@@ -8,7 +8,7 @@ import zipfile
 
 from frontdesk.domain.caller import OWNER
 from frontdesk.folder.data_folder import STARTER
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from tests.desk import Desk, answer, running
 
 
@@ -107,7 +107,7 @@ async def test_an_editor_and_another_replica_are_followed_and_a_broken_file_is_n
     assert (await save(desk, name="Lost")).status_code == 409
     assert (await desk.say("Book a room tomorrow from 9 to 10"))["status"] == "needs_approval"
     file.write_text(sound, encoding="utf-8")
-    async with running(Desk(desk.folder, desk.clock, Hearing(embedded_understanding))) as replica:
+    async with running(Desk(desk.folder, desk.clock, Readers(embedded_understanding))) as replica:
         answer(await save(replica, name="Mended"))
     assert (await health_once(desk, lambda health: health["business"] == "Mended"))["problems"] == []
 

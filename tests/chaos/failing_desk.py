@@ -8,7 +8,7 @@ from frontdesk.checkpoints import turns
 from frontdesk.database.faults import Unavailable
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.seed import fill_with_sample
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from frontdesk.settings import Settings
 from frontdesk.understanding.commands import Start
 from frontdesk.understanding.reader import Reading
@@ -37,7 +37,7 @@ class FailingDesk(Desk):
         folder, clock = DataFolder(Settings(data=data, **given)), Clock()
         fill_with_sample(folder, clock())
         self.understanding = EverythingIsAProblem()
-        super().__init__(folder, clock, Hearing(self.understanding))
+        super().__init__(folder, clock, Readers(self.understanding))
 
     async def start(self):
         await super().start()

@@ -14,7 +14,7 @@ from evals.words import holds
 from evals.writes import compare
 from frontdesk.domain.errors import SetupError
 from frontdesk.jobs.built_in import built_in_jobs
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from frontdesk.testing import ScriptedModel, reading, request, says
 from frontdesk.testing.steps import refuses
 from frontdesk.understanding.opinion_examples import examples
@@ -123,7 +123,7 @@ async def test_each_conversation_starts_afresh_and_is_judged_by_all_that_it_wrot
         },
     )
     cases = read_conversations(folder / "conversations.jsonl")
-    played = await conversations.play({folder: cases}, Hearing(embedded_understanding), together=5)
+    played = await conversations.play({folder: cases}, Readers(embedded_understanding), together=5)
     assert [each.verdict for each in played] == ["right", "right", "wrong", "unhelpful", "wrong", "right"]
     assert "| en | 6 | 3 (50%) | 1 (17%) | 2 (33%) |" in conversations.report(played, None)
 
@@ -166,7 +166,7 @@ async def test_a_mistake_in_a_conversation_is_named_with_its_line(
     folder = business(tmp_path, {"turns": ["Hello"]}, {"turns": ["Hello"]} | case)
     with pytest.raises(SetupError, match=f"line 2: .*{named}"):
         cases = read_conversations(folder / "conversations.jsonl")
-        await conversations.play({folder: cases}, Hearing(embedded_understanding), together=1)
+        await conversations.play({folder: cases}, Readers(embedded_understanding), together=1)
 
 
 def test_no_sentence_of_the_evaluation_is_among_the_examples():

@@ -8,7 +8,7 @@ import pytest
 
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.folder.move import move
-from frontdesk.service.readers import Hearing
+from frontdesk.service.readers import Readers
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY, Clock, Desk, Person, answer, events_in, running
 
@@ -25,7 +25,7 @@ async def test_what_a_release_stored_opens_and_goes_on(
         settings = Settings(data=settings.data, staff_key=STAFF_KEY, database_url=database_url)
     clock = Clock()
     clock.advance(minutes=5)
-    async with running(Desk(DataFolder(settings), clock, Hearing(embedded_understanding))) as desk:
+    async with running(Desk(DataFolder(settings), clock, Readers(embedded_understanding))) as desk:
         people = {}
         for name, (token, thread_id) in json.loads((release / "people.json").read_text()).items():
             people[name] = Person(desk, token)

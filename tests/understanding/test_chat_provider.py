@@ -21,8 +21,8 @@ from frontdesk.settings import Settings, load_settings
 from frontdesk.testing import ScriptedModel, reading, request, says
 from frontdesk.testing.steps import Request, Step, refuses
 from frontdesk.understanding.chat.faults import ProviderError
-from frontdesk.understanding.chat.messages import Budget, Message, ToolCall, ToolSpec
 from frontdesk.understanding.chat.provider import LONGEST_REST, REST_SECONDS, Provider
+from frontdesk.understanding.messages import Budget, Message, ToolCall, ToolSpec
 from tests.scripted_provider import (
     after_thinking,
     cut,

@@ -45,5 +45,5 @@ async def left_by_a_dead_process(desk, table, **values):
 
 @asynccontextmanager
 async def replica_of(desk):
-    async with running(Desk(desk.folder, desk.clock, desk._heard)) as other:
+    async with running(Desk(desk.folder, desk.clock, desk._readers)) as other:
         yield other

@@ -98,7 +98,7 @@ async def test_the_command_prints_writes_and_alerts_with_no_service(open_desk, e
     desk = await open_desk(alert_urls=f"json://127.0.0.1:{endpoint.port}/")
     await desk.stop()
     page, text = tmp_path / "week.html", tmp_path / "week.md"
-    await report(desk.folder, desk.clock, "weekly_report", None, [page, text], desk._heard)
+    await report(desk.folder, desk.clock, "weekly_report", None, [page, text], desk._readers)
     assert capsys.readouterr().out.strip() == text.read_text("utf-8").strip() != ""
     assert "<svg" in page.read_text("utf-8") and "#/feedback/reports/" in endpoint.posts[0].json["message"]
     with pytest.raises(Invalid, match=r"must end in \.html or \.md"):

@@ -8,9 +8,8 @@ from frontdesk.jobs.customers.accounts import Whose, customer_line, in_view, tic
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Progress, Steps
 from frontdesk.jobs.slots import Slots, Unlisted, amended
-from frontdesk.jobs.tickets.reading import read_filters
 from frontdesk.understanding.commands import Start
-from frontdesk.understanding.dialogue.phrases import has_cue
+from frontdesk.understanding.phrases import has_cue
 from frontdesk.understanding.reader import Hints, Situation
 
 _MOST_TICKETS = 20
@@ -33,7 +32,7 @@ def _own_tickets(start: Start, situation: Situation) -> list[Start]:
         and not start.slots
         and has_cue(start.text, "ticket")
     ):
-        return read_filters(start.model_copy(update={"intent": "list_tickets"}), situation)
+        return [start.model_copy(update={"intent": "list_tickets"})]
     return [start]
 
 

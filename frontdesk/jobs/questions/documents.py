@@ -14,7 +14,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import REPLIES, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import Slots
 from frontdesk.jobs.small_talk import cannot_help
-from frontdesk.understanding.dialogue.phrases import has_cue, is_question
+from frontdesk.understanding.phrases import has_cue, is_question
 from frontdesk.understanding.reader import Asked
 
 _WAY_TO_REACH = re.compile(r"\w@\w|(?:\d[ ()-]{0,2}){7}")

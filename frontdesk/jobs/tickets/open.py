@@ -19,7 +19,7 @@ from frontdesk.jobs.patterns import found, without
 from frontdesk.jobs.slots import Contact, ForStaff, LocationId, Unlisted, amended
 from frontdesk.jobs.tickets.matters import leaned_on, subject_of, ticket_on
 from frontdesk.jobs.tickets.reading import problem_in
-from frontdesk.understanding.dialogue.phrases import has_cue, is_only
+from frontdesk.understanding.phrases import has_cue, is_only
 from frontdesk.understanding.reader import Hints, Situation
 from frontdesk.understanding.slots import read_slots
 

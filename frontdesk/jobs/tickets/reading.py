@@ -6,9 +6,9 @@ from typing import Any
 
 from frontdesk.jobs.console import MOST_TICKETS, use_console
 from frontdesk.understanding.commands import Start
-from frontdesk.understanding.dialogue.phrases import has_cue, is_only
 from frontdesk.understanding.grammar import Grammar
 from frontdesk.understanding.grammar.numbers import whole
+from frontdesk.understanding.phrases import has_cue, is_only
 from frontdesk.understanding.reader import Situation
 
 VALUES = Grammar("ticket_values")
@@ -36,7 +36,9 @@ def read_change(start: Start, situation: Situation) -> list[Start]:
     points = (
         start.do == "start" and "choice" not in start.slots and not VALUES.finds("describes", _folded(order))
     )
-    meant = numbers or [start.slots.get("ticket_id") or (situation.known.ticket_id if points else None)]
+    meant: list[int | None] = [*numbers] or [
+        start.slots.get("ticket_id") or (situation.known.ticket_id if points else None)
+    ]
     requests = [
         Start(
             intent=start.intent,

@@ -16,7 +16,6 @@ from frontdesk.locales import LANGUAGES
 from frontdesk.understanding.chat import prompt
 from frontdesk.understanding.chat.evidence import Evidence, shows_machinery
 from frontdesk.understanding.chat.faults import ProviderError
-from frontdesk.understanding.chat.messages import Budget, Message, ToolCall, ToolSpec
 from frontdesk.understanding.chat.prompt import Briefing
 from frontdesk.understanding.chat.provider import Provider
 from frontdesk.understanding.chat.relevance import most_relevant
@@ -36,6 +35,7 @@ from frontdesk.understanding.commands import CallTool, Command, Drop, Say, Start
 from frontdesk.understanding.details import Details
 from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.encoder import Encoder
+from frontdesk.understanding.messages import Budget, Message, ToolCall, ToolSpec
 from frontdesk.understanding.reader import QUOTED, Intent, Reading, Situation
 from frontdesk.understanding.slots import read_slots
 

@@ -15,8 +15,8 @@ from langchain_openai import ChatOpenAI
 
 from frontdesk.protocols.origins import is_loopback
 from frontdesk.understanding.chat.faults import BrokenOff
-from frontdesk.understanding.chat.messages import estimate_tokens
 from frontdesk.understanding.chat.wire import Answer
+from frontdesk.understanding.messages import estimate_tokens
 
 _CONNECT_SECONDS = 5
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from frontdesk.domain.business import Business, Location
 from frontdesk.domain.records.documents import Source
-from frontdesk.understanding.chat.messages import Message, estimate_tokens
 from frontdesk.understanding.chat.tools import Tool
+from frontdesk.understanding.messages import Message, estimate_tokens
 from frontdesk.understanding.reader import Situation
 
 PAGE = 6000

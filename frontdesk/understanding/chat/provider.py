@@ -24,9 +24,9 @@ from frontdesk.understanding.chat.faults import (
     retry_after,
     words_of,
 )
-from frontdesk.understanding.chat.messages import Budget, Message, ToolSpec, estimate_tokens
 from frontdesk.understanding.chat.schemas import as_function, as_written
 from frontdesk.understanding.chat.wire import Answer, as_sent
+from frontdesk.understanding.messages import Budget, Message, ToolSpec, estimate_tokens
 
 logger = logging.getLogger(__name__)
 

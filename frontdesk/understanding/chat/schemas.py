@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from frontdesk.domain.text import storable
-from frontdesk.understanding.chat.messages import ToolSpec
+from frontdesk.understanding.messages import ToolSpec
 
 Schema = dict[str, Any]
 

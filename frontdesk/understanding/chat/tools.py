@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from frontdesk.understanding.chat.messages import ToolSpec
 from frontdesk.understanding.details import Details
+from frontdesk.understanding.messages import ToolSpec
 from frontdesk.understanding.reader import FOR_STAFF, Intent
 
 _LONGEST_NAME = 64

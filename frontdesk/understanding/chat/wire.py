@@ -9,7 +9,7 @@ from typing import Any
 
 from frontdesk.domain.text import storable
 from frontdesk.domain.usage import Usage
-from frontdesk.understanding.chat.messages import Message, ToolCall
+from frontdesk.understanding.messages import Message, ToolCall
 
 _THOUGHT = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.DOTALL | re.IGNORECASE)
 _THOUGHT_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)

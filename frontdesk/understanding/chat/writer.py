@@ -10,9 +10,9 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.slots import Opinion, Sentiment
 from frontdesk.understanding.chat.evidence import Evidence, particulars
 from frontdesk.understanding.chat.faults import ProviderError
-from frontdesk.understanding.chat.messages import Budget, Message, ToolSpec
 from frontdesk.understanding.chat.prompt import filled
 from frontdesk.understanding.chat.provider import Provider
+from frontdesk.understanding.messages import Budget, Message, ToolSpec
 
 _MARK = re.compile(r"⟦(\d+)⟧")
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from frontdesk.understanding.commands import Clarify, Start
 from frontdesk.understanding.dialogue.clauses import DIALOGUE, asks, only_forbids
-from frontdesk.understanding.dialogue.hearing import Hearing, Part
-from frontdesk.understanding.dialogue.phrases import has_cue, is_question, plain
+from frontdesk.understanding.dialogue.utterance import Part, Utterance
+from frontdesk.understanding.phrases import has_cue, is_question, plain
 from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE, VERY_SURE, Candidate, Label
 from frontdesk.understanding.reader import Event, Intent, serving
 from frontdesk.understanding.vocabulary import words_of
@@ -18,73 +18,76 @@ _FEWEST_WORDS = 3
 _WORTH_OFFERING, _SURELY_OFF = 0.15, 0.9
 
 
-async def choose(part: Part, hearing: Hearing) -> list[Start]:
+async def choose(part: Part, utterance: Utterance) -> list[Start]:
     """None, if the desk should ask what was meant."""
-    part = await _on_topic(part, hearing)
+    part = await _on_topic(part, utterance)
     best = next(each for each in part.ranking if each.intent != FRAGMENT)
-    job, details = hearing.job(best), part.details
+    job, details = utterance.job(best), part.details
     if job.writes and not job.hints.verbatim and only_forbids(part.text):
-        return _for("chatter", "left_alone", part, hearing)
-    if hearing.serves(best, "opinion", "chatter") and DIALOGUE.finds("off_record", plain(part.text)):
-        return _for("chatter", "off_record", part, hearing)
-    if hearing.serves(best, "opinion") and not best.kind:
-        return await _opinion(part, best, hearing)
+        return _for("chatter", "left_alone", part, utterance)
+    if utterance.serves(best, "opinion", "chatter") and DIALOGUE.finds("off_record", plain(part.text)):
+        return _for("chatter", "off_record", part, utterance)
+    if utterance.serves(best, "opinion") and not best.kind:
+        return await _opinion(part, best, utterance)
     if best.probability < (LIKELY if job.writes else UNSURE):
-        return await _unsure(part, best, hearing)
-    if hearing.serves(best, "pass_on"):
-        return await _passed_on(part, best, hearing)
-    if hearing.serves(best, "off_topic") and (shown := _shown(part, hearing)):
+        return await _unsure(part, best, utterance)
+    if utterance.serves(best, "pass_on"):
+        return await _passed_on(part, best, utterance)
+    if utterance.serves(best, "off_topic") and (shown := _shown(part, utterance)):
         return shown
-    if _is_of_rooms(job) and (best.kind or not hearing.serves(best, "answer")):
-        return await _of_a_room(part, best, hearing)
+    if _is_of_rooms(job) and (best.kind or not utterance.serves(best, "answer")):
+        return await _of_a_room(part, best, utterance)
     may_be_a_question = asks(part.text) and best.probability < VERY_SURE and not details.has_facts
-    if may_be_a_question and not hearing.serves(best, "answer", "chatter"):
-        clearly = not hearing.serves(best, "off_topic")
-        if await _answerable(part, best, hearing, clearly=clearly):
-            return _for("answer", "", part, hearing)
-    return hearing.commands(best.intent, best.kind, part.text, details)
+    if may_be_a_question and not utterance.serves(best, "answer", "chatter"):
+        clearly = not utterance.serves(best, "off_topic")
+        if await _answerable(part, best, utterance, clearly=clearly):
+            return _for("answer", "", part, utterance)
+    return utterance.commands(best.intent, best.kind, part.text, details)
 
 
-def follow_up(part: Part, hearing: Hearing) -> list[Start]:
+def follow_up(part: Part, utterance: Utterance) -> list[Start]:
     """Words that lean on the question before them: "what about Saturday?", "and the larger one?"."""
-    asked, best, text = hearing.situation.known.question, part.best, part.text
+    asked, best, text = utterance.situation.known.question, part.best, part.text
     if asked is None or len(text) > _LONGEST_FOLLOW_UP:
         return []
-    if DIALOGUE.finds("takes_up", plain(text)) and not hearing.speaks_of_a_room(text):
-        of_rooms = hearing.speaks_of_a_room(asked.text) or asked.kind
-        is_vague = best.probability < SURE or hearing.asks_nothing(best) or hearing.serves(best, "pass_on")
-        if is_vague or not (of_rooms or hearing.situation.job or hearing.job(best).hints.verbatim):
-            return _after_the_answer(_for("pass_on", "pass_on", part, hearing), asked.text)
-    is_unclear = best.intent == FRAGMENT or hearing.serves(best, "off_topic") or best.probability < LIKELY
+    if DIALOGUE.finds("takes_up", plain(text)) and not utterance.speaks_of_a_room(text):
+        of_rooms = utterance.speaks_of_a_room(asked.text) or asked.kind
+        is_vague = (
+            best.probability < SURE or utterance.asks_nothing(best) or utterance.serves(best, "pass_on")
+        )
+        if is_vague or not (of_rooms or utterance.situation.job or utterance.job(best).hints.verbatim):
+            return _after_the_answer(_for("pass_on", "pass_on", part, utterance), asked.text)
+    is_unclear = best.intent == FRAGMENT or utterance.serves(best, "off_topic") or best.probability < LIKELY
     leans = DIALOGUE.finds("leans", plain(text))
-    [again] = _for("answer", asked.kind, part, hearing)
-    if asked.kind and again.slots and (is_unclear or (leans and not hearing.job(best).writes)):
+    [again] = _for("answer", asked.kind, part, utterance)
+    if asked.kind and again.slots and (is_unclear or (leans and not utterance.job(best).writes)):
         return [again.model_copy(update={"slots": asked.slots | again.slots})]
     if best.intent == FRAGMENT and part.details.has_facts and not (leans and is_question(text)):
         return []
-    points = has_cue(text, "points_back") and not hearing.speaks_of_a_room(text) and not asked.kind
-    if hearing.serves(best, "answer") and not is_unclear:
+    points = has_cue(text, "points_back") and not utterance.speaks_of_a_room(text) and not asked.kind
+    if utterance.serves(best, "answer") and not is_unclear:
         is_more = points or (leans and not best.kind)
-    elif hearing.serves(best, "opinion"):
+    elif utterance.serves(best, "opinion"):
         is_more = leans or (not _has_verdict(part) and best.probability < VERY_SURE)
     else:
         is_short = len(text.split()) <= _FEWEST_WORDS or leans or points
-        is_more = (is_unclear and is_short) or (leans and hearing.serves(best, "pass_on"))
+        is_more = (is_unclear and is_short) or (leans and utterance.serves(best, "pass_on"))
     return [again.model_copy(update={"kind": "more"})] if is_more else []
 
 
-def guesses(part: Part, hearing: Hearing) -> Clarify:
+def guesses(part: Part, utterance: Utterance) -> Clarify:
     """A detail by itself suggests the jobs that it shows. A far-fetched guess gives way to a person."""
-    situation, given = hearing.situation, part.details.model_dump(exclude_none=True).keys()
+    situation, given = utterance.situation, part.details.model_dump(exclude_none=True).keys()
     offered = [
         each
         for each in part.ranking
-        if not hearing.asks_nothing(each) and situation.role in hearing.job(each).roles
+        if not utterance.asks_nothing(each) and situation.role in utterance.job(each).roles
     ]
-    suggested = [each for each in offered if given & {*hearing.job(each).hints.suggested_by}]
+    suggested = [each for each in offered if given & {*utterance.job(each).hints.suggested_by}]
     if part.best.intent == FRAGMENT and suggested:
         picks = [
-            (each.intent, "") for each in sorted(suggested[:2], key=lambda each: not hearing.job(each).writes)
+            (each.intent, "")
+            for each in sorted(suggested[:2], key=lambda each: not utterance.job(each).writes)
         ]
     else:
         least = 0 if situation.role == "staff" else _WORTH_OFFERING
@@ -92,158 +95,158 @@ def guesses(part: Part, hearing: Hearing) -> Clarify:
     for event in ("pass_on", "nobody_came"):
         if (name := serving(situation.intents, event)) not in dict(picks):
             picks.append((name, ""))
-    return Clarify(options=[hearing.commands(*each, part.text, part.details)[0] for each in picks[:2]])
+    return Clarify(options=[utterance.commands(*each, part.text, part.details)[0] for each in picks[:2]])
 
 
-async def _on_topic(part: Part, hearing: Hearing) -> Part:
+async def _on_topic(part: Part, utterance: Utterance) -> Part:
     """What is off the topic at most desks is this one's business, if its documents speak of it."""
-    off = next(each for each in part.ranking if hearing.serves(each, "off_topic"))
+    off = next(each for each in part.ranking if utterance.serves(each, "off_topic"))
     if not _WORTH_OFFERING <= off.probability < _SURELY_OFF:
         return part
-    may_ask = any(hearing.serves(each, "answer") and each.probability >= 0.25 for each in part.ranking[:2])
-    if not ((may_ask and asks(part.text)) or await _subjects(part, Candidate(FRAGMENT, "", 1), hearing)):
+    may_ask = any(utterance.serves(each, "answer") and each.probability >= 0.25 for each in part.ranking[:2])
+    if not ((may_ask and asks(part.text)) or await _subjects(part, Candidate(FRAGMENT, "", 1), utterance)):
         return part
     rest = [each for each in part.ranking if each is not off]
     scaled = [replace(each, probability=each.probability / (1 - off.probability)) for each in rest]
     # That is no reason to store anything with no approval.
-    return part if hearing.serves(scaled[0], "opinion") else replace(part, ranking=scaled)
+    return part if utterance.serves(scaled[0], "opinion") else replace(part, ranking=scaled)
 
 
-async def _opinion(part: Part, best: Candidate, hearing: Hearing) -> list[Start]:
+async def _opinion(part: Part, best: Candidate, utterance: Utterance) -> list[Start]:
     """It is stored with no approval."""
     details = part.details
     if DIALOGUE.finds("only_asks", plain(part.text)) and not details.rating:
-        return _for("answer", "", part, hearing)
+        return _for("answer", "", part, utterance)
     # Staff pass on "her" trouble, not a review.
     if details.same_customer and details.sentiment == "negative" and not details.topics:
-        return _for("pass_on", "", part, hearing)
+        return _for("pass_on", "", part, utterance)
     # The opinion reader learns from other sentences, so it is a second witness.
     needed = UNSURE if _has_verdict(part) else LIKELY if details.sentiment else SURE
     if best.probability < needed:
-        return await _unsure(part, best, hearing)
+        return await _unsure(part, best, utterance)
     if details.sentiment is None:
         details = details.model_copy(update={"sentiment": "neutral"})
-    return hearing.commands(best.intent, "", part.text, details)
+    return utterance.commands(best.intent, "", part.text, details)
 
 
-async def _of_a_room(part: Part, best: Candidate, hearing: Hearing) -> list[Start]:
+async def _of_a_room(part: Part, best: Candidate, utterance: Utterance) -> list[Start]:
     """ "Cancel my locker" sounds like a booking's end, but no such example speaks of a locker."""
-    if hearing.serves(best, "answer"):
+    if utterance.serves(best, "answer"):
         # The job may have this in its settings, so it is told what else was asked about.
-        [question] = hearing.commands(best.intent, best.kind, part.text, part.details)
-        if await _answerable(part, best, hearing, clearly=False):
+        [question] = utterance.commands(best.intent, best.kind, part.text, part.details)
+        if await _answerable(part, best, utterance, clearly=False):
             return [question.model_copy(update={"kind": ""})]
-        if await _is_of_another(part, best, hearing):
-            question.slots["about"] = await _subjects(part, best, hearing)
+        if await _is_of_another(part, best, utterance):
+            question.slots["about"] = await _subjects(part, best, utterance)
         return [question]
-    if not await _is_of_another(part, best, hearing):
-        return hearing.commands(best.intent, best.kind, part.text, part.details)
-    if not hearing.job(best).writes and asks(part.text):
-        return _for("answer", "", part, hearing)
+    if not await _is_of_another(part, best, utterance):
+        return utterance.commands(best.intent, best.kind, part.text, part.details)
+    if not utterance.job(best).writes and asks(part.text):
+        return _for("answer", "", part, utterance)
     return await _passed_on(
-        part, Candidate(serving(hearing.situation.intents, "pass_on"), "pass_on", 1), hearing
+        part, Candidate(serving(utterance.situation.intents, "pass_on"), "pass_on", 1), utterance
     )
 
 
-async def _is_of_another(part: Part, best: Candidate, hearing: Hearing) -> bool:
+async def _is_of_another(part: Part, best: Candidate, utterance: Utterance) -> bool:
     details = part.details
-    is_named = details.room_id or details.booking_id or details.table or hearing.speaks_of_a_room(part.text)
-    features = words_of(" ".join(hearing.features(part.text)))
-    return not is_named and any(words_of(each) - features for each in await _subjects(part, best, hearing))
+    is_named = details.room_id or details.booking_id or details.table or utterance.speaks_of_a_room(part.text)
+    features = words_of(" ".join(utterance.features(part.text)))
+    return not is_named and any(words_of(each) - features for each in await _subjects(part, best, utterance))
 
 
-async def _passed_on(part: Part, best: Candidate, hearing: Hearing) -> list[Start]:
+async def _passed_on(part: Part, best: Candidate, utterance: Utterance) -> list[Start]:
     """What the documents say of it comes first."""
-    situation, asked = hearing.situation, hearing.situation.known.question
-    request = hearing.commands(best.intent, best.kind, part.text, part.details)
+    situation, asked = utterance.situation, utterance.situation.known.question
+    request = utterance.commands(best.intent, best.kind, part.text, part.details)
     if situation.role == "staff" or best.kind == "vague":
         return request
-    subjects = await _subjects(part, Candidate(FRAGMENT, "", 1), hearing) if best.kind or asked else []
+    subjects = await _subjects(part, Candidate(FRAGMENT, "", 1), utterance) if best.kind or asked else []
     # "It keeps dropping" is about what they have just asked.
     leans = asked and len(part.text) <= _LONGEST_FOLLOW_UP and not asked.kind
     if asked and leans and (has_cue(part.text, "points_back") or not subjects or len(part.text.split()) == 1):
         request = _after_the_answer(request, asked.text)
     if not best.kind:
-        if asks(part.text) and await _answerable(part, best, hearing, clearly=best.probability >= SURE):
-            subjects = await _subjects(part, best, hearing)
+        if asks(part.text) and await _answerable(part, best, utterance, clearly=best.probability >= SURE):
+            subjects = await _subjects(part, best, utterance)
         elif request[0].text == part.text:
             return request
     if not subjects:
         return request
-    [aside] = _for("answer", "aside", part, hearing)
+    [aside] = _for("answer", "aside", part, utterance)
     return [aside.model_copy(update={"text": request[0].text, "slots": {"about": subjects}}), *request]
 
 
-async def _unsure(part: Part, best: Candidate, hearing: Hearing) -> list[Start]:
-    if shown := _shown(part, hearing):
+async def _unsure(part: Part, best: Candidate, utterance: Utterance) -> list[Start]:
+    if shown := _shown(part, utterance):
         return shown
     if part.best.intent == FRAGMENT and part.details.has_facts:
         return []
-    job, details = hearing.job(best), part.details
+    job, details = utterance.job(best), part.details
     # A job that shares its chance with its kin is likelier than it seems. An approval still guards it.
-    kin = [each for each in part.ranking[:3] if each is best or job.is_kin(hearing.job(each))]
+    kin = [each for each in part.ranking[:3] if each is best or job.is_kin(utterance.job(each))]
     if sum(each.probability for each in kin) >= SURE or (
-        (details.room_id or hearing.features(part.text)) and details.when and job.hints.revises
+        (details.room_id or utterance.features(part.text)) and details.when and job.hints.revises
     ):
-        if trouble := next((each for each in kin if hearing.serves(each, "pass_on")), None):
-            return await _passed_on(part, trouble, hearing)
+        if trouble := next((each for each in kin if utterance.serves(each, "pass_on")), None):
+            return await _passed_on(part, trouble, utterance)
         if _is_of_rooms(job):
-            return await _of_a_room(part, best, hearing)
-    if await _answerable(part, best, hearing, clearly=not asks(part.text)):
-        return _for("answer", "", part, hearing)
-    if asks(part.text) and any(hearing.serves(each, "answer") for each in part.ranking[:2]):
-        return _for("answer", "", part, hearing)
+            return await _of_a_room(part, best, utterance)
+    if await _answerable(part, best, utterance, clearly=not asks(part.text)):
+        return _for("answer", "", part, utterance)
+    if asks(part.text) and any(utterance.serves(each, "answer") for each in part.ranking[:2]):
+        return _for("answer", "", part, utterance)
     if (
-        hearing.serves(best, "pass_on")
+        utterance.serves(best, "pass_on")
         and best.probability >= UNSURE
         and (
             details.priority_level
             or details.customer_id
             or best.kind == "vague"
-            or await _subjects(part, Candidate(FRAGMENT, "", 1), hearing)
+            or await _subjects(part, Candidate(FRAGMENT, "", 1), utterance)
         )
     ):
-        return await _passed_on(part, best, hearing)
+        return await _passed_on(part, best, utterance)
     return []
 
 
-def _shown(part: Part, hearing: Hearing) -> list[Start]:
+def _shown(part: Part, utterance: Utterance) -> list[Start]:
     """A look changes nothing, and it is why someone types a ticket's number, or a room and a time."""
-    details, situation = part.details, hearing.situation
+    details, situation = part.details, utterance.situation
     given = details.model_dump(exclude_none=True).keys() - (
         {"customer_name"} if situation.role != "staff" or details.when or details.updates else set()
     )
     for job in situation.intents.values():
         if job.hints.shows and given >= {*job.hints.shows}:
-            return hearing.commands(job.name, "", part.text, details)
+            return utterance.commands(job.name, "", part.text, details)
     return []
 
 
-async def _subjects(part: Part, best: Candidate, hearing: Hearing) -> list[str]:
+async def _subjects(part: Part, best: Candidate, utterance: Utterance) -> list[str]:
     """The message's words that stand in the documents, and in no example of that job or of a room's."""
-    intents = hearing.situation.intents
+    intents = utterance.situation.intents
 
     def is_near(label: Label) -> bool:
         if (job := intents.get(label[0])) is None or label == (best.intent, best.kind) or "chatter" in job.on:
             return True
         return "answer" not in job.on and (job.name == best.intent or _is_of_rooms(job))
 
-    if not hearing.vocabulary.lacking(words_of(part.text), is_near):
+    if not utterance.vocabulary.lacking(words_of(part.text), is_near):
         return []
-    used = (await hearing.documents(part.text)).used_words
-    return [word for word in used if hearing.vocabulary.lacking(words_of(word), is_near)]
+    used = (await utterance.documents(part.text)).used_words
+    return [word for word in used if utterance.vocabulary.lacking(words_of(word), is_near)]
 
 
-async def _answerable(part: Part, best: Candidate, hearing: Hearing, *, clearly: bool) -> bool:
+async def _answerable(part: Part, best: Candidate, utterance: Utterance, *, clearly: bool) -> bool:
     """Whether a passage answers, by a word that the job does not account for."""
-    if not (subjects := await _subjects(part, best, hearing)):
+    if not (subjects := await _subjects(part, best, utterance)):
         return False
-    passages = (await hearing.documents(part.text)).passages[:1]
+    passages = (await utterance.documents(part.text)).passages[:1]
     return any({*each.words} & {*subjects} and (each.match == "clear" or not clearly) for each in passages)
 
 
-def _for(event: Event, kind: str, part: Part, hearing: Hearing) -> list[Start]:
-    return hearing.commands(serving(hearing.situation.intents, event), kind, part.text, part.details)
+def _for(event: Event, kind: str, part: Part, utterance: Utterance) -> list[Start]:
+    return utterance.commands(serving(utterance.situation.intents, event), kind, part.text, part.details)
 
 
 def _after_the_answer(requests: list[Start], question: str) -> list[Start]:

@@ -2,8 +2,8 @@
 
 import re
 
-from frontdesk.understanding.dialogue.phrases import cue_pattern, is_question, plain
 from frontdesk.understanding.grammar import Grammar
+from frontdesk.understanding.phrases import cue_pattern, is_question, plain
 
 DIALOGUE = Grammar("dialogue")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from frontdesk.understanding.commands import Start
 from frontdesk.understanding.dialogue.clauses import MOST_CLAUSES, bare, clauses_of, is_unwanted
-from frontdesk.understanding.dialogue.hearing import Hearing, Part
-from frontdesk.understanding.dialogue.phrases import (
+from frontdesk.understanding.dialogue.utterance import Part, Utterance
+from frontdesk.understanding.phrases import (
     cue_pattern,
     has_cue,
     is_only,
@@ -31,43 +31,43 @@ class _Clause:
         return self.ranking[0]
 
 
-def parts_of(text: str, hearing: Hearing) -> list[Part]:
+def parts_of(text: str, utterance: Utterance) -> list[Part]:
     """In order. If the desk has asked something, the reply to that may come first."""
-    return [hearing.part(words, ranking) for words, ranking in _split(text, hearing)]
+    return [utterance.part(words, ranking) for words, ranking in _split(text, utterance)]
 
 
-def _split(text: str, hearing: Hearing) -> list[tuple[str, Ranking]]:
-    if dictated := _dictation(text, hearing):
+def _split(text: str, utterance: Utterance) -> list[tuple[str, Ranking]]:
+    if dictated := _dictation(text, utterance):
         return [(text, dictated)]
     texts = clauses_of(text)
     if not 1 < len(texts) <= MOST_CLAUSES:
-        return [(text, hearing.rank([text])[0])]
-    whole, *rankings = hearing.rank([text, *map(bare, texts)])
+        return [(text, utterance.rank([text])[0])]
+    whole, *rankings = utterance.rank([text, *map(bare, texts)])
     plain = [
         each
         for each, (best, *_) in zip(texts, rankings, strict=True)
-        if not (hearing.serves(best, "chatter") and best.kind and best.probability >= VERY_SURE)
+        if not (utterance.serves(best, "chatter") and best.kind and best.probability >= VERY_SURE)
     ]
     if (
         0 < len(plain) < len(texts)
-        and not hearing.serves(whole[0], "opinion")
+        and not utterance.serves(whole[0], "opinion")
         and whole[0].probability < VERY_SURE
     ):
         # A "thanks!" before a question only blurs it.
-        [whole] = hearing.rank([bare("".join(plain))])
-    heads = _heads(list(map(_Clause, range(len(texts)), texts, rankings)), whole[0], hearing)
-    if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole, hearing):
+        [whole] = utterance.rank([bare("".join(plain))])
+    heads = _heads(list(map(_Clause, range(len(texts)), texts, rankings)), whole[0], utterance)
+    if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole, utterance):
         return [(text, heads[0].ranking)]
     # Feedback on both sides of another clause is one review with an aside in it.
-    if len(heads) < 2 or sum(hearing.serves(head.heard, "opinion") for head in heads) > 1:
+    if len(heads) < 2 or sum(utterance.serves(head.heard, "opinion") for head in heads) > 1:
         return [(text, whole)]
     starts = [0, *(head.index for head in heads[1:])]
     parts = [bare("".join(texts[start:end])) for start, end in zip(starts, [*starts[1:], None], strict=True)]
-    rankings = hearing.rank(parts)
+    rankings = utterance.rank(parts)
     if any(ranking[0].intent != head.heard.intent for ranking, head in zip(rankings, heads, strict=True)):
         return [(text, whole)]
     return [
-        (_whole_sentence(part, text) if hearing.serves(ranking[0], "opinion") else part, ranking)
+        (_whole_sentence(part, text) if utterance.serves(ranking[0], "opinion") else part, ranking)
         for part, ranking in zip(parts, rankings, strict=True)
     ]
 
@@ -82,72 +82,72 @@ def _whole_sentence(part: str, text: str) -> str:
     )
 
 
-def _dictation(text: str, hearing: Hearing) -> Ranking | None:
+def _dictation(text: str, utterance: Utterance) -> Ranking | None:
     """After "Add a task:" come the task's words, however much they sound like a request."""
     if not (heading := _HEADING.match(text)):
         return None
-    [ranking] = hearing.rank([heading[0]])
-    best, hints = ranking[0], hearing.job(ranking[0]).hints
+    [ranking] = utterance.rank([heading[0]])
+    best, hints = ranking[0], utterance.job(ranking[0]).hints
     if best.probability < SURE or not (hints.read or (hints.verbatim and not best.kind)):
         return None
     return ranking
 
 
-def _heads(clauses: list[_Clause], whole: Candidate, hearing: Hearing) -> list[_Clause]:
+def _heads(clauses: list[_Clause], whole: Candidate, utterance: Utterance) -> list[_Clause]:
     """The clauses that each open a request."""
-    first, asked = clauses[0], hearing.situation.asking not in (None, "text")
+    first, asked = clauses[0], utterance.situation.asking not in (None, "text")
     heads = [first] if asked and first.heard.intent == FRAGMENT and first.heard.probability >= SURE else []
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
         # "By the way" shows that what came before it was a matter of its own.
         is_marked = any(each and opens_with(each.text, "adds") for each in (clause, following))
-        if not _is_request(clause, whole, LIKELY if is_marked else SURE, hearing):
+        if not _is_request(clause, whole, LIKELY if is_marked else SURE, utterance):
             continue
-        if not heads or _is_new(clause, heads[-1].heard, hearing):
+        if not heads or _is_new(clause, heads[-1].heard, utterance):
             heads.append(clause)
-        elif _carries_out(clause.heard, heads[-1].heard, hearing):
+        elif _carries_out(clause.heard, heads[-1].heard, utterance):
             heads[-1] = replace(heads[-1], ranking=clause.ranking)
     return heads
 
 
-def _is_request(clause: _Clause, whole: Candidate, needed: float, hearing: Hearing) -> bool:
+def _is_request(clause: _Clause, whole: Candidate, needed: float, utterance: Utterance) -> bool:
     heard = clause.heard
-    if hearing.asks_nothing(heard) or hearing.serves(heard, "contact") or heard.probability < needed:
+    if utterance.asks_nothing(heard) or utterance.serves(heard, "contact") or heard.probability < needed:
         return False
     # Beside another request, "it's no use to me now" is its reason and no call for help.
-    is_a_reason = hearing.serves(heard, "pass_on") and (
+    is_a_reason = utterance.serves(heard, "pass_on") and (
         heard.kind == "vague" or len(bare(clause.text)) < _SHORTEST_PROBLEM
     )
     if is_a_reason or is_unwanted(clause.text) or is_only(clause.text, "identifies"):
         return False
-    if hearing.serves(heard, "answer"):
+    if utterance.serves(heard, "answer"):
         return is_worded_as_question(bare(clause.text))
     # A clause cut out of a review can sound like anything.
-    in_review = hearing.serves(whole, "opinion") and heard.intent != whole.intent
+    in_review = utterance.serves(whole, "opinion") and heard.intent != whole.intent
     return not in_review or (heard.probability >= VERY_SURE and not has_cue(clause.text, "narrates"))
 
 
-def _carries_out(later: Candidate, look: Candidate, hearing: Hearing) -> bool:
+def _carries_out(later: Candidate, look: Candidate, utterance: Utterance) -> bool:
     """As a booking does what a search for a room only looks into."""
-    job = hearing.job(later)
-    return job.is_kin(hearing.job(look)) and bool(job.hints.revises)
+    job = utterance.job(later)
+    return job.is_kin(utterance.job(look)) and bool(job.hints.revises)
 
 
-def _speaks_for_all(only: Candidate, whole: Ranking, hearing: Hearing) -> bool:
+def _speaks_for_all(only: Candidate, whole: Ranking, utterance: Utterance) -> bool:
     """A request among chatter is clearer alone than the message is as a whole."""
     leaning = only.intent in (whole[0].intent, whole[1].intent)
     is_clearer = leaning and whole[0].probability < SURE and only.probability >= VERY_SURE
-    if hearing.serves(whole[0], "opinion") and whole[0].probability >= LIKELY:
+    if utterance.serves(whole[0], "opinion") and whole[0].probability >= LIKELY:
         return False
     # In "ticket 4 is done, the invoice was issued again" the first clause tells the kind.
-    leads = only.intent == whole[0].intent and bool(hearing.job(only).hints.read and only.kind)
-    return is_clearer or leads or _carries_out(only, whole[0], hearing)
+    leads = only.intent == whole[0].intent and bool(utterance.job(only).hints.read and only.kind)
+    return is_clearer or leads or _carries_out(only, whole[0], utterance)
 
 
-def _is_new(clause: _Clause, first: Candidate, hearing: Hearing) -> bool:
-    second, job, announced = clause.heard, hearing.job(first), opens_with(clause.text, "adds")
+def _is_new(clause: _Clause, first: Candidate, utterance: Utterance) -> bool:
+    second, job, announced = clause.heard, utterance.job(first), opens_with(clause.text, "adds")
     if first.intent == FRAGMENT:
-        return announced or hearing.serves(second, "answer")
-    if hearing.serves(first, "answer") and first.intent == second.intent:
+        return announced or utterance.serves(second, "answer")
+    if utterance.serves(first, "answer") and first.intent == second.intent:
         # The documents can find nothing by "and is it free?" alone.
         return not has_cue(clause.text, "points_back") and (not second.kind or first.kind != second.kind)
     if first.intent == second.intent:
@@ -156,13 +156,13 @@ def _is_new(clause: _Clause, first: Candidate, hearing: Hearing) -> bool:
         return bool(job.hints.read and first.kind != second.kind and opens_with(clause.text, "joins", "adds"))
     if job.hints.verbatim and not (job.on or first.kind):
         return announced or second.probability >= VERY_SURE
-    return announced or not job.is_kin(hearing.job(second))
+    return announced or not job.is_kin(utterance.job(second))
 
 
-def stray_clauses(request: Start, hearing: Hearing) -> list[str]:
+def stray_clauses(request: Start, utterance: Utterance) -> list[str]:
     """Those of the request's clauses that ask for something else, too unclearly to have been split off."""
     clauses = clauses_of(request.text)
-    if hearing.job(request).hints.verbatim or hearing.asks_nothing(request) or len(clauses) < 2:
+    if utterance.job(request).hints.verbatim or utterance.asks_nothing(request) or len(clauses) < 2:
         return []
     asking = [
         each
@@ -171,21 +171,21 @@ def stray_clauses(request: Start, hearing: Hearing) -> list[str]:
     ]
     return [
         bare(clause)
-        for clause, ranking in zip(asking, hearing.rank(list(map(bare, asking))), strict=True)
+        for clause, ranking in zip(asking, utterance.rank(list(map(bare, asking))), strict=True)
         # A clause that gives a detail, as "also, we are six" does, has been put to use.
-        if _is_stray(clause, ranking[0], request, hearing) and not hearing.details(clause).has_facts
+        if _is_stray(clause, ranking[0], request, utterance) and not utterance.details(clause).has_facts
     ]
 
 
-def _is_stray(clause: str, heard: Candidate, served: Start, hearing: Hearing) -> bool:
+def _is_stray(clause: str, heard: Candidate, served: Start, utterance: Utterance) -> bool:
     is_served = heard.intent == served.intent and (
-        not hearing.serves(heard, "answer") or heard.kind == served.kind or has_cue(clause, "points_back")
+        not utterance.serves(heard, "answer") or heard.kind == served.kind or has_cue(clause, "points_back")
     )
-    is_kin = hearing.job(heard).is_kin(hearing.job(served)) and not opens_with(clause, "joins", "adds")
-    if is_served or is_kin or hearing.serves(heard, "chatter") or is_unwanted(clause):
+    is_kin = utterance.job(heard).is_kin(utterance.job(served)) and not opens_with(clause, "joins", "adds")
+    if is_served or is_kin or utterance.serves(heard, "chatter") or is_unwanted(clause):
         return False
     if opens_with(clause, "adds"):
         return True
     if opens_with(clause, "joins", "goes_on"):
         return heard.intent != FRAGMENT
-    return hearing.serves(heard, "off_topic") and heard.probability >= SURE
+    return utterance.serves(heard, "off_topic") and heard.probability >= SURE

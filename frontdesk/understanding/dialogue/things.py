@@ -12,7 +12,7 @@ from typing import Any
 from frontdesk import locales
 from frontdesk.domain.business import Business, Named
 from frontdesk.understanding.detection import detect_language
-from frontdesk.understanding.dialogue.phrases import has_cue, plain
+from frontdesk.understanding.phrases import has_cue, plain
 from frontdesk.understanding.reader import Situation
 from frontdesk.understanding.slots.finding import SLOTS
 from frontdesk.understanding.vectors import Vectors

@@ -9,8 +9,8 @@ from frontdesk.domain.records.figures import Figures, Found, Quote, Series
 from frontdesk.domain.records.rooms import BookingFigures
 from frontdesk.jobs.analysis.findings import Findings
 from frontdesk.services import Services
-from frontdesk.understanding.chat.messages import Budget
 from frontdesk.understanding.inquiries import Inquiry
+from frontdesk.understanding.messages import Budget
 from frontdesk.workflows.feedback_calls import WORKFLOWS, call_feedback
 from frontdesk.workflows.reports import store
 from frontdesk.workflows.reports.rendering import opened

@@ -1,4 +1,4 @@
-"""One message as it is being heard: its details, and the jobs that its words may mean here and now."""
+"""One message as it is being read: its details, and the jobs that its words may mean here and now."""
 
 import asyncio
 import re
@@ -11,10 +11,10 @@ from frontdesk.domain.records.documents import SearchResult
 from frontdesk.understanding.commands import Start
 from frontdesk.understanding.details import Details
 from frontdesk.understanding.dialogue.clauses import DIALOGUE, affirmed, without_kept
-from frontdesk.understanding.dialogue.phrases import has_cue, in_one_language
 from frontdesk.understanding.dialogue.things import Places, customer_in, masked, stand_in, ticket_in
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.opinions import OpinionReader
+from frontdesk.understanding.phrases import has_cue, in_one_language
 from frontdesk.understanding.ranking import FRAGMENT, LIKELY, Candidate, Label, Ranking
 from frontdesk.understanding.reader import Event, Intent, Situation, Thing
 from frontdesk.understanding.slots import read_slots
@@ -46,7 +46,7 @@ class Part:
         return self.ranking[0]
 
 
-class Hearing:
+class Utterance:
     """The methods that are not async block."""
 
     def __init__(
@@ -120,11 +120,14 @@ class Hearing:
     def commands(
         self, intent: str, kind: str, text: str, details: Details, do: Literal["start", "set"] = "start"
     ) -> list[Start]:
-        """With the job's slots filled. The job may make several requests of them."""
+        """With the job's slots filled. The job may make several requests of them, or hand them to another."""
         job = self.situation.intents[intent]
         slots = filled(job.slots, text, details, self.situation.asking if do == "set" else None)
         start = Start(do=do, intent=intent, kind=kind, text=text, slots=slots)
-        return job.hints.read(start, self.situation) if job.hints.read else [start]
+        starts = job.hints.read(start, self.situation) if job.hints.read else [start]
+        if len(starts) == 1 and starts[0].intent != intent and not starts[0].slots:
+            return self.commands(starts[0].intent, starts[0].kind, starts[0].text, details, starts[0].do)
+        return starts
 
     async def documents(self, text: str) -> SearchResult:
         if text not in self._found:
