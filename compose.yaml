@@ -1,4 +1,7 @@
-# Two replicas on PostgreSQL, behind Caddy. docs/deploy.md says how to use it.
+# Two replicas on PostgreSQL, behind Caddy. docs/operating.md has the rest.
+# Put POSTGRES_PASSWORD (letters and digits), FRONTDESK_STAFF_KEY and FRONTDESK_PUBLIC_URL in .env, and run
+# `docker compose up -d`. An https:// address gets its certificate by itself.
+# Back up with `docker compose exec desk frontdesk backup /data`, and copy the file out.
 services:
   desk:
     build: .

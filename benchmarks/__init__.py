@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios within one run. docs/speed.md has the figures."""
+"""Speed and memory, as ratios within one run. docs/measurements.md has the figures."""

@@ -1,4 +1,4 @@
-"""`python -m evals`: scores the embedded understanding, or the chat model that the settings name."""
+"""`python -m evals`: scores the embedded reader, or the chat model that the settings name."""
 
 import argparse
 import asyncio
@@ -112,13 +112,13 @@ async def _sentences(
             status = 1
     if not scores:
         return status
-    print(f"{model.model if model else 'The embedded understanding'}, on the {options.split} split:\n")
+    print(f"{model.model if model else 'The embedded reader'}, on the {options.split} split:\n")
     print(table(scores))
     if model:
         read = counted.readers
         print(
             f"\nOf {read.total()} messages the model read {read['model']}, {read['embedded']} fell back "
-            f"to the embedded understanding, and {read['grammar']} were bare answers that need no model."
+            f"to the embedded reader, and {read['grammar']} were bare answers that need no model."
         )
     if options.misses:
         print(list_misses(scores))

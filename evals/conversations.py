@@ -1,6 +1,6 @@
 """Whole conversations on businesses of several trades, judged by the database and the replies.
 
-All are model-labelled. docs/evaluation.md says how a business is written.
+All are model-labelled. evals/README.md says how a business is written.
 """
 
 import asyncio

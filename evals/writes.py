@@ -1,6 +1,6 @@
 """What a conversation changed, set against what it should have.
 
-A record's first key is its kind, and docs/evaluation.md lists them. Only the outcome counts: a booking that
+A record's first key is its kind, and evals/README.md lists them. Only the outcome counts: a booking that
 was moved reads the same as one that was cancelled and made again.
 """
 

@@ -59,7 +59,11 @@ async def chat(
     service: Parts,
     idempotency_key: RetryKey = None,
 ) -> Response:
-    """Sends a message. It is stored before the answer begins, and is answered even if you disconnect."""
+    """Sends a message. It is stored before the answer begins, and is answered even if you disconnect.
+
+    An `Idempotency-Key` is scoped to the credential, and is 422 with another message. All visitors with no
+    token share one scope, so make it random.
+    """
     network = service.credentials.network(caller, request.client)
     receipt = await service.desk.say(
         caller, body.message, body.thread_id, idempotency_key, body.location, network=network
@@ -73,7 +77,11 @@ async def chat(
 async def resume(
     thread_id: str, body: Annotated[Resume, Body(openapi_examples=_DECISIONS)], caller: Anyone, service: Parts
 ) -> Response:
-    """Decides an approval. The same decision again returns the first one's result."""
+    """Decides an approval. The same decision again returns the first one's result.
+
+    Another decision is 409, as is one on an approval that expired or was replaced or withdrawn. An edit that
+    would fail, or changes whose record it is, is 422, and the approval stays pending.
+    """
     receipt = await service.desk.decide(
         caller, thread_id, body.approval_id, body.decision, body.args, body.reason
     )

@@ -59,7 +59,9 @@ async def inbox_events(
 ) -> Response:
     """Staff: an `inbox` event `{counts, marks}` at once, and another whenever either changes.
 
-    When a topic's mark differs from the last one, read its list again. Counts stop at 200.
+    When a topic's mark differs from the last one, read its list again. Counts stop at 200. There is a mark
+    for each count, and for `threads` (any message), `records` (any built-in write) and `settings`. The stream
+    has no history, so a reconnection needs no `Last-Event-ID`.
     """
     return streams.stream(_changes(service, sent.credentials, follow))
 

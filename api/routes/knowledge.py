@@ -37,7 +37,11 @@ async def list_documents(staff: Staff, service: Parts) -> Page[StoredDocument]:
 async def upload_document(
     file: str, request: Request, staff: Staff, service: Parts, replace: bool = False
 ) -> StoredDocument:
-    """Staff: stores the body as `NAME`, or for staff only as `staff/NAME`. An unreadable one is not kept."""
+    """Staff: stores the body as `NAME`, or for staff only as `staff/NAME`. An unreadable one is not kept.
+
+    A name that is taken is 409 without `replace`. Storing a file for staff removes its public copies; if one
+    has its name and other content, that is 409 `public_copy` without `replace`.
+    """
     return await service.setup.documents.store(file, await request.body(), replace=replace)
 
 

@@ -22,7 +22,7 @@ class Health(BaseModel):
     problems: list[str] = Field(description="What is wrong, while turns are still served.")
     business: str
     sample: bool = Field(description="Whether the business is the invented sample.")
-    model: str | None = Field(description="The chat model. Null: the embedded understanding serves.")
+    model: str | None = Field(description="The chat model. Null: the embedded reader serves.")
     version: str
 
 

@@ -31,11 +31,18 @@ async def find_people(contact: Contact, staff: Staff, service: Parts) -> Page[Ma
 
 @router.get("/people/{person}", responses=documented(403, 404, 409))
 async def export_person(person: Person, staff: Staff, service: Parts) -> Holdings:
-    """Staff: all that is held on the person."""
+    """Staff: all that is held on the person.
+
+    `person` is `customer:2`, `visitor:ID` or `contact:X`; or for a guest `booking:…`, `ticket:…` or
+    `feedback:…`. A contact that different people gave is 409 `shared_contact`, which lists them.
+    """
     return await service.people.export(person)
 
 
 @router.delete("/people/{person}", responses=documented(403, 404, 409))
 async def erase_person(person: Person, staff: Staff, service: Parts) -> Erasure:
-    """Staff: erases all that is held on the person, bookings included. It cannot be undone."""
+    """Staff: erases all that is held on the person, bookings included. It cannot be undone.
+
+    `person` is as for an export. It is 409 while a turn that may concern them is unfinished.
+    """
     return await service.people.erase(person)

@@ -56,7 +56,10 @@ class SignedIn(Token):
 
 @router.post("/sign-in", status_code=202, responses=documented(400, 404, 409, 413, 429))
 async def send_link(body: LinkWanted, caller: Anyone, service: Parts) -> LinkSent:
-    """Mails a link. No account is looked up, so the answer cannot show whether the address has one."""
+    """Mails a link. No account is looked up, so the answer cannot show whether the address has one.
+
+    A link works once, for 15 minutes, and an address can have five at a time.
+    """
     services, email = service.desk.services, body.email.strip()
     # ASCII only: other letters can fold into those of somebody else's address.
     if not (email.isascii() and plain_address(email)):
@@ -84,7 +87,8 @@ async def send_link(body: LinkWanted, caller: Anyone, service: Parts) -> LinkSen
 async def redeem_link(body: LinkOpened, caller: Anyone, service: Parts) -> SignedIn:
     """Trades the link's key for a customer's token, once. An address with no account gets one.
 
-    A visitor who both asked for the link and opens it takes their threads and records with them.
+    A visitor who both asked for the link and opens it takes their threads and records with them. That is
+    the same visitor token on both requests, or with no token the same `thread_id`. The token lasts 30 days.
     """
     services, visitor = service.desk.services, _visitor(caller, body.thread_id)
     link = await services.database.read(sign_in_links.find, body.key, services.clock())

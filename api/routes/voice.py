@@ -26,7 +26,11 @@ _WAV = {"required": True, "content": {"audio/wav": {"schema": {"type": "string",
 async def transcribe(
     request: Request, caller: Anyone, service: Parts, language: Expected = None
 ) -> Transcript:
-    """The words in a WAV recording of up to a minute. Neither is stored, and no turn is started."""
+    """The words in a WAV recording of up to a minute. Neither is stored, and no turn is started.
+
+    The WAV must be PCM. It is 429 `busy` while other recordings wait, and 429 `preparing` while the model is
+    being downloaded or loaded.
+    """
     if service.transcriber is None:
         raise Missing(
             "This desk has no voice. Install its `voice` extra, or set FRONTDESK_TRANSCRIPTION_MODEL.",

@@ -22,7 +22,17 @@ class Registration(BaseModel, extra="forbid", str_strip_whitespace=True):
 
 @router.post("/webhooks", status_code=201, responses=documented(400, 409))
 async def register_webhook(body: Registration, staff: Staff, service: Parts) -> NewWebhook:
-    """Staff: registers an endpoint. The answer holds its secret, which is never shown again."""
+    """Staff: registers an endpoint. The answer holds its secret, which is never shown again.
+
+    An event's `data` is the approval, the turn result, or for `staff.replied` `thread_id`, `author`,
+    `content` and `created_at`. An approval that expires or is withdrawn counts as decided.
+
+    There can be 20 endpoints, on any host that the service can reach, private ones included. A link-local,
+    multicast or unspecified IP address is refused; what a host name resolves to is not checked. No redirect
+    is followed, and 410 switches the endpoint off.
+
+    To change a secret, register the URL again, accept both secrets for a moment, and delete the old endpoint.
+    """
     services = service.desk.services
     return await services.database.write(webhooks.register, body.url, body.events, services.clock())
 

@@ -1,6 +1,7 @@
 """The `frontdesk` command. Each command's file is imported only when it runs, so `--help` is quick."""
 
 import gc
+import inspect
 import io
 import os
 import sys
@@ -39,7 +40,7 @@ COMMANDS = {
     "key": ("credentials:key_group", "Make, list and revoke named staff keys."),
     "revoke": ("credentials:revoke_group", "Revoke a customer's tokens, or a booking's link."),
 }
-"""Each one's function or group in this folder, and its help."""
+"""Each one's function or group in this folder, and its help. A function's docstring ends its `--help`."""
 
 
 class _LazyCommands(TyperGroup):
@@ -54,7 +55,7 @@ class _LazyCommands(TyperGroup):
             if isinstance(found, typer.Typer):
                 holder.add_typer(found, name=name, help=summary, no_args_is_help=True)
             else:
-                holder.command(name, help=summary)(found)
+                holder.command(name, help=summary, epilog=inspect.getdoc(found))(found)
             self.commands[name] = typer.main.get_group(holder).commands[name]
         return super().resolve_command(ctx, args)
 

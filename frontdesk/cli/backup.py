@@ -19,7 +19,10 @@ def backup_command(
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
-
+    """The ZIP is not encrypted, and holds the staff key and the signing secrets. It follows symbolic links,
+    and leaves out hidden files, such as .env, and earlier backups. It needs room for an uncompressed copy of
+    the database beside it.
+    """
     if file and output and file != output:
         raise Invalid(f"Both {file} and {output} are named. Give one file.")
     print(backup(open_folder(data, verbose), file or output, system_clock()))
@@ -31,7 +34,12 @@ def restore_command(
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
+    """It fills SQLite, or the database at FRONTDESK_DATABASE_URL, and checks the whole archive first.
 
+    --replace keeps the erasures and revocations of the database that it replaces, and removes any docs/,
+    mcp.json, mcp.lock or staff.key that the backup lacks. Without it, the ids of customers added since the
+    backup may be given out again.
+    """
     print(restore(open_folder(data, verbose), file, replace=replace))
 
 
@@ -42,5 +50,8 @@ def move_command(
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
-
+    """Stop the service first. The SQLite file becomes frontdesk.db.old, and a start without the URL is then
+    refused. If a move is cut off, run it again; or, to stay on SQLite, delete frontdesk.db.moved and drop the
+    new database.
+    """
     print(move(open_folder(data, verbose), to))

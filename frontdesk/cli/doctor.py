@@ -127,7 +127,7 @@ async def _encoder(folder: DataFolder) -> str:
 
 async def _chat_model(folder: DataFolder) -> str:
     if (provider := provider_of(folder.settings)) is None:
-        return "None is set, so the embedded understanding serves."
+        return "None is set, so the embedded reader serves."
     async with aclosing(provider):
         await provider.check()
     if provider.problem:

@@ -75,7 +75,27 @@ def import_command(
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
+    """\b
+    Fields, which are found by their usual names in English and Chinese:
+      feedback   feedback or rating; customer_name, created_at, location, contact,
+                 reply, status, sentiment, topics, feedback_id, customer_id
+      customers  name; email, phone, account_status, external_id, created_at,
+                 customer_id
+      tickets    issue_description; customer_id, customer_name, email, contact,
+                 priority_level, status, assignee, location, comments, created_at,
+                 ticket_id
+      rooms      name, seats; room_id, location, price_per_hour, features, names
 
+    Text may be UTF-8, UTF-16, GBK, Big5 or Windows-1252. Save .xls, .ods and very large workbooks as CSV.
+
+    Dates may be ISO, 14/03/26, in words, Excel's serial numbers or Unix time. With no zone they are the
+    business's, and with no date, today. Ratings such as 8/10, 80%, 四星 or "Very satisfied" become stars out
+    of five.
+
+    A row is known by its content and its id, so a file that has grown adds only its new rows. A customer is
+    also known by external_id, or by name with e-mail address or phone number. A record keeps its file's id
+    unless that has been used here, and a ticket follows its customer to a new id.
+    """
     options = ImportOptions(
         dry_run=dry_run,
         map=map or [],
@@ -104,6 +124,9 @@ def undo_command(
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
+    """What has been changed or used since stays, and is listed. A customer who has a ticket stays, so undo
+    tickets before their customers. To correct an import, undo it and import the file again.
+    """
     undo_import(open_folder(data, verbose), number, dry_run=dry_run)
 
 
@@ -118,7 +141,12 @@ def export_command(
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
+    """All but bookings import back unchanged. Conversations and follow-ups are left out: `backup` copies
+    everything. Times are in the business's zone.
 
+    A CSV cell that starts with =, +, - or @ gets an apostrophe, which import takes off. XLSX keeps the zeros
+    that Excel drops from a CSV's phone numbers.
+    """
     export_file(open_folder(data, verbose), kind, format, output)
 
 

@@ -20,7 +20,9 @@ _UNREPORTED = WORKING_NOTES | {"when", "choice", "field"}
 
 
 def command(data: Data = None, verbose: Verbose = False) -> None:
-
+    """It changes nothing, and needs no data folder. `now` and all times are written as 2027-01-04 08:00:00,
+    in the business's zone. A bad line gets a line with `error`, and makes the exit code 1.
+    """
     run(understand(open_folder(data, verbose)))
 
 

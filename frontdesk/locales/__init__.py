@@ -2,6 +2,22 @@
 
 A language need not have every file or key. What the desk reads, it reads in all the languages that have the
 file; what it says and a language lacks, it says in English.
+
+language.toml        its script and commonest words, by which a message is recognised; the one required file
+examples/, replies/  each job's example sentences, and what it says
+understanding/       the grammars of times, slots and answers, and the sentences that teach opinions
+workflows/           the words of alerts, drafts and reports
+features.toml        what rooms' equipment is called
+harm.toml            patterns for illness and injury
+documents.toml       the words and thresholds of document search
+requests.toml        what the jobs on tickets and new customers read for themselves
+import_*.toml        what files call their columns, and what the importer reports
+letters.toml         what guests are sent
+mcp_prompts.toml     the built-in servers' prompts
+agent_card.toml      the A2A card
+
+The web pages offer a language that has a `strings.CODE.json` in api/web/shared/, and then need the twin of
+every `NAME.en.json`. tests/locales/test_new_language.py adds a little Spanish.
 """
 
 import fnmatch

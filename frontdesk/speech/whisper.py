@@ -1,4 +1,8 @@
-"""Whisper on this machine."""
+"""Whisper on this machine.
+
+faster-whisper 1.2 needs `tokenizers` below 1, and loads only models converted beforehand. We convert OpenAI's
+own files, with no PyTorch.
+"""
 
 import os
 import zlib

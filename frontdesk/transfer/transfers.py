@@ -79,7 +79,7 @@ class Files:
             write(file, format, kind, columns_of(kind), records_of(work, kind))
 
     def _read_opinions(self, texts: Sequence[str]) -> list[Opinion]:
-        """Always by the embedded understanding: a chat model would be paid for each row."""
+        """Always by the embedded reader: a chat model would be paid for each row."""
         batches = (
             texts[start : start + self.texts_at_once] for start in range(0, len(texts), self.texts_at_once)
         )

@@ -1,4 +1,7 @@
-"""How alike two sentences are in their wording, which catches what the encoder blurs: typos and key words."""
+"""How alike two sentences are in their wording, which catches what the encoder blurs: typos and key words.
+
+Every message needs this, and importing scikit-learn's vectorizer would add seconds and 140 MB to each start.
+"""
 
 import math
 import re

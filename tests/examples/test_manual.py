@@ -7,6 +7,8 @@ import re
 import shlex
 import subprocess
 import tomllib
+from datetime import date, timedelta
+from itertools import count
 from pathlib import Path
 
 import httpx
@@ -14,12 +16,14 @@ import pytest
 import typer
 
 from frontdesk.cli import app
-from frontdesk.domain.business import Business
+from frontdesk.domain.business import Alerts, Approvals, Bookings, Business, Limits, Location, Room, Trust
+from frontdesk.folder.data_folder import STARTER
 from frontdesk.settings import Settings
 from tests.desk import STAFF_KEY
 
 ROOT = Path(__file__).parents[2]
-PAGES = {file: file.read_text(encoding="utf-8") for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+FILES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), ROOT / "evals" / "README.md"]
+PAGES = {file: file.read_text(encoding="utf-8") for file in FILES}
 USUAL_ADDRESS = "http://127.0.0.1:8000"
 
 pytestmark = pytest.mark.xdist_group("examples")
@@ -41,26 +45,34 @@ def test_the_python_runs(tmp_path, monkeypatch):
         asyncio.run(test())
 
 
+def test_the_langgraph_client_books_a_room(server):
+    [source] = blocks("python", "protocols.md")
+    names = {}
+    exec(source.replace(USUAL_ADDRESS, server.url), names)
+    assert [(each["tool"], each["status"]) for each in names["booked"]["tool_calls"]] == [
+        ("book_meeting_room", "done")
+    ]
+
+
 def test_each_curl_gets_its_answer(server):
-    turn = httpx.post(
-        f"{server.url}/chat", json={"message": "Book a room on Friday from 7pm to 8pm", "stream": False}
-    ).json()
     environment = os.environ | {
         "DESK": server.url,
         "STAFF_KEY": STAFF_KEY,
-        "THREAD": turn["thread_id"],
-        "APPROVAL": turn["approvals"][0]["id"],
         "YOUR_BACKEND": f"{server.url}/nowhere",
     }
-    found = [
+    commands = [
         each
         for block in blocks("sh")
         for each in re.findall(r"^curl .*?(?=\n\n|\Z)", block, re.DOTALL | re.MULTILINE)
     ]
-    # The voice tests make a recording to send.
-    commands = [each for each in found if ".wav" not in each]
     assert len(commands) >= 7
+    weeks = count(1)
     for command in commands:
+        if "$APPROVAL" in command:
+            day = date.today() + timedelta(weeks=next(weeks))
+            asking = {"message": f"Book a room on {day} from 7pm to 8pm", "stream": False}
+            turn = httpx.post(f"{server.url}/chat", json=asking).json()
+            environment |= {"THREAD": turn["thread_id"], "APPROVAL": turn["approvals"][0]["id"]}
         script = command.replace(USUAL_ADDRESS, server.url).replace(
             "curl ", "curl --fail-with-body --noproxy '*' "
         )
@@ -83,7 +95,7 @@ def test_each_command_has_the_options_that_it_is_shown_with():
 
 
 def test_the_settings_are_valid():
-    starter = (ROOT / "frontdesk" / "folder" / "starter.toml").read_text(encoding="utf-8")
+    starter = STARTER.read_text(encoding="utf-8")
     one_hours_line = starter.replace('\nhours = "08:00-22:00"', "")
     uncommented = re.sub(r"^# (?=[\w.]+ = |\[)", "", one_hours_line, flags=re.MULTILINE)
     for block in [uncommented, *blocks("toml")]:
@@ -94,8 +106,15 @@ def test_every_variable_and_command_is_listed():
     fields = Settings.model_fields
     variables = [field.validation_alias or f"FRONTDESK_{name.upper()}" for name, field in fields.items()]
     assert [each for each in variables if f"`{each}`" not in PAGES[ROOT / "docs" / "settings.md"]] == []
-    listed = re.findall(r"`(?:frontdesk )?(\w+)", PAGES[ROOT / "docs" / "commands.md"])
+    listed = re.findall(r"`(?:frontdesk )?([\w-]+)", PAGES[ROOT / "docs" / "start.md"])
     assert set(typer.main.get_command(app).commands) - set(listed) == set()
+
+
+def test_the_starter_file_shows_every_setting():
+    starter = STARTER.read_text(encoding="utf-8")
+    sections = (Business, Location, Room, Bookings, Approvals, Alerts, Trust, Limits)
+    names = {name for section in sections for name in section.model_fields} - {"sample"}
+    assert [name for name in names if not re.search(rf"^(# )?(\[+{name}\b|{name} = )", starter, re.M)] == []
 
 
 def test_each_route_that_is_named_exists(server):

@@ -23,7 +23,14 @@ def mcp_serve(
     data: Data = None,
     verbose: Verbose = False,
 ) -> None:
-    """Run one built-in MCP server alone."""
+    """Run one built-in MCP server alone.
+
+    It needs no running desk. Every client that it accepts is staff, and no call waits for approval. Writes
+    are audited, and their alerts and mail wait for a running desk.
+
+    On a port it serves /mcp (or /sse), /health and /tools in plain HTTP, so put TLS in front of it on a
+    network that you do not trust.
+    """
     from frontdesk.cli.mcp.serve import serve_alone
 
     run(serve_alone(open_folder(data, verbose), name, transport, port, host, require_key))

@@ -253,7 +253,7 @@ class Provider:
 
     def _report(self, problem: str | None) -> None:
         if problem and problem != self.problem:
-            logger.warning("Chat model: %s. The embedded understanding serves meanwhile.", problem)
+            logger.warning("Chat model: %s. The embedded reader serves meanwhile.", problem)
         elif self.problem and not problem:
             logger.info("Chat model: answering again.")
         self.problem = problem
