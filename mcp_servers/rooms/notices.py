@@ -30,6 +30,8 @@ def alert(work: Work, kind: AlertKind, booking: Booking, *others: Booking, **mor
         dismiss_alerts(work.connection, work.now, kind="booking_stranded", booking_id=each.booking_id)
     if by_staff(work) and kind != "booking_stranded":
         return
+    if others:
+        more["further"] = len(others)
     alert_staff(
         work.connection,
         kind,
@@ -42,7 +44,7 @@ def alert(work: Work, kind: AlertKind, booking: Booking, *others: Booking, **mor
         start_time=booking.start_time,
         end_time=booking.end_time,
         name=booking.customer_name,
-        **more | ({"further": len(others)} if others else {}),
+        **more,
     )
 
 
