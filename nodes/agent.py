@@ -60,7 +60,7 @@ async def ask_model(state: State, turn: Turn) -> Reading:
         each
         for outcome in state.tool_calls
         if outcome.server == "docs"
-        for each in outcome.result.get("passages", [outcome.result])
+        for each in outcome.result.get("passages") or outcome.result.get("nearest", [outcome.result])
     ]
     passages = [*state.cited, *_sources(records.pop("passages"))]
     passages = list({each.text: each for each in passages}.values())

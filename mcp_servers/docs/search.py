@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from frontdesk.domain.records.documents import FoundPassage
+from frontdesk.domain.records.documents import FoundPassage, Source
 from frontdesk.mcp_servers.docs.index import Index, Query
 from frontdesk.mcp_servers.docs.sentences import is_item, length
 from frontdesk.mcp_servers.docs.vocabulary import LANGUAGES, keywords_of, main_language, words_in
@@ -75,6 +75,12 @@ def search(index: Index, query: Query, count: int, language: str | None = None) 
         return []
     answers = [hit for hit in hits if hit.margin >= 0]
     return [_found(index, query, hit) for hit in answers[:count]]
+
+
+def nearest(index: Index, query: Query, count: int) -> list[Source]:
+    hits = ranked(index, query)[:count] if query.words else []
+    found = (index.passages[hit.row] for hit in hits)
+    return [Source(file=file, text="\n".join([*each.headings[-1:], each.text])) for file, each in found]
 
 
 def _found(index: Index, query: Query, hit: Hit) -> FoundPassage:

@@ -46,9 +46,9 @@ def search_docs(
 ) -> SearchResult:
     """Searches the business's documents (policies, prices, FAQs), and gives the best passages.
 
-    If none answers, try other words or the documents' language, or read a file. A passage may be on the
-    subject and still not settle the question. One marked `is_written_answer` is staff's own answer to the
-    question in its heading: give it word for word, and only for that question.
+    If none answers, judge the `nearest`, or read a file. A passage may be on the subject and still not
+    settle the question. One marked `is_written_answer` is staff's own answer to the question in its
+    heading: give it word for word, and only for that question.
     """
     return found
 
@@ -146,11 +146,16 @@ async def _find(host: Host, args: dict[str, Any]) -> dict[str, Any]:
             return SearchResult(passages=written, complete=shelf.complete)
         # They load numpy, which a desk with a chat model may never need.
         from frontdesk.mcp_servers.docs.index import Query
-        from frontdesk.mcp_servers.docs.search import search
+        from frontdesk.mcp_servers.docs.search import nearest, search
 
         query = Query.of(args["query"], _library(host).encode)
         passages = [*written, *search(shelf.index, query, room, args["language"])]
-        return SearchResult(passages=passages, complete=shelf.complete, used_words=shelf.index.used(query))
+        return SearchResult(
+            passages=passages,
+            nearest=[] if passages else nearest(shelf.index, query, room),
+            complete=shelf.complete,
+            used_words=shelf.index.used(query),
+        )
 
     return {"found": await asyncio.to_thread(find)}
 

@@ -22,9 +22,18 @@ class FoundPassage(BaseModel):
     """Staff wrote it for this very question, so it is given word for word."""
 
 
+class Source(BaseModel):
+    """A passage of a document that an answer rests on."""
+
+    file: str
+    text: str
+
+
 class SearchResult(BaseModel):
     passages: list[FoundPassage]
     """The best first. Empty when the documents do not say."""
+    nearest: list[Source] = []
+    """Only when none answers: those that come closest, for a chat model to judge."""
     complete: bool = True
     """False while some files are still being read."""
     used_words: list[str] = []
@@ -66,10 +75,3 @@ class UnansweredQuestion(BaseModel):
 
 class UnansweredQuestions(BaseModel):
     questions: list[UnansweredQuestion]
-
-
-class Source(BaseModel):
-    """A passage of a document that an answer rests on."""
-
-    file: str
-    text: str

@@ -153,7 +153,7 @@ def _book_one(job: Job[BookingWanted], when: When | None, moving: Booking | None
         undecided = len(idle.rooms) > 1 and not (moving or wanted_room(job) or slots.wishes)
         chosen = choose(job, ((yield from by_preference(job, idle)) if undecided else idle).rooms, moving)
         if isinstance(chosen, Ask):
-            return replace(chosen, lead=idle.lead)
+            return replace(chosen, lead=say.sentences(idle.lead, chosen.lead))
         room, why = chosen
         who = Guest({"people": slots.people}) if moving else (yield from guest(job, room.room_id))
         if isinstance(who, Ask):

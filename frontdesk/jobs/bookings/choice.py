@@ -27,7 +27,8 @@ def choose(
     if len(places) > 1 and place not in places and not wishes:
         names = job.say.series((place_name(job, each) for each in places), "or")
         asked = job.progress.with_notes(places=places, rooms=[]).with_slots(choice=None)
-        return Ask(job.say("rooms.ask_location", places=names), "location", "", asked)
+        lead = why_not(job, wanted) if wanted and not named else ""
+        return Ask(job.say("rooms.ask_location", places=names), "location", lead, asked)
     there = [room for room in rooms if room.location == place] or rooms
     is_lost = not named and (wanted or not (job.slots.location or job.slots.unwanted_rooms))
     room, why = named or there[0], why_not(job, held) if held and is_lost else ""

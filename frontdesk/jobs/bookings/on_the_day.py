@@ -74,7 +74,8 @@ def mark_attendance(job: Job[OneBooking]) -> Steps:
     day = (slots.when and slots.when.day) or job.progress.now.date()
     found = (yield from bookings_of(job, Period(first=day, last=day))).bookings
     if not found:
-        return Finish(say("bookings.none_to_mark", day=say.day(day, job.today)))
+        about = {"day": say.day(day, job.today), "state": say(f"bookings.{state}")}
+        return Finish(say("bookings.none_to_mark", **about))
     if (
         slots.booking_id
         or slots.room_id

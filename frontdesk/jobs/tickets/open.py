@@ -233,10 +233,13 @@ def _open_ticket(job: Job[Problem], customer: Customer | None, lead: str) -> Usi
         "text": _quoted(job, slots.description or text),
     }
     hint = say("support.with_contact", contact=args["contact"]) if args.get("contact", name) != name else ""
+    proposal = (
+        "support.ranked_proposal" if slots.priority_level or job.caller.is_staff else "support.proposal"
+    )
     step = UseTool(
         call=Call(server="customers", tool="create_ticket", args=args),
         summary=say("support.open", **facts),
-        lead=say.sentences(lead, say("support.proposal", **facts), hint),
+        lead=say.sentences(lead, say(proposal, **facts), hint),
         question=say("support.confirm"),
     )
     return job.use(Ticket, step)

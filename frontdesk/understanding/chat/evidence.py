@@ -127,7 +127,8 @@ def _claim_pattern(kind: str) -> re.Pattern[str]:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    # A full-width comma between digits ends a clause, and is no decimal mark.
+    return unicodedata.normalize("NFKC", text.replace("，", "， ")).lower().replace("’", "'")
 
 
 def _stands_in(word: str, text: str) -> bool:
