@@ -96,6 +96,9 @@ async def test_no_job_blocks_the_event_loop(studio, server):
         each for job in jobs.values() for kind in job.examples.values() for each in kind[:1] + kind[-1:]
     ]
     states = await asyncio.gather(*map(run, sentences))
+    # Contact details mean something only after a complaint.
+    await say(studio, thread := await new_thread(studio), "The staff were rude")
+    states.append(await say(studio, thread, "You can reach me at ann@example.org"))
     assert {intent for state in states for intent in state["intents"]} >= set(jobs)
     assert "Blocking" not in server.log
 

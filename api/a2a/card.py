@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +18,7 @@ from frontdesk.protocols.mcp_server import title_of
 from frontdesk.protocols.origins import is_loopback
 from frontdesk.services import Services
 from frontdesk.understanding.detection import detect_language
+from frontdesk.understanding.reader import Intent
 from frontdesk.version import VERSION
 
 _FEWEST_WORDS = 4
@@ -59,27 +60,25 @@ def _card(services: Services, url: str) -> types.AgentCard:
 
 
 def _is_on_offer(services: Services, job: str) -> bool:
-    facts, servers = _listing().get(job, {}), services.gate.servers
+    facts, servers = _facts(services.jobs[job]), services.gate.servers
     if facts.get("tag") == "rooms":
         return bool(services.business.rooms) or "rooms" in servers.replaced
     if facts.get("tag") == "tools":
         return bool(servers.outside.keys() - servers.replaced.keys())
-    return bool(facts.get("listed", True))
+    return bool(facts["listed"])
 
 
 def _skill(services: Services, job: str) -> types.AgentSkill:
-    language, intent = services.business.language, services.jobs.get(job)
-    facts = _listing().get(job, {})
+    language, intent = services.business.language, services.jobs[job]
+    facts = _facts(intent)
     words = locales.table("agent_card.toml", language)
-    name, description = words["skills"].get(
-        job, (title_of(job), intent.description if intent else title_of(job))
-    )
+    name, description = words["skills"].get(job, (title_of(job), intent.description))
     return types.AgentSkill(
         id=job,
         name=name,
         description=description + words["needs"].get(facts.get("needs"), ""),
-        tags=[facts.get("tag", job)],
-        examples=_samples(intent.examples.get("", ())) if intent else [],
+        tags=[facts["tag"]],
+        examples=_samples(intent.examples.get("") or [*chain(*intent.examples.values())]),
         security_requirements=[_BEARER] if "needs" in facts else [],
     )
 
@@ -92,6 +91,17 @@ def _samples(sentences: Sequence[str]) -> list[str]:
         own = (each for each in ranked if detect_language(each, None) == language)
         samples += islice(own, 2 if language == locales.FALLBACK else 1)
     return samples
+
+
+def _facts(intent: Intent) -> dict[str, Any]:
+    """What follows from the job's declaration, unless `card.toml` says otherwise."""
+    facts: dict[str, Any] = {
+        "tag": intent.tools[0].partition(".")[0] if intent.tools else intent.name,
+        "listed": True,
+    }
+    if "visitor" not in intent.roles:
+        facts["needs"] = "customer" if "customer" in intent.roles else "staff"
+    return facts | dict(_listing().get(intent.name, {}))
 
 
 @cache

@@ -97,7 +97,8 @@ class _Gist:
         # Chinese may be cut into other words when its neighbours change.
         if is_unspaced(word) and word in "".join(self.words):
             return True
-        return any(keywords_of(word) == keywords_of(own) or _is_slip(word, own) for own in self.words)
+        keywords = keywords_of(word, loosely=False)
+        return any(keywords == keywords_of(own, loosely=False) or _is_slip(word, own) for own in self.words)
 
 
 @lru_cache(maxsize=20_000)

@@ -22,6 +22,7 @@ class Language:
     page_number: str
     negation: str
     synonyms: Sequence[str] = ()
+    related: Sequence[str] = ()
     light_words: str = ""
     question_frame: str = ""
     abbreviations: str = ""
@@ -45,6 +46,7 @@ _STOP_WORDS = {word for language in LANGUAGES for word in language.stop_words.sp
 _SYNONYMS = {
     word: group.split()[0] for each in LANGUAGES for group in each.synonyms for word in group.split()
 }
+_RELATED = {word: group.split()[0] for each in LANGUAGES for group in each.related for word in group.split()}
 _LETTER = [(re.compile(f"[{language.letters}]"), language) for language in LANGUAGES]
 _UNSPACED = "".join(language.letters for language in LANGUAGES if language.segmented)
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
@@ -80,9 +82,10 @@ def is_negated(text: str) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def keywords_of(word: str) -> tuple[str, ...]:
+def keywords_of(word: str, *, loosely: bool = True) -> tuple[str, ...]:
     """Its stem. In Chinese, its characters and their pairs, since 退货 shares only a character with 退款."""
     word = _SYNONYMS.get(word, word)
+    word = _RELATED.get(word, word) if loosely else word
     language = _language_of(word)
     if language and language.segmented:
         return (*word, *(word[start : start + 2] for start in range(len(word) - 1)))

@@ -233,8 +233,8 @@ async def test_a_running_task_is_cancelled_and_a_broken_reply_is_replaced(open_d
         "working",
         "canceled",
     ]
-    model.then(reading(request("analyze_feedback")), cut("Waiting is the main complaint. So is noise. Start"))
-    events = await agent.stream("analyze", contextId=task.context_id)
+    model.then(cut("Waiting is the main complaint. So is noise. Start"))
+    events = await agent.stream("What time do you close?", contextId=task.context_id)
     assert streamed_reply(events) == words(
         events[-1].status_update
     ) and "main complaint" not in streamed_reply(events)

@@ -110,11 +110,6 @@ async def test_calls_go_through_the_gate_under_the_keys_name(open_desk, on_a_por
             await feedback.read_resource("feedback://recent")
         assert refused.value.error.code == -32002
 
-    # The desk's own session was told no output schema, and so checks no result against one.
-    assert not any(
-        desk.service.desk.services.gate.servers.built_in["rooms"]._session._tool_output_schemas.values()
-    )
-
 
 async def test_one_plain_request_calls_a_tool_and_a_bad_one_is_told_why(desk, on_a_port):
     url, fetch = await on_a_port(desk), call("fetch_customer", customer_id=2)

@@ -78,7 +78,7 @@ async def test_a_stalled_turn_is_cancelled_from_another_replica_and_the_thread_g
         thread_id = (await anext(events))["data"]["thread_id"]
         await until(lambda: cluster.model.requests)
         other = await cluster.start()
-        assert answer(await other.post(f"/threads/{thread_id}/cancel"))["error"] == "cancelled"
+        assert answer(await other.http.post(f"/threads/{thread_id}/cancel"))["error"] == "cancelled"
         assert (await next_of_kind(events, "error"))["data"]["error"] == "cancelled"
     # With the other gone, only a replica that has let go of the model can answer.
     other.kill()

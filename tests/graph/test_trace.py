@@ -32,8 +32,8 @@ async def test_the_trace_is_what_ran(open_desk):
     assert hand_offs(trace, booked) == [
         ("request", "visitor", "orchestrator"),
         ("request", "orchestrator", "data_retriever"),
-        ("request", "data_retriever", "mcp:rooms"),
-        ("response", "mcp:rooms", "data_retriever"),
+        # The price is checked again, and then the room is booked.
+        *[("request", "data_retriever", "mcp:rooms"), ("response", "mcp:rooms", "data_retriever")] * 2,
         ("response", "data_retriever", "orchestrator"),
         ("request", "orchestrator", "customer_assistant"),
         ("response", "customer_assistant", "orchestrator"),

@@ -75,7 +75,7 @@ async def test_it_and_that_one_mean_what_was_last_spoken_of(desk):
     assert "Room 1" not in (await desk.say("Is Room 2 free tomorrow from 3 to 4?"))["reply"]
     await desk.approve(await desk.say("book that one"))
     assert await desk.bookings() == ["room-2 01-05 15:00-16:00"]
-    assert "Room 2 is not free" in (await desk.visitor().say("Is Room 2 free tomorrow at 3?"))["reply"]
+    assert "Room 2 is taken" in (await desk.visitor().say("Is Room 2 free tomorrow at 3?"))["reply"]
     await desk.approve(await desk.say("just ditch it"))
     assert await desk.bookings() == []
 

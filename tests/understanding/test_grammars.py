@@ -52,7 +52,7 @@ def test_every_repeat_is_bounded_so_that_reading_is_linear(grammar):
 
 class GrammarsAlone:
     async def read(self, text, situation):
-        return Reading(language="en", slots=read_slots(text, situation))
+        return Reading(language="en", details=read_slots(text, situation))
 
 
 @pytest.mark.parametrize("evaluation", [times, slots], ids=["times", "slots"])

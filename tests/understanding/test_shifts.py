@@ -4,6 +4,7 @@ import pytest
 
 from evals.slots import BUSINESS
 from frontdesk.domain.hours import USUAL_HOURS, Hours
+from frontdesk.jobs.built_in import built_in_jobs
 from frontdesk.understanding.reader import Situation
 from frontdesk.understanding.slots import read_slots
 from frontdesk.understanding.times import merge, read_when, resolve
@@ -20,7 +21,7 @@ def heard(first, *later, asking="approval", hours=USUAL_HOURS):
 
 
 def slots(text, **situation):
-    return read_slots(text, Situation(NOW, BUSINESS, **situation))
+    return read_slots(text, Situation(NOW, BUSINESS, intents=built_in_jobs(), **situation))
 
 
 @pytest.mark.parametrize("asking", [None, "approval"])
