@@ -12,7 +12,6 @@ from a2a.client import A2ACardResolver, ClientConfig, ClientFactory
 from a2a.utils import errors
 from google.protobuf.json_format import MessageToDict, ParseDict
 
-from frontdesk.testing import reading, request
 from tests.desk import Desk, answer, running
 from tests.mailbox import eventually
 from tests.scripted_provider import cut, stall
