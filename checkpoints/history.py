@@ -48,12 +48,12 @@ def snapshots(connection: sa.Connection, thread_id: str) -> list[Snapshot]:
     query = sa.select(turns.c.id, turns.c.number, turns.c.forked_from, history.c.state)
     query = query.join_from(history, turns, its_turn).where(history.c.thread_id == thread_id)
     return [
-        Snapshot(turn_id=row.id, number=row.number, forked_from=row.forked_from, state=_values(row.state))
+        Snapshot(turn_id=row.id, number=row.number, forked_from=row.forked_from, state=values_of(row.state))
         for row in connection.execute(query.order_by(history.c.turn_number))
     ]
 
 
-def _values(stored: dict[str, Any] | None) -> dict[str, Any]:
+def values_of(stored: dict[str, Any] | None) -> dict[str, Any]:
     """Less the channels by which LangGraph schedules its nodes."""
     channels = stored["checkpoint"]["channel_values"] if stored else {}
     return {name: value for name, value in channels.items() if name.isidentifier() and name[0] != "_"}

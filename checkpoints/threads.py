@@ -126,16 +126,18 @@ def mark_read(connection: sa.Connection, caller: Caller, thread_id: str) -> None
 def find(
     connection: sa.Connection, caller: Caller, thread_id: str, *, to_change: bool = False
 ) -> sa.Row[Any]:
+    return seen_by(caller, connection.execute(_LOCKED if to_change else _ONE, {"thread": thread_id}).first())
+
+
+def seen_by(caller: Caller, thread: sa.Row[Any] | None) -> sa.Row[Any]:
     """Somebody else's thread is refused exactly as one that does not exist."""
-    thread = connection.execute(_LOCKED if to_change else _ONE, {"thread": thread_id}).first()
-    if thread is None or not (caller.is_staff or thread.owner == acting_as(caller, thread_id).key):
+    if thread is None or not (caller.is_staff or thread.owner == acting_as(caller, thread.id).key):
         raise Missing("There is no such thread. A message with no thread_id starts one.", "unknown_thread")
     return thread
 
 
 def summary(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> ThreadSummary:
-    find(connection, caller, thread_id)
-    return _as_summary(connection.execute(summaries(now).where(threads.c.id == thread_id)).one())
+    return _as_summary(seen_by(caller, connection.execute(summaries(now).filter_by(id=thread_id)).first()))
 
 
 def listed(
@@ -189,7 +191,7 @@ def add_message(
     connection.execute(_NEW_MESSAGE, {**row, "author": author, "about": about, "created_at": now})
 
 
-def summaries(now: datetime) -> sa.Select[Any]:
+def summaries(now: datetime | sa.BindParameter[datetime]) -> sa.Select[Any]:
     running = sa.exists().where(turns.c.thread_id == threads.c.id, turns.c.finished_at.is_(None))
     waiting = sa.exists().where(
         approvals.c.thread_id == threads.c.id, approvals.c.status == "pending", now < EXPIRY

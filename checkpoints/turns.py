@@ -109,17 +109,15 @@ def accept(
         raise Throttled(
             f"This thread already has {max_queued} messages waiting.", "queue_full", retry_after=1
         )
-    if not thread.title:
-        connection.execute(
-            _CHANGE_THREAD, {"thread": thread.id, "title": message[: threads.TITLE_CHARACTERS]}
-        )
-    if location not in (None, thread.location):
-        connection.execute(_CHANGE_THREAD, {"thread": thread.id, "location": location})
-    if network not in (None, thread.network):
-        connection.execute(_CHANGE_THREAD, {"thread": thread.id, "network": network})
     sender = threads.acting_as(caller, thread.id)
-    if thread.unread and sender.key == thread.owner:
-        connection.execute(_CHANGE_THREAD, {"thread": thread.id, "unread": 0})
+    wanted = {
+        "title": thread.title or message[: threads.TITLE_CHARACTERS],
+        "location": location,
+        "network": network,
+        "unread": 0 if thread.unread and sender.key == thread.owner else None,
+    }
+    if changes := {name: new for name, new in wanted.items() if new not in (None, getattr(thread, name))}:
+        connection.execute(_CHANGE_THREAD, {"thread": thread.id, **changes})
     receipt = enqueue(connection, thread, sender, now, showing=thread.showing, **retry)
     threads.add_message(connection, thread.id, receipt.number, "user", message, now)
     return receipt

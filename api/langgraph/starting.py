@@ -185,8 +185,8 @@ class Start:
 
     def _attach(self, connection: sa.Connection, receipt: Receipt, **columns: str | None) -> None:
         """A repeated decision gets the first one's turn, which keeps what it had."""
-        head = turns.head(connection, receipt.thread_id)
-        if self.run.multitask_strategy == "reject" and head and head.number < receipt.number:
+        head = turns.head(connection, receipt.thread_id) if self.run.multitask_strategy == "reject" else None
+        if head and head.number < receipt.number:
             raise Conflict("A run is under way on this thread.", "busy")
         options = self.run.model_dump(include={"metadata", "stream_mode", "multitask_strategy"})
         row = {"thread_id": receipt.thread_id, "turn_number": receipt.number, "options": options, **columns}

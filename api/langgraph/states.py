@@ -16,6 +16,8 @@ import sqlalchemy as sa
 from frontdesk.api.langgraph.assistants import ASSISTANT_ID, LABELS
 from frontdesk.checkpoints import approvals, history, threads
 from frontdesk.checkpoints.records import Approval
+from frontdesk.database.columns import unpacked
+from frontdesk.database.tables import conversations
 from frontdesk.database.tables.conversations import messages, turns
 from frontdesk.database.tables.langgraph import langgraph_runs, langgraph_threads
 from frontdesk.domain.caller import Caller
@@ -31,10 +33,35 @@ _MEMORY = State.model_fields.keys() - ThisTurn.model_fields.keys() - {"messages"
 _ITS_RUN = sa.and_(
     langgraph_runs.c.thread_id == turns.c.thread_id, langgraph_runs.c.turn_number == turns.c.number
 )
-_TURNS = sa.select(
-    *turns.c["id", "number", "forked_from", "first_event", "attempt", "result", "accepted_at", "finished_at"],
-    *langgraph_runs.c["message_id", "draft", "options"],
-).outerjoin_from(turns, langgraph_runs, _ITS_RUN)
+_ITS_STATE = sa.and_(
+    conversations.history.c.thread_id == turns.c.thread_id,
+    conversations.history.c.turn_number == turns.c.number,
+)
+_THREAD: sa.BindParameter[str] = sa.bindparam("thread")
+_SUMMARY = (
+    threads.summaries(sa.bindparam("now"))
+    .add_columns(langgraph_threads.c.metadata)
+    .outerjoin(langgraph_threads)
+    .where(conversations.threads.c.id == _THREAD)
+)
+_TURNS = (
+    sa.select(
+        *turns.c["id", "number", "forked_from", "first_event", "attempt", "result"],
+        *turns.c["accepted_at", "finished_at"],
+        *langgraph_runs.c["message_id", "draft", "options"],
+        # Left packed, since a request seldom shows more than one.
+        sa.type_coerce(conversations.history.c.state, sa.LargeBinary).label("state"),
+    )
+    .outerjoin_from(turns, langgraph_runs, _ITS_RUN)
+    .outerjoin(conversations.history, _ITS_STATE)
+    .where(turns.c.thread_id == _THREAD)
+    .order_by(turns.c.number)
+)
+_SAID = (
+    sa.select(*messages.c["id", "turn_number", "role", "content"])
+    .where(messages.c.thread_id == _THREAD, messages.c.role != "assistant")
+    .order_by(messages.c.turn_number, messages.c.id)
+)
 
 
 @dataclass
@@ -42,11 +69,10 @@ class Conversation:
     """A thread as one caller may see it. Turn 0 stands for its beginning."""
 
     row: sa.Row[Any]
-    metadata: Json
     turns: dict[int, sa.Row[Any]]
     said: dict[int, list[sa.Row[Any]]]
     pending: list[Approval]
-    memory: dict[int, Json]
+    for_staff: bool
 
     @property
     def latest(self) -> int:
@@ -109,7 +135,7 @@ class Conversation:
         return {
             "messages": [*said, *filter(None, [self.draft(number)])],
             **({name: result[name] for name in _OF_THE_TURN} if result else {}),
-            **self.memory.get(number, {}),
+            **(self._memory(number) if number and self.for_staff else {}),
         }
 
     def values_before(self, number: int) -> Json:
@@ -164,7 +190,7 @@ class Conversation:
             "created_at": self.row.created_at.isoformat(),
             "updated_at": self.row.updated_at.isoformat(),
             "state_updated_at": self.row.updated_at.isoformat(),
-            "metadata": self.metadata | LABELS,
+            "metadata": (self.row.metadata or {}) | LABELS,
             "status": thread_status(self.row),
             "config": {},
             "values": self.values(last) if last or self.said[0] else None,
@@ -189,6 +215,10 @@ class Conversation:
             "multitask_strategy": options.get("multitask_strategy", "enqueue"),
         }
 
+    def _memory(self, number: int) -> Json:
+        values = history.values_of(unpacked(self.turns[number].state))
+        return {name: value for name, value in values.items() if name in _MEMORY}
+
     def _messages(self, number: int) -> list[Json]:
         found, turn = list(filter(None, [self.asked(number)])), self.turns.get(number)
         if turn and turn.result:
@@ -201,29 +231,18 @@ class Conversation:
 
 
 def read(connection: sa.Connection, caller: Caller, thread_id: str, now: datetime) -> Conversation:
-    threads.find(connection, caller, thread_id)
-    row = connection.execute(threads.summaries(now).filter_by(id=thread_id)).one()
-    ran = connection.execute(_TURNS.where(turns.c.thread_id == thread_id).order_by(turns.c.number)).all()
+    its = {"thread": thread_id}
+    row = threads.seen_by(caller, connection.execute(_SUMMARY, {**its, "now": now}).first())
     said = defaultdict(list)
-    transcript = sa.select(messages).filter_by(thread_id=thread_id).where(messages.c.role != "assistant")
-    for each in connection.execute(transcript.order_by(messages.c.turn_number, messages.c.id)):
+    for each in connection.execute(_SAID, its):
         said[each.turn_number].append(each)
-    kept = history.snapshots(connection, thread_id) if caller.is_staff else []
     return Conversation(
         row=row,
-        metadata=metadata_of(connection, thread_id),
-        turns={each.number: each for each in ran},
+        turns={each.number: each for each in connection.execute(_TURNS, its)} if row.last_turn else {},
         said=said,
-        pending=approvals.pending(connection, thread_id, now),
-        memory={
-            each.number: {name: value for name, value in each.state.items() if name in _MEMORY}
-            for each in kept
-        },
+        pending=approvals.pending(connection, thread_id, now) if row.waiting else [],
+        for_staff=caller.is_staff,
     )
-
-
-def metadata_of(connection: sa.Connection, thread_id: str) -> Json:
-    return connection.scalar(sa.select(langgraph_threads.c.metadata).filter_by(thread_id=thread_id)) or {}
 
 
 def thread_status(summary: sa.Row[Any]) -> str:

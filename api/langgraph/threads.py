@@ -47,14 +47,18 @@ Thread = Annotated[Conversation, Depends(_thread)]
 
 @router.post("/threads", dependencies=[COUNTED])
 async def create(body: NewThread, caller: Anyone, service: Parts) -> Json:
-    def store(connection: sa.Connection) -> None:
-        if threads.ensure_chosen(connection, caller, body.thread_id, service.desk.services.clock()):
-            _label(connection, caller, body.thread_id, body.metadata)
-        elif body.if_exists == "raise":
-            raise Conflict("A thread has that id already.", "thread_exists")
+    services = service.desk.services
 
-    await service.desk.services.database.write(store)
-    return (await look(service.desk, caller, body.thread_id)).thread()
+    def store(connection: sa.Connection) -> Conversation:
+        is_new = threads.ensure_chosen(connection, caller, body.thread_id, now := services.clock())
+        if not is_new and body.if_exists == "raise":
+            raise Conflict("A thread has that id already.", "thread_exists")
+        if is_new and body.metadata:
+            _label(connection, caller, body.thread_id, body.metadata)
+        # The thread is locked, so its rows agree with each other.
+        return states.read(connection, caller, body.thread_id, now)
+
+    return (await services.database.write(store)).thread()
 
 
 @router.post("/threads/search")
@@ -162,7 +166,8 @@ def _array(items: AsyncIterator[Json]) -> Response:
 
 def _label(connection: sa.Connection, caller: Caller, thread_id: str, metadata: Json) -> None:
     threads.find(connection, caller, thread_id, to_change=True)
-    row = {"thread_id": thread_id, "metadata": small(states.metadata_of(connection, thread_id) | metadata)}
+    earlier = connection.scalar(sa.select(langgraph_threads.c.metadata).filter_by(thread_id=thread_id))
+    row = {"thread_id": thread_id, "metadata": small((earlier or {}) | metadata)}
     connection.execute(insert_or_replace(connection.dialect.name, langgraph_threads), row)
 
 

@@ -29,7 +29,11 @@ class Packed(sa.TypeDecorator[Any]):
         return None if value is None else zlib.compress(to_json(value))
 
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else json.loads(zlib.decompress(value))
+        return unpacked(value)
+
+
+def unpacked(stored: bytes | None) -> Any:
+    return None if stored is None else json.loads(zlib.decompress(stored))
 
 
 class Moment(sa.TypeDecorator[datetime]):

@@ -13,12 +13,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from frontdesk.database import sqlite
+from frontdesk.database import postgresql, sqlite
 from frontdesk.database.faults import Busy, Unavailable, reported
 from frontdesk.database.shared_commits import SharedCommits
 from frontdesk.domain.errors import SetupError
@@ -91,11 +91,10 @@ class Database:
             address,
             connect_args=TCP_LIMITS | {"client_encoding": "utf8"},
             pool_size=2 * _WORKERS,
-            pool_pre_ping=True,
             json_serializer=_to_json,
             hide_parameters=True,
         )
-        sa.event.listen(engine, "connect", _require_utf8, insert=True)
+        sa.event.listen(engine, "connect", postgresql.require_utf8, insert=True)
         return cls(engine)
 
     @cached_property
@@ -109,15 +108,20 @@ class Database:
         )
 
     @contextmanager
-    def transaction(self, *, write: bool = True, wait: bool = True) -> Iterator[Connection]:
-        """Without `wait`, SQLite raises `Busy` where it would wait for another writer."""
+    def transaction(
+        self, *, write: bool = True, wait: bool = True, idle_seconds: int | None = None
+    ) -> Iterator[Connection]:
+        """Without `wait`, SQLite raises `Busy` where it would wait for another writer.
+
+        PostgreSQL drops a transaction that says nothing for `idle_seconds`.
+        """
         alone = self.only_writer(wait=wait) if write and self.is_sqlite else nullcontext()
         try:
             with alone, reported(self.place), self.engine.connect() as connection:
                 if self.is_sqlite:
                     sqlite.begin(connection, write=write, wait=wait)
-                elif not write:
-                    connection.execution_options(isolation_level="REPEATABLE READ")
+                else:
+                    postgresql.begin(connection, write=write, idle_seconds=idle_seconds)
                 yield connection
                 connection.commit()
         except Unavailable:
@@ -185,11 +189,7 @@ class Database:
 
     async def _run(self, workers: ThreadPoolExecutor, write: bool, work: Callable[[Connection], T]) -> T:
         def whole() -> T:
-            with self.transaction(write=write) as connection:
-                if write and not self.is_sqlite:
-                    connection.exec_driver_sql(
-                        f"SET LOCAL idle_in_transaction_session_timeout = '{SILENT_SECONDS}s'"
-                    )
+            with self.transaction(write=write, idle_seconds=SILENT_SECONDS if write else None) as connection:
                 return work(connection)
 
         try:
@@ -220,14 +220,3 @@ def _use_some_room(connection: Connection) -> None:
     """More than a turn needs, since a small write may still fit where real ones do not."""
     connection.exec_driver_sql(_FILL_PAGES)
     connection.exec_driver_sql("DROP TABLE room_check")
-
-
-def _require_utf8(connection: Any, _record: Any) -> None:
-    name, encoding = connection.info.dbname, connection.info.parameter_status("server_encoding")
-    if encoding != "UTF8":
-        connection.close()
-        raise SetupError(
-            f'The PostgreSQL database "{name}" is encoded in {encoding}, and Frontdesk needs UTF8. Make one '
-            "with `createdb --encoding=UTF8 --locale=C --template=template0 NAME`, and name it in "
-            "FRONTDESK_DATABASE_URL."
-        )
