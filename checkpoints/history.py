@@ -25,8 +25,7 @@ class Snapshot(BaseModel):
 
 
 def keep(connection: sa.Connection, thread_id: str, number: int, checkpoint: bytes | None) -> None:
-    state = checkpoint and json.loads(checkpoint)
-    connection.execute(_NEW, {"thread_id": thread_id, "turn_number": number, "state": state})
+    connection.execute(_NEW, {"thread_id": thread_id, "turn_number": number, "state": checkpoint})
     if number > KEPT:
         connection.execute(_FORGET, {"thread": thread_id, "number": number - KEPT})
 

@@ -20,13 +20,15 @@ class Text(sa.TypeDecorator[str]):
 
 
 class Packed(sa.TypeDecorator[Any]):
-    """Compressed JSON, for what every turn keeps and no query looks into."""
+    """Compressed JSON, for what every turn keeps and no query looks into. Bytes are taken to be JSON."""
 
     impl = sa.LargeBinary
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> bytes | None:
-        return None if value is None else zlib.compress(to_json(value))
+        if value is None:
+            return None
+        return zlib.compress(value if isinstance(value, bytes) else to_json(value))
 
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
         return unpacked(value)

@@ -26,10 +26,20 @@ def begin(connection: sa.Connection, *, write: bool, idle_seconds: int | None) -
     commands = f"BEGIN ISOLATION LEVEL {'READ COMMITTED' if write else 'REPEATABLE READ'}"
     if idle_seconds:
         commands += f"; SET LOCAL idle_in_transaction_session_timeout = '{idle_seconds}s'"
-    for _ in range(2):
-        driver: Any = connection.connection.driver_connection
-        if not (error := driver.pgconn.exec_(commands.encode()).error_message):
-            connection.begin()
-            return
-        connection.invalidate()  # Its next use connects afresh.
-    raise sa.exc.OperationalError(commands, None, Exception(error.decode(errors="replace")))
+    if _send(connection, commands):
+        # Whatever dropped it, such as a restart, has dropped the pool's others too.
+        connection.invalidate()
+        connection.engine.dispose()
+        if problem := _send(connection, commands):
+            connection.invalidate()
+            raise sa.exc.OperationalError(commands, None, Exception(problem))
+    connection.begin()
+
+
+def _send(connection: sa.Connection, commands: str) -> str:
+    """Returns what went wrong, if anything did."""
+    driver: Any = connection.connection.driver_connection
+    try:
+        return str(driver.pgconn.exec_(commands.encode()).error_message.decode(errors="replace"))
+    except connection.dialect.loaded_dbapi.Error as error:
+        return repr(error)

@@ -12,6 +12,7 @@ from urllib.parse import SplitResult, parse_qsl, unquote
 import langsmith
 import openai
 from langchain_openai import ChatOpenAI
+from pydantic_core import to_json
 
 from frontdesk.protocols.origins import is_loopback
 from frontdesk.understanding.chat.faults import BrokenOff
@@ -59,7 +60,11 @@ class Client:
     async def fill(self, answer: Answer, body: dict[str, Any], most_tokens: int) -> None:
         """What had arrived before a fault stays in `answer`."""
         chunks = await self._api.post(
-            "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[Any]
+            "/chat/completions",
+            content=to_json(body),  # The tools' schemas make it long, and this writer is the quicker.
+            cast_to=object,
+            stream=True,
+            stream_cls=openai.AsyncStream[Any],
         )
         async with chunks:
             # Some servers stream whether they are asked to or not.

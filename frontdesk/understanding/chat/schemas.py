@@ -5,6 +5,7 @@ The result only guides the model. Arguments are validated against the tool's own
 
 import json
 from functools import lru_cache
+from math import inf
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,6 +16,13 @@ Schema = dict[str, Any]
 
 _TYPES = ("object", "array", "string", "integer", "number", "boolean", "null")
 _BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+_NEEDLESS = {
+    "minLength": (0, 1),
+    "maxLength": (100, inf),
+    "maxItems": (100, inf),
+    "maximum": (2**31 - 1, inf),
+}
+"""Bounds in these ranges guard against abuse. They guide no model, and would be paid for in every call."""
 _IN_WORDS = ("enum", "format", "pattern", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 """Some provider refuses each of these, or some of its values, so the description says them."""
 _DEEPEST = 16
@@ -88,7 +96,7 @@ class _Simplifier:
         notes = [f"({key}: {value})" for key, value in said.items()]
         if description := " ".join([str(schema.get("description") or ""), *notes]).strip():
             own["description"] = description
-        own |= {key: schema[key] for key in _BOUNDS if type(schema.get(key)) in (int, float)}
+        own |= {key: schema[key] for key in _BOUNDS if _guides(key, schema.get(key))}
         if schema.get("default") is not None:
             own["default"] = schema["default"]
         if kind in ("array", None) and "items" in schema:
@@ -116,6 +124,11 @@ class _Simplifier:
             named = {str(at): each for at, each in enumerate(found)} if isinstance(found, list) else found
             found = named.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(named, dict) else None
         return self.plain(found, (*path, reference), optional=optional)
+
+
+def _guides(bound: str, value: Any) -> bool:
+    low, high = _NEEDLESS.get(bound, (inf, inf))
+    return type(value) in (int, float) and not low <= value <= high
 
 
 def _joined(first: Schema, second: Schema) -> Schema:

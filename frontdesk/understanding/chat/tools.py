@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -62,7 +62,14 @@ STEERING = {each.name: each for each in (SAY, DROP, SET_LANGUAGE, FIND_TOOLS, RE
 
 
 def job_spec(job: Intent, *, staff: bool) -> ToolSpec:
-    schema = slot_schema(job.slots) if job.slots is not Details else {}
+    return _job_spec(job.name, job.description, job.slots, tuple(job.kinds.items()), staff)
+
+
+@lru_cache(maxsize=1024)
+def _job_spec(
+    job: str, description: str, slots: type[BaseModel], kinds: tuple[tuple[str, str], ...], staff: bool
+) -> ToolSpec:
+    schema = slot_schema(slots) if slots is not Details else {}
     properties = {
         name: each for name, each in schema.get("properties", {}).items() if staff or FOR_STAFF not in each
     }
@@ -70,16 +77,16 @@ def job_spec(job: Intent, *, staff: bool) -> ToolSpec:
         name: {key: value for key, value in each.items() if key[:2] != "x-"}
         for name, each in properties.items()
     }
-    if job.kinds:
-        meanings = "; ".join(f"{kind}: {meaning}" for kind, meaning in job.kinds.items())
+    if kinds:
+        meanings = "; ".join(f"{kind}: {meaning}" for kind, meaning in kinds)
         properties["kind"] = {
             "type": "string",
-            "enum": list(job.kinds),
+            "enum": [kind for kind, _ in kinds],
             "description": f"Only if it fits. {meanings}",
         }
     properties["continues"] = {"type": "boolean"}
     parameters = {"type": "object", "properties": properties, "$defs": schema.get("$defs", {})}
-    return ToolSpec(name=job.name, description=job.description, parameters=parameters)
+    return ToolSpec(name=job, description=description, parameters=parameters)
 
 
 @cache
