@@ -1,10 +1,13 @@
 import json
 import os
-from contextlib import AsyncExitStack
+import shutil
+from contextlib import AsyncExitStack, closing
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from frontdesk.database.engine import Database
+from frontdesk.database.schema import migrate
 from frontdesk.domain.business import Business
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.sample.seed import fill_with_sample
@@ -73,11 +76,29 @@ def postgres():
         yield server
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """Migrating is half the cost of opening a desk, so desks start from a copy."""
+    folder = DataFolder(Settings(data=tmp_path_factory.mktemp("migrated"), database_url=None))
+    with folder.database():
+        return folder.database_file
+
+
+@pytest.fixture(scope="session")
+def migrated_template(postgres):
+    with closing(Database.postgresql(url := postgres.new_database())) as database:
+        migrate(database)
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture
 def database_url(request):
-    """A new, empty database if the suite runs on PostgreSQL; else None."""
-    on_postgres = request.config.getoption("--database") == "postgresql"
-    return request.getfixturevalue("postgres").new_database() if on_postgres else None
+    """A new database if the suite runs on PostgreSQL; else None. For a desk it has its tables already."""
+    if request.config.getoption("--database") != "postgresql":
+        return None
+    for_a_desk = "open_desk" in request.fixturenames
+    template = request.getfixturevalue("migrated_template") if for_a_desk else "template0"
+    return request.getfixturevalue("postgres").new_database(template=template)
 
 
 @pytest.fixture(scope="session")
@@ -93,7 +114,7 @@ def shell(tmp_path, database_url):
 
 
 @pytest.fixture
-async def open_desk(tmp_path, database_url, embedded_understanding):
+async def open_desk(tmp_path, database_url, migrated_file, embedded_understanding):
     """Opens the sample business on a Monday morning, 4 January 2027.
 
     `toml` is added to its `frontdesk.toml`, or with `own=True` replaces it. `model` is a ScriptedModel.
@@ -104,6 +125,9 @@ async def open_desk(tmp_path, database_url, embedded_understanding):
         async def opened(toml="", *, own=False, model=None, servers=None, **settings):
             given = {"timezone": "UTC", "rate_limit": 0, "staff_key": STAFF_KEY, "database_url": database_url}
             folder, clock = DataFolder(Settings(data=tmp_path / "data", **given | settings)), Clock()
+            if not database_url and not folder.database_file.exists():
+                folder.create()
+                shutil.copy(migrated_file, folder.database_file)
             fill_with_sample(folder, clock())
             kept = "" if own else folder.business_file.read_text(encoding="utf-8")
             folder.business_file.write_text(f"{kept}\n{toml}", encoding="utf-8")

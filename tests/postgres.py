@@ -51,11 +51,11 @@ class Postgres:
         """As abruptly as a crash."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def new_database(self, encoding="UTF8"):
+    def new_database(self, encoding="UTF8", template="template0"):
         """Its URL."""
         name, server = f"desk_{secrets.token_hex(6)}", f"postgresql://desk@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
+            connection.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE {template}")
         return f"{server}/{name}"
 
     def _run(self, program, *args):
