@@ -1,5 +1,6 @@
 """Tells a real change in a share from chance."""
 
+from math import exp, lgamma
 from typing import Literal
 
 Trend = Literal["better", "worse", "steady", "too_few"]
@@ -23,7 +24,16 @@ def trend(now: Share, before: Share, *, more_is_better: bool = False, tests: int
 
 
 def fisher(one: Share, other: Share) -> float:
-    """The two-sided p of Fisher's exact test, which holds for small counts too."""
-    from scipy.stats import fisher_exact
+    """The two-sided p of Fisher's exact test, which holds for small counts too. SciPy's takes 70 MB."""
+    hits, size = one[0] + other[0], one[1] + other[1]
 
-    return float(fisher_exact([[hits, size - hits] for hits, size in (one, other)]).pvalue)
+    def chance(own: int) -> float:
+        return exp(_log_ways(one[1], own) + _log_ways(other[1], hits - own) - _log_ways(size, hits))
+
+    seen = chance(one[0]) * (1 + 1e-7)  # Rounding must not part two tables that are equally likely.
+    possible = map(chance, range(max(hits - other[1], 0), min(hits, one[1]) + 1))
+    return min(sum(each for each in possible if each <= seen), 1)
+
+
+def _log_ways(size: int, chosen: int) -> float:
+    return lgamma(size + 1) - lgamma(chosen + 1) - lgamma(size - chosen + 1)

@@ -1,4 +1,4 @@
-"""Softmax regression: scikit-learn fits it at first use, and numpy applies the cached fit after that."""
+"""Softmax regression, fitted at first use and cached. scikit-learn would stay in memory, at 160 MB."""
 
 import hashlib
 import uuid
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
 
-_STEPS = 300
-_TOLERANCE = 1e-5
+_STEPS = 150
+_MOMENTUM = 0.9
 _KEPT_ON_DISK = 200
 _FEW_COLUMNS = 4
 
@@ -48,7 +48,7 @@ class Classifier:
         targets = np.array([names.index(label) for label in labels], np.int64)
         if cache_dir is None:
             return cls(names, _train(features, targets, shares, l2))
-        digest = hashlib.sha256(repr(("sklearn", features.shape, l2, _STEPS, _TOLERANCE)).encode())
+        digest = hashlib.sha256(repr((features.shape, l2, _STEPS, _MOMENTUM)).encode())
         for part in (features, targets, shares):
             digest.update(part.data)
         path = cache_dir / "classifiers" / f"{digest.hexdigest()[:32]}.npy"
@@ -88,15 +88,18 @@ def _product(left: Matrix, right: Matrix) -> Matrix:
 
 
 def _train(features: Matrix, targets: NDArray[np.int64], weights: Matrix, l2: float) -> Matrix:
-    # It takes seconds and over 100 MB to import, which a start that finds its fits in the cache is spared.
-    from sklearn.linear_model import LogisticRegression
-
-    # For two labels it fits one column, the difference between ours, which has twice their squared size.
-    is_binary = targets.max() == 1
-    fit = LogisticRegression(C=(2 if is_binary else 1) / l2, max_iter=_STEPS, tol=_TOLERANCE)
-    fit.fit(features, targets, weights)
-    columns = np.vstack([fit.coef_.T, fit.intercept_])
-    return (np.hstack([-columns, columns]) / 2 if is_binary else columns).astype(np.float32)
+    """Newton's steps with Böhning's bound for the curvature, which never overshoots, and with momentum."""
+    rows = np.hstack([features, np.ones((len(features), 1), np.float32)])
+    wanted = np.eye(targets.max() + 1, dtype=np.float32)[targets]
+    penalty = np.array([*[l2] * features.shape[1], 0], np.float32)
+    weighted = rows.T * weights
+    inverse = np.linalg.inv(weighted @ rows / 2 + np.diag(penalty))
+    fit = ahead = np.zeros((len(penalty), wanted.shape[1]), np.float32)
+    for step in range(_STEPS):
+        gradient = weighted @ (softmax(rows @ ahead) - wanted) + penalty[:, None] * ahead
+        before, fit = fit, ahead - inverse @ gradient
+        ahead = fit + min(step / (step + 3), _MOMENTUM) * (fit - before)
+    return fit
 
 
 def keep_fit(path: Path, coefficients: Matrix, most: int = _KEPT_ON_DISK) -> None:

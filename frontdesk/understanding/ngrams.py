@@ -29,10 +29,7 @@ _NOWHERE = np.array([], np.int64)
 
 
 class NgramIndex:
-    """Cosine similarity to a fixed list of lower-case sentences, over n-grams weighted by their rarity.
-
-    Every message needs this, so scikit-learn's vectorizer would add its import to every start.
-    """
+    """Cosine similarity to a fixed list of lower-case sentences, over n-grams weighted by their rarity."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
         rows: dict[str, list[int]] = defaultdict(list)

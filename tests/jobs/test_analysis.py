@@ -1,6 +1,8 @@
 from datetime import timedelta
+from itertools import product
 
 import pytest
+from scipy.stats import fisher_exact
 
 from frontdesk.database.tables.feedback import feedback, feedback_topics
 from frontdesk.domain.trends import fisher, trend
@@ -48,6 +50,9 @@ def test_a_change_is_a_trend_only_when_chance_does_not_explain_it():
     # Fisher's own tea-tasting table, and the textbook one on dieting.
     assert fisher((3, 4), (1, 4)) == pytest.approx(34 / 70)
     assert fisher((1, 12), (9, 12)) == pytest.approx(0.002759, abs=1e-6)
+    for shares in product([(0, 10), (5, 10), (10, 10), (7, 31), (9_900, 40_000), (10_100, 40_000)], repeat=2):
+        theirs = fisher_exact([[hits, size - hits] for hits, size in shares]).pvalue
+        assert fisher(*shares) == pytest.approx(theirs)
     assert trend((9, 9), (0, 9)) == "too_few"
     assert trend((8, 20), (4, 20)) == "steady"
     assert trend((80, 200), (40, 200)) == "worse"

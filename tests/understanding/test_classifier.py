@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from frontdesk.understanding import classifier
 from frontdesk.understanding.classifier import Classifier
@@ -29,6 +30,16 @@ def test_the_fit_minimises_the_stated_loss_for_any_number_of_labels(labels: list
     fitted = Classifier.fit(FEATURES, labels, l2=0.7)
     errors = fitted.probabilities(FEATURES) - np.equal.outer(labels, fitted.labels)
     assert FEATURES.T @ errors + 0.7 * fitted.coefficients[:-1] == pytest.approx(0, abs=1e-3)
+
+
+def test_the_fit_is_scikit_learns() -> None:
+    chance = np.random.default_rng(1)
+    features = classifier.unit(chance.normal(size=(600, 40)).astype(np.float32))
+    labels = [str(each) for each in (features[:, :3] + chance.normal(0, 0.05, (600, 3))).argmax(axis=1)]
+    weights = chance.uniform(0.1, 1, 600).tolist()
+    theirs = LogisticRegression(C=1 / 0.35, tol=1e-8).fit(features, labels, weights)
+    ours = Classifier.fit(features, labels, weights=weights, l2=0.35)
+    assert ours.probabilities(features) == pytest.approx(theirs.predict_proba(features), abs=1e-3)
 
 
 def test_the_same_data_is_fitted_once(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
