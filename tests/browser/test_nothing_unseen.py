@@ -85,7 +85,9 @@ async def test_stale_dialogs_undo_nothing(site):
     await expect(dialog).to_contain_text("Someone has moved this booking")
     assert await desk.bookings() == ["room-2 01-05 09:00-10:00"]
 
+    await desk.approve(await desk.say("Book a room on Friday from 9 to 10"))
     await visit(page, "inbox/alert")
+    await expect(page.locator(".list-row", has_text="New booking")).to_be_visible()
     await button(page, "Dismiss all").click()
     await tool(
         desk, "customers.create_ticket", customer_id=1, issue_description="A leak", priority_level="high"

@@ -23,7 +23,7 @@ async def test_a_weekly_report_has_the_rooms_takings_and_occupancy(desk):
     answer(await desk.staff.post("/tools/rooms/book_meeting_room", room_id="room-2", **times))
     report = await weekly_report(desk.service.desk.services, MONDAY, "rooms")
     assert "The rooms took $126 and were booked for 2.4%" in report.summary
-    assert "| Room 2 | 1 | 7.1% | 0 | $126 |" in await read(desk, report, "markdown")
+    assert r"| Room 2 | 1 | 7.1% | 0 | \$126 |" in await read(desk, report, "markdown")
     assert "7.1%" in await read(desk, report, "html")
 
 
