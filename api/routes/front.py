@@ -39,6 +39,7 @@ class Front(BaseModel):
     locations: list[Place]
     rooms: list[Room]
     built_in_topics: list[str] = Field(description="Those that feedback is filed under.")
+    topic_names: dict[str, dict[str, str]] = Field(description="By topic, then by language code.")
     voice: bool = Field(description="Whether `POST /transcriptions` works.")
     mail: bool = Field(description="Whether a customer can sign in by e-mail.")
     message_characters: int
@@ -65,6 +66,7 @@ async def describe_business(service: Parts) -> Front:
         ],
         rooms=list(business.rooms),
         built_in_topics=list(business.built_in_topics),
+        topic_names=business.topic_names,
         voice=service.transcriber is not None,
         mail=service.workflows.can_mail,
         message_characters=business.limits.message_characters,

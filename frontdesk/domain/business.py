@@ -22,7 +22,7 @@ from frontdesk.domain.errors import Invalid
 from frontdesk.domain.hours import USUAL_HOURS, Hours
 from frontdesk.domain.text.addresses import plain_address
 from frontdesk.domain.zones import writes_day_first
-from frontdesk.locales import Language
+from frontdesk.locales import Language, table
 
 
 class Section(BaseModel):
@@ -253,6 +253,8 @@ class Business(Section):
     """Those that feedback may be filed under."""
     topics: dict[str, tuple[str, ...]] = {}
     """The owner's own feedback topics, each with example sentences."""
+    topic_names: dict[str, dict[str, str]] = {}
+    """What the owner calls a topic, by topic and then by language code."""
 
     @field_validator("phone")
     @classmethod
@@ -289,6 +291,11 @@ class Business(Section):
     @property
     def all_topics(self) -> list[str]:
         return list(dict.fromkeys([*self.built_in_topics, *self.topics]))
+
+    def topic_name(self, topic: str, language: str) -> str:
+        own = self.topic_names.get(topic, {}).get(language)
+        usual = table("replies/words.toml", language)["topics"].get(topic)
+        return str(own or usual or topic.replace("_", " "))
 
     def filed(self, topics: Mapping[str, Feeling]) -> dict[str, Feeling]:
         """Without the built-in topics that this business does not use."""

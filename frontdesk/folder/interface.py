@@ -1,7 +1,7 @@
 """The settings that staff change in the console, and leaving the sample business."""
 
 from datetime import date
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -51,6 +51,7 @@ class Values(_Strict):
     language: Language | None = None
     greeting: dict[Short, Long] | None = None
     timezone: Short | None = None
+    date_order: Literal["day_first", "month_first"] | None = None
     currency: Short | None = None
     handover_minutes: float | None = None
     allowed_sites: list[Short] | None = None
@@ -60,6 +61,7 @@ class Values(_Strict):
     replies: dict[Short, dict[Short, Long]] | None = None
     built_in_topics: list[BuiltInTopic] | None = None
     topics: dict[Filled, list[Long]] | None = None
+    topic_names: dict[Filled, dict[Short, Short]] | None = None
     bookings: dict[str, Any] | None = None
     workflows: dict[str, Any] | None = None
     alerts: dict[str, Any] | None = None

@@ -136,7 +136,8 @@ def _thanks(job: Job[Review], entry: Feedback) -> str:
         opening = say(f"feedback.{feeling}")
     else:
         opening = say(f"feedback.{feeling}_by_name", name=entry.customer_name)
-    about = say.series(say.word("topics", topic) for topic in entry.topics) if entry.topics else ""
+    topics = [job.business.topic_name(each, say.language) for each in entry.topics]
+    about = say.series(topics) if topics else ""
     stored = say(
         "feedback.stored",
         about=about and say("feedback.about", topics=about),

@@ -42,7 +42,7 @@ async def follow_up(services: Services, feedback_id: int) -> dict[str, Any]:
         "open_follow_up",
         feedback_id=feedback_id,
         severity=severity,
-        plan=_plan(say, severity, topics).model_dump(),
+        plan=_plan(say, business, severity, topics).model_dump(),
         draft=_draft(to_them, business, entry, severity, topics)[:_LONGEST_DRAFT],
         mail_subject=to_them("drafts.subject", business=business.name),
         task=say("plan.task"),
@@ -83,11 +83,13 @@ def _severity(entry: FeedbackDetail) -> Severity:
     return "low" if mild else "medium"
 
 
-def _plan(say: Phrasebook, severity: Severity, topics: list[str]) -> Plan:
+def _plan(say: Phrasebook, business: Business, severity: Severity, topics: list[str]) -> Plan:
     def steps(stage: str) -> list[str]:
         keys = [f"plan.{topic}_{stage}" for topic in topics]
         own = [
-            say(key) if say.has(key) else say(f"plan.other_{stage}", topic=topic)
+            say(key)
+            if say.has(key)
+            else say(f"plan.other_{stage}", topic=business.topic_name(topic, say.language))
             for topic, key in zip(topics, keys, strict=True)
         ]
         if severity == "critical":
@@ -111,7 +113,7 @@ def _draft(
         "name": say("drafts.nameless") if entry.customer_name == _ANONYMOUS else entry.customer_name,
         "business": business.name,
         "location": place.name_in(say.language) if place else business.name,
-        "topic": say.series(say.word("topics", each) for each in topics)
+        "topic": say.series(business.topic_name(each, say.language) for each in topics)
         if topics
         else say("drafts.no_topic"),
     }

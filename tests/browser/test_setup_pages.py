@@ -95,6 +95,7 @@ async def test_an_owner_chooses_topics_and_is_asked_before_a_booking_is_stranded
     await page.get_by_label("Food and drink").uncheck()
     await press(page, "Add a topic")
     await page.keyboard.type("parking")
+    await page.get_by_label("Name in Chinese").fill("停车")
     await page.get_by_label("What people might say").fill("There was nowhere to park\n\n")
     await site.check_access(page)
     async with page.expect_response(lambda response: response.request.method == "PATCH"):
@@ -102,6 +103,16 @@ async def test_an_owner_chooses_topics_and_is_asked_before_a_booking_is_stranded
     saved = await desk.staff.get("/setup")
     assert (saved["hours"]["tue"], "food" in saved["built_in_topics"]) == ("11:00-22:00", False)
     assert saved["topics"] == {"parking": ["There was nowhere to park"]}
+    assert saved["topic_names"] == {"parking": {"zh": "停车"}}
+
+
+async def test_the_owner_chooses_how_a_date_is_read(site):
+    page = await open_console(site, "settings/general")
+    for choice, stored in (("5 January", "day_first"), ("What is usual in the zone", None)):
+        await page.get_by_label("“5/1” in a message means").select_option(label=choice)
+        async with page.expect_response(lambda response: response.request.method == "PATCH"):
+            await press(page.get_by_role("form", name="Your business"), "Save")
+        assert (await site.desk.staff.get("/setup"))["date_order"] == stored
 
 
 async def test_staff_upload_teach_and_look_at_the_system(site):

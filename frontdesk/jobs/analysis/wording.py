@@ -47,7 +47,7 @@ class Wording:
         return known.name_in(self.say.language) if known else location or self.say("analysis.no_place")
 
     def topic(self, topic: str) -> str:
-        return self.say.word("topics", topic).replace("_", " ")
+        return self.business.topic_name(topic, self.say.language)
 
     def share(self, share: Share) -> str:
         count, size = share

@@ -1,6 +1,7 @@
-// Feedback's topics, as people say them. An owner's own topic goes by its name.
+// Feedback's topics, as people say them.
 
-import { loadStrings } from "../../shared/strings.js";
+import { business } from "../../shared/business.js";
+import { language, loadStrings } from "../../shared/strings.js";
 
 const t = await loadStrings("console/strings/feedback");
 
@@ -16,5 +17,6 @@ export const BUILT_IN = [
 ];
 
 export function topicName(topic) {
-  return BUILT_IN.includes(topic) ? t(`topics.${topic}`) : topic;
+  const usual = BUILT_IN.includes(topic) ? t(`topics.${topic}`) : topic;
+  return business.topic_names[topic]?.[language] || usual;
 }

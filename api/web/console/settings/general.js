@@ -55,6 +55,10 @@ function businessForm(settings) {
   zone.addEventListener("input", () =>
     zone.setCustomValidity(zoneNamed(zone.value) ? "" : t("general.no_zone")),
   );
+  const dateOrder = select(
+    ["", "day_first", "month_first"].map((order) => [order, t(`general.date_orders.${order || "usual"}`)]),
+    { value: values.date_order ?? "" },
+  );
   const currency = h("input", { required: true, maxlength: 8, value: values.currency });
   const wait = h("input", {
     type: "number",
@@ -74,6 +78,7 @@ function businessForm(settings) {
     email: email.value,
     language: language.value,
     timezone: zone.value,
+    date_order: dateOrder.value || null,
     currency: currency.value,
     handover_minutes: Number(wait.value),
     greeting: {
@@ -93,6 +98,7 @@ function businessForm(settings) {
       field(t("general.zone"), zone, {
         hint: t(values.timezone_is_fixed ? "general.zone_fixed" : "general.zone_hint"),
       }),
+      field(t("general.date_order"), dateOrder),
       field(t("general.currency"), currency),
       field(t("general.wait"), wait, { hint: t("general.wait_hint") }),
       greetings.map(([code, box]) =>
