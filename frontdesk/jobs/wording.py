@@ -8,6 +8,14 @@ from frontdesk.domain.text import as_words
 from frontdesk.locales import table
 from frontdesk.understanding.phrasebook import Phrasebook
 
+_WORDS = {
+    "priority_level": "priorities",
+    "account_status": "statuses",
+    "attendance": "attendance",
+    "language": "languages",
+}
+"""The table in `words.toml` that has an argument's values."""
+
 
 def label(say: Phrasebook, kind: str, name: str) -> str:
     return str(table("replies/labels.toml", say.language)[kind].get(name) or as_words(name))
@@ -46,5 +54,6 @@ def _in_our_words(name: str, value: str, business: Business, say: Phrasebook) ->
         return next((room.name_in(say.language) for room in business.rooms if room.id == value), value)
     if name in ("start_time", "end_time"):
         return value[:16]
-    kind = {"priority_level": "priorities", "account_status": "statuses"}.get(name)
-    return say.word(kind, value) if kind else value
+    if name == "location" and (place := business.location(value)):
+        return place.name_in(say.language)
+    return say.word(_WORDS[name], value) if name in _WORDS else value

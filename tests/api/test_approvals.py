@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -187,3 +188,12 @@ async def test_an_edit_to_a_blocked_time_is_refused_and_the_approval_still_waits
     assert (refused.status_code, refused.json()["code"]) == (422, "room_taken")
     await desk.approve(turn)
     assert await desk.bookings() == ["room-1 01-05 09:00-10:00", "room-1 01-05 14:00-15:00"], "and the block"
+
+
+async def test_an_edited_bookings_summary_has_no_internal_name(desk):
+    for message in ("订会议室1，周四9点到10点", "改到周四11点"):
+        turn = await desk.say(message)
+        path = f"/threads/{turn['thread_id']}/approvals/{turn['approvals'][0]['id']}/rehearse"
+        summary = answer(await desk.post(path, args={"room_id": "room-2"}))["summary"]
+        assert "会议室2" in summary and not re.search("[a-z]", summary), summary
+        await desk.approve(turn)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from mcp.server.fastmcp import FastMCP
+from mcp.server.fastmcp import Context, FastMCP
 from pydantic import BaseModel, Field
 
 shop = FastMCP("shop", log_level="ERROR")
@@ -23,6 +23,15 @@ def po_create(
     lines: list[Line], ship_to: Address, memo: Annotated[str, Field(title="Note to the shop")]
 ) -> str:
     return "Ordered."
+
+
+class Card(BaseModel):
+    card_holder: str
+
+
+@shop.tool(title="Pay a bill")
+async def pay(bill: str, context: Context) -> str:
+    return (await context.elicit("Whose card is it?", Card)).action
 
 
 shop.run()

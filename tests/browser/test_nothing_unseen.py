@@ -164,3 +164,23 @@ async def test_a_third_partys_tool_reads_as_a_title_with_labelled_values(open_si
     await page.evaluate(SHOW_STEPS, results)
     await page.get_by_text("Order supplies").click()
     assert (await words_of(page.locator(".messages"))).endswith(ORDER_IN_WORDS.replace("1 Quay", "2 Quay"))
+
+
+async def test_the_answers_to_a_tools_questions_are_on_its_card(open_site):
+    site = await open_site(servers=SHOP)
+    staff = site.desk.staff
+    asked = await staff.approve(await staff.say('/call shop.pay {"bill": "B-7"}'))
+    assert "Whose card is it?" in asked["reply"]
+    turn = await staff.say("Dana Wu")
+    page = await site.open()
+    await page.locator(".welcome").wait_for()
+    await page.evaluate(AS_A_VISITOR_SEES_IT, [turn["approvals"][0], STAFF_KEY])
+    body, answered = page.locator(".approval-body"), "Whose card is it? Card holder Dana Wu"
+    await button(page, "Edit").wait_for()
+    assert await words_of(body) == f"Pay a bill Bill B-7 {answered} Allow Deny Edit"
+
+    await press(page, "Edit")
+    await page.get_by_label("Bill").fill("B-8")
+    await press(page, "Review changes")
+    await button(page, "Allow with changes").wait_for()
+    assert answered in await words_of(body)

@@ -1,6 +1,6 @@
 // An approval in plain words, with Allow, Deny and Edit. Nothing can be allowed before it is on the screen.
 
-import { argumentList } from "./arguments.js";
+import { answerList, argumentList } from "./arguments.js";
 import { formatMoney, loadBusiness } from "./business.js";
 import { fill, h, uid } from "./dom.js";
 import { button, field, firstClick, whileBusy } from "./fields.js";
@@ -82,6 +82,7 @@ export function approvalCard(approval, { api, canDecide = true, decide, isStaff 
       body,
       h("p.approval-summary", edited.title),
       argumentList(edited.args, { ...details, before: details.before ?? approval.args }),
+      answerList(approval.answers),
       edited.price > 0 && h("p.approval-summary", t("approval.price", { price: formatMoney(edited.price) })),
       h(
         "div.row.wrap",
@@ -99,6 +100,7 @@ export function approvalCard(approval, { api, canDecide = true, decide, isStaff 
     return [
       h("p.approval-summary", details.title ?? approval.summary),
       isStaff || details.title ? listed : h("details.fold", h("summary", t("approval.details")), listed),
+      answerList(approval.answers),
     ];
   }
 

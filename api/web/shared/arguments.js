@@ -45,6 +45,16 @@ export function argumentList(args, { labels = {}, before, title } = {}) {
   return rows.length ? facts(rows) : h("p.muted.small-text", t("approval.no_details"));
 }
 
+/** What a tool asked, each with the answer that will be sent to it. */
+export function answerList(answers = []) {
+  return answers.map(({ message = "", content, action = "accept" }) => [
+    h("p.words", visible(message)),
+    action === "accept" && Object.keys(content ?? {}).length
+      ? valueOf("", content, {}, "")
+      : h("p.muted", t(action === "accept" ? "yes" : "no")),
+  ]);
+}
+
 /** A list or an object is shown as labelled values too, however deep. */
 export function valueOf(name, value, labels, within) {
   if (value === null || typeof value !== "object") return showValue(name, value);
