@@ -170,7 +170,7 @@ async def test_an_edit_is_rehearsed_and_the_summary_follows_it(desk):
     path = f"/threads/{turn['thread_id']}/approvals/{turn['approvals'][0]['id']}"
     longer = {"end_time": "2027-01-05 12:00:00"}
     tried = (await desk.post(f"{path}/rehearse", args=longer)).json()
-    assert tried["price"] == 30 and "结束时间：2027-01-05 12:00；价格：$30" in tried["summary"]
+    assert tried["price"] == 30 and "结束时间：2027-01-05 12:00；语言：中文；价格：$30" in tried["summary"]
     assert await desk.bookings() == [] and (await desk.get(path))["status"] == "pending"
 
     done, again = await asyncio.gather(desk.edit(turn, **longer), desk.edit(turn, **longer))

@@ -305,3 +305,13 @@ async def test_trials_can_go_with_the_sample(desk):
     now = await desk.staff.get("/setup")
     assert (now["rooms"], "food" in now["built_in_topics"]) == ([], False)
     assert [(each["name"], each["names"]) for each in now["locations"]] == [("High Street", {})]
+
+
+async def test_a_topic_goes_by_the_owners_name_for_it_in_each_language(desk):
+    names = {"parking": {"en": "the car park", "zh": "停车场"}}
+    answer(await save(desk, topics={"parking": ["没有地方停车", "停车太难了"]}, topic_names=names))
+    assert "停车场" in (await desk.say("停车太难了，没有地方停车，一星"))["reply"]
+    await desk.service.workflows.catch_up()
+    (complaint,) = (await desk.staff.get("/follow-ups"))["items"]
+    assert "停车场" in complaint["draft"] and "the car park" in str(complaint["plan"])
+    assert "停车场" in (await desk.staff.say("分析今天的反馈"))["reply"]

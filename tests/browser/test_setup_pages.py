@@ -95,7 +95,7 @@ async def test_an_owner_chooses_topics_and_is_asked_before_a_booking_is_stranded
     await page.get_by_label("Food and drink").uncheck()
     await press(page, "Add a topic")
     await page.keyboard.type("parking")
-    await page.get_by_label("Name in Chinese").fill("停车")
+    await page.get_by_label("In Chinese").fill("停车")
     await page.get_by_label("What people might say").fill("There was nowhere to park\n\n")
     await site.check_access(page)
     async with page.expect_response(lambda response: response.request.method == "PATCH"):

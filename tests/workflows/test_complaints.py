@@ -116,13 +116,3 @@ async def test_mail_waits_for_a_mail_url_and_goes_to_the_account(open_desk, mail
     await later(desk, seconds=6)
     assert [mail.to for mail in mailbox.mails] == [[(await desk.rows("customers", id=1))[0]["email"]]]
     assert [(row["status"], row["body"]) for row in await desk.rows("mails")] == [("done", "")]
-
-
-async def test_a_topic_goes_by_the_owners_name_for_it_in_each_language(open_desk):
-    names = '[topic_names]\nparking = { en = "the car park", zh = "停车场" }'
-    desk = await open_desk(f'[topics]\nparking = ["没有地方停车", "停车太难了"]\n{names}', own=True)
-    assert "关于停车场的反馈" in (await desk.say("停车太难了，没有地方停车，一星"))["reply"]
-    await desk.service.workflows.catch_up()
-    (complaint,) = (await desk.staff.get("/follow-ups"))["items"]
-    assert "停车场" in complaint["draft"] and "the car park" in str(complaint["plan"])
-    assert "停车场" in (await desk.staff.say("分析今天的反馈"))["reply"]

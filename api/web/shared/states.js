@@ -30,7 +30,9 @@ export function emptyState({ icon: name = "inbox", title, text, action }) {
   );
 }
 
+/** Nothing for a request that the page itself gave up. */
 export function errorState(error, retry) {
+  if (error?.name === "AbortError") return null;
   const action = retry && button(t("retry"), { icon: "refresh", onclick: () => retry() });
   const state = emptyState({ icon: "alert", title: t("not_loaded"), text: messageOf(error), action });
   state.classList.add("bad");
