@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from frontdesk.api.context import After, Limit, Parts, Staff
 from frontdesk.api.problems import documented
 from frontdesk.checkpoints.paging import Page
+from frontdesk.locales import Language
 from frontdesk.workflows import alerts
 from frontdesk.workflows.alerts import Alert
 from frontdesk.workflows.engine import TestResult
@@ -36,11 +37,17 @@ class TestRequest(BaseModel, extra="forbid"):
 
 @router.get("/alerts")
 async def list_alerts(
-    staff: Staff, service: Parts, dismissed: bool = False, after: After = None, limit: Limit = 50
+    staff: Staff,
+    service: Parts,
+    dismissed: bool = False,
+    language: Language | None = None,
+    after: After = None,
+    limit: Limit = 50,
 ) -> Page[Alert]:
-    """Staff: the alerts that nobody has dismissed, newest first."""
+    """Staff: the alerts that nobody has dismissed, newest first, in `language` or else the business's."""
     services, targets = service.desk.services, service.workflows.targets
-    return await services.database.read(alerts.listed, services.business, targets, dismissed, after, limit)
+    business = services.business.model_copy(update={"language": language or services.business.language})
+    return await services.database.read(alerts.listed, business, targets, dismissed, after, limit)
 
 
 @router.get("/alerts/targets")

@@ -29,10 +29,9 @@ class Refusal(FrontdeskError):
 
 
 def field_facts(facts: Mapping[str, object]) -> dict[str, str]:
-    """Those of a refusal's facts that say which argument is wrong, and how."""
-    return {
-        name: str(facts[name]) for name in ("field", "rule", "limit") if "field" in facts and name in facts
-    }
+    """Those of a refusal's facts that say which argument is wrong and how, or what limit it met."""
+    names = ("field", "rule", "limit") if "field" in facts else ("limit",)
+    return {name: str(facts[name]) for name in names if name in facts}
 
 
 class Invalid(Refusal):

@@ -51,6 +51,8 @@ def word(alert: sa.Row[Any], business: Business) -> Worded:
     facts["cause"] = facts["cause"] and say(f"alerts.stranded_{facts['cause']}")
     for name in ("further", "minutes"):
         facts[name] = say(f"alerts.{name}", count=alert.facts[name]) if alert.facts.get(name) else ""
+    if room := next((each for each in business.rooms if each.id == alert.facts.get("room_id")), None):
+        facts["room"] = _line(room.name_in(say.language))
     facts["when"] = _when(say, facts["start_time"], facts["end_time"])
     title, text = say(f"alerts.{kind}_title", **facts), say(f"alerts.{kind}", **facts)
     if len(business.locations) > 1 and (place := business.location(alert.location)):

@@ -252,7 +252,7 @@ def _placed(
         raise closed(work, stay, room.location)
     # The database itself refuses an overlap.
     if (gap := work.business.bookings.gap_minutes) and room.id in stay.busy(work, stay.nearby(work), moving):
-        raise Conflict(f"{room.name} is taken then, or within {gap} minutes of it.", "room_taken", gap=gap)
+        raise Conflict(f"{room.name} is taken then, or within {gap} minutes of it.", "room_taken", limit=gap)
     return _as_row(room, stay, people)
 
 

@@ -41,6 +41,7 @@ def alert(work: Work, kind: AlertKind, booking: Booking, *others: Booking, **mor
         thread_id=work.thread_id,
         booking_id=booking.booking_id,
         room=booking.room.names.get(work.business.language, booking.room.name),
+        room_id=booking.room_id,
         start_time=booking.start_time,
         end_time=booking.end_time,
         name=booking.customer_name,

@@ -42,9 +42,9 @@ class Stay:
             raise Invalid(f"{start_time} has already passed.", "past")
         rules, length = work.business.bookings, (end - start) / timedelta(minutes=1)
         if length < (minutes := rules.shortest_minutes):
-            raise Invalid(f"A booking lasts at least {minutes} minutes.", "too_short", minutes=minutes)
+            raise Invalid(f"A booking lasts at least {minutes} minutes.", "too_short", limit=minutes)
         if 0 < (minutes := rules.longest_minutes) < length:
-            raise Invalid(f"A booking lasts at most {minutes} minutes.", "too_long", minutes=minutes)
+            raise Invalid(f"A booking lasts at most {minutes} minutes.", "too_long", limit=minutes)
         days = rules.days_ahead
         if end > work.now + timedelta(days=days + 1):
             raise Invalid(f"Rooms can be booked up to {days} days ahead.", "too_far", days=days)

@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from tests.browser.staffing import button, open_console, tool, visit
+from tests.desk import answer
 
 RULES = "cancel_notice_hours = 48\nlate_cancel_percent = 50"
 
@@ -94,3 +95,36 @@ async def test_a_guest_s_page_states_the_fee_and_sees_what_staff_do(open_site):
     await tool(desk, "rooms.cancel_booking", booking_id=second)
     await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     await expect(main.locator(".badge")).to_have_text("Cancelled")
+
+
+async def test_bookings_can_be_seen_and_cancelled_after_the_last_room_is_removed(site):
+    desk = site.desk
+    await tool(
+        desk, "rooms.book_meeting_room", room_id="room-1", customer_name="Ann", **at(5, "09:00", "10:00")
+    )
+    answer(await desk.staff.request("PATCH", "/setup", json={"rooms": [], "strand_bookings": True}))
+    page = await open_console(site, "rooms")
+    await expect(page.get_by_text("No rooms yet")).to_be_visible()
+    await button(page, "Next day").click()
+    await page.locator(".stay", has_text="Ann").click()
+    await expect(page.get_by_role("button", name=re.compile("^(Move|New booking)$"))).to_have_count(0)
+    await button(page, "Cancel booking").click()
+    await button(page.get_by_role("dialog", name=re.compile("^Cancel")), "Cancel booking").click()
+    await expect(page.get_by_text("No rooms yet")).to_be_visible()
+    assert await desk.bookings() == []
+
+
+async def test_a_chinese_console_words_alerts_and_the_rules_figures_itself(open_site):
+    site = await open_site("gap_minutes = 15\nshortest_minutes = 30")
+    site.allow("409", "422")
+    await site.desk.approve(await site.desk.say("Book Room 1 tomorrow from 9 to 10"))
+    page = await open_console(site, language="zh")
+    await expect(page.locator(".list-row", has_text="新预订")).to_contain_text("会议室1，2027-01-05 09:00 至")
+    await visit(page, "rooms")
+    await button(page, "新建预订").click()
+    dialog = page.get_by_role("dialog")
+    await dialog.get_by_label("开始").fill("2027-01-05T10:05")
+    for end, why in (("11:00", "间隔 15 分钟"), ("10:15", "至少 30 分钟")):
+        await dialog.get_by_label("结束").fill(f"2027-01-05T{end}")
+        await button(dialog, "预订").click()
+        await expect(dialog.get_by_role("alert")).to_contain_text(why)

@@ -28,10 +28,15 @@ function wording(status, code, { detail, field, rule, limit }) {
   if (t.has(`problems.${code}`)) return t(`problems.${code}`);
   if (!detail) return t("problems.fault");
   if (field && code === "invalid") return aboutField(field, rule, limit, detail);
-  const keys = [`refusals.${code}`, `refused_with.${status}`, "problems.refused"];
+  const keys = [refusalKey(code, limit), `refused_with.${status}`, "problems.refused"];
   // English keeps the service's particulars, such as the hours, unless they come with its own names.
   const isPlain = language === "en" && !(t.has(keys[0]) && INTERNAL.test(detail));
-  return isPlain ? withLabels(detail) : t(keys.find(t.has), { detail });
+  return isPlain ? withLabels(detail) : t(keys.find(t.has), { detail, limit });
+}
+
+/** Words that give the owner's figure, such as the shortest booking, come first. */
+function refusalKey(code, limit) {
+  return limit && t.has(`limits.${code}`) ? `limits.${code}` : `refusals.${code}`;
 }
 
 function aboutField(field, rule, limit, detail) {
@@ -51,6 +56,7 @@ function withLabels(text) {
 /** Gives a problem the words that a page has for its code, if it has any. */
 export function reworded(problem, words) {
   const key = `refusals.${problem.code}`;
-  if (words.has(key)) problem.message = words(key, { detail: problem.detail });
+  const hasFigure = refusalKey(problem.code, problem.document?.limit) !== key;
+  if (words.has(key) && !hasFigure) problem.message = words(key, { detail: problem.detail });
   return problem;
 }

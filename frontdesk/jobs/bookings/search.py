@@ -183,9 +183,9 @@ def _asked_again(job: Job[RoomWanted], failure: ToolFailed) -> Ask | None:
         lead = say("rooms.no_such_features", features=feature_names(job, job.slots.features))
         return Ask(say("rooms.offer_without"), "yes_no", lead, job.progress.with_slots(features=None))
     if failure.code in ("too_short", "too_long"):
-        lead = say(f"rooms.{failure.code}", length=length(job, facts["minutes"]))
+        lead = say(f"rooms.{failure.code}", length=length(job, facts["limit"]))
         start = datetime.fromisoformat(failure.outcome.args["start_time"])
-        times = str(start), str(later_by(start, facts["minutes"], job.business.timezone))
+        times = str(start), str(later_by(start, facts["limit"], job.business.timezone))
         return Ask(
             say("rooms.offer_length", when=time_span(job, *times)), "yes_no", lead, at_times(job, *times)
         )

@@ -5,7 +5,7 @@ import { confirmDialog } from "../../shared/dialogs.js";
 import { fill, h } from "../../shared/dom.js";
 import { badge, button } from "../../shared/fields.js";
 import { notice } from "../../shared/states.js";
-import { loadStrings } from "../../shared/strings.js";
+import { language, loadStrings } from "../../shared/strings.js";
 import { ago, detailHeader } from "../layout.js";
 import { api } from "../session.js";
 import { post } from "../writes.js";
@@ -22,7 +22,7 @@ const titleOf = ({ kind, title, facts }) =>
 export const alert = {
   name: "alert",
   topic: "alerts",
-  fetch: (after) => api.get("alerts", { after, limit: 100 }),
+  fetch: (after) => api.get("alerts", { after, language, limit: 100 }),
   idOf: ({ id }) => id,
   /** Whether the inbox has an entry for the same thing. One that could not be delivered is news anyway. */
   repeats: ({ kind, thread_id, problem }, queueOf) =>

@@ -256,7 +256,7 @@ export function showBooking(booking, { onMove, onCancel, onChange }) {
     ]),
     actions: isStanding && [
       button(t("booking.cancel"), { icon: "trash", onclick: then(onCancel) }),
-      button(t("booking.move"), { icon: "calendar", kind: "primary", onclick: then(onMove) }),
+      onMove && button(t("booking.move"), { icon: "calendar", kind: "primary", onclick: then(onMove) }),
     ],
   });
 }

@@ -24,16 +24,18 @@ import { timeline } from "./timeline.js";
 const [t] = await Promise.all([loadStrings("console/strings/rooms"), addStyles("console/rooms/rooms.css")]);
 const TICK_MS = 60_000;
 
+function noRooms() {
+  const action = h(
+    "div.row",
+    h("a.button.primary", { href: link("settings", "rooms") }, t("empty.action")),
+    importButton("rooms", () => location.reload()),
+  );
+  return emptyState({ icon: "calendar", title: t("empty.title"), text: t("empty.text"), action });
+}
+
 export function open({ root, signal, ...route }) {
-  if (!business.rooms.length) {
-    const action = h(
-      "div.row",
-      h("a.button.primary", { href: link("settings", "rooms") }, t("empty.action")),
-      importButton("rooms", () => location.reload()),
-    );
-    const nothing = emptyState({ icon: "calendar", title: t("empty.title"), text: t("empty.text"), action });
-    return void fill(root, pageHeader(t("title")), nothing);
-  }
+  // With none, the days can still be turned, since a room that was removed may have bookings.
+  const hasRooms = business.rooms.length > 0;
   let [place, plan, drawn, isDragging] = [null, null, null, false];
   const [bar, trouble] = [dayBar(), h("div.trouble")];
   const board = h("div.timeline-scroll", { tabindex: "0", role: "region", "aria-label": t("timeline") });
@@ -56,12 +58,13 @@ export function open({ root, signal, ...route }) {
     if (!plan || state === drawn || isDragging || document.querySelector("dialog[open]")) return;
     const isFirst = drawn === null;
     drawn = state;
+    if (!hasRooms && !plan.rooms.length) return void fill(board, noRooms());
     const focused = document.activeElement.dataset.id;
     const day = timeline(plan, {
       onBooking,
       onBlock: (block) => finish(forms.unblockRoom(block), "unblocked"),
     });
-    enableDragging(day, plan, { onNew, onMove, onDrag });
+    if (hasRooms) enableDragging(day, plan, { onNew, onMove, onDrag });
     fill(board, day);
     if (isFirst) day.querySelector(".now")?.scrollIntoView({ block: "center" });
     if (focused)
@@ -83,7 +86,7 @@ export function open({ root, signal, ...route }) {
     finish(forms.move(booking, to), "moved").catch((error) => fill(trouble, notice(messageOf(error), "bad")));
   const onBooking = (booking) =>
     forms.showBooking(booking, {
-      onMove: () => finish(forms.moveBooking(rooms(), booking), "moved"),
+      onMove: hasRooms && (() => finish(forms.moveBooking(rooms(), booking), "moved")),
       onCancel: () => finish(forms.cancelBooking(booking), "cancelled"),
       onChange: refresh,
     });
@@ -111,12 +114,12 @@ export function open({ root, signal, ...route }) {
   const header = pageHeader(
     t("title"),
     button(t("takings.open"), { icon: "chart", onclick: () => showTakings(place) }),
-    button(t("calendars.open"), { icon: "link", onclick: showCalendars }),
+    hasRooms && button(t("calendars.open"), { icon: "link", onclick: showCalendars }),
     exportMenu("bookings"),
-    button(t("block.block"), { icon: "lock", onclick: block }),
-    button(t("booking.new"), { icon: "plus", kind: "primary", onclick: () => void onNew(suggested()) }),
+    hasRooms && button(t("block.block"), { icon: "lock", onclick: block }),
+    hasRooms && button(t("booking.new"), { icon: "plus", kind: "primary", onclick: () => void onNew(suggested()) }),
   );
-  fill(root, header, bar.element, board, trouble, h("p.muted.small-text.drag-hint", t("drag_hint")));
+  fill(root, header, bar.element, board, trouble, hasRooms && h("p.muted.small-text.drag-hint", t("drag_hint")));
   onChange(["records", "settings"], refresh, signal);
   document.addEventListener("close", draw, { capture: true, signal });
   const ticking = setInterval(draw, TICK_MS);
