@@ -59,6 +59,7 @@ class Host:
     public_url: str = ""
     can_mail: bool = False
     subjects: Subjects | None = None
+    detect_language: Callable[[str, str], str] = lambda text, usual: usual
 
     def work(self, connection: sa.Connection, caller: Caller, thread_id: str | None = None) -> Work:
         return Work(connection, caller, self.business, self.clock(), thread_id, self.subjects)

@@ -14,6 +14,7 @@ from frontdesk.sample.seed import DOCS
 from frontdesk.service.readers import shared_encoder
 from frontdesk.settings import Settings
 from frontdesk.understanding import encoder_files
+from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.reader import Understanding
 from frontdesk.understanding.subjects.reader import SubjectReader
 from frontdesk.understanding.vectors import Vectors
@@ -36,6 +37,7 @@ def host_of(
         understanding.opinion,
         library,
         subjects=SubjectReader(shared_encoder(), business),
+        detect_language=detect_language,
         public_url=(settings.public_url or _USUAL_ADDRESS).rstrip("/"),
         can_mail=bool(settings.mail_url),
     )

@@ -46,7 +46,7 @@ def answer_on_ticket(work: Work, ticket_id: Number, message: Words) -> WholeTick
     return add_to_ticket(work, ticket_id, message)
 
 
-def reply_to_ticket(work: Work, ticket_id: Number, reply: Reply, *, can_mail: bool) -> RepliedTicket:
+def reply_to_ticket(work: Work, ticket_id: Number, reply: Reply, *, host: Host) -> RepliedTicket:
     """Sends a reply to a ticket's customer or visitor: to their thread, and by e-mail.
 
     It also goes to those whose tickets were merged into this one. The result says where it went.
@@ -63,8 +63,9 @@ def reply_to_ticket(work: Work, ticket_id: Number, reply: Reply, *, can_mail: bo
             work.connection.execute(tickets.update().filter_by(id=row.id).values(thread_id=thread_id))
             add_comment(work, row.id, reply, shared=True)
             posted[whom] = thread_id
-        if can_mail and (address := address_of(row)) and address not in mailed:
-            _mail(work, row, address, reply, made_by=(person or work.caller).key)
+        if host.can_mail and (address := address_of(row)) and address not in mailed:
+            language = host.detect_language(row.issue_description, work.business.language)
+            _mail(work, row, address, reply, language, made_by=(person or work.caller).key)
             mailed.append(address)
     attended(work, ticket_id)
     return RepliedTicket(
@@ -72,16 +73,13 @@ def reply_to_ticket(work: Work, ticket_id: Number, reply: Reply, *, can_mail: bo
     )
 
 
-def _mail(work: Work, ticket: sa.Row[Any], address: str, reply: str, made_by: str) -> None:
-    business = work.business
-    subject, body = letter(
-        "ticket", business.language, business=business.name, ticket_id=ticket.id, reply=reply
-    )
+def _mail(work: Work, ticket: sa.Row[Any], address: str, reply: str, language: str, made_by: str) -> None:
+    subject, body = letter("ticket", language, business=work.business.name, ticket_id=ticket.id, reply=reply)
     queue_mail(work.connection, address, subject, body, made_by=made_by, now=work.now)
 
 
 async def _mailing(host: Host, args: dict[str, Any]) -> dict[str, Any]:
-    return {"can_mail": host.can_mail}
+    return {"host": host}
 
 
 TOOLS = [

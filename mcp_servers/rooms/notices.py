@@ -1,7 +1,7 @@
 """Tells staff what guests do, and tells guests of their bookings, in their thread and by mail."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -130,9 +130,16 @@ def _line(work: Work, row: sa.Row[Any], form: str, language: str) -> str:
         reference=row.id,
         room=row.names.get(language, row.name),
         place=place.name_in(language) if place else row.location,
-        start=f"{start:%Y-%m-%d %H:%M}",
-        end=f"{end:%H:%M}" if end.date() == start.date() else f"{end:%Y-%m-%d %H:%M}",
+        start=_dated(start, language),
+        end=f"{end:%H:%M}" if end.date() == start.date() else _dated(end, language),
     )
+
+
+def _dated(moment: datetime, language: str) -> str:
+    words = locales.table("replies/words.toml", language)
+    weekday, month = words["weekdays"][moment.weekday()], words["months"][moment.month - 1]
+    day = words["date_with_year"].format(weekday=weekday, day=moment.day, month=month, year=moment.year)
+    return f"{day}{words['list_comma']}{moment:%H:%M}"
 
 
 TOOLS = [Tool(count_due_reminders), Tool(send_reminders, writes=True, prepare=mailing)]

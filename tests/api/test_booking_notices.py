@@ -28,7 +28,7 @@ async def test_a_guest_hears_of_each_change_with_a_calendar_file_and_is_reminded
     await mailbox.wait_for("ann@example.org", 4)
 
     made, moved, reminder, cancelled = mailbox.to("ann@example.org")
-    assert "提醒" in reminder.subject and "会议室2，2027-01-07 14:00 至 15:00" in reminder.text
+    assert "提醒" in reminder.subject and "会议室2，2027年1月7日周四，14:00 至 15:00" in reminder.text
     events = [events_of(each.calendar)[0] for each in (made, moved, cancelled)]
     assert len({each["uid"] for each in events}) == 1
     assert [(each["sequence"], each["status"], each.start.hour) for each in events] == [

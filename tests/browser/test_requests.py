@@ -50,3 +50,9 @@ async def test_a_refused_edit_is_in_view_on_a_phone_in_the_pages_words(site):
     error = page.locator(".approval").get_by_role("alert")
     await expect(error).to_have_text("联系方式最多 200 个字符。")
     await expect(error).to_be_in_viewport(ratio=1)
+
+
+async def test_a_visitors_ticket_is_listed_under_the_name_that_they_gave(site):
+    await site.desk.approve(await site.desk.say(f"{LEAK}. I'm Mia Costa, mia@example.org"))
+    page = await open_console(site, "customers/tickets")
+    await expect(page.locator(".list-row", has_text="radiator")).to_contain_text("· Mia Costa")

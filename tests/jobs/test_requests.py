@@ -234,3 +234,13 @@ async def test_staff_add_a_customer(desk, said, stored):
     await desk.staff.approve(turn)
     added = (await desk.rows("customers"))[-1]
     assert (added["name"], added["phone"]) == stored
+
+
+async def test_a_reply_is_mailed_in_the_language_of_the_request(open_desk, mailbox):
+    desk = await open_desk(mail_url=mailbox.url)
+    made = await tool(
+        desk, "create_ticket", customer_id=1, issue_description="暖气漏水了", priority_level="low"
+    )
+    await tool(desk, "reply_to_ticket", ticket_id=made["ticket_id"], reply="周二来修。")
+    await settled(desk)
+    assert "回复了您的工单" in mailbox.mails[0].subject

@@ -7,7 +7,7 @@ import { loadStrings } from "../../shared/strings.js";
 import { toast } from "../../shared/toasts.js";
 import { api } from "../session.js";
 import { writeTool } from "../writes.js";
-import { PRIORITIES } from "./ticket-row.js";
+import { PRIORITIES, requesterOf } from "./ticket-row.js";
 
 const t = await loadStrings("console/strings/customers");
 
@@ -91,9 +91,9 @@ export async function mergeTicket({ ticket_id, customer_id }) {
   const options = tickets
     .filter((each) => each.ticket_id !== ticket_id)
     .sort((one, other) => isTheirs(other) - isTheirs(one))
-    .map(({ ticket_id: id, customer_name: name, issue_description: text }) => [
-      String(id),
-      `#${id} · ${name ?? t("visitor")} · ${text.slice(0, 60)}`,
+    .map((each) => [
+      String(each.ticket_id),
+      `#${each.ticket_id} · ${requesterOf(each)} · ${each.issue_description.slice(0, 60)}`,
     ]);
   const into = select([["", t("tickets.choose")], ...options], { required: true });
   return formDialog({

@@ -9,6 +9,7 @@ import { clearDraft, draftBox } from "../drafts.js";
 import { writtenEntry } from "../entries.js";
 import { panel } from "../layout.js";
 import { writeTool } from "../writes.js";
+import { requesterOf } from "./ticket-row.js";
 
 const t = await loadStrings("console/strings/customers");
 
@@ -33,7 +34,7 @@ export function ticketMessages(ticket_id) {
       const person = people.find((one) => one.ticket_id === each.ticket_id);
       const author = each.from_staff
         ? [each.author, " ", badge(t("ticket.staff"), "info")]
-        : (person.customer_name ?? t("visitor"));
+        : requesterOf(person);
       return writtenEntry(author, each.created_at, each.message);
     };
     return panel(
