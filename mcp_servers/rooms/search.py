@@ -1,7 +1,7 @@
 """Finds the rooms that are free."""
 
-from collections.abc import Mapping
-from datetime import date, timedelta
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime, timedelta
 from typing import Annotated, Any
 
 import sqlalchemy as sa
@@ -9,8 +9,19 @@ from pydantic import Field
 
 from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.features import lacking
-from frontdesk.domain.records.rooms import Clash, IdleRoom, IdleRooms, Rooms, SeriesRoom, SeriesRooms
-from frontdesk.mcp_servers.arguments import Name, Number
+from frontdesk.domain.records.rooms import (
+    Clash,
+    FreeRoom,
+    FreeRooms,
+    IdleRoom,
+    IdleRooms,
+    Opening,
+    Rooms,
+    SeriesRoom,
+    SeriesRooms,
+)
+from frontdesk.mcp_servers.arguments import Day, Name, Number
+from frontdesk.mcp_servers.rooms.planning import shifts_on
 from frontdesk.mcp_servers.rooms.rules import Days, Stay, Time, closed, has_passed, repeated, seating
 from frontdesk.mcp_servers.rooms.store import ROOMS, as_room, find_booking, price_of, taken_between
 from frontdesk.mcp_servers.server import Tool
@@ -63,6 +74,43 @@ def list_idle_meeting_rooms(
         rooms=[IdleRoom(**dict(as_room(room, room.id)), price=price_of(stay.cents(room))) for room in found],
         nearest_start=None if found else nearest(fitting),
         nearest_for_room=nearest(wanted) if wanted and wanted[0] not in found else None,
+    )
+
+
+def list_free_times(
+    work: Work,
+    day: Day,
+    location: Name | None = None,
+    people: Number | None = None,
+    features: Features | None = None,
+) -> FreeRooms:
+    """The rooms that fit, each with the stretches of that day that can still be booked."""
+    rules, local = work.business.bookings, work.business.local
+    if day > work.today + timedelta(days=rules.days_ahead):
+        return FreeRooms(rooms=[])
+    gap, shortest = timedelta(minutes=rules.gap_minutes), timedelta(minutes=rules.shortest_minutes or 1)
+    taken = taken_between(work, work.midnight(day) - gap, work.midnight(day) + _AROUND)
+    now = local(work.now)
+    soonest = now + (datetime.min - now) % timedelta(minutes=15)
+
+    def free(room: sa.Row[Any]) -> Iterator[Opening]:
+        place = work.business.location(room.location)
+        busy = sorted(
+            (local(each.starts_at - margin), local(each.ends_at + margin))
+            for each in taken
+            for margin in [timedelta() if each.block_reason else gap]
+            if each.room_id == room.id
+        )
+        for opens, closes in shifts_on(place, day) if place else ():
+            start = max(opens, soonest)
+            for begins, ends in [*busy, (closes, closes)]:
+                if (end := min(begins, closes)) - start >= shortest:
+                    yield Opening(start_time=str(start), end_time=str(end))
+                start = max(start, ends)
+
+    fitting = _fitting(work, location, people, features)
+    return FreeRooms(
+        rooms=[FreeRoom(**dict(as_room(room, room.id)), free=list(free(room))) for room in fitting]
     )
 
 
@@ -138,4 +186,9 @@ def _same_day(work: Work, stay: Stay) -> list[Stay]:
     ]
 
 
-TOOLS = [Tool(list_rooms, quick=True), Tool(list_idle_meeting_rooms, quick=True), Tool(list_rooms_for_series)]
+TOOLS = [
+    Tool(list_rooms, quick=True),
+    Tool(list_idle_meeting_rooms, quick=True),
+    Tool(list_free_times),
+    Tool(list_rooms_for_series),
+]

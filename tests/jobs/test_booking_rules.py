@@ -150,3 +150,24 @@ async def test_on_the_day(desk):
     reply = (await staff.say("What did the rooms take today?"))["reply"]
     assert "$140 from 3 bookings" in reply and "Nook: $50, 2 bookings, 2.5 h, 25.0%" in reply
     assert "No-shows: 1" in reply
+
+
+async def test_a_day_with_no_time_is_answered_with_its_free_stretches(desk):
+    await booked(desk, "nook", 5, "08:30", "10:00")
+    await booked(desk, "nook", 5, "14:00", "15:00")
+    await booked(desk, "fern", 5, "12:00", "18:00")
+    for said, told, untold in [
+        ("Is anything free tomorrow?", "(3 seats): 10:15–13:45, 15:15–18:00", "08:15"),
+        ("Are any rooms free tomorrow afternoon?", "(3 seats): 12:00–13:45, 15:15–18:00", "Fern"),
+        ("Is Fern free tomorrow?", ": 08:00–11:45", "Nook"),
+        ("Is Fern free tomorrow afternoon?", "that room is not free", "Nook"),
+        ("Are any rooms free today?", "(3 seats): 08:30–18:00", "08:00"),
+        ("明天下午有空的会议室吗？", "12:00–13:45、15:15–18:00", "Fern"),
+    ]:
+        reply = (await desk.visitor().say(said))["reply"]
+        assert told in reply and untold not in reply, said
+
+    await desk.say("Is Nook free tomorrow afternoon?")
+    await desk.say("4 to 5")
+    await desk.approve(await desk.say("yes"))
+    assert "nook 01-05 16:00-17:00" in await desk.bookings()

@@ -147,6 +147,14 @@ class RoomOnDay(Room):
     open: list[Opening]
 
 
+class FreeRoom(Room):
+    free: list[Opening]
+
+
+class FreeRooms(BaseModel):
+    rooms: list[FreeRoom]
+
+
 class RoomDay(BaseModel):
     day: str
     rooms: list[RoomOnDay]
