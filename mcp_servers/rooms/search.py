@@ -86,7 +86,7 @@ def list_free_times(
 ) -> FreeRooms:
     """The rooms that fit, each with the stretches of that day that can still be booked."""
     rules, local = work.business.bookings, work.business.local
-    if day > work.today + timedelta(days=rules.days_ahead):
+    if not work.today <= day <= work.today + timedelta(days=rules.days_ahead):
         return FreeRooms(rooms=[])
     gap, shortest = timedelta(minutes=rules.gap_minutes), timedelta(minutes=rules.shortest_minutes or 1)
     taken = taken_between(work, work.midnight(day) - gap, work.midnight(day) + _AROUND)

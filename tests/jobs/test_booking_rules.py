@@ -157,11 +157,13 @@ async def test_a_day_with_no_time_is_answered_with_its_free_stretches(desk):
     await booked(desk, "nook", 5, "14:00", "15:00")
     await booked(desk, "fern", 5, "12:00", "18:00")
     for said, told, untold in [
-        ("Is anything free tomorrow?", "(3 seats): 10:15–13:45, 15:15–18:00", "08:15"),
-        ("Are any rooms free tomorrow afternoon?", "(3 seats): 12:00–13:45, 15:15–18:00", "Fern"),
+        ("Is anything free tomorrow?", "Nook at Eastside: 10:15–13:45, 15:15–18:00", "08:15"),
+        ("Are any rooms free tomorrow afternoon?", "Nook at Eastside: 12:00–13:45, 15:15–18:00", "Fern"),
         ("Is Fern free tomorrow?", ": 08:00–11:45", "Nook"),
         ("Is Fern free tomorrow afternoon?", "that room is not free", "Nook"),
-        ("Are any rooms free today?", "(3 seats): 08:30–18:00", "08:00"),
+        ("Any rooms free at Westend tomorrow afternoon?", "no room that fits is free at Westend", "Nook"),
+        ("Is Nook free tomorrow for 6 people?", "Nook is too small", "Studio"),
+        ("Are any rooms free today?", "Nook at Eastside: 08:30–18:00", "08:00"),
         ("明天下午有空的会议室吗？", "12:00–13:45、15:15–18:00", "Fern"),
     ]:
         reply = (await desk.visitor().say(said))["reply"]

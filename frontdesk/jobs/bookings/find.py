@@ -1,9 +1,10 @@
 """Says which rooms are idle, and offers to book one."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
+from frontdesk.domain.calls import Outcome
 from frontdesk.domain.hours import Hours
 from frontdesk.domain.records.rooms import FreeRoom, FreeRooms
 from frontdesk.domain.slots import When
@@ -11,9 +12,9 @@ from frontdesk.jobs.bookings.choice import why_not
 from frontdesk.jobs.bookings.phrases import room_wanted
 from frontdesk.jobs.bookings.search import asked_times, at_times, for_staff_to_do, near, search, widening
 from frontdesk.jobs.bookings.slots import RoomWanted, amend_room
-from frontdesk.jobs.bookings.wording import described, idle_line, time_span
+from frontdesk.jobs.bookings.wording import described, idle_line, place_name, time_span
 from frontdesk.jobs.definition import define_job, examples_of
-from frontdesk.jobs.job import Ask, Finish, Job, Steps, ToolFailed, Using
+from frontdesk.jobs.job import Ask, Finish, Job, Steps, ToolFailed, UseTool
 from frontdesk.understanding.reader import Hints
 from frontdesk.understanding.times import resolve
 
@@ -68,7 +69,7 @@ def find_room(job: Job[RoomWanted]) -> Steps:
     )
 
 
-def _free_times(job: Job[RoomWanted], when: When, day: date) -> Using[Ask]:
+def _free_times(job: Job[RoomWanted], when: When, day: date) -> Generator[UseTool, Outcome, Ask]:
     """For a day with no time: says which stretches are free, and asks for a start."""
     say, slots = job.say, job.slots
     location = slots.location or (None if slots.room_id else near(job))
@@ -93,7 +94,10 @@ def _free_times(job: Job[RoomWanted], when: When, day: date) -> Using[Ask]:
     ]
     asked = say(f"rooms.{when.part_of_day or 'all_day'}", day=say.day(day, job.today))
     if not lines:
-        none = say("rooms.its_none_free" if named else "rooms.none_idle", when=asked)
+        place = place_name(job, location) if location and not lead else ""
+        key = "its_none_free" if named else "none_idle_at" if place else "none_idle"
+        none = say(f"rooms.{key}", place=place, when=asked)
         return Ask(say("rooms.ask_again"), "start", say.sentences(lead, none))
-    heading = say.sentences(lead, say("rooms.free_times", when=asked))
+    unfit = why_not(job, slots.room_id) if slots.room_id and not named else ""
+    heading = say.sentences(lead, unfit, say("rooms.free_times", when=asked))
     return Ask(say("rooms.ask_start"), "start", say.bullets(heading, lines))

@@ -117,9 +117,17 @@ export function open({ root, signal, ...route }) {
     hasRooms && button(t("calendars.open"), { icon: "link", onclick: showCalendars }),
     exportMenu("bookings"),
     hasRooms && button(t("block.block"), { icon: "lock", onclick: block }),
-    hasRooms && button(t("booking.new"), { icon: "plus", kind: "primary", onclick: () => void onNew(suggested()) }),
+    hasRooms &&
+      button(t("booking.new"), { icon: "plus", kind: "primary", onclick: () => void onNew(suggested()) }),
   );
-  fill(root, header, bar.element, board, trouble, hasRooms && h("p.muted.small-text.drag-hint", t("drag_hint")));
+  fill(
+    root,
+    header,
+    bar.element,
+    board,
+    trouble,
+    hasRooms && h("p.muted.small-text.drag-hint", t("drag_hint")),
+  );
   onChange(["records", "settings"], refresh, signal);
   document.addEventListener("close", draw, { capture: true, signal });
   const ticking = setInterval(draw, TICK_MS);
