@@ -188,6 +188,8 @@ def _edits(key: Any, was: Record, now: Record) -> list[Record]:
     match kind_of(now):
         case "ticket":
             kind, subject = "changed_ticket", key
+            if was["assignee"] != now["assignee"] and now["status"] == "in_progress":
+                was = was | {"status": now["status"]}  # Assigning a ticket is what puts it in progress.
         case "new_customer":
             kind, subject = "account", was["new_customer"]
         case "task" if was["status"] != now["status"]:

@@ -162,7 +162,13 @@ class _Reducer:
         return checked.model_dump(mode="json", include=set(command.slots), exclude_none=True)
 
     def _spoken_to(self, job: JobType, later: Progress, *, sets: bool) -> Progress | None:
-        state = self.state
+        state, focus = self.state, self._focus
+        if focus and focus.asking in PROPOSALS and not (later.by_model or focus.approval_id) and job.corrects:
+            # A search that has offered another time still knows the room, when the booking is asked for.
+            looks_ahead = job.name in self._turn.services.jobs[focus.intent].hints.kin and job.hints.revises
+            if looks_ahead and focus in state.jobs:
+                self._focus = focus.model_copy(update={"intent": job.name})
+                state.jobs = [*without(state.jobs, focus), self._focus]
         for earlier in [*filter(None, [self._focus]), *reversed(state.jobs)]:
             if earlier.intent != later.intent or earlier not in state.jobs:
                 continue

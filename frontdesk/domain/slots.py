@@ -66,6 +66,14 @@ class When(BaseModel, frozen=True):
     def is_shift(self) -> bool:
         return bool(self.days_later or self.minutes_later or self.minutes_longer)
 
+    def falls_on(self, day: date) -> bool:
+        """Said of what is booked, a bare "Thursday" or "the 14th" is any such day."""
+        if self.day is None or self.day == day:
+            return True
+        if self.day_by == "weekday":
+            return self.day.weekday() == day.weekday()
+        return self.day_by == "number" and self.day.day == day.day
+
 
 class Period(BaseModel, frozen=True):
     """The days that an analysis covers, both ends included."""

@@ -1,6 +1,7 @@
 """Yes, no and never mind. A typed yes approves a write, so this is an exact grammar and never a guess."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from frontdesk import locales
@@ -35,6 +36,12 @@ def is_undecided(text: str, situation: Situation) -> bool:
     """Whether the text is all answer words that settle nothing, as "ok?" and "yes, no" are."""
     senses = _senses(text, situation) - {"thanks"}
     return situation.asking in PROPOSALS and bool(senses) and read_answer(text, situation) is None
+
+
+def only_acknowledges(text: str, situation: Situation) -> bool:
+    """As "Great." does before the next question. It is no review."""
+    as_if_asked = replace(situation, job=None, asking="yes_no")
+    return bool(situation.history) and read_answer(text, as_if_asked) == "yes"
 
 
 def gives_thanks(text: str, situation: Situation) -> bool:

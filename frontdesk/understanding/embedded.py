@@ -131,7 +131,8 @@ async def _commands(part: Part, utterance: Utterance, answer: Answer | None) -> 
     )
     for job in situation.intents.values():
         do = job.hints.claims and situation.role in job.roles and job.hints.claims(part.text, situation)
-        if do and (do == "start" or not is_another or part.best.intent == job.name):
+        is_its_own = part.best.intent == job.name or job.is_kin(utterance.job(part.best))
+        if do and (do == "start" or not is_another or is_its_own):
             return utterance.commands(job.name, "", part.text, part.details, do)
     reply = as_reply(part, utterance, answer)
     # A question that was answered since is nearer than a job that has finished.

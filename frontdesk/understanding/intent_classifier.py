@@ -82,17 +82,16 @@ class IntentClassifier:
         is_favoured: Callable[[Label], bool] = lambda _: False,
     ) -> Ranking:
         kinds: dict[str, dict[str, float]] = defaultdict(dict)
-        favoured = set()
         for label, score in zip(self._labels, scores.tolist(), strict=True):
             if is_possible(label):
                 kinds[label[0]][label[1]] = score
-                favoured |= {label[0]} if is_favoured(label) else set()
-        totals = [sum(own.values()) + _FAVOUR * (intent in favoured) for intent, own in kinds.items()]
-        probabilities = softmax(np.array(totals, np.float32) / _TEMPERATURE).tolist()
-        candidates = [
-            Candidate(intent, max(own, key=own.__getitem__), probability)
-            for (intent, own), probability in zip(kinds.items(), probabilities, strict=True)
+        best = [
+            (intent, max(own, key=lambda kind: own[kind] + _FAVOUR * is_favoured((intent, kind))))
+            for intent, own in kinds.items()
         ]
+        totals = [sum(kinds[label[0]].values()) + _FAVOUR * is_favoured(label) for label in best]
+        probabilities = softmax(np.array(totals, np.float32) / _TEMPERATURE).tolist()
+        candidates = [Candidate(*label, chance) for label, chance in zip(best, probabilities, strict=True)]
         return sorted(candidates, key=lambda candidate: -candidate.probability)
 
     def _taught_votes(self, cosines: Matrix) -> Matrix:

@@ -28,6 +28,8 @@ Cue = Literal[
     "room",
     "ticket",
     "feedback",
+    "link",
+    "note",
 ]
 
 _APOSTROPHE = re.compile("['’‘`]")

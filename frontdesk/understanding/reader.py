@@ -32,8 +32,8 @@ Event = Literal[
 ]
 """What the desk itself may need a job for. A job says which it serves, so nothing else has to name it."""
 
-Thing = Literal["contact", "feedback", "staff", "ticket"]
-"""What a message may speak of or point at, or who sends it."""
+Thing = Literal["booking", "contact", "feedback", "link", "note", "room", "staff", "task", "ticket"]
+"""What a message may speak of or point at, or who sends it. A `booking` is one that the person has."""
 
 FOR_STAFF = "x-for-staff"
 """In a slot's JSON schema: only staff's chat model is offered it."""
@@ -53,6 +53,8 @@ class Hints:
     """Its kinds that change what it has just proposed or done."""
     needs: Thing | Mapping[str, Thing] | None = None
     """It is not considered unless the message has this. A mapping goes by kind."""
+    about: Thing | Mapping[str, Thing] | None = None
+    """It is likelier when the message points at this."""
     shows: Sequence[str] = ()
     """The details that together start it, when the words are unclear. Only for a job that changes nothing."""
     suggested_by: Sequence[str] = ()
@@ -83,6 +85,10 @@ class Intent:
     def needs(self, kind: str) -> Thing | None:
         needs = self.hints.needs
         return needs.get(kind) if isinstance(needs, Mapping) else needs
+
+    def about(self, kind: str) -> Thing | None:
+        about = self.hints.about or self.hints.needs
+        return about.get(kind) if isinstance(about, Mapping) else about
 
     def is_kin(self, other: "Intent") -> bool:
         return other.name in self.hints.kin or self.name in other.hints.kin

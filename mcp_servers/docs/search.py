@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from frontdesk.domain.records.documents import FoundPassage, Source
+from frontdesk.domain.records.documents import FoundPassage, Match
 from frontdesk.mcp_servers.docs.index import Index, Query
 from frontdesk.mcp_servers.docs.sentences import is_item, length
 from frontdesk.mcp_servers.docs.vocabulary import LANGUAGES, keywords_of, main_language, words_in
@@ -17,6 +17,8 @@ _NEEDED_ACROSS, _NEEDED_OTHERWISE = 0.81, 1.0
 """
 _CLEAR = 0.35
 """The margin for a message that may be about anything."""
+_NEAR = 0.2
+"""How far short a passage may fall, and still hold the answer more often than not."""
 _TRANSLATED = 0.6
 """Keywords cannot cross languages, so there this share of the coverage stands in for them."""
 _TRANSLATION, _SAME_SUBJECT = 0.78, 0.65
@@ -77,21 +79,26 @@ def search(index: Index, query: Query, count: int, language: str | None = None) 
     return [_found(index, query, hit) for hit in answers[:count]]
 
 
-def nearest(index: Index, query: Query, count: int) -> list[Source]:
-    hits = ranked(index, query)[:count] if query.words else []
-    found = (index.passages[hit.row] for hit in hits)
-    return [Source(file=file, text="\n".join([*each.headings[-1:], each.text])) for file, each in found]
+def nearest(index: Index, query: Query, count: int, language: str | None = None) -> list[FoundPassage]:
+    hits = ranked(index, query, language) if query.words else []
+    return [_found(index, query, hit) for hit in hits[:count]]
+
+
+def _match(hit: Hit, words: list[str]) -> Match:
+    if hit.margin >= 0:
+        return "clear" if hit.margin - hit.named >= _CLEAR else "likely"
+    return "possible" if words and hit.margin >= -_NEAR else "remote"
 
 
 def _found(index: Index, query: Query, hit: Hit) -> FoundPassage:
-    file, passage = index.passages[hit.row]
+    (file, passage), words = index.passages[hit.row], index.used(query, hit.row)
     return FoundPassage(
         file=file,
         headings=list(passage.headings),
         text=passage.text,
         excerpt=_excerpt(index, query, hit.row),
-        match="clear" if hit.margin - hit.named >= _CLEAR else "likely",
-        words=index.used(query, hit.row),
+        match=_match(hit, words),
+        words=words,
     )
 
 

@@ -152,7 +152,7 @@ async def _find(host: Host, args: dict[str, Any]) -> dict[str, Any]:
         passages = [*written, *search(shelf.index, query, room, args["language"])]
         return SearchResult(
             passages=passages,
-            nearest=[] if passages else nearest(shelf.index, query, room),
+            nearest=[] if passages else nearest(shelf.index, query, room, args["language"]),
             complete=shelf.complete,
             used_words=shelf.index.used(query),
         )

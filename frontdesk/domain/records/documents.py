@@ -4,8 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-Match = Literal["clear", "likely"]
-"""`likely` will do for a question about the business; any other message needs `clear`."""
+Match = Literal["clear", "likely", "possible", "remote"]
+"""`likely` will do for a question about the business; any other message needs `clear`.
+The last two are no answers, but a `possible` one is worth showing with that said.
+"""
 
 
 class FoundPassage(BaseModel):
@@ -32,8 +34,8 @@ class Source(BaseModel):
 class SearchResult(BaseModel):
     passages: list[FoundPassage]
     """The best first. Empty when the documents do not say."""
-    nearest: list[Source] = []
-    """Only when none answers: those that come closest, for a chat model to judge."""
+    nearest: list[FoundPassage] = []
+    """Only when none answers: those that come closest."""
     complete: bool = True
     """False while some files are still being read."""
     used_words: list[str] = []

@@ -85,6 +85,7 @@ def _takes_up_offer(waiting: Progress, later: Progress) -> bool:
         read=room_wanted,
         claims=adds_to_proposal,
         revises=["move"],
+        about={"": "room", "move": "booking"},
         suggested_by=["room_id", "when", "people"],
     ),
 )

@@ -35,7 +35,7 @@ class Cancelling(OneBooking, frozen=True):
     slots=Cancelling,
     writes=True,
     tools=["rooms.cancel_booking"],
-    hints=Hints(read=cancelling),
+    hints=Hints(about="booking", read=cancelling),
 )
 def cancel_booking(job: Job[Cancelling]) -> Steps:
     """Cancels a meeting room's booking, and nothing else. Give booking_id if you know it."""
@@ -77,7 +77,7 @@ def _groups(job: Job[Cancelling], found: list[Booking]) -> list[list[Booking]]:
         and (day := slots.when.day)
         and not any(each.series_id for each in meant)
     ):
-        later = (each for each in found if each.series_id and day_of(each) >= day)
+        later = (each for each in found if (each.series_id or slots.several) and day_of(each) >= day)
         meant = [each for each in later if slots.room_id in (None, each.room_id)] or meant
     groups: dict[str, list[Booking]] = {}
     for booking in meant:

@@ -48,7 +48,7 @@ def narrowed(finished: Progress, later: Progress) -> Progress:
     slots=WhichBookings,
     tools=["rooms.list_bookings"],
     follow_up=narrowed,
-    hints=Hints(shows=["booking_id"]),
+    hints=Hints(about="booking", shows=["booking_id"]),
 )
 def list_bookings(job: Job[WhichBookings]) -> Steps:
     """Asks what is booked."""
@@ -65,7 +65,10 @@ def list_bookings(job: Job[WhichBookings]) -> Steps:
     heading = say("bookings.all" if job.caller.is_staff else "bookings.yours", count=found.total, scope=scope)
     # With several in view, "it" no longer means the last one made.
     only = found.bookings[0].booking_id if found.total == 1 else None
-    return Finish(_listed(job, heading, found.bookings, found.total), {"booking_id": only})
+    known: dict[str, Any] = {"booking_id": only}
+    if only and job.caller.is_staff:
+        known["customer_id"] = found.bookings[0].customer_id
+    return Finish(_listed(job, heading, found.bookings, found.total), known)
 
 
 def booking_to_move(job: Job[Any], booked_for: When | None) -> Meant:
@@ -94,13 +97,15 @@ def meant_among(
     reference = job.picked("bookings", [each.booking_id for each in found]) or slots.booking_id
     when, room_id = (slots.when, slots.room_id) if by_time else (booked_for, None)
     fitting = [each for each in found if room_id in (None, each.room_id) and _is_at(when, each)]
+    fitting = [each for each in fitting if when and when.day == day_of(each)] or fitting
     if not (by_time or fitting or (when and when.day)):
         when, fitting = None, found  # "Move it from 2 to 4" may name only the new time.
     if by_time and (when or room_id) and not slots.booking_id:
         return fitting
     if reference:
         return [each for each in found if each.booking_id == reference.upper()]
-    if when or slots.several:
+    # Once they have been asked which, the last one spoken of is no longer the obvious one.
+    if when or slots.several or job.progress.notes.get("bookings"):
         return fitting
     return [each for each in found if each.booking_id == job.known.booking_id] or found
 
@@ -181,7 +186,7 @@ def _is_at(when: When | None, booking: Booking) -> bool:
     if when is None:
         return True
     start = datetime.fromisoformat(booking.start_time)
-    if when.day not in (None, start.date()):
+    if not when.falls_on(start.date()):
         return False
     if clock := when.start:
         return (clock.hour - start.hour) % (24 if clock.certain else 12) == 0 and clock.minute == start.minute

@@ -30,7 +30,7 @@ class Address(Slots, frozen=True):
     slots=Noting,
     writes=True,
     tools=["rooms.note_booking"],
-    hints=Hints(read=noting, verbatim=True),
+    hints=Hints(needs="note", kin=["book_room"], read=noting, verbatim=True),
 )
 def note_booking(job: Job[Noting]) -> Steps:
     """Adds a note to a booking. It orders nothing."""
@@ -53,6 +53,7 @@ def note_booking(job: Job[Noting]) -> Steps:
     examples=examples_of("resend_booking_link"),
     slots=Address,
     tools=["rooms.send_booking_link", "rooms.booking_calendar"],
+    hints=Hints(needs="link"),
 )
 def resend_booking_link(job: Job[Address]) -> Steps:
     """Asks for a booking's link again."""

@@ -31,6 +31,7 @@ _ALL_DAY = Hours.parse("00:00-24:00")
     hints=Hints(
         read=room_wanted,
         kin=["book_room"],
+        about="room",
         shows=["room_id", "start_time"],
         suggested_by=["room_id", "when", "people"],
     ),

@@ -1,6 +1,6 @@
 """A guest says that they are late, and staff say who came."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import Field
 
@@ -23,6 +23,9 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Steps, ToolFailed, UseTool
 from frontdesk.understanding.reader import Hints
 
+_DUE = timedelta(hours=12)
+"""Nobody is late for a booking that is further off."""
+
 
 class Lateness(OneBooking, frozen=True):
     minutes: int | None = Field(None, ge=0, le=1440)
@@ -33,7 +36,7 @@ class Lateness(OneBooking, frozen=True):
     slots=Lateness,
     writes=True,
     tools=["rooms.report_late"],
-    hints=Hints(read=lateness),
+    hints=Hints(about="booking", read=lateness),
 )
 def running_late(job: Job[Lateness]) -> Steps:
     """Is late for a room's booking. Keeps it and tells staff."""
@@ -46,6 +49,8 @@ def running_late(job: Job[Lateness]) -> Steps:
         meant = [min(meant, key=lambda each: abs(datetime.fromisoformat(each.start_time) - job.progress.now))]
     if not isinstance(booking := only_one(job, found, meant), Booking):
         return booking
+    if datetime.fromisoformat(booking.start_time) - job.progress.now > _DUE:
+        return for_staff_to_do(job, say("bookings.not_due", **booking_facts(job, booking)))
     rule = rules.get(say.language) or rules.get(job.business.language) or next(iter(rules.values()), "")
     rule = rule and say("bookings.late_rule", rule=say.quote(rule, 500))
     facts = booking_facts(job, booking)

@@ -8,11 +8,12 @@ from frontdesk.domain.features import feature_of, features_in
 from frontdesk.domain.slots import When
 from frontdesk.jobs.bookings.slots import Repeat
 from frontdesk.understanding.commands import Start
+from frontdesk.understanding.dialogue.clauses import affirmed
 from frontdesk.understanding.grammar import MARKS, Grammar
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.grammar.numbers import amount, whole
 from frontdesk.understanding.reader import Situation
-from frontdesk.understanding.times import read_when
+from frontdesk.understanding.times import listed_days, read_when
 
 _WORDS = Grammar("bookings")
 _LONGEST_NOTE, _MOST_FEATURES, _FEW_LETTERS = 1000, 20, 12
@@ -60,8 +61,14 @@ def adds_to_proposal(text: str, situation: Situation) -> Literal["set"] | None:
 
 
 def cancelling(said: Start, situation: Situation) -> list[Start]:
+    """One request for each day that is listed."""
     text = Message(said.text).folded
-    return _with(said, **{name: True for name in ("and_later", "charge_fee") if _WORDS.finds(name, text)})
+    marks = {name: True for name in ("and_later", "charge_fee") if _WORDS.finds(name, text)}
+    days = listed_days(affirmed(said.text), situation.now, situation.business)
+    if "and_later" in marks or len(days) < 2:
+        return _with(said, **marks)
+    first, *rest = (each for day in days for each in _with(said, when=day, several=None, **marks))
+    return [first, *(each.model_copy(update={"do": "start"}) for each in rest)]
 
 
 def lateness(said: Start, situation: Situation) -> list[Start]:
@@ -117,6 +124,8 @@ def _repeat(message: Message, situation: Situation, asking: str | None) -> Repea
         days = list(range(5)) if "workdays" in find.groups else [*(found.get("weekdays") or ()), *days]
         unit = next((each for each in ("day", "fortnight", "month") if each in find.groups), None)
         found = {"every": unit or found.get("every") or "week", "weekdays": sorted(set(days)) or None}
+        if count := find.groups.get("count"):
+            found["times"] = max(whole(count), 1)
         if nth := find.groups.get("nth"):
             found["nth"] = -1 if "last" in find.groups else whole(nth)
     is_series = bool(found) or asking == "repeat"

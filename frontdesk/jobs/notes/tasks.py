@@ -28,7 +28,7 @@ class TaskOrder(Slots, frozen=True):
     writes=True,
     kinds={"list": "asks for the tasks", "complete": "marks a task as done"},
     tools=["notes.add_task", "notes.complete_task"],
-    hints=Hints(verbatim=True),
+    hints=Hints(verbatim=True, about={"complete": "task"}),
 )
 def manage_tasks(job: Job[TaskOrder]) -> Steps:
     """Adds a task or a reminder to the staff's to-do list."""

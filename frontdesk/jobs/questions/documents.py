@@ -14,6 +14,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import REPLIES, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import Slots
 from frontdesk.jobs.small_talk import cannot_help
+from frontdesk.understanding.dialogue.clauses import asks, clauses_of
 from frontdesk.understanding.phrases import has_cue, is_question
 from frontdesk.understanding.reader import Asked
 
@@ -36,7 +37,7 @@ def from_documents(job: Job[Any]) -> Steps:
     if job.progress.kind == "more" and before and before.passage:
         question, found = yield from _search_on(job, before)
     else:
-        found = yield from _search(job, question)
+        found = yield from _search_with_background(job, question)
     passages = found.passages if found else []
     if job.progress.kind == "contact":
         # "Sign up with your phone number" is not the business's number.
@@ -47,17 +48,30 @@ def from_documents(job: Job[Any]) -> Steps:
     if found is None or not found.complete:
         reason = say("questions.still_reading" if found else "questions.cannot_look")
         return Finish(reason, progress=_ticket(job), offer=job.tell("questions.offer_staff"))
+    if job.progress.kind != "contact" and found.nearest and found.nearest[0].match == "possible":
+        return (yield from _unanswered(job, question, found.nearest[0]))
     if job.progress.kind == "more" and before:
         both = f"{before.text[-_LONGEST_QUESTION:]}\n{job.progress.text}"
         job.progress = job.progress.model_copy(update={"text": both})
     return (yield from _unanswered(job, job.progress.text))
 
 
+def _search_with_background(job: Job[Any], text: str) -> Generator[UseTool, Outcome, SearchResult | None]:
+    """A story before the question drowns it, yet says which of the question's answers is meant."""
+    whole = yield from _search(job, text, _MOST_PASSAGES)
+    clauses = clauses_of(text)
+    if whole and not whole.passages and len(clauses) > 1 and (asking := " ".join(filter(asks, clauses))):
+        alone, near = (yield from _search(job, asking, _MOST_PASSAGES)), [each.text for each in whole.nearest]
+        if fitting := [each for each in alone.passages if each.text in near] if alone else []:
+            return whole.model_copy(update={"passages": fitting})
+    return whole
+
+
 def _search_on(job: Job[Any], before: Asked) -> Generator[UseTool, Outcome, tuple[str, SearchResult | None]]:
     """For "and a cello?" after "how much is a violin?". Also gives the question as it reads alone."""
     text = job.progress.text
-    alone = yield from _search(job, text, _MOST_PASSAGES)
-    both = f"{before.text} {text}"[-_LONGEST_QUESTION:]
+    alone = yield from _search_with_background(job, text)
+    both = f"{before.text}\n{text}"[-_LONGEST_QUESTION:]
     if alone and alone.passages:
         words = {*alone.passages[0].words}
         same = [each for each in alone.passages if each.text == before.passage and {*each.words} >= words]
@@ -74,6 +88,8 @@ def aside(job: Job[Any], about: list[str]) -> Steps:
     for query in (job.progress.text, " ".join(about)):
         found = yield from _search(job, query, _MOST_PASSAGES)
         for passage in found.passages if found else ():
+            if job.known.question and job.known.question.passage == passage.text:
+                return Finish("")  # They have just read it.
             if {*passage.words} & {*about}:
                 return replace(_answer(job, passage), offer="", progress=None)
     return Finish("")
@@ -102,7 +118,7 @@ def with_sources(job: Job[Any]) -> Finish:
     return Finish("\n".join([notes["answer"], *quotes]), progress=_ticket(job), offer=offer, sources=sources)
 
 
-def _unanswered(job: Job[Any], question: str) -> Steps:
+def _unanswered(job: Job[Any], question: str, nearest: FoundPassage | None = None) -> Steps:
     say = job.say
     step = UseTool(
         call=call_to("docs.keep_question", question=question),
@@ -113,7 +129,11 @@ def _unanswered(job: Job[Any], question: str) -> Steps:
         yield from job.use(UnansweredQuestion, step)
     offer = "questions.offer_on_allergy" if is_about_allergies(question) else "questions.offer_staff"
     ticket = _ticket(job).with_slots(description=question if job.progress.by_model else None)
-    return Finish(say("questions.unknown"), {"question": Asked(text=question)}, ticket, job.tell(offer))
+    if nearest is None or is_about_allergies(question):
+        return Finish(say("questions.unknown"), {"question": Asked(text=question)}, ticket, job.tell(offer))
+    closest, known = _answer(job, nearest), {"question": Asked(text=question, passage=nearest.text)}
+    text = f"{say('questions.closest')}\n{closest.text}"
+    return Finish(text, known, ticket, job.tell(offer), sources=closest.sources)
 
 
 @define_job(examples=examples_of("out_of_scope"), slots=Slots, on=["off_topic"], for_model=False)

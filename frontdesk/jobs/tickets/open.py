@@ -265,7 +265,7 @@ def _their_words(job: Job[Problem]) -> list[str]:
     )
     earlier = [each for each in earlier if only_points or each not in latest.splitlines()]
     said = [_complaint(job), *earlier, "" if only_points else latest, *progress.notes.get("added", [])]
-    return list(dict.fromkeys(filter(None, said)))
+    return list(dict.fromkeys(filter(None, "\n".join(said).split("\n"))))
 
 
 def _earlier(job: Job[Problem]) -> list[str]:

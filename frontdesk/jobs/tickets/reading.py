@@ -23,7 +23,7 @@ def read_change(start: Start, situation: Situation) -> list[Start]:
     if asking == "comment" or situation.role != "staff":
         return [start]
     order, comment = _with_comment(start.text, kind)
-    assignee = _value("assignee", order) or (asking == "assignee" and order.strip(" .。!！")) or None
+    assignee = _value("assignee", order) or (_value("name_alone", order) if asking == "assignee" else None)
     level = VALUES.meaning("level", _value("level", order.lower())) or start.slots.get("priority_level")
     if kind in ("assign", "priority"):
         both = {"assign": {"assignee": _someone(assignee)}, "priority": {"priority_level": level}}

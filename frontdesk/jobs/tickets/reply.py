@@ -48,7 +48,7 @@ def _claims(text: str, situation: Situation) -> Literal["start"] | None:
     writes=True,
     tools=["customers.reply_to_ticket"],
     amend=_amended,
-    hints=Hints(verbatim=True, claims=_claims),
+    hints=Hints(verbatim=True, about="ticket", claims=_claims),
 )
 def reply_to_ticket(job: Job[Reply]) -> Steps:
     """Writes to a ticket's customer, in their chat and by e-mail."""

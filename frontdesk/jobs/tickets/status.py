@@ -27,7 +27,7 @@ class WhichTicket(Slots, frozen=True):
     examples=examples_of("check_status"),
     slots=WhichTicket,
     tools=["feedback.list_feedback"],
-    hints=Hints(shows=["ticket_id"]),
+    hints=Hints(about="ticket", shows=["ticket_id"]),
 )
 def check_status(job: Job[WhichTicket]) -> Steps:
     """Shows what became of their own feedback, tickets and requests for approval, or of one ticket."""

@@ -11,10 +11,12 @@ from frontdesk.understanding.dialogue.utterance import Part, Utterance
 from frontdesk.understanding.phrases import has_cue, is_question, plain
 from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE, VERY_SURE, Candidate, Label
 from frontdesk.understanding.reader import Event, Intent, serving
+from frontdesk.understanding.times import read_when
 from frontdesk.understanding.vocabulary import words_of
 
 _LONGEST_FOLLOW_UP = 60
 _FEWEST_WORDS = 3
+_CLEAR_LEAD = 3
 _WORTH_OFFERING, _SURELY_OFF = 0.15, 0.9
 
 
@@ -29,10 +31,15 @@ async def choose(part: Part, utterance: Utterance) -> list[Start]:
         return _for("chatter", "off_record", part, utterance)
     if utterance.serves(best, "opinion") and not best.kind:
         return await _opinion(part, best, utterance)
-    if best.probability < (LIKELY if job.writes else UNSURE):
+    # Among thirty jobs, a clear lead says more than the share. Words that are stored as they are need both.
+    leads = best.probability >= _CLEAR_LEAD * part.ranking[1].probability and not job.hints.verbatim
+    if best.probability < (LIKELY if job.writes and not leads else UNSURE):
         return await _unsure(part, best, utterance)
     if utterance.serves(best, "pass_on"):
         return await _passed_on(part, best, utterance)
+    is_idle_question = utterance.serves(best, "chatter") and not best.kind and asks(part.text)
+    if is_idle_question and await _subjects(part, Candidate(FRAGMENT, "", 1), utterance):
+        return _for("answer", "", part, utterance)
     if utterance.serves(best, "off_topic") and (shown := _shown(part, utterance)):
         return shown
     if _is_of_rooms(job) and (best.kind or not utterance.serves(best, "answer")):
@@ -60,7 +67,8 @@ def follow_up(part: Part, utterance: Utterance) -> list[Start]:
     is_unclear = best.intent == FRAGMENT or utterance.serves(best, "off_topic") or best.probability < LIKELY
     leans = DIALOGUE.finds("leans", plain(text))
     [again] = _for("answer", asked.kind, part, utterance)
-    if asked.kind and again.slots and (is_unclear or (leans and not utterance.job(best).writes)):
+    is_same = again.slots or (leans and utterance.serves(best, "answer") and best.kind == asked.kind)
+    if asked.kind and is_same and (is_unclear or (leans and not utterance.job(best).writes)):
         return [again.model_copy(update={"slots": asked.slots | again.slots})]
     if best.intent == FRAGMENT and part.details.has_facts and not (leans and is_question(text)):
         return []
@@ -68,10 +76,10 @@ def follow_up(part: Part, utterance: Utterance) -> list[Start]:
     if utterance.serves(best, "answer") and not is_unclear:
         is_more = points or (leans and not best.kind)
     elif utterance.serves(best, "opinion"):
-        is_more = leans or (not _has_verdict(part) and best.probability < VERY_SURE)
+        is_more = leans or best.probability < (SURE if _has_verdict(part) else VERY_SURE)
     else:
         is_short = len(text.split()) <= _FEWEST_WORDS or leans or points
-        is_more = (is_unclear and is_short) or (leans and utterance.serves(best, "pass_on"))
+        is_more = (is_unclear and is_short) or (leans and utterance.serves(best, "pass_on") and asks(text))
     return [again.model_copy(update={"kind": "more"})] if is_more else []
 
 
@@ -134,7 +142,8 @@ async def _of_a_room(part: Part, best: Candidate, utterance: Utterance) -> list[
     if utterance.serves(best, "answer"):
         # The job may have this in its settings, so it is told what else was asked about.
         [question] = utterance.commands(best.intent, best.kind, part.text, part.details)
-        if await _answerable(part, best, utterance, clearly=False):
+        has_a_time_or_place = best.kind != "rooms" and (part.details.when or part.details.location)
+        if await _answerable(part, best, utterance, clearly=bool(has_a_time_or_place)):
             return [question.model_copy(update={"kind": ""})]
         if await _is_of_another(part, best, utterance):
             question.slots["about"] = await _subjects(part, best, utterance)
@@ -152,13 +161,20 @@ async def _is_of_another(part: Part, best: Candidate, utterance: Utterance) -> b
     details = part.details
     is_named = details.room_id or details.booking_id or details.table or utterance.speaks_of_a_room(part.text)
     features = words_of(" ".join(utterance.features(part.text)))
-    return not is_named and any(words_of(each) - features for each in await _subjects(part, best, utterance))
+    subjects = [] if is_named else await _subjects(part, best, utterance)
+    return any(words_of(each) - features and not utterance.features(each) for each in subjects)
 
 
 async def _passed_on(part: Part, best: Candidate, utterance: Utterance) -> list[Start]:
     """What the documents say of it comes first."""
     situation, asked = utterance.situation, utterance.situation.known.question
     request = utterance.commands(best.intent, best.kind, part.text, part.details)
+    if (
+        situation.role == "staff"
+        and asks(part.text)
+        and await _answerable(part, best, utterance, clearly=False)
+    ):
+        return _for("answer", "", part, utterance)
     if situation.role == "staff" or best.kind == "vague":
         return request
     subjects = await _subjects(part, Candidate(FRAGMENT, "", 1), utterance) if best.kind or asked else []
@@ -185,7 +201,7 @@ async def _unsure(part: Part, best: Candidate, utterance: Utterance) -> list[Sta
     job, details = utterance.job(best), part.details
     # A job that shares its chance with its kin is likelier than it seems. An approval still guards it.
     kin = [each for each in part.ranking[:3] if each is best or job.is_kin(utterance.job(each))]
-    if sum(each.probability for each in kin) >= SURE or (
+    if sum(each.probability for each in kin) >= (LIKELY if _is_trouble(part) else SURE) or (
         (details.room_id or utterance.features(part.text)) and details.when and job.hints.revises
     ):
         if trouble := next((each for each in kin if utterance.serves(each, "pass_on")), None):
@@ -213,9 +229,11 @@ async def _unsure(part: Part, best: Candidate, utterance: Utterance) -> list[Sta
 def _shown(part: Part, utterance: Utterance) -> list[Start]:
     """A look changes nothing, and it is why someone types a ticket's number, or a room and a time."""
     details, situation = part.details, utterance.situation
-    given = details.model_dump(exclude_none=True).keys() - (
-        {"customer_name"} if situation.role != "staff" or details.when or details.updates else set()
-    )
+    given = {*details.model_dump(exclude_none=True)}
+    if situation.role != "staff" or details.when or details.updates:
+        given -= {"customer_name"}
+    elif details.phone or details.email:
+        given |= {"customer_name"}
     for job in situation.intents.values():
         if job.hints.shows and given >= {*job.hints.shows}:
             return utterance.commands(job.name, "", part.text, details)
@@ -234,6 +252,8 @@ async def _subjects(part: Part, best: Candidate, utterance: Utterance) -> list[s
     if not utterance.vocabulary.lacking(words_of(part.text), is_near):
         return []
     used = (await utterance.documents(part.text)).used_words
+    if part.details.when:
+        used = [word for word in used if not read_when(word, utterance.situation.now)]
     return [word for word in used if utterance.vocabulary.lacking(words_of(word), is_near)]
 
 
@@ -241,7 +261,8 @@ async def _answerable(part: Part, best: Candidate, utterance: Utterance, *, clea
     """Whether a passage answers, by a word that the job does not account for."""
     if not (subjects := await _subjects(part, best, utterance)):
         return False
-    passages = (await utterance.documents(part.text)).passages[:1]
+    found = await utterance.documents(part.text)
+    passages = found.passages[:1] or [each for each in found.nearest[:1] if each.match == "possible"]
     return any({*each.words} & {*subjects} and (each.match == "clear" or not clearly) for each in passages)
 
 
@@ -257,6 +278,10 @@ def _after_the_answer(requests: list[Start], question: str) -> list[Start]:
 def _is_of_rooms(job: Intent) -> bool:
     """Whether a guest could take it for a way to book, cancel or price anything else."""
     return "room_id" in job.slots.model_fields and len(job.roles) > 1 and not job.hints.verbatim
+
+
+def _is_trouble(part: Part) -> bool:
+    return part.details.sentiment == "negative" and not asks(part.text)
 
 
 def _has_verdict(part: Part) -> bool:

@@ -5,7 +5,7 @@ from frontdesk.understanding.commands import Start
 from frontdesk.understanding.details import Details
 from frontdesk.understanding.dialogue.utterance import Part, Utterance
 from frontdesk.understanding.phrases import has_cue, is_question, opens_with
-from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE
+from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE, VERY_SURE
 from frontdesk.understanding.reader import Answer, Intent
 from frontdesk.understanding.slots.filling import takes_any_words
 
@@ -57,6 +57,7 @@ def settled(
         return None, commands  # "No, I meant the website" mends the words.
     if answer != "yes":
         # In "no, the meeting is cancelled" the rest is only the reason.
+        fresh = [each for each in fresh if not utterance.serves(each, "opinion") or has_cue(rest, "adds")]
         return answer, [
             each for each in fresh if each.has_details or not _share_a_thing(job, utterance.job(each))
         ]
@@ -115,6 +116,8 @@ def _is_the_text(job: Intent, part: Part, utterance: Utterance) -> bool:
         return True
     if utterance.serves(heard, "answer", "off_topic"):
         return not asks or heard.probability < SURE
+    if not (asks or utterance.job(heard).writes or heard.probability >= VERY_SURE):
+        return True  # "He was overcharged last month" only sounds like a request for last month's takings.
     # A question may well be a complaint, but is seldom the detail that another job asks for.
     return heard.probability < (UNSURE if asks and not job.hints.verbatim else SURE) or (
         not job.hints.verbatim and not asks and len(part.text.split()) == 1 and part.text.isascii()
@@ -128,7 +131,7 @@ def _replies(job: Intent, part: Part, utterance: Utterance, gives: bool, correct
         return False  # Only a yes answers "Shall I pass your question to our staff?".
     if heard.intent == FRAGMENT:
         return True
-    if utterance.serves(heard, "chatter") and not heard.kind and asking not in PROPOSALS:
+    if utterance.serves(heard, "chatter") and not heard.kind:
         return not is_question(text)  # "I don't know yet" is no greeting.
     if other is job:
         return asking != "approval" or _corrects_the_proposal(job, part, utterance, gives, corrects)

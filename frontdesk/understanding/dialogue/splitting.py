@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
+from frontdesk.understanding.answers import only_acknowledges
 from frontdesk.understanding.commands import Start
-from frontdesk.understanding.dialogue.clauses import MOST_CLAUSES, bare, clauses_of, is_unwanted
+from frontdesk.understanding.dialogue.clauses import MOST_CLAUSES, asks, bare, clauses_of, is_unwanted
 from frontdesk.understanding.dialogue.utterance import Part, Utterance
 from frontdesk.understanding.phrases import (
     cue_pattern,
@@ -42,6 +44,9 @@ def _split(text: str, utterance: Utterance) -> list[tuple[str, Ranking]]:
     texts = clauses_of(text)
     if not 1 < len(texts) <= MOST_CLAUSES:
         return [(text, utterance.rank([text])[0])]
+    if only_acknowledges(texts[0], utterance.situation):
+        rest = _split("".join(texts[1:]), utterance)
+        return [(text, rest[0][1])] if len(rest) == 1 and utterance.serves(rest[0][1][0], "opinion") else rest
     whole, *rankings = utterance.rank([text, *map(bare, texts)])
     plain = [
         each
@@ -113,6 +118,11 @@ def _is_request(clause: _Clause, whole: Candidate, needed: float, utterance: Utt
     heard = clause.heard
     if utterance.asks_nothing(heard) or utterance.serves(heard, "contact") or heard.probability < needed:
         return False
+    # Stored with no approval, so a reason such as "we aren't done yet" must not pass for it.
+    if not utterance.is_theirs(heard) or (
+        utterance.serves(heard, "opinion") and heard.probability < VERY_SURE
+    ):
+        return False
     # Beside another request, "it's no use to me now" is its reason and no call for help.
     is_a_reason = utterance.serves(heard, "pass_on") and (
         heard.kind == "vague" or len(bare(clause.text)) < _SHORTEST_PROBLEM
@@ -164,6 +174,9 @@ def stray_clauses(request: Start, utterance: Utterance) -> list[str]:
     clauses = clauses_of(request.text)
     if utterance.job(request).hints.verbatim or utterance.asks_nothing(request) or len(clauses) < 2:
         return []
+    if utterance.serves(request, "answer"):
+        # What comes before a question is its background.
+        clauses = list(dropwhile(lambda each: not asks(each), clauses))
     asking = [
         each
         for each in clauses[:MOST_CLAUSES]

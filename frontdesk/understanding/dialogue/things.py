@@ -1,4 +1,4 @@
-"""Finds the business's own things in a message: rooms, locations, customers and tickets.
+"""Finds the business's own things in a message: rooms, locations, customers, bookings, tickets and tasks.
 
 The examples cannot know an owner's names, so the classifier is shown "book room 2" for "book Maple".
 """
@@ -7,10 +7,12 @@ import asyncio
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from frontdesk import locales
 from frontdesk.domain.business import Business, Named
+from frontdesk.understanding.details import Details
 from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.phrases import has_cue, plain
 from frontdesk.understanding.reader import Situation
@@ -21,6 +23,7 @@ from frontdesk.understanding.vocabulary import Vocabulary, words_of
 _MOST_NAMES, _MOST_TICKETS, _MOST_ENCODED = 4, 200, 40
 _SAME_MATTER, _CLEAR_LEAD = 0.35, 0.08
 """Cosines: the least at which words describe a ticket, and its least lead over the next."""
+_SOON = timedelta(hours=1)
 _LABEL = re.compile(r"\d+号?|\b[a-z]$")
 
 
@@ -84,6 +87,26 @@ async def customer_in(text: str, situation: Situation, vocabulary: Vocabulary) -
             if len(name) > 1 and masked(text, [name], "") != text:
                 return str(name)
     return None
+
+
+async def points_at_a_booking(details: Details, situation: Situation) -> bool:
+    """By its day or its room; or by neither, when it is about to start or the words only shift a time."""
+    when = details.booked_for or details.when
+    for each in (await situation.look_up("rooms.list_bookings")).get("bookings", []):
+        start = datetime.fromisoformat(each["start_time"])
+        if when and when.day:
+            if when.falls_on(start.date()):
+                return True
+        elif details.room_id == each["room_id"] or (when and when.is_shift) or start - situation.now <= _SOON:
+            return True
+    return False
+
+
+async def names_a_task(text: str, situation: Situation, vocabulary: Vocabulary) -> bool:
+    tasks = (await situation.look_up("notes.list_tasks")).get("tasks", [])
+    # A complaint's follow-up is titled in words that any order might have.
+    titles = " ".join(each["title"] for each in tasks if not each.get("about"))
+    return any(map(vocabulary.is_rare, words_of(text) & words_of(titles)))
 
 
 async def ticket_in(

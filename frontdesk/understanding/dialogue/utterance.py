@@ -11,7 +11,15 @@ from frontdesk.domain.records.documents import SearchResult
 from frontdesk.understanding.commands import Start
 from frontdesk.understanding.details import Details
 from frontdesk.understanding.dialogue.clauses import DIALOGUE, affirmed, without_kept
-from frontdesk.understanding.dialogue.things import Places, customer_in, masked, stand_in, ticket_in
+from frontdesk.understanding.dialogue.things import (
+    Places,
+    customer_in,
+    masked,
+    names_a_task,
+    points_at_a_booking,
+    stand_in,
+    ticket_in,
+)
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.opinions import OpinionReader
 from frontdesk.understanding.phrases import has_cue, in_one_language
@@ -60,9 +68,9 @@ class Utterance:
         self.situation, self.vocabulary = situation, classifier.vocabulary
         self._classifier, self._encoder, self._opinions, self._places = classifier, encoder, opinions, places
         self._things: set[Thing] = set()
+        self._favoured: set[Thing] = set()
         self._customer: str | None = None
         self._ticket: int | None = None
-        self._favours_tickets = False
         self._scores: dict[str, Matrix] = {}
         self._details: dict[tuple[str, bool], Details] = {}
         self._found: dict[str, SearchResult] = {}
@@ -74,21 +82,36 @@ class Utterance:
             self._customer = await customer_in(text, situation, self.vocabulary)
         details = await asyncio.to_thread(self.details, text)
         self._things = _things_in(text, details, situation)
-        if looks and not (details.ticket_id or details.choice or _NUMBER.search(text)):
-            await self._find_ticket(text)
+        if len(text) > _LONGEST_ORDER:
+            return
+        [scores] = await asyncio.to_thread(self._scored, [text])
+        likely = [each for each in self._classifier.ranking(scores) if each.probability >= _POSSIBLE]
+        # Only what could change the outcome is looked up.
+        at_stake = {self.job(each).about(kind) for each in likely for kind in ("", *self.job(each).kinds)}
+        is_of_a_room = details.room_id or self.features(text) or self.speaks_of_a_room(text)
+        if is_of_a_room and (details.people or (details.when and details.when.start)):
+            self._favoured.add("room")
+        if not looks and "booking" in at_stake and await points_at_a_booking(details, situation):
+            self._favoured.add("booking")
+        if looks and (details.ticket_id or "#" in text):
+            self._favoured.add("ticket")
+        elif looks and not (details.choice or _NUMBER.search(text)):
+            await self._find_by_subject(text, at_stake)
 
-    async def _find_ticket(self, text: str) -> None:
-        """By its subject. Unless the words plainly describe one, they must share a word with it."""
-        described = DIALOGUE.finds("described", text.lower())
-        if not described:
-            [scores] = await asyncio.to_thread(self._scored, [text])
-            likely = [each for each in self._classifier.ranking(scores) if each.probability >= _POSSIBLE]
-            is_in_view = self.situation.known.ticket_id and has_cue(text, "points_back")
-            if is_in_view or all(self.job(each).needs(each.kind) != "ticket" for each in likely):
-                return
-        found = await ticket_in(text, self.situation, self.vocabulary, self._encoder.encode)
+    async def _find_by_subject(self, text: str, at_stake: set[Thing | None]) -> None:
+        """A task or a ticket. Unless the words plainly describe a ticket, they must share a word with it."""
+        situation, described = self.situation, DIALOGUE.finds("described", text.lower())
+        may_be_a_task = (described or "task" in at_stake) and not has_cue(text, "ticket")
+        if may_be_a_task and await names_a_task(text, situation, self.vocabulary):
+            self._favoured.add("task")
+            return
+        is_in_view = situation.known.ticket_id and has_cue(text, "points_back")
+        if not described and (is_in_view or "ticket" not in at_stake):
+            return
+        found = await ticket_in(text, situation, self.vocabulary, self._encoder.encode)
         if found and (described or found[1]):
-            self._ticket, self._favours_tickets = found
+            self._ticket = found[0]
+            self._favoured |= {"ticket"} if found[1] else set()
             self._things.add("ticket")
             self._scores.clear()
 
@@ -100,6 +123,9 @@ class Utterance:
 
     def asks_nothing(self, heard: Candidate | Start) -> bool:
         return heard.intent == FRAGMENT or self.serves(heard, "chatter", "off_topic")
+
+    def is_theirs(self, heard: Candidate) -> bool:
+        return self.situation.role in self.job(heard).roles
 
     def rank(self, texts: Sequence[str]) -> list[Ranking]:
         return [self._ranking(scores) for scores in self._scored(texts)]
@@ -173,11 +199,11 @@ class Utterance:
             return is_possible(label) and situation.role in situation.intents.get(label[0], _NO_JOB).roles
 
         def is_favoured(label: Label) -> bool:
-            return self._favours_tickets and needs(label) == "ticket"
+            return situation.intents.get(label[0], _NO_JOB).about(label[1]) in self._favoured
 
         best, *_ = ranking = self._classifier.ranking(scores, is_possible, is_favoured)
         is_answer = situation.asking not in (None, "approval", "yes_no")
-        if situation.role not in self.job(best).roles and best.probability >= LIKELY and not is_answer:
+        if not self.is_theirs(best) and best.probability >= LIKELY and not is_answer:
             return ranking
         return self._classifier.ranking(scores, is_theirs, is_favoured)
 
@@ -218,6 +244,8 @@ def _things_in(text: str, details: Details, situation: Situation) -> set[Thing]:
         "staff": staff,
         "ticket": details.ticket_id or in_view or numbered or has_cue(text, "ticket"),
         "feedback": has_cue(text, "feedback") or (known.feedback_id and "opinion" in job.on),
+        "link": has_cue(text, "link"),
+        "note": has_cue(text, "note"),
         "contact": (details.email or details.phone) and known.has_a_matter,
     }
     return {thing for thing, is_there in found.items() if is_there}

@@ -51,6 +51,17 @@ def take_times(
     ), booked_for
 
 
+def listed_days(text: str, now: datetime, business: Business) -> list[When]:
+    """Those of "the 21st and the 28th". None unless each is joined to the one before it."""
+    message = Message(text)
+    finds = sorted(find_pieces(message, None).days, key=lambda find: find.start)
+    joints = (message.folded[one.end : other.start] for one, other in pairwise(finds))
+    if not all(TIMES.finds("listing", each) for each in joints):
+        return []
+    days = [When(day=day_of(each.groups, now.date(), business), day_by=day_by(each.groups)) for each in finds]
+    return [each for each in days if each.day]
+
+
 def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
     """The day that `later` names, when `earlier` named only a week: "next week", then "Tuesday"."""
     message = Message(earlier)
