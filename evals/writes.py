@@ -146,7 +146,7 @@ def compare(
     missing = [label for label in must if not _take(label, left)]
     made = [label for label in must if label not in missing] + [label for label in may if _take(label, left)]
     unhelpful, wrong = [f"missing: {label}" for label in missing], []
-    for old in (label["from"] for label in made if "from" in label):
+    for old in {label["from"] for label in _alternatives(made) if "from" in label}:
         _take({"cancelled": old}, left)
         if _take({"booked": old}, list(last["booked"].values())):
             wrong.append(f"booked again instead of moved: {old}")

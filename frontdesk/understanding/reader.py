@@ -32,8 +32,11 @@ Event = Literal[
 ]
 """What the desk itself may need a job for. A job says which it serves, so nothing else has to name it."""
 
-Thing = Literal["booking", "contact", "feedback", "link", "note", "room", "staff", "task", "ticket"]
-"""What a message may speak of or point at, or who sends it. A `booking` is one that the person has."""
+Thing = Literal["booking", "change", "contact", "feedback", "link", "note", "room", "staff", "task", "ticket"]
+"""What a message may speak of or point at, or who sends it.
+
+A `booking` is one that the person has, and a `change` is a new value for an account.
+"""
 
 FOR_STAFF = "x-for-staff"
 """In a slot's JSON schema: only staff's chat model is offered it."""

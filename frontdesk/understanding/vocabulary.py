@@ -24,17 +24,18 @@ def words_of(text: str) -> set[str]:
 
 class Vocabulary:
     def __init__(self, examples: Mapping[str, Label]) -> None:
-        self._words: dict[Label, set[str]] = defaultdict(set)
+        self._words: dict[Label, Counter[str]] = defaultdict(Counter)
         self._uses: Counter[str] = Counter()
         self._most_uses = _MOST_USES * len(examples)
         for sentence, label in examples.items():
-            self._words[label] |= (words := words_of(sentence))
+            self._words[label].update(words := words_of(sentence))
             self._uses.update(words)
 
     def is_rare(self, word: str) -> bool:
         stem = _ENDING.sub("", word)
         return len(word) > 1 and self._uses[stem] <= self._most_uses
 
-    def lacking(self, words: set[str], among: Callable[[Label], bool]) -> set[str]:
-        """Those of the words that stand in no example with such a label."""
-        return words.difference(*(own for label, own in self._words.items() if among(label)))
+    def lacking(self, words: set[str], among: Callable[[Label], bool], least: int = 1) -> set[str]:
+        """Those of the words that stand in fewer than `least` of the examples with such a label."""
+        counts = [own for label, own in self._words.items() if among(label)]
+        return {word for word in words if sum(own[word] for own in counts) < least}

@@ -72,7 +72,13 @@ def list_bookings(job: Job[WhichBookings]) -> Steps:
 
 
 def booking_to_move(job: Job[Any], booked_for: When | None) -> Meant:
-    found = (yield from bookings_of(job)).bookings
+    found, slots = (yield from bookings_of(job)).bookings, OneBooking.of(job.progress)
+    if (when := slots.when) and not when.start and (when.end or when.minutes_longer):
+        # One that only changes its length stays where it is, so the day and the room say which it is.
+        there = [
+            each for each in found if slots.room_id in (None, each.room_id) and when.falls_on(day_of(each))
+        ]
+        found = there or found
     return only_one(job, found, meant_among(job, found, booked_for, by_time=False), by_time=False)
 
 

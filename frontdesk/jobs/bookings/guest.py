@@ -84,4 +84,7 @@ def _accounts(job: Job[BookingWanted]) -> Generator[UseTool, Outcome, list[Custo
         or (not name.isascii() and name in each.name)
         if not slots.email or same_contact(slots.email, each.email or "")
     ]
+    fitting = [
+        each for each in fitting if slots.phone and same_contact(slots.phone, each.phone or "")
+    ] or fitting
     return [each for each in fitting if each.name.casefold() == name and " " in name] or fitting

@@ -1,6 +1,6 @@
 """A guest says that they are late, and staff say who came."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from pydantic import Field
 
@@ -22,9 +22,6 @@ from frontdesk.jobs.bookings.wording import booking_facts
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Steps, ToolFailed, UseTool
 from frontdesk.understanding.reader import Hints
-
-_DUE = timedelta(hours=12)
-"""Nobody is late for a booking that is further off."""
 
 
 class Lateness(OneBooking, frozen=True):
@@ -49,8 +46,6 @@ def running_late(job: Job[Lateness]) -> Steps:
         meant = [min(meant, key=lambda each: abs(datetime.fromisoformat(each.start_time) - job.progress.now))]
     if not isinstance(booking := only_one(job, found, meant), Booking):
         return booking
-    if datetime.fromisoformat(booking.start_time) - job.progress.now > _DUE:
-        return for_staff_to_do(job, say("bookings.not_due", **booking_facts(job, booking)))
     rule = rules.get(say.language) or rules.get(job.business.language) or next(iter(rules.values()), "")
     rule = rule and say("bookings.late_rule", rule=say.quote(rule, 500))
     facts = booking_facts(job, booking)

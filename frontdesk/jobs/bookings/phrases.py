@@ -1,5 +1,6 @@
 """Reads what only bookings need from a request's words, when no chat model has: repeats, features, notes."""
 
+from copy import copy
 from typing import Any, Literal
 
 from pydantic_core import to_jsonable_python
@@ -13,6 +14,7 @@ from frontdesk.understanding.grammar import MARKS, Grammar
 from frontdesk.understanding.grammar.message import Find, Message
 from frontdesk.understanding.grammar.numbers import amount, whole
 from frontdesk.understanding.reader import Situation
+from frontdesk.understanding.slots.places import take_rooms
 from frontdesk.understanding.times import listed_days, read_when
 
 _WORDS = Grammar("bookings")
@@ -24,10 +26,11 @@ def room_wanted(said: Start, situation: Situation) -> list[Start]:
     now, business = situation.now, situation.business
     slots: dict[str, Any] = {"note": _note(message)}
     own = [each for room in business.rooms for each in room.features]
+    take_rooms(unnamed := copy(message), business)  # The Daylight Loft is no wish for a window.
     slots["features"] = [
         feature_of(found[1])
-        for found in features_in(message.rest, own)[:_MOST_FEATURES]
-        if not _WORDS.finds("not_needed", message.rest[: found.start()])
+        for found in features_in(unnamed.rest, own)[:_MOST_FEATURES]
+        if not _WORDS.finds("not_needed", unnamed.rest[: found.start()])
     ] or None
     for find in message.look(_WORDS, "for_whom") if situation.role == "staff" else ():
         slots.setdefault("for_whom", message.as_written(find, "name"))
@@ -83,11 +86,9 @@ def lateness(said: Start, situation: Situation) -> list[Start]:
 def noting(said: Start, situation: Situation) -> list[Start]:
     if _asking(said, situation) == "note":
         return [said.model_copy(update={"slots": {"note": said.text[:_LONGEST_NOTE]}})]
-    message = Message(said.text)
-    if note := _note(message):
-        return _with(
-            said, note=note, when=read_when(_unread(message), situation.now, None, situation.business)
-        )
+    if note := _note(Message(said.text)):
+        order = said.text.rpartition(note)[0]
+        return _with(said, note=note, when=read_when(order, situation.now, None, situation.business))
     return [said]
 
 

@@ -25,9 +25,9 @@ def _details(progress: Progress) -> dict[str, str]:
     email, phone = _EMAIL.search(text), _PHONE.search(text := _EMAIL.sub(",", text))
     text = without("new_customer_labels", without("new_customer_order", _PHONE.sub(",", text)))
     pieces = list(filter(None, map(str.strip, _PAUSE.split(text))))
-    # The grammar's find tells the name from the chatter before it.
+    # Capitals, or else the grammar, tell the name from any chatter before it.
     found = progress.slots.get("customer_name", "").casefold()
-    name = next((each for each in pieces if found in each.casefold()), pieces[0] if pieces else "")
+    name = max(pieces, key=lambda each: (each.istitle(), found in each.casefold()), default="")
     details = {
         "customer_name": name.title() if name.islower() else name,
         "email": email and email[0],

@@ -57,7 +57,7 @@ def _same_details(waiting: Progress, later: Progress) -> bool:
     amend=_amended,
     follow_up=_amended,
     corrects=_same_details,
-    hints=Hints(suggested_by=["email", "phone"]),
+    hints=Hints(about="change", suggested_by=["email", "phone"]),
 )
 def update_customer(job: Job[AccountChange]) -> Steps:
     """Changes the name, e-mail address, phone number or status of an account."""

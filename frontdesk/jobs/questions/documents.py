@@ -90,7 +90,9 @@ def aside(job: Job[Any], about: list[str]) -> Steps:
         for passage in found.passages if found else ():
             if job.known.question and job.known.question.passage == passage.text:
                 return Finish("")  # They have just read it.
-            if {*passage.words} & {*about}:
+            if {*passage.words} & {*about} and (
+                len(about) == 1 or passage.match == "clear" or len(passage.words) > 1
+            ):
                 return replace(_answer(job, passage), offer="", progress=None)
     return Finish("")
 

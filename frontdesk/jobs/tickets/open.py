@@ -1,5 +1,6 @@
 """Passes a matter to staff: on a new ticket, or on the open one that is about it."""
 
+import re
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +20,7 @@ from frontdesk.jobs.patterns import found, without
 from frontdesk.jobs.slots import Contact, ForStaff, LocationId, Unlisted, amended
 from frontdesk.jobs.tickets.matters import leaned_on, subject_of, ticket_on
 from frontdesk.jobs.tickets.reading import problem_in
-from frontdesk.understanding.phrases import has_cue, is_only
+from frontdesk.understanding.phrases import has_cue, is_only, is_question
 from frontdesk.understanding.reader import Hints, Situation
 from frontdesk.understanding.slots import read_slots
 
@@ -278,14 +279,17 @@ def _earlier(job: Job[Problem]) -> list[str]:
 
 
 def _quoted(job: Job[Problem], text: str) -> str:
-    return job.say.quote(text.replace("\n", job.say("words.semicolon")), 300)
+    joined = re.sub(r"(?<=[.!?。！？])\n", " ", text).replace("\n", job.say("words.semicolon"))
+    return job.say.quote(joined, 300)
 
 
 def _complaint(job: Job[Problem]) -> str:
     """What "I want a refund" is about, when it comes straight after bad feedback."""
     before = job.progress.notes.get("after", {})
     is_complaint = before.get("intent") == "give_feedback" and before.get("sentiment") == "negative"
-    return str(before["text"]) if is_complaint else ""
+    said = job.progress.notes.get("said_before", [])[-2:]
+    is_recent = any(before.get("text", "") in each for each in said) and not is_question(said[-1])
+    return str(before["text"]) if is_complaint and (is_recent or before["text"] in said[-1:]) else ""
 
 
 def _open_tickets(job: Job[Problem], history: History) -> str:

@@ -3,10 +3,18 @@
 The documents compete with the jobs. What no job does is answered from them, and passed on to staff.
 """
 
+import asyncio
 from dataclasses import replace
 
 from frontdesk.understanding.commands import Clarify, Start
-from frontdesk.understanding.dialogue.clauses import DIALOGUE, asks, only_forbids
+from frontdesk.understanding.dialogue.clauses import (
+    DIALOGUE,
+    MOST_CLAUSES,
+    asks,
+    bare,
+    clauses_of,
+    only_forbids,
+)
 from frontdesk.understanding.dialogue.utterance import Part, Utterance
 from frontdesk.understanding.phrases import has_cue, is_question, plain
 from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE, VERY_SURE, Candidate, Label
@@ -17,6 +25,10 @@ from frontdesk.understanding.vocabulary import words_of
 _LONGEST_FOLLOW_UP = 60
 _FEWEST_WORDS = 3
 _CLEAR_LEAD = 3
+_USUAL = 3
+"""A word in fewer of a job's examples is one example's story, and not the job's own."""
+_A_WHOLE_MATTER = 8
+"""With so many words, staff can tell what is wanted even if the desk cannot."""
 _WORTH_OFFERING, _SURELY_OFF = 0.15, 0.9
 
 
@@ -37,7 +49,7 @@ async def choose(part: Part, utterance: Utterance) -> list[Start]:
         return await _unsure(part, best, utterance)
     if utterance.serves(best, "pass_on"):
         return await _passed_on(part, best, utterance)
-    is_idle_question = utterance.serves(best, "chatter") and not best.kind and asks(part.text)
+    is_idle_question = utterance.serves(best, "chatter") and asks(part.text)
     if is_idle_question and await _subjects(part, Candidate(FRAGMENT, "", 1), utterance):
         return _for("answer", "", part, utterance)
     if utterance.serves(best, "off_topic") and (shown := _shown(part, utterance)):
@@ -68,8 +80,16 @@ def follow_up(part: Part, utterance: Utterance) -> list[Start]:
     leans = DIALOGUE.finds("leans", plain(text))
     [again] = _for("answer", asked.kind, part, utterance)
     is_same = again.slots or (leans and utterance.serves(best, "answer") and best.kind == asked.kind)
-    if asked.kind and is_same and (is_unclear or (leans and not utterance.job(best).writes)):
+    is_a_request = utterance.job(best).writes and best.probability >= UNSURE and not asks(text)
+    if (
+        asked.kind
+        and is_same
+        and not is_a_request
+        and (is_unclear or (leans and not utterance.job(best).writes))
+    ):
         return [again.model_copy(update={"slots": asked.slots | again.slots})]
+    if asked.kind and utterance.serves(best, "answer") and best.kind:
+        return []
     if best.intent == FRAGMENT and part.details.has_facts and not (leans and is_question(text)):
         return []
     points = has_cue(text, "points_back") and not utterance.speaks_of_a_room(text) and not asked.kind
@@ -145,6 +165,10 @@ async def _of_a_room(part: Part, best: Candidate, utterance: Utterance) -> list[
         has_a_time_or_place = best.kind != "rooms" and (part.details.when or part.details.location)
         if await _answerable(part, best, utterance, clearly=bool(has_a_time_or_place)):
             return [question.model_copy(update={"kind": ""})]
+        if best.kind == "rooms" and not _names_a_room(part, utterance):
+            passages = (await utterance.documents(part.text)).passages[:1]
+            if any(each.match == "clear" and each.words for each in passages):
+                return [question.model_copy(update={"kind": ""})]
         if await _is_of_another(part, best, utterance):
             question.slots["about"] = await _subjects(part, best, utterance)
         return [question]
@@ -157,12 +181,26 @@ async def _of_a_room(part: Part, best: Candidate, utterance: Utterance) -> list[
     )
 
 
-async def _is_of_another(part: Part, best: Candidate, utterance: Utterance) -> bool:
+def _names_a_room(part: Part, utterance: Utterance) -> bool:
     details = part.details
-    is_named = details.room_id or details.booking_id or details.table or utterance.speaks_of_a_room(part.text)
+    return bool(details.room_id or details.booking_id or details.table) or utterance.speaks_of_a_room(
+        part.text
+    )
+
+
+async def _is_of_another(part: Part, best: Candidate, utterance: Utterance) -> bool:
     features = words_of(" ".join(utterance.features(part.text)))
-    subjects = [] if is_named else await _subjects(part, best, utterance)
-    return any(words_of(each) - features and not utterance.features(each) for each in subjects)
+    subjects = [] if _names_a_room(part, utterance) else await _subjects(part, best, utterance)
+    others = [each for each in subjects if words_of(each) - features and not utterance.features(each)]
+    # In "the bus is late, we'll be there at ten" the bus is only the reason.
+    clauses = [bare(each) for each in clauses_of(part.text)[:MOST_CLAUSES]] if others else []
+    rankings = await asyncio.to_thread(utterance.rank, clauses) if len(clauses) > 1 else []
+    return bool(others) and not any(
+        heard.intent == best.intent
+        and heard.probability >= VERY_SURE
+        and not any(map(plain(clause).count, others))
+        for clause, (heard, *_) in zip(clauses, rankings, strict=False)
+    )
 
 
 async def _passed_on(part: Part, best: Candidate, utterance: Utterance) -> list[Start]:
@@ -183,7 +221,7 @@ async def _passed_on(part: Part, best: Candidate, utterance: Utterance) -> list[
     if asked and leans and (has_cue(part.text, "points_back") or not subjects or len(part.text.split()) == 1):
         request = _after_the_answer(request, asked.text)
     if not best.kind:
-        if asks(part.text) and await _answerable(part, best, utterance, clearly=best.probability >= SURE):
+        if asks(part.text) and await _answerable(part, best, utterance, clearly=False):
             subjects = await _subjects(part, best, utterance)
         elif request[0].text == part.text:
             return request
@@ -217,6 +255,7 @@ async def _unsure(part: Part, best: Candidate, utterance: Utterance) -> list[Sta
         and best.probability >= UNSURE
         and (
             details.priority_level
+            or len(words_of(part.text)) >= _A_WHOLE_MATTER
             or details.customer_id
             or best.kind == "vague"
             or await _subjects(part, Candidate(FRAGMENT, "", 1), utterance)
@@ -241,7 +280,7 @@ def _shown(part: Part, utterance: Utterance) -> list[Start]:
 
 
 async def _subjects(part: Part, best: Candidate, utterance: Utterance) -> list[str]:
-    """The message's words that stand in the documents, and in no example of that job or of a room's."""
+    """The message's words that stand in the documents, and are not usual for that job or for a room's."""
     intents = utterance.situation.intents
 
     def is_near(label: Label) -> bool:
@@ -249,12 +288,12 @@ async def _subjects(part: Part, best: Candidate, utterance: Utterance) -> list[s
             return True
         return "answer" not in job.on and (job.name == best.intent or _is_of_rooms(job))
 
-    if not utterance.vocabulary.lacking(words_of(part.text), is_near):
+    if not utterance.vocabulary.lacking(words_of(part.text), is_near, _USUAL):
         return []
     used = (await utterance.documents(part.text)).used_words
     if part.details.when:
         used = [word for word in used if not read_when(word, utterance.situation.now)]
-    return [word for word in used if utterance.vocabulary.lacking(words_of(word), is_near)]
+    return [word for word in used if utterance.vocabulary.lacking(words_of(word), is_near, _USUAL)]
 
 
 async def _answerable(part: Part, best: Candidate, utterance: Utterance, *, clearly: bool) -> bool:

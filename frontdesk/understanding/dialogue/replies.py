@@ -14,6 +14,7 @@ _ANSWERED_BY = {
     "end": ("when",),
     "day": ("when",),
     "contact": ("customer_name", "email", "phone"),
+    "customer_id": ("customer_id", "email", "phone"),
 }
 _TOPICS_OF_A_PROPOSAL = {"price", "rooms", "ambience"}
 
@@ -129,7 +130,7 @@ def _replies(job: Intent, part: Part, utterance: Utterance, gives: bool, correct
     asking, other = situation.asking, utterance.job(heard)
     if asking == "yes_no" and "pass_on" in job.on and not (details.email or details.phone):
         return False  # Only a yes answers "Shall I pass your question to our staff?".
-    if heard.intent == FRAGMENT:
+    if heard.intent == FRAGMENT or (asking == "customer_id" and (details.email or details.phone)):
         return True
     if utterance.serves(heard, "chatter") and not heard.kind:
         return not is_question(text)  # "I don't know yet" is no greeting.

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from frontdesk.understanding.answers import only_acknowledges
 from frontdesk.understanding.commands import Start
@@ -61,12 +61,20 @@ def _split(text: str, utterance: Utterance) -> list[tuple[str, Ranking]]:
         # A "thanks!" before a question only blurs it.
         [whole] = utterance.rank([bare("".join(plain))])
     heads = _heads(list(map(_Clause, range(len(texts)), texts, rankings)), whole[0], utterance)
+    if len(heads) > 1 and not any(
+        _stands_apart(*pair, texts, whole[0], utterance) for pair in pairwise(heads)
+    ):
+        return [(text, whole if whole[0].probability >= LIKELY else heads[-1].ranking)]
     if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole, utterance):
         return [(text, heads[0].ranking)]
     # Feedback on both sides of another clause is one review with an aside in it.
     if len(heads) < 2 or sum(utterance.serves(head.heard, "opinion") for head in heads) > 1:
         return [(text, whole)]
-    starts = [0, *(head.index for head in heads[1:])]
+    # "By the way, a question:" belongs with what it announces.
+    announces = [
+        at not in {head.index for head in heads} and opens_with(each, "adds") for at, each in enumerate(texts)
+    ]
+    starts = [0, *(head.index - announces[head.index - 1] for head in heads[1:])]
     parts = [bare("".join(texts[start:end])) for start, end in zip(starts, [*starts[1:], None], strict=True)]
     rankings = utterance.rank(parts)
     if any(ranking[0].intent != head.heard.intent for ranking, head in zip(rankings, heads, strict=True)):
@@ -75,6 +83,21 @@ def _split(text: str, utterance: Utterance) -> list[tuple[str, Ranking]]:
         (_whole_sentence(part, text) if utterance.serves(ranking[0], "opinion") else part, ranking)
         for part, ranking in zip(parts, rankings, strict=True)
     ]
+
+
+def _stands_apart(
+    first: _Clause, second: _Clause, texts: list[str], whole: Candidate, utterance: Utterance
+) -> bool:
+    """A reason sounds like a request of its own, so the writer must have marked where the next begins."""
+    between = texts[first.index + 1 : second.index + 1]
+    if first.heard.intent == FRAGMENT or any(
+        opens_with(each, "joins", "goes_on", "adds") for each in between
+    ):
+        return True
+    if any(utterance.serves(each.heard, "opinion") or asks(each.text) for each in (first, second)):
+        return asks(first.text) or not utterance.job(second.heard).writes or whole.probability < SURE
+    has_a_stop = _STOP.search("".join(texts[first.index : second.index]) + " ")
+    return bool(has_a_stop) and (whole.probability < SURE or opens_with(bare(first.text), "orders"))
 
 
 def _whole_sentence(part: str, text: str) -> str:

@@ -23,7 +23,7 @@ from frontdesk.understanding.dialogue.things import (
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.opinions import OpinionReader
 from frontdesk.understanding.phrases import has_cue, in_one_language
-from frontdesk.understanding.ranking import FRAGMENT, LIKELY, Candidate, Label, Ranking
+from frontdesk.understanding.ranking import FRAGMENT, SURE, Candidate, Label, Ranking
 from frontdesk.understanding.reader import Event, Intent, Situation, Thing
 from frontdesk.understanding.slots import read_slots
 from frontdesk.understanding.slots.filling import filled
@@ -89,8 +89,10 @@ class Utterance:
         # Only what could change the outcome is looked up.
         at_stake = {self.job(each).about(kind) for each in likely for kind in ("", *self.job(each).kinds)}
         is_of_a_room = details.room_id or self.features(text) or self.speaks_of_a_room(text)
-        if is_of_a_room and (details.people or (details.when and details.when.start)):
+        if is_of_a_room and (details.people or details.location or (details.when and details.when.start)):
             self._favoured.add("room")
+        if details.updates:
+            self._favoured.add("change")
         if not looks and "booking" in at_stake and await points_at_a_booking(details, situation):
             self._favoured.add("booking")
         if looks and (details.ticket_id or "#" in text):
@@ -165,7 +167,7 @@ class Utterance:
     def features(self, text: str) -> list[str]:
         """The things in it that a room may have."""
         own = [each for room in self.situation.business.rooms for each in room.features]
-        return [found[0] for found in features_in(text.casefold(), own)]
+        return [found[0] for found in features_in(masked(text, self._places.names, " ").casefold(), own)]
 
     def speaks_of_a_room(self, text: str) -> bool:
         return has_cue(self._masked(text), "room")
@@ -203,7 +205,7 @@ class Utterance:
 
         best, *_ = ranking = self._classifier.ranking(scores, is_possible, is_favoured)
         is_answer = situation.asking not in (None, "approval", "yes_no")
-        if not self.is_theirs(best) and best.probability >= LIKELY and not is_answer:
+        if not self.is_theirs(best) and best.probability >= SURE and not is_answer:
             return ranking
         return self._classifier.ranking(scores, is_theirs, is_favoured)
 
@@ -242,7 +244,11 @@ def _things_in(text: str, details: Details, situation: Situation) -> set[Thing]:
     numbered = staff and _NUMBER.search(text) and not (details.when or details.room_id or details.customer_id)
     found: dict[Thing, object] = {
         "staff": staff,
-        "ticket": details.ticket_id or in_view or numbered or has_cue(text, "ticket"),
+        "ticket": details.ticket_id
+        or in_view
+        or numbered
+        or (staff and "#" in text)
+        or has_cue(text, "ticket"),
         "feedback": has_cue(text, "feedback") or (known.feedback_id and "opinion" in job.on),
         "link": has_cue(text, "link"),
         "note": has_cue(text, "note"),

@@ -64,11 +64,15 @@ def listed_days(text: str, now: datetime, business: Business) -> list[When]:
 
 def day_in_week(earlier: str, later: str, now: datetime) -> date | None:
     """The day that `later` names, when `earlier` named only a week: "next week", then "Tuesday"."""
-    message = Message(earlier)
+    return _in_the_week(Message(earlier), later, now)
+
+
+def _in_the_week(message: Message, later: str, now: datetime) -> date | None:
     for week in message.take(TIMES, "vague_day"):
         words = message.written[week.start : week.end]
-        if when := read_when(f"{words}{' ' if words.isascii() else ''}{later}", now):
-            return when.day
+        days = find_pieces(Message(f"{words}{' ' if words.isascii() else ''}{later}"), None).days
+        if days:
+            return day_of(days[0].groups, now.date())
     return None
 
 
@@ -86,6 +90,11 @@ def _when(
             when = merge(when, stated)
     if pieces.zones and (pieces.clocks or asking):
         when = (when or When()).model_copy(update=_zone(message, pieces.zones[-1], now, business))
+    if when and when.day_by == "weekday" and len(pieces.days) == 1:
+        # "From next week, on Thursdays"
+        weekday = message.written[pieces.days[0].start : pieces.days[0].end]
+        if day := _in_the_week(copy(message), weekday, now):
+            when = when.model_copy(update={"day": day, "day_by": None})
     if when and when.start and not when.day and (vague := message.take(TIMES, "vague_day")):
         # "Next week at 3" must not pass for today at 3.
         return when.model_copy(update={"impossible": message.written[vague[0].start : vague[0].end]})
