@@ -24,7 +24,7 @@ _THINGS = ["coffee", "cake", "waiter", "queue", "music", "sandwich", "wifi", "te
 _VERDICTS = ["was lovely", "was awful", "was too slow", "was fine", "cost too much"]
 
 
-def _write(file: Path, numbers: range, labelled: bool) -> None:
+def write_reviews(file: Path, numbers: range, labelled: bool) -> None:
     chance, start = random.Random(1), datetime(2020, 1, 1)
     with file.open("w", newline="", encoding="utf-8") as text:
         rows = csv.writer(text)
@@ -63,9 +63,9 @@ def _measure(count: int, labelled: bool) -> dict[str, float]:
                 Files(folder, database, folder.business(), system_clock),
                 Path(place, "feedback.csv"),
             )
-            _write(file, range(1), labelled)
+            write_reviews(file, range(1), labelled)
             _load(files, file, added=1)  # Loading the encoder is no part of either size.
-            _write(file, range(1, count + 1), labelled)
+            write_reviews(file, range(1, count + 1), labelled)
             (first, locked), (again, _) = _load(files, file, added=count), _load(files, file, added=0)
     return {
         "import, s": first,

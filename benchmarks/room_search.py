@@ -40,7 +40,8 @@ def _fill(connection: sa.Connection, count: int, morning: datetime) -> None:
     connection.execute(bookings.insert(), rows)
 
 
-async def main() -> None:
+async def room_search() -> str:
+    found = []
     morning = (system_clock() + timedelta(days=1)).replace(hour=8, minute=0, second=0, microsecond=0)
     async with AsyncExitStack() as stack:
         gates = []
@@ -50,7 +51,7 @@ async def main() -> None:
             services = (await stack.enter_async_context(open_service(folder, system_clock))).desk.services
             await services.database.write(_fill, size, morning)
             gates.append(services.gate)
-        for name, hour, free in (("A free hour", 12, _ROOMS), ("A full hour", 3, 0)):
+        for name, hour, free in (("a free hour", 12, _ROOMS), ("a full hour", 3, 0)):
             spent: list[list[float]] = [[] for _ in gates]
             for number in range(_SEARCHES):
                 start = morning.replace(tzinfo=None) + timedelta(days=number % 100, hours=hour)
@@ -61,8 +62,9 @@ async def main() -> None:
                     own.append(time.process_time() - began)
                     assert len(outcome.result["rooms"]) == free, outcome
             few, many = (1000 * statistics.median(each) for each in spent)
-            print(f"{name}: {few:.2f} ms, then {many:.2f} ms with ten times as many; ratio {many / few:.2f}")
+            found.append(f"{name} takes {many / few:.2f} times as long ({many:.2f} and {few:.2f} ms)")
+    return "; ".join(found)
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    print(asyncio.run(room_search()))

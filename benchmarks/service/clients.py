@@ -12,6 +12,11 @@ _NAME = "Bob Martinez"
 _DAYS_AHEAD, _QUARTERS = 3600, 14 * 4
 
 
+def booking_in(days: int, quarter: int = 8) -> str:
+    start, end = (f"{8 + each // 4:02}:{each % 4 * 15:02}" for each in (quarter, quarter + 1))
+    return f"Book a room on {date.today() + timedelta(days=days)} from {start} to {end}"
+
+
 class Client(Protocol):
     async def look_up(self, thread_id: str | None = None) -> str:
         """One turn. Returns its thread."""
@@ -29,8 +34,7 @@ class _Base:
         """Each for a quarter of an hour of its own."""
         quarter, days = divmod(next(self._slots), _DAYS_AHEAD)
         assert quarter < _QUARTERS, "every slot is taken"
-        start, end = (f"{8 + each // 4:02}:{each % 4 * 15:02}" for each in (quarter, quarter + 1))
-        return f"Book a room on {date.today() + timedelta(days=2 + days)} from {start} to {end}"
+        return booking_in(2 + days, quarter)
 
     async def _post(self, path: str, **body: Any) -> Any:
         response = await self.http.post(path, json=body)

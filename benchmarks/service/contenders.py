@@ -58,6 +58,8 @@ class Stage:
     scratch: Path
     model: Running
     postgres: Postgres | None
+    models: Path | None = None
+    """In place of the machine's own folder of models."""
 
     def set_model(self, **control: float) -> Counter[str]:
         """Returns how many `calls` it has had, and how many `tokens` were in them."""
@@ -121,6 +123,7 @@ def _started(name: str, stage: Stage, folder: DataFolder) -> Iterator[Running]:
                     json.dumps({"mcpServers": {each: entry | signed for each, entry in servers.items()}})
                 )
             environment |= business | {"FRONTDESK_STAFF_KEY": STAFF_KEY, "FRONTDESK_RATE_LIMIT": "0"}
+            environment |= {"FRONTDESK_MODELS": str(stage.models)} if stage.models else {}
             environment |= {} if name == "embedded" else {"FRONTDESK_MODEL": "scripted"}
             yield stack.enter_context(running([*_FRONTDESK, "serve", "--port"], here, environment))
             return

@@ -134,7 +134,7 @@ def copy_thread(file: Path, thread_id: str, times: int) -> None:
     with closing(sqlite3.connect(file)) as database, database:
         database.execute("CREATE TEMP TABLE copies (new)")
         database.executemany("INSERT INTO copies VALUES (lower(hex(randomblob(16))))", [()] * times)
-        for name in ("threads", "turns", "messages", "events", "checkpoints", "approvals"):
+        for name in ("threads", "turns", "messages", "events", "checkpoints", "history", "approvals"):
             ids = {"thread_id": "new", "id": {"messages": "NULL", "events": "id"}.get(name, "new")}
             columns = [f'"{each}"' for each in metadata.tables[name].c.keys()]  # noqa: SIM118
             values = [ids.get(each.strip('"'), each) for each in columns]

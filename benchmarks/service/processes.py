@@ -1,6 +1,7 @@
 """A server in a process of its own, and what it costs."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,6 +28,12 @@ class Running:
     def megabytes(self, *, with_children: bool = False) -> float:
         family = [self.process, *(self.process.children(recursive=True) if with_children else [])]
         return float(sum(each.memory_info().rss for each in family) / 1e6)
+
+    def peak_megabytes(self) -> float:
+        """Only Linux tells."""
+        status = Path(f"/proc/{self.process.pid}/status")
+        peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+        return int(peak[1]) * 1024 / 1e6 if peak else float("nan")
 
     def cpu_seconds(self) -> float:
         family = [self.process, *self.process.children(recursive=True)]
