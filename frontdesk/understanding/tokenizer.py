@@ -1,7 +1,7 @@
 """Splits text into the encoder's tokens, exactly as the `tokenizers` library does.
 
 The library takes 360 MB to hold a quarter of a million tokens. So it is given only the single characters, and
-normalises the text; the tokens are then looked up in a sorted array.
+normalises the text; the tokens are then looked up in a sorted array of their 64-bit hashes.
 """
 
 import json
@@ -22,13 +22,11 @@ class Tokenizer:
             described["model"]["vocab"],
             [each["content"] for each in described["added_tokens"]],
         )
-        tokens = np.array([token for token, _ in vocabulary])
-        self._ids = tokens.argsort()
-        self._tokens, self._scores = (
-            tokens[self._ids],
-            np.array([score for _, score in vocabulary])[self._ids],
-        )
-        self._longest = int(np.strings.str_len(tokens).max())
+        hashes = np.array([hash(token) for token, _ in vocabulary])
+        self._ids = hashes.argsort().astype(np.int32)
+        self._hashes = hashes[self._ids]
+        self._scores = np.array([score for _, score in vocabulary])[self._ids]
+        self._longest = max(len(token) for token, _ in vocabulary)
         self._most = described["truncation"]["max_length"]
 
         letters = [each for each in vocabulary if len(each[0]) == 1 or each[0] in marks]
@@ -49,10 +47,10 @@ class Tokenizer:
             for end in range(1, len(word) + 1)
             for start in range(max(end - self._longest, 0), end)
         ]
-        pieces = np.array([word[start:end] for start, end in spans])
-        places = self._tokens.searchsorted(pieces).clip(max=len(self._tokens) - 1)
+        pieces = np.array([hash(word[start:end]) for start, end in spans])
+        places = self._hashes.searchsorted(pieces).clip(max=len(self._hashes) - 1)
         best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0, ())}
-        for known in np.flatnonzero(self._tokens[places] == pieces):
+        for known in np.flatnonzero(self._hashes[places] == pieces):
             (start, end), place = spans[known], places[known]
             score = best[start][0] + self._scores[place]
             if end not in best or score > best[end][0]:
