@@ -23,7 +23,7 @@ from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.text import storable
 
 TITLE_CHARACTERS = 80
-_RANDOM_VERSIONS = (4, 7)
+_RANDOM_UUID = re.compile(r"\w{8}-\w{4}-[47]\w{3}-[89abAB]\w{3}-\w{12}")
 # The console shows a visitor as "Visitor 3f9a", in its language: the end of their id.
 _VISITORS_NAME = re.compile(r"(?:[^\s0-9a-z]+|[a-z]+ )? ?([0-9a-f]{4})")
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -54,6 +54,18 @@ def new_id() -> str:
 def acting_as(caller: Caller, thread_id: str) -> Caller:
     """A visitor with no token is their thread."""
     return Caller(role="visitor", id=thread_id) if caller == ANONYMOUS else caller
+
+
+def refuse_strangers_retry(
+    connection: sa.Connection, thread_id: str, retry_key: str, network: str | None
+) -> None:
+    """Visitors with no token share one scope of keys, and a retry is told the thread's id, their credential.
+
+    So a key that two of them could arrive at, such as a counter, holds only from the thread's own network.
+    """
+    own = connection.scalar(sa.select(threads.c.network).filter_by(id=thread_id))
+    if own not in (None, network) and not _RANDOM_UUID.fullmatch(retry_key):
+        raise Invalid("That key was already used from another address. Use random UUIDs.", "key_reused")
 
 
 def create(
@@ -98,7 +110,7 @@ def ensure_chosen(connection: sa.Connection, caller: Caller, thread_id: str, now
         chosen = UUID(thread_id)
     if chosen is None or str(chosen) != thread_id:
         raise Invalid("A new thread's id is a UUID, in lower case and with its hyphens.", "bad_thread_id")
-    if caller == ANONYMOUS and chosen.version not in _RANDOM_VERSIONS:
+    if caller == ANONYMOUS and not _RANDOM_UUID.fullmatch(thread_id):
         raise Invalid("With no credential, the thread's id is one: send a random UUID.", "guessable_thread")
     create(connection, thread_id, caller, "", now)
     return True

@@ -17,7 +17,7 @@ from frontdesk.database.presence import is_alive
 from frontdesk.database.tables import conversations
 from frontdesk.database.tables.conversations import checkpoints, messages, steps, turns
 from frontdesk.database.write_keys import fingerprint
-from frontdesk.domain.caller import Caller
+from frontdesk.domain.caller import ANONYMOUS, Caller
 from frontdesk.domain.errors import Invalid, Throttled
 
 _THREAD: sa.BindParameter[str] = sa.bindparam("thread")
@@ -97,6 +97,8 @@ def accept(
             "retry_digest": fingerprint(thread_id, message, location),
         }
         if earlier := _earlier_attempt(connection, **retry):
+            if caller == ANONYMOUS and thread_id is None:
+                threads.refuse_strangers_retry(connection, earlier.thread_id, retry_key, network)
             return earlier
     if thread_id is None:
         thread = threads.create(connection, threads.new_id(), caller, message, now, location)

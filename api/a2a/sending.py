@@ -45,6 +45,8 @@ async def accept(desk: Desk, caller: Caller, message: types.Message, network: st
             # Its own twin may have got there first, and finished the task.
             if await read(task_messages.earlier, sent) is None:
                 raise
+    if caller == ANONYMOUS and not (sent.task_id or sent.context_id):
+        await read(threads.refuse_strangers_retry, story.task.thread_id, sent.message_id, network)
     return story
 
 

@@ -61,8 +61,8 @@ async def chat(
 ) -> Response:
     """Sends a message. It is stored before the answer begins, and is answered even if you disconnect.
 
-    An `Idempotency-Key` is scoped to the credential, and is 422 with another message. All visitors with no
-    token share one scope, so make it random.
+    An `Idempotency-Key` is scoped to the credential, and is 422 with another message. With no credential,
+    make it a random UUID: any other key for a first message is 422 from another network address.
     """
     network = service.credentials.network(caller, request.client)
     receipt = await service.desk.say(

@@ -1,6 +1,8 @@
 import asyncio
 import json
+from uuid import uuid4
 
+import httpx
 import pytest
 
 from tests.desk import STAFF_KEY, events_in
@@ -70,6 +72,31 @@ async def test_a_retry_with_the_same_key_returns_the_first_turn(desk):
     assert (await desk.request("POST", "/chat", {"Idempotency-Key": "short"}, json=body)).status_code == 422
     another_caller = await desk.customer(1).request("POST", "/chat", KEY, json=body)
     assert another_caller.json()["turn_id"] != answers[0].json()["turn_id"]
+
+
+@pytest.mark.parametrize("path", ["/chat", "/a2a"])
+async def test_a_key_that_two_visitors_could_choose_gives_neither_the_others_thread(desk, path):
+    async def sent_from(address, key):
+        message = {"messageId": key, "role": "ROLE_USER", "parts": [{"text": "Hello"}]}
+        body = {
+            "/chat": {"message": "Hello", "stream": False},
+            "/a2a": {"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": {"message": message}},
+        }[path]
+        transport = httpx.ASGITransport(desk.app, client=(address, 1))
+        async with httpx.AsyncClient(transport=transport, base_url="http://desk") as http:
+            headers = {"Idempotency-Key": key, "A2A-Version": "1.0"}
+            return (await http.post(path, json=body, headers=headers)).text
+
+    first = await sent_from("192.0.2.1", "message-00000001")
+    stranger = await sent_from("192.0.2.2", "message-00000001")
+    (thread,) = await desk.rows("threads")
+    assert thread["id"] not in stranger and "key_reused" in stranger
+    assert thread["id"] in first and await sent_from("192.0.2.1", "message-00000001") == first
+
+    # A phone may leave the Wi-Fi between two tries.
+    random = str(uuid4())
+    assert await sent_from("192.0.2.1", random) == await sent_from("192.0.2.2", random)
+    assert len(await desk.rows("threads")) == 2
 
 
 async def test_a_conversation_and_a_paused_one_go_on_after_a_restart(desk):
