@@ -25,6 +25,7 @@ _TURNS = sa.select(
         "id", "thread_id", "number", "first_event", "approval_id", "attempt", "accepted_at", "finished_at"
     ],
     *(turns.c.result[field].as_string().label(field) for field in ("status", "error", "showing")),
+    turns.c.result["intents"].label("intents"),
 ).order_by(turns.c.number)
 _APPROVALS = sa.select(*approvals.c["id", "thread_id", "turn_id", "status", "decided_in"])
 _STAFF_REPLIES = sa.select(*messages.c["thread_id", "turn_number", "created_at"]).where(
@@ -143,7 +144,7 @@ def _derived(
     found = []
     for thread_id, (position,) in reached.items():
         for row in rows[thread_id]:
-            if own := _turns_of(row.id, taken[thread_id], sent[thread_id], asked[thread_id]):
+            if own := _turns_of(row, taken[thread_id], sent[thread_id], asked[thread_id]):
                 ids, numbers = {turn.id for turn in own}, {turn.number for turn in own}
                 pending = [it.id for it in asked[thread_id] if it.turn_id in ids and it.status == "pending"]
                 written = [it for it in replies[thread_id] if it.turn_number in numbers]
@@ -159,14 +160,22 @@ def _derived(
     return found
 
 
-def _turns_of(task_id: str, taken: Iterable[sa.Row[Any]], sent: Rows, asked: Rows) -> Rows:
-    """Those sent to it, those that decide its approvals, and an answer that came by another protocol."""
-    members = {message.turn_id for message in sent if message.task_id == task_id}
+def _turns_of(task: sa.Row[Any], taken: Iterable[sa.Row[Any]], sent: Rows, asked: Rows) -> Rows:
+    """Those sent to it, those that decide its approvals, and an answer that did not name it."""
+    members = {message.turn_id for message in sent if message.task_id == task.id}
     over_a2a = {message.turn_id for message in sent}
     own: list[sa.Row[Any]] = []
     for turn in taken:
         follows = own and own[-1].number == turn.number - 1 and own[-1].status in _OPEN_ENDED
-        if turn.id in members or (follows and turn.id not in over_a2a and turn.approval_id is None):
+        comes_another_way = follows and turn.id not in over_a2a and turn.approval_id is None
+        is_in_time = task.cancelled_at is None or turn.accepted_at < task.cancelled_at
+        if turn.id in members or comes_another_way or (own and is_in_time and _answers(turn, own[-1])):
             own.append(turn)
             members |= {approval.decided_in for approval in asked if approval.turn_id == turn.id}
     return own
+
+
+def _answers(turn: sa.Row[Any], asking: sa.Row[Any]) -> bool:
+    """Whether it goes on with the job that asked, or leaves the thread with no question open."""
+    is_same_job = not set(turn.intents or ()).isdisjoint(asking.intents or ())
+    return asking.status == "needs_input" and (is_same_job or turn.status == "done")

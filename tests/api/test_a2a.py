@@ -221,6 +221,26 @@ async def test_tasks_that_share_a_context_are_answered_and_cancelled_apart(desk,
     assert (len(await desk.bookings()), await desk.new_rows("tickets")) == (2, [])
 
 
+@pytest.mark.parametrize(
+    ("answers", "bookings"),
+    [
+        (["tomorrow from 9 to 10", "yes"], 1),
+        (["What is your refund policy?", "When do you close?", "tomorrow from 9 to 10", "yes"], 1),
+        (["never mind"], 0),
+    ],
+)
+async def test_a_question_answered_with_only_the_context_leaves_no_task_waiting(
+    desk, agent_of, answers, bookings
+):
+    agent = await agent_of(desk)
+    first = await agent.send("I need a room")
+    for said in answers:
+        assert state(await agent.get(first)) == "input_required"
+        await agent.send(said, contextId=first.context_id)
+    assert {state(each) for each in (await agent.list(context_id=first.context_id)).tasks} == {"completed"}
+    assert len(await desk.bookings()) == bookings
+
+
 async def test_a_running_task_is_cancelled_and_a_broken_reply_is_replaced(open_desk, agent_of, model):
     desk = await open_desk(model=model)
     agent = await agent_of(desk.staff)
