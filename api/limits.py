@@ -62,12 +62,11 @@ class RateLimit:
         self._limit = RateLimitItemPerMinute(per_minute) if per_minute else None
         self._window = MovingWindowRateLimiter(MemoryStorage())
 
-    def count(self, address: str, messages: int = 1) -> None:
+    def count(self, address: str, messages: int = 1, *, allowance: str = "chat") -> None:
         if self._limit is None:
             return
-        if self._window.hit(
-            self._limit, sender := network_at(address), cost=min(messages, self._limit.amount)
-        ):
+        sender = f"{allowance} {network_at(address)}"
+        if self._window.hit(self._limit, sender, cost=min(messages, self._limit.amount)):
             return
         wait = max(1, math.ceil(self._window.get_window_stats(self._limit, sender).reset_time - time.time()))
         detail = f"More than {self._limit.amount} messages a minute from one address. Wait {wait} seconds."

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Request
 
+from frontdesk.api.context import Parts
 from frontdesk.domain.errors import Invalid
 from frontdesk.domain.text import storable
 
@@ -23,6 +24,8 @@ Node = str | list[Any]
 """Text, or `[tag, attributes, children]`."""
 
 _MOST_CHARACTERS = 20_000
+_CHARACTERS_A_MESSAGE = 2000
+"""As the rate limit counts them."""
 _DEEPEST = 20
 _ADDRESS = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]*[\w/#=-]", re.ASCII)
 _SAFE = re.compile(r"https?://|mailto:|tel:", re.IGNORECASE)
@@ -34,20 +37,33 @@ _READER = ThreadPoolExecutor(1, "markdown")
 
 
 @router.post("/markdown")
-async def read_markdown(texts: Annotated[list[str], Body(max_length=200)]) -> list[list[Node]]:
-    if sum(map(len, texts)) > _MOST_CHARACTERS:
+async def read_markdown(
+    texts: Annotated[list[str], Body(max_length=200)], request: Request, service: Parts
+) -> list[list[Node]]:
+    if (size := sum(map(len, texts))) > _MOST_CHARACTERS:
         raise Invalid(f"Send at most {_MOST_CHARACTERS} characters at a time.", "too_long")
+    address = request.client.host if request.client else ""
+    service.rate_limit.count(address, 1 + size // _CHARACTERS_A_MESSAGE, allowance="markdown")
     return await asyncio.wrap_future(_READER.submit(lambda: [elements(storable(text)) for text in texts]))
 
 
 def elements(text: str) -> list[Node]:
     from markdown_it.tree import SyntaxTreeNode
 
+    if _is_costly(text):
+        return [["p", {}, [text]]]
     tokens = _parser().parse(_BESIDE_WIDE_MARKS.sub(_JOINER, text))
     # The parser drops what lies below its deepest level.
     if any(each.level >= _DEEPEST for token in tokens for each in (token, *(token.children or ()))):
         return [["p", {}, [text]]]
     return _children(SyntaxTreeNode(tokens))
+
+
+def _is_costly(text: str) -> bool:
+    """The parser fills a table's short rows out with cells, and looks far ahead from each open bracket."""
+    blocks = [block.splitlines() for block in text.split("\n\n")]
+    cells = sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks if lines)
+    return cells > len(text) // 2 + 20 or text.count("[") > len(text) // 8 + 20
 
 
 @cache

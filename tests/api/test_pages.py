@@ -76,3 +76,17 @@ async def test_an_unknown_name_in_a_path_is_not_found_and_the_icon_is(desk):
         response = await desk.staff.request(method, path)
         assert response.status_code == 404 and response.json()["detail"].startswith('There is no "x". Use ')
     assert (await desk.request("GET", "/favicon.ico")).headers["content-type"] == "image/svg+xml"
+
+
+async def test_markdown_is_bounded_and_has_an_allowance_of_its_own(open_desk):
+    desk = await open_desk(rate_limit=10)
+
+    async def read(text):
+        return await desk.request("POST", "/markdown", json=[text])
+
+    assert (await read("|a|b|\n|-|-|\n|1|2|")).json()[0][0][0] == "table"
+    # Each short row would be filled out to a hundred cells.
+    for costly in ("|a" * 100 + "\n" + "|-" * 100 + "\na" * 500, "![" * 500):
+        assert (await read(costly)).json() == [[["p", {}, [costly]]]]
+    assert [(await read("a" * 10_000)).status_code for _ in range(2)] == [200, 429]
+    assert (await desk.say("Hello"))["status"] == "done"
