@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import socket
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -12,9 +14,11 @@ from frontdesk.access.links import without_link_keys
 from frontdesk.database.tables.workflows import webhook_deliveries, webhooks
 from frontdesk.services import Services
 from frontdesk.workflows.queues import Failure, Queue, Rows
+from frontdesk.workflows.webhooks import is_no_server
 
 _ANSWER_SECONDS = 15
 _GONE = "The endpoint answered 410 Gone, so it is switched off."
+_NO_SERVER = "The endpoint's name leads to {}, which is not the address of a server."
 _HOUR = 3600
 
 
@@ -78,8 +82,10 @@ class WebhookWorker:
         self._http = self._http or httpx.AsyncClient(follow_redirects=False, timeout=None)
         # A request made apart from the client carries no cookie that another endpoint set.
         request = httpx.Request("POST", endpoint.url, headers=headers, content=body)
+        request.extensions["trace"] = _check_peer
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
+                await _check_name(request.url.raw_host)
                 # The answer's body is never read, so it can be neither endless nor huge.
                 response = await self._http.send(request, stream=True)
                 await response.aclose()
@@ -88,3 +94,20 @@ class WebhookWorker:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise Failure(f"The endpoint could not be reached ({type(error).__name__}).") from None
         return response.status_code
+
+
+async def _check_name(host: bytes) -> None:
+    # A proxy may know a name that this machine does not.
+    with suppress(socket.gaierror):
+        for *_, (address, *_) in await asyncio.get_running_loop().getaddrinfo(host, None):
+            if is_no_server(str(address)):
+                raise Failure(_NO_SERVER.format(address))
+
+
+async def _check_peer(event: str, details: dict[str, Any]) -> None:
+    """Before a byte is sent, since a name can lead elsewhere the second time that it is looked up."""
+    if event == "connection.connect_tcp.complete":
+        stream = details["return_value"]
+        if is_no_server(address := stream.get_extra_info("server_addr")[0]):
+            await stream.aclose()
+            raise Failure(_NO_SERVER.format(address))

@@ -86,7 +86,7 @@ def _fields(row: sa.Row[Any]) -> dict[str, Any]:
 
 
 def check_url(written: str) -> None:
-    """Reads only the text: it looks up no name, and connects to nothing."""
+    """Reads only the text: where a name leads is checked at each delivery."""
     try:
         url = httpx.URL(written)
         whole = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16
@@ -96,9 +96,14 @@ def check_url(written: str) -> None:
         raise Invalid("url: write it in full, starting with https:// or http://.", "bad_url")
     if url.userinfo:
         raise Invalid("url: leave out the user and password; the signature shows who is calling.", "bad_url")
-    address = _address_in(url.host)
-    if address and (address.is_link_local or address.is_multicast or address.is_unspecified):
+    if is_no_server(url.host):
         raise Invalid(f"url: {url.host} is not the address of a server.", "bad_url")
+
+
+def is_no_server(host: str) -> bool:
+    """A cloud's metadata service, for one, is link-local."""
+    address = _address_in(host)
+    return address is not None and (address.is_link_local or address.is_multicast or address.is_unspecified)
 
 
 def _address_in(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -47,6 +49,31 @@ def test_an_address_that_is_no_servers_is_refused_however_it_is_spelt():
             check_url(f"http://{host}/hook")
     for host in ("shop.example", "10.0.0.7:8080", "[::1]"):
         check_url(f"https://{host}/hook")
+
+
+@pytest.mark.parametrize("rebinds", [False, True])
+async def test_a_name_is_judged_by_the_address_that_it_leads_to(open_desk, endpoint, monkeypatch, rebinds):
+    # Both addresses lead only to the test's own endpoint, should the guard fail.
+    answers = [None, "127.0.0.1"] if rebinds else ["0.0.0.0", "0.0.0.0"]
+    resolve = socket.getaddrinfo
+
+    def resolver(host, *args, **options):
+        if host in ("hook.test", b"hook.test") and (host := answers.pop(0)) is None:
+            raise socket.gaierror
+        return resolve(host, *args, **options)
+
+    desk = await open_desk(NO_SCHEDULES)
+    hook = answer(
+        await desk.staff.post("/webhooks", url=f"http://hook.test:{endpoint.port}", events=["turn.finished"])
+    )
+    monkeypatch.setattr(socket, "getaddrinfo", resolver)
+    monkeypatch.setenv("no_proxy", "*")
+    if rebinds:
+        monkeypatch.setattr("frontdesk.workflows.webhook_sending.is_no_server", "127.0.0.1".__eq__)
+    await desk.say("Hello")
+    await settled(desk)
+    (delivery,) = (await desk.staff.get(f"/webhooks/{hook['id']}/deliveries"))["items"]
+    assert endpoint.posts == [] and "not the address of a server" in delivery["problem"]
 
 
 async def test_a_delivery_is_retried_under_one_id_and_never_redirected(open_desk, endpoint):
