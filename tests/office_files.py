@@ -7,7 +7,13 @@ from openpyxl import Workbook
 
 SCAN = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q"
 """A picture that fills a PDF's page."""
-_WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+_LINK = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_LINKS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_WORD = (
+    f'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="{_LINK}" '
+    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" '
+    'xmlns:v="urn:schemas-microsoft-com:vml"'
+)
 _CHINESE_FONT = (
     "<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [<< "
     "/Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light "
@@ -51,8 +57,8 @@ def pdf(*pages):
     return f"{body}xref\n0 {size}\n{places}{trailer}".encode()
 
 
-def docx(*paragraphs, body="", styles=""):
-    """One that starts with "# " is a heading, and one with "**" is bold."""
+def docx(*paragraphs, body="", styles="", **parts):
+    """One that starts with "# " is a heading, and one with "**" is bold. A part's name is its id too."""
     body += "".join(
         "<w:p>"
         + '<w:pPr><w:pStyle w:val="Heading1"/></w:pPr>' * text.startswith("# ")
@@ -62,6 +68,14 @@ def docx(*paragraphs, body="", styles=""):
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/styles.xml", f"<w:styles {_WORD}>{styles}</w:styles>")
         archive.writestr("word/document.xml", f"<w:document {_WORD}><w:body>{body}</w:body></w:document>")
+        links = ""
+        for name, content in parts.items():
+            kind = name.rstrip("0123456789")
+            archive.writestr(f"word/{name}.xml", f"<w:{kind} {_WORD}>{content}</w:{kind}>")
+            links += f'<Relationship Id="{name}" Type="{_LINK}/{kind}" Target="{name}.xml"/>'
+        archive.writestr(
+            "word/_rels/document.xml.rels", f'<Relationships xmlns="{_LINKS}">{links}</Relationships>'
+        )
     return packed.getvalue()
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Encode = Callable[[Sequence[str]], "NDArray[np.float32]"]
 """Gives one unit vector for each text. It blocks."""
 
-_READERS_VERSION = b"2"
+_READERS_VERSION = b"3"
 """Raise it when files are read differently, so that cached text is read again."""
 _AT_ONCE = 256
 _LONGEST_WORD = 30

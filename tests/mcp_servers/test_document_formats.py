@@ -168,6 +168,51 @@ def test_a_word_file_gives_only_what_a_reader_sees():
     assert passages(".docx", docx(f"</w:t></w:r>{marked}{field}<w:r><w:t>.")) == [("", "$8 until 3 May.")]
 
 
+def paragraph(text, more=""):
+    return f"<w:p><w:r><w:t>{text}</w:t></w:r>{more}</w:p>"
+
+
+def text_box(text, *, with_fallback):
+    content = f"<w:txbxContent>{paragraph(text)}</w:txbxContent>"
+    drawing = f"<w:drawing>{content}</w:drawing>"
+    old = f"<mc:Fallback><w:pict><v:shape><v:textbox>{content}</v:textbox></v:shape></w:pict></mc:Fallback>"
+    both = f"<mc:AlternateContent><mc:Choice>{drawing}</mc:Choice>{old}</mc:AlternateContent>"
+    return f"<w:r>{both if with_fallback else drawing}</w:r>"
+
+
+@pytest.mark.parametrize("with_fallback", [True, False])
+def test_a_word_files_text_boxes_and_footnotes_are_read_where_they_belong(with_fallback):
+    note = '<w:r><w:footnoteReference w:id="2"/></w:r>'
+    body = paragraph("Dogs are welcome.", note + text_box("Water is free.", with_fallback=with_fallback))
+    notes = f'<w:footnote w:id="2">{paragraph("On a lead.")}</w:footnote>'
+    assert passages(".docx", docx("# Parking", "Behind us.", body=body, footnotes=notes)) == [
+        ("", "Dogs are welcome. (On a lead.)"),
+        ("", "Water is free."),
+        ("Parking", "Behind us."),
+    ]
+
+
+def test_a_word_files_headers_and_footers_are_read_once_if_they_show():
+    section = (
+        '<w:sectPr><w:headerReference w:type="default" r:id="header1"/>'
+        '<w:headerReference w:type="first" r:id="header2"/>'
+        '<w:footerReference w:type="default" r:id="footer1"/></w:sectPr>'
+    )
+    hidden = "<w:r><w:rPr><w:vanish/></w:rPr><w:t>Draft</w:t></w:r>"
+    content = docx(
+        "# Parking",
+        "Behind us.",
+        body=f"<w:p><w:pPr>{section}</w:pPr></w:p>{section}",
+        header1=paragraph("Open 9 to 5.", hidden + text_box("Call 555 0100.", with_fallback=True)),
+        header2=paragraph("An old number that no page shows."),
+        footer1=paragraph("Page 1 of 2") + paragraph("1 High Street.", "<w:r><w:tab/><w:t>Leeds</w:t></w:r>"),
+    )
+    assert passages(".docx", content) == [
+        *(("", each) for each in ("Open 9 to 5.", "Call 555 0100.", "1 High Street. Leeds")),
+        ("Parking", "Behind us."),
+    ]
+
+
 def test_text_that_a_word_style_hides_is_left_out():
     styles = (
         '<w:style w:type="character" w:styleId="Secret"><w:rPr><w:vanish></w:vanish></w:rPr></w:style>'
