@@ -65,7 +65,8 @@ def list_docs(work: Work, *, shelf: Shelf) -> DocumentList:
                 unread_pages=list(each.unread_pages),
             )
             for each in shelf.documents
-            if not each.problem
+            # A taught answer's name is somebody's question, and is no use for finding it.
+            if not each.problem and (work.caller.is_staff or not each.question)
         ],
         skipped=[
             SkippedFile(file=each.file.name, reason=each.problem) for each in shelf.documents if each.problem
@@ -81,14 +82,15 @@ def read_doc(
     *,
     shelf: Shelf,
 ) -> DocumentPage:
-    """Reads one document as Markdown, a page at a time, when a passage is not enough.
-
-    A file in `answers/` holds only for the very question in its heading.
-    """
+    """Reads one document as Markdown, a page at a time, when a passage is not enough."""
     document = next((each for each in shelf.documents if each.file.name == file and not each.problem), None)
     if document is None:
         raise Missing(
             f'There is no document "{file}". List the documents for their names.', "unknown_document"
+        )
+    if document.question:
+        raise Invalid(
+            "That holds for one question only. Search with the person's own words.", "written_answer"
         )
     pages = _PAGE.findall(as_markdown(document.blocks))
     if page > len(pages):

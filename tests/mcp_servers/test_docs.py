@@ -126,6 +126,16 @@ async def test_each_document_is_a_resource_and_a_skipped_file_is_listed(docs):
     assert skipped["file"] == "menu.pdf" and "menu.pdf" not in resources
 
 
+async def test_a_taught_answer_is_reached_only_by_its_question(docs):
+    (docs.path / "answers").mkdir(exist_ok=True)
+    (docs.path / (file := "answers/do-you-take-cards.md")).write_text("# Do you take cards?\n\nYes.")
+    assert (await docs.search("Can I pay by card?", VISITOR))[0]["file"] == file
+    for caller in (VISITOR, OWNER):
+        assert await docs.call(caller, "read_doc", file=file) is None
+    assert file not in str(await docs.call(VISITOR, "list_docs"))
+    assert file in str(await docs.call(OWNER, "list_docs"))
+
+
 async def test_a_long_document_is_read_in_pages(docs):
     text = "\n\n".join(["Kayaks are stored in the cellar."] * 250)
     (docs.path / "kayaks.md").write_text(text)
