@@ -137,7 +137,7 @@ class Serving:
             parsed |= await tool.prepare(host, parsed | {"caller": envelope.caller})
 
         def transaction(connection: Connection) -> dict[str, Any]:
-            work = host.work(connection, envelope.caller, envelope.thread_id)
+            work = host.work(connection, envelope.caller, envelope.thread_id, envelope.rehearsal)
 
             def act() -> dict[str, Any]:
                 if tool.writes and self._audit:

@@ -24,6 +24,7 @@ class Work:
     now: datetime
     thread_id: str | None = None
     subjects: Subjects | None = None
+    is_rehearsal: bool = False
 
     @property
     def today(self) -> date:
@@ -61,5 +62,7 @@ class Host:
     subjects: Subjects | None = None
     detect_language: Callable[[str, str], str] = lambda text, usual: usual
 
-    def work(self, connection: sa.Connection, caller: Caller, thread_id: str | None = None) -> Work:
-        return Work(connection, caller, self.business, self.clock(), thread_id, self.subjects)
+    def work(
+        self, connection: sa.Connection, caller: Caller, thread_id: str | None = None, rehearsal: bool = False
+    ) -> Work:
+        return Work(connection, caller, self.business, self.clock(), thread_id, self.subjects, rehearsal)

@@ -133,12 +133,17 @@ def as_customer(work: Work, row: sa.Row[Any]) -> Customer:
 def _claim_address(work: Work, email: str) -> None:
     """An address signs its holder in, so on a second account it would lock the first one out."""
     lock(work.connection, f"address {email.lower()}")
-    if work.connection.scalar(
+    if not work.connection.scalar(
         sa.select(sa.exists().where(equals(work.connection, customers.c.email, email)))
     ):
+        return
+    if work.caller.is_staff:
         raise Conflict(
             f"Another account already has the address {email}. Use a different one.", "email_taken"
         )
+    # Only staff may learn who has an account, and a customer can rehearse any address unseen.
+    if not work.is_rehearsal:
+        raise Conflict("That address cannot be put on this account. Please ask our staff.", "email_refused")
 
 
 def _spellings_of(work: Work, search: str) -> list[str]:

@@ -112,12 +112,17 @@ async def test_tokens_are_revoked_one_at_a_time_or_all_at_once(desk, shell):
 
 async def test_no_change_gives_an_account_anothers_address(desk, mailbox):
     bob = desk.customer(2)
-    refused = await bob.say(f"Change my e-mail to {ALICE.upper()}")
-    assert "Another account" in refused["reply"] and not refused["approvals"]
+    # Nothing tells Bob whether an address has an account.
+    taken = await bob.say(f"Change my e-mail to {ALICE.upper()}")
+    assert taken["status"] == "needs_approval"
+    refused = await desk.staff.approve(taken)
+    assert "can't put that e-mail address" in refused["reply"]
+    assert not re.search("another account|email_taken", str(await bob.thread()) + str(refused), re.IGNORECASE)
 
     waiting = await bob.say("Change my e-mail to new@example.org")
+    assert waiting["reply"].replace("new@example.org", ALICE) == taken["reply"].replace(ALICE.upper(), ALICE)
     answer(await desk.staff.post("/tools/customers/add_customer", name="Ann", email="New@example.org"))
-    assert "Another account" in (await desk.staff.approve(waiting))["reply"]
+    assert "can't put that e-mail address" in (await desk.staff.approve(waiting))["reply"]
     for tool, args in (
         ("add_customer", {"name": "Al", "email": ALICE}),
         ("modify_customer", {"customer_id": 2, "updates": {"email": ALICE}}),
