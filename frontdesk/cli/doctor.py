@@ -71,6 +71,8 @@ async def _business(folder: DataFolder) -> str:
     business = folder.business()
     check_templates(business)
     check_server_names(business, entries_of(folder))
+    if business.clashes:
+        raise SetupError(f"{folder.business_file.name}: {business.clashes}")
     kept = f"for {business.retention_days} days" if business.retention_days else "for ever"
     return f"{business.name}, in {business.timezone}; idle threads are kept {kept}."
 

@@ -301,6 +301,11 @@ class Business(Section):
         """Without the built-in topics that this business does not use."""
         return {name: each for name, each in topics.items() if name not in TOPICS or name in self.all_topics}
 
+    @property
+    def clashes(self) -> str:
+        """Namesakes and overlapping hours, in words; empty if there are none."""
+        return " ".join(dict.fromkeys(map(str, self._clashes().values())))
+
     def clashes_since(self, before: "Business") -> list[Invalid]:
         """New namesakes and overlapping hours. They are no error in a file that already had them."""
         known = before._clashes()

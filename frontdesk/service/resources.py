@@ -1,6 +1,7 @@
 """The parts that outlive a change of settings: they are slow to make, or hold what must not be lost."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ from frontdesk.service.speech import transcriber_of
 from frontdesk.settings import Settings
 from frontdesk.speech import Transcriber
 from frontdesk.toolbox.outside import OutsideServer
+
+log = logging.getLogger(__name__)
 
 _SLOW_SERVER_SECONDS = 15
 """The longest that a start waits for a server of `mcp.json`."""
@@ -56,6 +59,8 @@ async def open_resources(
         settings = folder.settings
         jobs = await asyncio.to_thread(jobs_of, settings)
         business = await asyncio.to_thread(folder.business)
+        if business.clashes:
+            log.warning("%s: %s", folder.business_file.name, business.clashes)
         entries = await asyncio.to_thread(entries_of, folder)
         secrets = secrets_of(folder, entries)
         database = await asyncio.to_thread(stack.enter_context, folder.database())

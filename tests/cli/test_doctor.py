@@ -106,3 +106,11 @@ async def test_alert_targets_and_mail_are_tried_and_sent_nothing(failures, tmp_p
     assert "cannot read" in failed["alerts"] and "hush-hush" not in failed["alerts"]
     assert "mailtos://" in failed["mail"]
     assert "riverside" in (await failures(lambda: folder_at(path, alert_urls=f"riversde={hook}")))["alerts"]
+
+
+async def test_old_namesakes_and_overlaps_are_named_and_still_served(failures, open_desk, caplog):
+    rooms = "".join(f'[[rooms]]\nid = "{each}"\nname = "Snug"\nseats = 4\n' for each in "ab")
+    desk = await open_desk(f'hours = {{ mon = "09:00-13:00, 12:00-18:00" }}\n{rooms}', own=True)
+    assert (await desk.say("Hello"))["status"] == "done"
+    for told in (caplog.text, str(await failures(lambda: desk.folder))):
+        assert 'Two rooms are called "Snug"' in told and "overlap on mon" in told
