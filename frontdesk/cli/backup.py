@@ -37,8 +37,8 @@ def restore_command(
     """It fills SQLite, or the database at FRONTDESK_DATABASE_URL, and checks the whole archive first.
 
     --replace keeps the erasures and revocations of the database that it replaces, and removes any docs/,
-    mcp.json, mcp.lock or staff.key that the backup lacks. Without it, the ids of customers added since the
-    backup may be given out again.
+    mcp.json, mcp.lock or staff.key that the backup lacks. Tokens of customers added since the backup stop
+    working. Without --replace their ids may be given out again, so have your site name them by external_id.
     """
     print(restore(open_folder(data, verbose), file, replace=replace))
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import typer
 from frontdesk.cli.options import Data, Verbose, open_folder, run
 from frontdesk.domain.clock import system_clock
 from frontdesk.domain.errors import Invalid
+from frontdesk.folder.copies import erase_from_copies
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.privacy.interface import Erasure
 from frontdesk.privacy.people import People
@@ -74,7 +76,8 @@ async def export_person(folder: DataFolder, person: str, output: Path | None) ->
 async def erase_person(folder: DataFolder, person: str) -> None:
     business = folder.business()
     with folder.database() as database:
-        print(_told(person, await People(database, business, system_clock).erase(person)))
+        people = People(database, business, system_clock, partial(erase_from_copies, folder))
+        print(_told(person, await people.erase(person)))
 
 
 def _write(text: str, output: Path | None) -> None:
@@ -97,8 +100,8 @@ def _told(person: str, erased: Erasure) -> str:
         lines += ["Kept, since only the name is the same:", *_listed(erased.same_name)]
     if not erased.scrubbed:
         lines.append(
-            "The disk is full or a backup is running, so old bytes stay in the database's files until "
-            "the next erasure."
+            "The disk is full, or a backup is running or unreadable, so old bytes stay in the data folder "
+            "until the next erasure."
         )
     return "\n".join(lines)
 

@@ -43,7 +43,7 @@ def move(folder: DataFolder, to: str | None) -> str:
     kept = set_aside(folder)
     return (
         f"Moved the business to PostgreSQL at {new.place}. Serve it with FRONTDESK_DATABASE_URL set.\n"
-        f"The old database is now {kept}. Erasure does not reach it: delete it once all is well."
+        f"The old database is now {kept}. Delete it once all is well."
     )
 
 

@@ -27,7 +27,7 @@ class Erasure(BaseModel):
     other_threads: int = Field(description="Other people's, in which their contact details were blanked.")
     same_contact: list[str] = Field(description="Others who have the same contact details. They stay.")
     same_name: dict[str, int] = Field(description="Records that bear the name but nothing surer. They stay.")
-    scrubbed: bool = Field(description="False if SQLite's files could not be cleared of old bytes.")
+    scrubbed: bool = Field(description="False if old bytes stay in SQLite's files, or a backup beside them.")
 
 
 class Registry(Protocol):

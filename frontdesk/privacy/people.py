@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations
@@ -60,6 +61,8 @@ class People:
     database: Database
     business: Business
     clock: Clock
+    erase_from_copies: Callable[[Database, datetime], bool] = lambda database, now: True
+    """Whether the backups within reach were cleared too."""
 
     async def find(self, contact: str) -> list[Match]:
         def holders(connection: sa.Connection) -> list[Identity]:
@@ -77,6 +80,7 @@ class People:
         await self.database.read(lambda connection: gather(Search(connection, memory), person))
         erased = await self.database.write(lambda connection: self._erase(Search(connection, memory), person))
         scrubbed = await asyncio.to_thread(scrub, self.database, rewrite=True)
+        scrubbed &= await asyncio.to_thread(self.erase_from_copies, self.database, self.clock())
         return Erasure(
             people=erased.keys,
             records={table.name: len(rows) for table, rows in erased.records.rows.items()},

@@ -19,10 +19,10 @@ from frontdesk.privacy.tombstones import Tombstones
 _SECRET = sa.select(properties.c.value).where(properties.c.name == "signing_secret")
 
 
-def carry_over(current: sa.Connection, restored: sa.Connection, now: datetime) -> None:
-    """From the database that is being replaced, if it is the same business's."""
+def carry_over(current: sa.Connection, restored: sa.Connection, now: datetime) -> bool:
+    """From the newer database, if it is the same business's. Returns whether anyone was erased."""
     if current.scalar(_SECRET) != restored.scalar(_SECRET):
-        return
+        return False
     for table in (revoked_tokens, tombstones):
         for row in each_row(current, sa.select(table)):
             restored.execute(insert_new(restored.dialect.name, table), row)
@@ -34,7 +34,10 @@ def carry_over(current: sa.Connection, restored: sa.Connection, now: datetime) -
     search = Search(restored)
     people = {name for each in identities(search) for name in (each.owner, each.record) if name}
     people.update(restored.scalars(sa.select(threads.c.owner)))
+    erased = False
     for person in sorted(filter(Tombstones.load(restored).name, people)):
         # Missing once they have gone with another of the person's records.
         with suppress(Missing):
             erase(search, gather(search, person), now)
+            erased = True
+    return erased

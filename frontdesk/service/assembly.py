@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from frontdesk.access.credentials import Credentials
 from frontdesk.access.keys import signing_secret
@@ -12,6 +13,7 @@ from frontdesk.domain.business import Business
 from frontdesk.domain.caller import OWNER
 from frontdesk.domain.clock import Clock
 from frontdesk.domain.errors import SetupError
+from frontdesk.folder.copies import erase_from_copies
 from frontdesk.folder.data_folder import DataFolder
 from frontdesk.graph.desk import Desk
 from frontdesk.lessons.reader import TaughtUnderstanding
@@ -86,7 +88,7 @@ async def service_on(
             yield Service(
                 desk=desk,
                 credentials=Credentials(database, clock, secret, folder.staff_key()),
-                people=People(database, business, clock),
+                people=People(database, business, clock, partial(erase_from_copies, resources.folder)),
                 workflows=workflows,
                 transfers=transfers_of(folder, host),
                 transcriber=resources.transcriber,

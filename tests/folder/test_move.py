@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 
 from frontdesk.database.tables.rooms import rooms
@@ -6,7 +8,7 @@ from frontdesk.folder import move as moving
 from frontdesk.folder.backup import backup
 from frontdesk.folder.move import move
 from frontdesk.folder.restore import restore
-from tests.desk import MONDAY_MORNING
+from tests.desk import MONDAY_MORNING, answer
 from tests.holdings import connected, everything, folder_at, sample_at
 
 
@@ -17,6 +19,38 @@ class PowerCut(Exception):
 def refused(folder, cause):
     with pytest.raises(SetupError, match=cause), folder.database():
         pass
+
+
+async def test_an_erasure_reaches_the_old_database_and_the_folders_backups(open_desk, postgres, tmp_path):
+    desk = await open_desk(database_url=None)
+    await desk.customer(2).say("Remember that I keep axolotls")
+    (desk.folder.path / "backups").mkdir()
+    kept = backup(desk.folder, desk.folder.path / "backups" / "monday", MONDAY_MORNING)
+    await desk.stop()
+    desk.folder = folder_at(desk.folder.path, postgres.new_database())
+    move(desk.folder, None)
+    await desk.start()
+
+    def traces():
+        with zipfile.ZipFile(kept) as archive:
+            old = b"".join(
+                file.read_bytes() for file in desk.folder.path.glob("frontdesk.db.old*") if file.is_file()
+            )
+            copies = [archive.read("frontdesk.db"), old]
+        return [word in copy for copy in copies for word in (b"axolotls", b"bob.martinez")]
+
+    assert all(traces())
+    assert answer(await desk.staff.request("DELETE", "/people/customer:2"))["scrubbed"]
+    assert not any(traces())
+    restore(back := folder_at(tmp_path / "back"), kept, replace=False)
+    assert len(everything(back)["customers"]) == 9
+
+    # A backup that does not hold the person stays as it is, and a copy that cannot be read is owned up to.
+    await desk.say("Hello")
+    before = kept.read_bytes()
+    (desk.folder.path / "frontdesk.db.old1").write_bytes(b"ruined" * 1000)
+    assert not answer(await desk.staff.request("DELETE", f"/people/visitor:{desk.thread_id}"))["scrubbed"]
+    assert kept.read_bytes() == before
 
 
 async def test_a_paused_thread_goes_on_in_postgresql_and_only_there(open_desk, postgres, tmp_path):
