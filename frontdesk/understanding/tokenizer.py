@@ -22,7 +22,8 @@ class Tokenizer:
             described["model"]["vocab"],
             [each["content"] for each in described["added_tokens"]],
         )
-        hashes = np.array([hash(token) for token, _ in vocabulary])
+        # Of the bytes, since as text two Latin letters can hash like one Chinese character.
+        hashes = np.array([hash(token.encode()) for token, _ in vocabulary])
         self._ids = hashes.argsort().astype(np.int32)
         self._hashes = hashes[self._ids]
         self._scores = np.array([score for _, score in vocabulary])[self._ids]
@@ -47,7 +48,7 @@ class Tokenizer:
             for end in range(1, len(word) + 1)
             for start in range(max(end - self._longest, 0), end)
         ]
-        pieces = np.array([hash(word[start:end]) for start, end in spans])
+        pieces = np.array([hash(word[start:end].encode()) for start, end in spans])
         places = self._hashes.searchsorted(pieces).clip(max=len(self._hashes) - 1)
         best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0, ())}
         for known in np.flatnonzero(self._hashes[places] == pieces):
