@@ -17,6 +17,8 @@ class Elicitation:
     answers: list[dict[str, Any]]
     """Those of the call that are still to be given."""
     secrets: Secrets
+    writes: bool = False
+    """Whether the call is a third party's write."""
     unanswered: dict[str, Any] | None = None
     """The first question that had no answer."""
     is_ambiguous: bool = False

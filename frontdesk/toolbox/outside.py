@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 _HEARTBEAT_SECONDS = 60
 _PING_SECONDS = 5
 _CLOSE_SECONDS = 6
+_GIVE_WAY_SECONDS = 5
+"""How long a call waits so that a write runs alone. After that, a slow one holds nobody up."""
 _LATE_SECONDS = 600
 """How long a call that nobody waits for any more keeps its connection open, so that it is not cut halfway."""
 
@@ -36,6 +38,13 @@ class _Connection:
         self.tools = LoadedTools({})
         self.tools_changed = asyncio.Event()
         self.calls: dict[asyncio.Task[types.CallToolResult], Elicitation] = {}
+
+    async def give_way(self, newcomer: Elicitation) -> None:
+        """A read is tried again if a question may have been another call's. A write cannot be."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GIVE_WAY_SECONDS):
+                while others := [call for call, each in self.calls.items() if each.writes or newcomer.writes]:
+                    await asyncio.wait(others)
 
 
 class OutsideServer:
@@ -104,6 +113,7 @@ class OutsideServer:
     async def _call(
         self, tool: str, args: dict[str, Any], meta: dict[str, Any] | None, elicitation: Elicitation
     ) -> types.CallToolResult:
+        await (await self._connected()).give_way(elicitation)
         connection = await self._connected()
         if tool in connection.tools.tools:
             request = connection.tools.call(tool, args, meta)

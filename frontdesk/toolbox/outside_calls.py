@@ -84,7 +84,7 @@ class OutsideCalls:
         meta: dict[str, Any] = {CALLER_KEY: identity} if identity else {}
         if secret := server.entry.caller_secret:
             meta[META_KEY] = signed(envelope, call.tool, call.args, secret, self.clock())
-        elicitation = Elicitation(call.answers, self.secrets)
+        elicitation = Elicitation(call.answers, self.secrets, listing.third_party and not listing.read_only)
         answer = await server.call(call.tool, call.args, meta or None, elicitation)
         if elicitation.is_ambiguous:
             raise NoAnswer("it asked a question that may have been meant for another call")

@@ -61,6 +61,7 @@ async def list_tools(request: types.ListToolsRequest):
         types.Tool(name=name, description="Sends a note.", inputSchema=TEXT)
         for name in ("send", "send_and_die", "send_and_hang", "send_and_time_out", "send_when_told")
     ]
+    tools.append(types.Tool(name="ask_then_send", inputSchema=TEXT))
     tools.append(types.Tool(name="send_parcel", inputSchema=TEXT, outputSchema={"required": ["weight"]}))
     start = int((request and request.params and request.params.cursor) or 0)
     more = str(start + PAGE) if start + PAGE < len(tools) else None
@@ -92,7 +93,9 @@ async def call_tool(request):
         raise McpError(types.ErrorData(code=-32001, message="Request timed out"))
     while name == "send_when_told" and not Path(os.environ["LOG"] + ".go").exists():
         await asyncio.sleep(0.05)
-    if name == "ask":
+    if name == "ask_then_send":
+        await asyncio.sleep(0.5)  # For other calls to come in.
+    if name in ("ask", "ask_then_send"):
         form = {"type": "object", "properties": {"size": {"type": "integer"}}}
         told = [await session.elicit_form(question, form) for question in given.split()]
         answers[name] = ", ".join(f"{each.action} {each.content}" for each in told)

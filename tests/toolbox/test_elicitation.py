@@ -46,3 +46,12 @@ async def test_answers_go_in_order_and_only_to_the_questions_they_were_given_for
     assert await ask(page, {"message": "Pay here."}, tool="ask_to_visit") == {"text": "accept"}
     assert "url" not in await ask("javascript:alert(1)", tool="ask_to_visit")
     assert (await ask(page, tool="refuse_until_visited"))["url"] == page
+
+
+async def test_a_servers_first_question_reaches_its_write_among_other_calls(open_desk, odd):
+    desk = await open_desk(servers={"odd": odd.entry()})
+    calls = [("ask_then_send", "Hers?"), ("echo", "Mine"), ("ask_then_send", "His?"), ("send", "Hello")]
+    made = await asyncio.gather(*(desk.staff.post(f"/tools/odd/{tool}", text=text) for tool, text in calls))
+    for (_, text), response in zip(calls, made, strict=True):
+        assert [said for _, said in calls if said in response.text] == [text]
+    assert odd.writes == ["Hello"] and (await desk.staff.get("/unknown-writes"))["items"] == []

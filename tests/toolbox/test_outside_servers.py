@@ -180,7 +180,7 @@ async def test_a_request_that_http_refuses_costs_no_other_call(open_desk, odd):
 
 async def test_a_tool_that_changes_after_the_lock_is_withheld_until_locked_again(open_desk, odd, call, shell):
     desk = await open_desk(servers={"odd": odd.entry()})
-    assert "Locked the 16 tools of odd" in await asyncio.to_thread(shell.output, "mcp", "lock")
+    assert "Locked the 17 tools of odd" in await asyncio.to_thread(shell.output, "mcp", "lock")
     await call(desk.staff, "odd.change_tools")
     await until(lambda: problems(desk))
     assert "withheld" in (await call(desk.staff, "odd.echo", text="hi"))["reply"]
