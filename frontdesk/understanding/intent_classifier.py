@@ -25,7 +25,7 @@ from frontdesk.understanding.vocabulary import Vocabulary
 _SHARPNESS = 2.0
 _WORDING = 0.4
 _RIDGE = 0.05
-_BALANCE = 0.15
+_BALANCE, _BALANCE_OF_FEW = 0.15, 0.25
 _TEMPERATURE = 0.08
 # One sentence of the owner's must outvote dozens of built-in neighbours, but only close to itself.
 _TAUGHT_REACH = 0.45
@@ -113,11 +113,16 @@ class IntentClassifier:
         # An intent with few examples would otherwise lose its borders to those with hundreds.
         sizes = Counter(intent for intent, _ in examples.values())
         usual = len(examples) / len(sizes)
-        targets *= [(usual / sizes[intent]) ** _BALANCE for intent, _ in self._labels]
+        balance = {
+            each: _BALANCE if size >= _FEW_EXAMPLES else _BALANCE_OF_FEW for each, size in sizes.items()
+        }
+        targets *= [(usual / sizes[intent]) ** balance[intent] for intent, _ in self._labels]
         return np.linalg.solve(likeness, targets).astype(np.float32)
 
     def _digest(self, examples: Mapping[str, Label]) -> str:
-        digest = hashlib.sha256(ascii((examples, _SHARPNESS, _WORDING, _RIDGE, _BALANCE)).encode())
+        digest = hashlib.sha256(
+            ascii((examples, _SHARPNESS, _WORDING, _RIDGE, _BALANCE, _BALANCE_OF_FEW)).encode()
+        )
         digest.update(self._vectors.data)
         # A sample of the wording's similarities, so that a change in how they are made is noticed.
         digest.update(self._ngrams.similarities(list(examples)[::200]).data)

@@ -32,7 +32,9 @@ Event = Literal[
 ]
 """What the desk itself may need a job for. A job says which it serves, so nothing else has to name it."""
 
-Thing = Literal["booking", "change", "contact", "feedback", "link", "note", "room", "staff", "task", "ticket"]
+Thing = Literal[
+    "booking", "change", "contact", "day", "feedback", "link", "note", "room", "staff", "task", "ticket"
+]
 """What a message may speak of or point at, or who sends it.
 
 A `booking` is one that the person has, and a `change` is a new value for an account.

@@ -106,10 +106,12 @@ async def test_it_searches_in_its_own_words_and_a_follow_up_needs_no_second_sear
 
 async def test_a_search_that_finds_no_answer_shows_the_nearest_passages(open_desk, model):
     desk = await open_desk(model=model)
-    model.then(calls("docs__search_docs", query="chargeback reimbursement Rückerstattung escrow ledger"))
+    model.then(calls("docs__search_docs", query="chargeback escrow ledger acquirer settlement"))
     model.then(says("It takes 5 working days. [[refunds.md]]"))
     turn = await desk.say("Wann?")
-    assert turn["tool_calls"][0]["result"]["passages"] == [] and turn["sources"][0]["file"] == "refunds.md"
+    found = turn["tool_calls"][0]["result"]
+    assert found["passages"] == [] and found["nearest"][0]["text"][:30] in model.requests[-1].prompt
+    assert turn["sources"][0]["file"] == "refunds.md"
 
 
 async def test_a_reply_beyond_its_evidence_gets_one_chance_and_is_never_shown(open_desk, model):

@@ -133,7 +133,7 @@ async def test_times_are_read_by_the_business_s_zone_and_the_booking_s_week(open
     for turns, stay, words in [
         (["Book a room tomorrow 8:00 to 22:00"], "2027-03-04 08:00 22:00", ""),
         (["Book a room tomorrow 9:00-21:30"], "2027-03-04 09:00 21:30", ""),
-        (["帮我看一下星期五下午两点到三点有没有会议室", "好"], "2027-03-05 14:00 15:00", ""),
+        (["帮我看一下星期五下午两点到三点有没有会议室", "订会议室"], "2027-03-05 14:00 15:00", ""),
         (["our flight lands at 9 so book a room tomorrow from 11 to 12"], "2027-03-04 11:00 12:00", ""),
         (["下午3点开会一小时，提前20分钟提醒我，订个会议室"], "2027-03-03 15:00 16:00", ""),
         (["Book a room tomorrow at 3pm EST", "for an hour"], "2027-03-04 20:00 21:00", "from EST"),

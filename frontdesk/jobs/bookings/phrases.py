@@ -34,7 +34,8 @@ def room_wanted(said: Start, situation: Situation) -> list[Start]:
     ] or None
     for find in message.look(_WORDS, "for_whom") if situation.role == "staff" else ():
         slots.setdefault("for_whom", message.as_written(find, "name"))
-    again, repeat = _is_again(message), _repeat(message, situation, asking)
+    # While a time is only on offer, there is no booking to copy.
+    again, repeat = _is_again(message) and situation.asking != "yes_no", _repeat(message, situation, asking)
     for find in message.take(_WORDS, "the_others"):
         repeat = Repeat(every="week", times=whole(find.groups.get("number", "0")) or None)
         slots["the_others"] = True

@@ -7,7 +7,7 @@ from frontdesk.domain.business import Location
 from frontdesk.domain.calls import Outcome
 from frontdesk.domain.records.rooms import Room, Rooms
 from frontdesk.domain.slots import When
-from frontdesk.jobs.bookings.wording import described, money
+from frontdesk.jobs.bookings.wording import cancellation_rule, described, money
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Finish, Job, Steps, UseTool
 from frontdesk.jobs.questions.documents import (
@@ -17,7 +17,7 @@ from frontdesk.jobs.questions.documents import (
     with_sources,
 )
 from frontdesk.jobs.slots import LocationId, RoomId, Slots, Unlisted
-from frontdesk.understanding.reader import Asked
+from frontdesk.understanding.reader import Asked, Hints
 
 _MOST_CLOSED_DATES = 5
 
@@ -37,11 +37,13 @@ class Question(Slots, frozen=True):
         "hours": "opening hours",
         "address": "where the business is",
         "contact": "the business's phone number or e-mail address",
+        "cancelling": "what it costs to cancel a booking",
         "rooms": "the meeting rooms' sizes or prices",
     },
     tools=["rooms.list_rooms"],
     on=["answer", "lesson"],
     for_model=False,
+    hints=Hints(about={"hours": "day"}),
 )
 def general_question(job: Job[Question]) -> Steps:
     """A question about the business, its products or its policies."""
@@ -58,7 +60,13 @@ def general_question(job: Job[Question]) -> Steps:
 
 def _from_settings(job: Job[Question]) -> Generator[UseTool, Outcome, str | None]:
     say, kind, business = job.say, job.progress.kind, job.business
-    if kind == "contact" and (ways := list(filter(None, [business.phone, business.email]))):
+    if kind == "cancelling" and not job.slots.about:
+        return cancellation_rule(job, 1) or None
+    if (
+        kind == "contact"
+        and not job.slots.about
+        and (ways := list(filter(None, [business.phone, business.email])))
+    ):
         return say("questions.contact", ways=say.series(ways, "or"))
     places = [place for place in job.business.locations if job.slots.location in (None, place.id)]
     if kind == "hours" and places:

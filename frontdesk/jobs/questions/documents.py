@@ -14,6 +14,7 @@ from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import REPLIES, Finish, Job, Progress, Steps, ToolFailed, UseTool
 from frontdesk.jobs.slots import Slots
 from frontdesk.jobs.small_talk import cannot_help
+from frontdesk.understanding.detection import detect_language
 from frontdesk.understanding.dialogue.clauses import asks, clauses_of
 from frontdesk.understanding.phrases import has_cue, is_question
 from frontdesk.understanding.reader import Asked
@@ -63,6 +64,7 @@ def _search_with_background(job: Job[Any], text: str) -> Generator[UseTool, Outc
     if whole and not whole.passages and len(clauses) > 1 and (asking := " ".join(filter(asks, clauses))):
         alone, near = (yield from _search(job, asking, _MOST_PASSAGES)), [each.text for each in whole.nearest]
         if fitting := [each for each in alone.passages if each.text in near] if alone else []:
+            fitting.sort(key=lambda each: detect_language(each.text, None) != job.say.language)
             return whole.model_copy(update={"passages": fitting})
     return whole
 

@@ -62,4 +62,7 @@ def _numbers(job: Job[Pair]) -> list[int]:
     if len(numbers) == 1 and job.known.ticket_id not in (None, *numbers):
         text = f"{job.known.ticket_id} {text}"
         numbers = list(map(int, _NUMBER.findall(text)))
-    return numbers if found("merge_direction", text) else sorted(numbers, reverse=True)
+    if not found("merge_direction", text):
+        return sorted(set(numbers), reverse=True)
+    # The order comes last in "7 and 8 are the same, merge 8 into 7".
+    return numbers[-2:] if len(set(numbers)) == 2 else numbers

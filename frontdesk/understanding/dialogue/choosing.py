@@ -98,7 +98,9 @@ def follow_up(part: Part, utterance: Utterance) -> list[Start]:
     elif utterance.serves(best, "opinion"):
         is_more = leans or best.probability < (SURE if _has_verdict(part) else VERY_SURE)
     else:
-        is_short = len(text.split()) <= _FEWEST_WORDS or leans or points
+        is_short = (
+            len(words_of(text)) <= (_FEWEST_WORDS if text.isascii() else _A_WHOLE_MATTER) or leans or points
+        )
         is_more = (is_unclear and is_short) or (leans and utterance.serves(best, "pass_on") and asks(text))
     return [again.model_copy(update={"kind": "more"})] if is_more else []
 
@@ -250,6 +252,10 @@ async def _unsure(part: Part, best: Candidate, utterance: Utterance) -> list[Sta
         return _for("answer", "", part, utterance)
     if asks(part.text) and any(utterance.serves(each, "answer") for each in part.ranking[:2]):
         return _for("answer", "", part, utterance)
+    trouble = next((each for each in part.ranking[:2] if utterance.serves(each, "pass_on")), None)
+    is_a_wish = trouble and trouble.probability >= _WORTH_OFFERING and not asks(part.text)
+    if trouble and is_a_wish and await _is_of_another(part, Candidate(FRAGMENT, "", 1), utterance):
+        return await _passed_on(part, replace(trouble, kind=trouble.kind or "pass_on"), utterance)
     if (
         utterance.serves(best, "pass_on")
         and best.probability >= UNSURE

@@ -15,7 +15,7 @@ from frontdesk.understanding.phrases import (
     is_worded_as_question,
     opens_with,
 )
-from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, VERY_SURE, Candidate, Ranking
+from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE, VERY_SURE, Candidate, Ranking
 
 _SHORTEST_PROBLEM = 5
 _STOP = re.compile(r"[。！？\n]+|[!?.]+(?=\s)")
@@ -214,8 +214,14 @@ def stray_clauses(request: Start, utterance: Utterance) -> list[str]:
 
 
 def _is_stray(clause: str, heard: Candidate, served: Start, utterance: Utterance) -> bool:
-    is_served = heard.intent == served.intent and (
-        not utterance.serves(heard, "answer") or heard.kind == served.kind or has_cue(clause, "points_back")
+    is_served = (
+        heard.intent == served.intent
+        and heard.probability >= UNSURE
+        and (
+            not utterance.serves(heard, "answer")
+            or heard.kind == served.kind
+            or has_cue(clause, "points_back")
+        )
     )
     is_kin = utterance.job(heard).is_kin(utterance.job(served)) and not opens_with(clause, "joins", "adds")
     if is_served or is_kin or utterance.serves(heard, "chatter") or is_unwanted(clause):

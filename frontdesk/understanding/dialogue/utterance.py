@@ -22,7 +22,7 @@ from frontdesk.understanding.dialogue.things import (
 )
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.opinions import OpinionReader
-from frontdesk.understanding.phrases import has_cue, in_one_language
+from frontdesk.understanding.phrases import has_cue, in_one_language, is_worded_as_question
 from frontdesk.understanding.ranking import FRAGMENT, SURE, Candidate, Label, Ranking
 from frontdesk.understanding.reader import Event, Intent, Situation, Thing
 from frontdesk.understanding.slots import read_slots
@@ -91,6 +91,8 @@ class Utterance:
         is_of_a_room = details.room_id or self.features(text) or self.speaks_of_a_room(text)
         if is_of_a_room and (details.people or details.location or (details.when and details.when.start)):
             self._favoured.add("room")
+        if details.when and details.when.day and not (details.when.start or is_of_a_room):
+            self._favoured.add("day")
         if details.updates:
             self._favoured.add("change")
         if not looks and "booking" in at_stake and await points_at_a_booking(details, situation):
@@ -174,7 +176,7 @@ class Utterance:
 
     def _masked(self, text: str) -> str:
         text = self._places.mask(affirmed(text))
-        for pattern in DIALOGUE.patterns("described") if self._ticket else ():
+        for pattern in DIALOGUE.patterns("described") if self._ticket and not _only_asks(text) else ():
             text = pattern.sub(stand_in("ticket", text), text.lower())
         if self._customer:
             text = masked(text, [self._customer], stand_in("customer", text))
@@ -219,6 +221,10 @@ class Utterance:
                 found = {name: getattr(rest, name) for name in ("when", "start_time", "end_time")}
         if not (details.room_id or details.unwanted_rooms):
             found["room_id"] = self._places.room_called(affirmed(text))
+        if (when := details.when) and when.day and when.day_by == "number" and not when.start:
+            # After a list of tickets, 6号 is no date.
+            listed = when.day.day in situation.known.listed_tickets and situation.role == "staff"
+            found |= {"ticket_id": when.day.day, "when": None, "period": None} if listed else {}
         named = self._customer
         if named and named.casefold() in text.casefold() and named not in (details.updates or {}).values():
             is_longer = named.casefold() in (details.customer_name or "").casefold().split()
@@ -231,6 +237,11 @@ class Utterance:
                 "topic_sentiments": opinion.topics or None,
             }
         return details.model_copy(update=found)
+
+
+def _only_asks(text: str) -> bool:
+    """ "Any tickets about refunds?" describes none in particular."""
+    return is_worded_as_question(text) and not has_cue(text, "orders")
 
 
 def _things_in(text: str, details: Details, situation: Situation) -> set[Thing]:

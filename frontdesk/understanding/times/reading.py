@@ -115,6 +115,8 @@ def _booked_for(message: Message, pieces: Pieces, now: datetime, business: Busin
     """The Friday of "move Friday's booking to 4"."""
     if turn := next(TIMES.matches("move_to", message.rest), None):
         pieces = pieces.between(0, turn.end())
+    elif pieces.shifts and len([each for each in pieces.clocks if each.start >= pieces.shifts[-1].end]) > 1:
+        pieces = pieces.between(0, pieces.shifts[-1].end)
     elif not pieces.shifts and not TIMES.finds("names_booking", message.rest):
         return None
     return _statement(message, replace(pieces, shifts=[]), now, business, answers_end=False)
@@ -141,7 +143,8 @@ def _statement(
         found["minutes"] = length_of(pieces.lengths[0].groups)
     if pieces.wholes and "minutes" not in found:
         found["whole"] = True
-    for shift in pieces.shifts:
+    # "An hour later, so 3 to 6" says the same thing twice.
+    for shift in (each for each in pieces.shifts if not (start and end and each.end <= start.start)):
         found |= shift_of(shift.groups)
 
     if named := _day(pieces.days if start else from_the_request(message, pieces.days), start or end):
