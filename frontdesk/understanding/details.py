@@ -57,6 +57,11 @@ class Details(BaseModel, frozen=True):
     """They want a table, not a room."""
 
     @property
+    def has_verdict(self) -> bool:
+        """Whether it praises or blames something in particular."""
+        return self.sentiment != "neutral" and self.sentiment in (self.topic_sentiments or {}).values()
+
+    @property
     def has_facts(self) -> bool:
         """An opinion does not count, since most words have one."""
         return bool(self.model_dump(exclude_none=True).keys() - OPINION)

@@ -68,7 +68,7 @@ class EmbeddedUnderstanding:
         details = await asyncio.to_thread(utterance.details, text, in_reply=True)
         reading = Reading(language=detect_language(text, situation.language), details=details)
         # "The soup was cold, but never mind" is still the feedback that was asked for.
-        if gives_up(text, situation) and not (situation.asking == "text" and details.topics):
+        if gives_up(text, situation) and not (situation.asking == "text" and details.has_verdict):
             return reading.model_copy(update={"answer": "never_mind"})
         return await _read(text, reading, utterance)
 

@@ -90,3 +90,9 @@ async def test_markdown_is_bounded_and_has_an_allowance_of_its_own(open_desk):
         assert (await read(costly)).json() == [[["p", {}, [costly]]]]
     assert [(await read("a" * 10_000)).status_code for _ in range(2)] == [200, 429]
     assert (await desk.say("Hello"))["status"] == "done"
+
+
+async def test_whatever_can_be_taught_has_words_in_the_console(desk):
+    words = json.loads((WEB / "console" / "knowledge" / "strings.zh.json").read_bytes())["intents"]
+    names = {each["name"].replace(".", "/") for each in (await desk.staff.get("/intents"))["items"]}
+    assert names - words.keys() == set()

@@ -45,7 +45,8 @@ def cancel_booking(job: Job[Cancelling]) -> Steps:
             for_staff_to_do(job, none_found(job)) if job.caller.role == "visitor" else Finish(none_found(job))
         )
     groups = _groups(job, found)
-    if not groups or (len(groups) > 1 and not job.slots.several):
+    is_a_stretch = job.slots.and_later and job.slots.when and not any(each[0].series_id for each in groups)
+    if not groups or (len(groups) > 1 and not (job.slots.several or is_a_stretch)):
         return ask_which(job, [group[0] for group in groups] or found, fit=bool(groups))
     done = say("bookings.each_in_turn", count=len(groups)) if len(groups) > 1 else ""
     for group in groups:
@@ -77,7 +78,7 @@ def _groups(job: Job[Cancelling], found: list[Booking]) -> list[list[Booking]]:
         and (day := slots.when.day)
         and not any(each.series_id for each in meant)
     ):
-        later = (each for each in found if (each.series_id or slots.several) and day_of(each) >= day)
+        later = (each for each in found if day_of(each) >= day)
         meant = [each for each in later if slots.room_id in (None, each.room_id)] or meant
     groups: dict[str, list[Booking]] = {}
     for booking in meant:

@@ -34,8 +34,7 @@ def room_wanted(said: Start, situation: Situation) -> list[Start]:
     ] or None
     for find in message.look(_WORDS, "for_whom") if situation.role == "staff" else ():
         slots.setdefault("for_whom", message.as_written(find, "name"))
-    # While a time is only on offer, there is no booking to copy.
-    again, repeat = _is_again(message) and situation.asking != "yes_no", _repeat(message, situation, asking)
+    again, repeat = _is_again(message), _repeat(message, situation, asking)
     for find in message.take(_WORDS, "the_others"):
         repeat = Repeat(every="week", times=whole(find.groups.get("number", "0")) or None)
         slots["the_others"] = True
@@ -52,6 +51,8 @@ def room_wanted(said: Start, situation: Situation) -> list[Start]:
     if repeat:
         slots |= {"repeat": repeat, "several": None, "choice": None, "booked_for": None}
     kind = "again" if again or (repeat and said.kind == "move") else said.kind
+    if kind == "again" and situation.asking == "yes_no":
+        kind = ""  # A time is only on offer, so there is no booking to copy.
     return _with(said.model_copy(update={"kind": kind}), **slots)
 
 

@@ -43,7 +43,7 @@ class Question(Slots, frozen=True):
     tools=["rooms.list_rooms"],
     on=["answer", "lesson"],
     for_model=False,
-    hints=Hints(about={"hours": "day"}),
+    hints=Hints(about={"hours": "day", "rooms": "room"}),
 )
 def general_question(job: Job[Question]) -> Steps:
     """A question about the business, its products or its policies."""

@@ -49,8 +49,9 @@ def from_documents(job: Job[Any]) -> Steps:
     if found is None or not found.complete:
         reason = say("questions.still_reading" if found else "questions.cannot_look")
         return Finish(reason, progress=_ticket(job), offer=job.tell("questions.offer_staff"))
-    if job.progress.kind != "contact" and found.nearest and found.nearest[0].match == "possible":
-        return (yield from _unanswered(job, question, found.nearest[0]))
+    for near in found.nearest[:1] if job.progress.kind != "contact" else ():
+        if near.match == "possible" or (before and before.passage == near.text):
+            return (yield from _unanswered(job, question, near))
     if job.progress.kind == "more" and before:
         both = f"{before.text[-_LONGEST_QUESTION:]}\n{job.progress.text}"
         job.progress = job.progress.model_copy(update={"text": both})

@@ -96,7 +96,7 @@ def follow_up(part: Part, utterance: Utterance) -> list[Start]:
     if utterance.serves(best, "answer") and not is_unclear:
         is_more = points or (leans and not best.kind)
     elif utterance.serves(best, "opinion"):
-        is_more = leans or best.probability < (SURE if _has_verdict(part) else VERY_SURE)
+        is_more = leans or best.probability < (SURE if part.details.has_verdict else VERY_SURE)
     else:
         is_short = (
             len(words_of(text)) <= (_FEWEST_WORDS if text.isascii() else _A_WHOLE_MATTER) or leans or points
@@ -151,7 +151,7 @@ async def _opinion(part: Part, best: Candidate, utterance: Utterance) -> list[St
     if details.same_customer and details.sentiment == "negative" and not details.topics:
         return _for("pass_on", "", part, utterance)
     # The opinion reader learns from other sentences, so it is a second witness.
-    needed = UNSURE if _has_verdict(part) else LIKELY if details.sentiment else SURE
+    needed = UNSURE if part.details.has_verdict else LIKELY if details.sentiment else SURE
     if best.probability < needed:
         return await _unsure(part, best, utterance)
     if details.sentiment is None:
@@ -327,7 +327,3 @@ def _is_of_rooms(job: Intent) -> bool:
 
 def _is_trouble(part: Part) -> bool:
     return part.details.sentiment == "negative" and not asks(part.text)
-
-
-def _has_verdict(part: Part) -> bool:
-    return bool(part.details.topics) and part.details.sentiment in ("positive", "negative")

@@ -169,7 +169,7 @@ def _corrects_the_proposal(
         return False
     if has_cue(part.text, "another"):
         return revises or (has_cue(part.text, "corrects") if when else corrects)
-    if revises or corrects:
+    if revises or corrects or (gives and part.best.probability < LIKELY):
         return True
     return (
         not (when and when.day and when.start)

@@ -142,9 +142,8 @@ def _is_request(clause: _Clause, whole: Candidate, needed: float, utterance: Utt
     if utterance.asks_nothing(heard) or utterance.serves(heard, "contact") or heard.probability < needed:
         return False
     # Stored with no approval, so a reason such as "we aren't done yet" must not pass for it.
-    if not utterance.is_theirs(heard) or (
-        utterance.serves(heard, "opinion") and heard.probability < VERY_SURE
-    ):
+    is_doubtful = heard.probability < (VERY_SURE if needed == SURE else SURE)
+    if not utterance.is_theirs(heard) or (utterance.serves(heard, "opinion") and is_doubtful):
         return False
     # Beside another request, "it's no use to me now" is its reason and no call for help.
     is_a_reason = utterance.serves(heard, "pass_on") and (
