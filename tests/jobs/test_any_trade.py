@@ -1,5 +1,7 @@
 """With no model, at a climbing gym: people give reasons, and speak of what they have booked."""
 
+import shutil
+
 import pytest
 
 from tests.desk import answer
@@ -31,8 +33,9 @@ Showers are free. Bring your own towel.
 @pytest.fixture
 async def desk(open_desk):
     desk = await open_desk(GYM, own=True)
-    (docs := desk.folder.path / "docs").mkdir(exist_ok=True)
-    (docs / "faq.md").write_text(FAQ)
+    shutil.rmtree(desk.folder.docs)
+    desk.folder.docs.mkdir()
+    (desk.folder.docs / "faq.md").write_text(FAQ)
     return desk
 
 

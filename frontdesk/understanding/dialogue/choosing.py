@@ -152,7 +152,8 @@ async def _opinion(part: Part, best: Candidate, utterance: Utterance) -> list[St
         return _for("pass_on", "", part, utterance)
     # The opinion reader learns from other sentences, so it is a second witness.
     needed = UNSURE if part.details.has_verdict else LIKELY if details.sentiment else SURE
-    if best.probability < needed:
+    leads = best.probability >= _CLEAR_LEAD * part.ranking[1].probability and details.sentiment
+    if best.probability < (UNSURE if leads else needed):
         return await _unsure(part, best, utterance)
     if details.sentiment is None:
         details = details.model_copy(update={"sentiment": "neutral"})
@@ -261,7 +262,7 @@ async def _unsure(part: Part, best: Candidate, utterance: Utterance) -> list[Sta
         and best.probability >= UNSURE
         and (
             details.priority_level
-            or len(words_of(part.text)) >= _A_WHOLE_MATTER
+            or (len(words_of(part.text)) >= _A_WHOLE_MATTER and not asks(part.text))
             or details.customer_id
             or best.kind == "vague"
             or await _subjects(part, Candidate(FRAGMENT, "", 1), utterance)

@@ -64,7 +64,10 @@ def _split(text: str, utterance: Utterance) -> list[tuple[str, Ranking]]:
     if len(heads) > 1 and not any(
         _stands_apart(*pair, texts, whole[0], utterance) for pair in pairwise(heads)
     ):
-        return [(text, whole if whole[0].probability >= LIKELY else heads[-1].ranking)]
+        is_last = whole[0].probability < LIKELY or (
+            asks(heads[-1].text) and utterance.serves(whole[0], "pass_on")
+        )
+        return [(text, heads[-1].ranking if is_last else whole)]
     if len(heads) == 1 and _speaks_for_all(heads[0].heard, whole, utterance):
         return [(text, heads[0].ranking)]
     # Feedback on both sides of another clause is one review with an aside in it.
@@ -94,6 +97,8 @@ def _stands_apart(
         opens_with(each, "joins", "goes_on", "adds") for each in between
     ):
         return True
+    if utterance.serves(first.heard, "pass_on") and asks(second.text) and first.heard.probability < VERY_SURE:
+        return False
     if any(utterance.serves(each.heard, "opinion") or asks(each.text) for each in (first, second)):
         return asks(first.text) or not utterance.job(second.heard).writes or whole.probability < SURE
     has_a_stop = _STOP.search("".join(texts[first.index : second.index]) + " ")
