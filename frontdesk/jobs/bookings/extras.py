@@ -30,7 +30,7 @@ class Address(Slots, frozen=True):
     slots=Noting,
     writes=True,
     tools=["rooms.note_booking"],
-    hints=Hints(needs="note", kin=["book_room"], read=noting, verbatim=True),
+    hints=Hints(needs="note", about="booking", kin=["book_room"], read=noting, verbatim=True),
 )
 def note_booking(job: Job[Noting]) -> Steps:
     """Adds a note to a booking. It orders nothing."""

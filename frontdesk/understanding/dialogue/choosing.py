@@ -295,12 +295,18 @@ async def _subjects(part: Part, best: Candidate, utterance: Utterance) -> list[s
             return True
         return "answer" not in job.on and (job.name == best.intent or _is_of_rooms(job))
 
-    if not utterance.vocabulary.lacking(words_of(part.text), is_near, _USUAL):
+    def is_unusual(text: str) -> bool:
+        # A kind of question has few examples and no stories, so one use of a word will do.
+        own = (best.intent, best.kind) if best.kind and utterance.serves(best, "answer") else None
+        words = utterance.vocabulary.lacking(words_of(text), lambda label: label == own)
+        return bool(utterance.vocabulary.lacking(words, is_near, _USUAL))
+
+    if not is_unusual(part.text):
         return []
     used = (await utterance.documents(part.text)).used_words
     if part.details.when:
         used = [word for word in used if not read_when(word, utterance.situation.now)]
-    return [word for word in used if utterance.vocabulary.lacking(words_of(word), is_near, _USUAL)]
+    return [word for word in used if is_unusual(word)]
 
 
 async def _answerable(part: Part, best: Candidate, utterance: Utterance, *, clearly: bool) -> bool:
