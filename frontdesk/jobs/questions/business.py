@@ -55,7 +55,9 @@ def general_question(job: Job[Question]) -> Steps:
     fact = None if is_about_allergies(text) else (yield from _from_settings(job))
     if fact is None:
         return (yield from from_documents(job))
-    return Finish(fact, {"question": Asked(text=text, kind=kind, slots=job.progress.slots)})
+    # The rule is the same for every day and place, so nothing can follow it up.
+    asked = None if kind == "cancelling" else Asked(text=text, kind=kind, slots=job.progress.slots)
+    return Finish(fact, {"question": asked})
 
 
 def _from_settings(job: Job[Question]) -> Generator[UseTool, Outcome, str | None]:
