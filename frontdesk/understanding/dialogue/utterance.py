@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 _LONGEST_ORDER = 200
 """A longer message is not searched for customers and tickets."""
 _POSSIBLE = 0.01
+_END_BYTES = 2000
 _NO_JOB = Intent(name=FRAGMENT, description="")
 _NUMBER = re.compile(r"(?<![\w:])\d+(?![a-z\d:])|#\d", re.ASCII)
 
@@ -231,7 +232,7 @@ class Utterance:
         if named and named.casefold() in text.casefold() and named not in (details.updates or {}).values():
             is_longer = named.casefold() in (details.customer_name or "").casefold().split()
             found["customer_name"] = details.customer_name if is_longer else named
-        opinion = self._opinions.read(text, details.rating)
+        opinion = self._opinions.read(_both_ends(text), details.rating)
         if opinion.sentiment != "neutral" or opinion.topics or details.rating:
             found |= {
                 "sentiment": opinion.sentiment,
@@ -239,6 +240,14 @@ class Utterance:
                 "topic_sentiments": opinion.topics or None,
             }
         return details.model_copy(update=found)
+
+
+def _both_ends(text: str) -> str:
+    """The encoder's work grows with the bytes, and a long review gives its verdict first or last."""
+    whole = text.encode(errors="replace")
+    if len(whole) <= 2 * _END_BYTES:
+        return text
+    return (whole[:_END_BYTES] + b"\n" + whole[-_END_BYTES:]).decode(errors="ignore")
 
 
 def _only_asks(text: str) -> bool:
