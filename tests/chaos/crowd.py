@@ -1,7 +1,7 @@
 """People who give feedback, open tickets and book rooms while the service keeps dying under them."""
 
 import asyncio
-import secrets
+import uuid
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -60,7 +60,7 @@ class Crowd:
     async def _send(self, errand, path, body, allows=False):
         """The turn's result, or None if the person walked away."""
         errand.allowed |= allows
-        seen, key = [], {"Idempotency-Key": secrets.token_hex(16)}
+        seen, key = [], {"Idempotency-Key": str(uuid.uuid4())}
         while not seen:
             if await self._read(seen, "POST", path, json=body, headers=key) and not seen and self._gives_up():
                 return None
