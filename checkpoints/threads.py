@@ -23,7 +23,7 @@ from frontdesk.domain.errors import Invalid, Missing
 from frontdesk.domain.text import storable
 
 TITLE_CHARACTERS = 80
-_RANDOM_UUID = re.compile(r"\w{8}-\w{4}-[47]\w{3}-[89abAB]\w{3}-\w{12}")
+_RANDOM_UUID = re.compile(r"\w{8}-?\w{4}-?[47]\w{3}-?[89abAB]\w{3}-?\w{12}")
 # The console shows a visitor as "Visitor 3f9a", in its language: the end of their id.
 _VISITORS_NAME = re.compile(r"(?:[^\s0-9a-z]+|[a-z]+ )? ?([0-9a-f]{4})")
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)

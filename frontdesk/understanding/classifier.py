@@ -17,6 +17,7 @@ _STEPS = 150
 _MOMENTUM = 0.9
 _KEPT_ON_DISK = 200
 _FEW_COLUMNS = 4
+_BLOCK = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,24 @@ def _train(features: Matrix, targets: NDArray[np.int64], weights: Matrix, l2: fl
         before, fit = fit, ahead - inverse @ gradient
         ahead = fit + min(step / (step + 3), _MOMENTUM) * (fit - before)
     return fit
+
+
+def solve(matrix: Matrix, targets: Matrix) -> Matrix:
+    """By blocks and in place, for a positive definite matrix. NumPy's takes four times its size again."""
+    blocks = row_blocks(len(matrix))
+    for at, own in enumerate(blocks):
+        rest, inverse = slice(own.stop, None), np.linalg.inv(matrix[own, own])
+        matrix[own, rest], targets[own] = inverse @ matrix[own, rest], inverse @ targets[own]
+        for later in blocks[at + 1 :]:
+            matrix[later, rest] -= matrix[later, own] @ matrix[own, rest]
+            targets[later] -= matrix[later, own] @ targets[own]
+    for own in reversed(blocks):
+        targets[own] -= matrix[own, own.stop :] @ targets[own.stop :]
+    return targets
+
+
+def row_blocks(rows: int) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, rows, _BLOCK)]
 
 
 def keep_fit(path: Path, coefficients: Matrix, most: int = _KEPT_ON_DISK) -> None:

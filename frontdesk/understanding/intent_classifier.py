@@ -13,7 +13,7 @@ import numpy as np
 
 from frontdesk import locales
 from frontdesk.domain.errors import SetupError
-from frontdesk.understanding.classifier import Matrix, keep_fit, softmax
+from frontdesk.understanding.classifier import Matrix, keep_fit, row_blocks, softmax, solve
 from frontdesk.understanding.encoder import Encoder
 from frontdesk.understanding.ngrams import NgramIndex
 from frontdesk.understanding.ranking import FRAGMENT, Candidate, Label, Ranking
@@ -107,7 +107,9 @@ class IntentClassifier:
         return likeness
 
     def _train(self, examples: Mapping[str, Label]) -> Matrix:
-        likeness = self._likeness(list(examples), self._vectors @ self._vectors.T)
+        sentences, likeness = list(examples), np.empty((len(examples), len(examples)), np.float32)
+        for rows in row_blocks(len(sentences)):
+            likeness[rows] = self._likeness(sentences[rows], self._vectors[rows] @ self._vectors.T)
         likeness[np.diag_indices_from(likeness)] += _RIDGE
         targets = np.eye(len(self._labels), dtype=np.float32)[[*map(self._labels.index, examples.values())]]
         # An intent with few examples would otherwise lose its borders to those with hundreds.
@@ -117,7 +119,7 @@ class IntentClassifier:
             each: _BALANCE if size >= _FEW_EXAMPLES else _BALANCE_OF_FEW for each, size in sizes.items()
         }
         targets *= [(usual / sizes[intent]) ** balance[intent] for intent, _ in self._labels]
-        return np.linalg.solve(likeness, targets).astype(np.float32)
+        return solve(likeness, targets)
 
     def _digest(self, examples: Mapping[str, Label]) -> str:
         digest = hashlib.sha256(

@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from frontdesk.understanding import classifier
-from frontdesk.understanding.classifier import Classifier
+from frontdesk.understanding.classifier import Classifier, solve
 
 FEATURES = np.array([[1, 0], [0.9, 0.1], [0, 1], [0.1, 0.9]], np.float32)
 LABELS = ["tea", "tea", "coffee", "coffee"]
@@ -62,3 +62,10 @@ def test_a_damaged_cache_is_fitted_again(tmp_path: Path) -> None:
 def test_rows_and_labels_must_match() -> None:
     with pytest.raises(ValueError, match="4 rows, 3 labels"):
         Classifier.fit(FEATURES, LABELS[:3])
+
+
+def test_solving_by_blocks_agrees_with_numpy():
+    points = np.random.default_rng(1).normal(size=(1100, 20)).astype(np.float32)
+    matrix, targets = points @ points.T / 20 + np.eye(1100, dtype=np.float32), points[:, :3] ** 2
+    expected = np.linalg.solve(matrix, targets)
+    assert np.allclose(solve(matrix, targets), expected, atol=1e-3)
