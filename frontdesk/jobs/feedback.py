@@ -10,6 +10,7 @@ from frontdesk.jobs import contact
 from frontdesk.jobs.definition import define_job, examples_of
 from frontdesk.jobs.job import Ask, Finish, Job, Progress, Steps, UseTool
 from frontdesk.jobs.slots import Contact, LocationId
+from frontdesk.understanding.phrases import has_cue
 from frontdesk.understanding.reader import QUOTED, Hints
 from frontdesk.understanding.slots.ratings import closing_rating
 
@@ -128,7 +129,9 @@ def _thanks(job: Job[Review], entry: Feedback) -> str:
     if harm := mentions_harm(entry.feedback):
         feeling = "negative"
     elif feeling == "positive" and (
-        entry.rating == 3 or "negative" in (job.slots.topic_sentiments or {}).values()
+        entry.rating == 3
+        or "negative" in (job.slots.topic_sentiments or {}).values()
+        or has_cue(entry.feedback, "contrasts")
     ):
         # Delight would be a poor answer to praise that comes with a complaint.
         feeling = "neutral"

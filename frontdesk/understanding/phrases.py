@@ -13,6 +13,7 @@ Cue = Literal[
     "goes_on",
     "adds",
     "corrects",
+    "contrasts",
     "another",
     "hedges",
     "asks",

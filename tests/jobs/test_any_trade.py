@@ -88,3 +88,11 @@ async def test_a_task_is_known_by_its_words_and_is_not_taken_for_a_ticket(desk):
     answer(await desk.staff.post("/tools/customers/create_ticket", **ticket))
     turn = await desk.staff.say("the overhang one is done")
     assert [each["tool"] for each in turn["approvals"]] == ["complete_task"]
+
+
+async def test_praise_with_a_but_is_not_met_with_delight(desk):
+    replies = [
+        (await desk.visitor().say(said))["reply"]
+        for said in ("Lovely cake", "Lovely cake, but parking is impossible")
+    ]
+    assert ["lovely to hear" in each for each in replies] == [True, False]
