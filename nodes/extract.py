@@ -163,8 +163,8 @@ class _Reducer:
 
     def _spoken_to(self, job: JobType, later: Progress, *, sets: bool) -> Progress | None:
         state, focus = self.state, self._focus
-        if focus and focus.asking in PROPOSALS and not (later.by_model or focus.approval_id) and job.corrects:
-            # A search that has offered another time still knows the room, when the booking is asked for.
+        if focus and focus.asking and not (later.by_model or focus.approval_id) and job.corrects:
+            # A search that waits for another time still knows the room, when the booking is asked for.
             looks_ahead = job.name in self._turn.services.jobs[focus.intent].hints.kin and job.hints.revises
             if looks_ahead and focus in state.jobs:
                 self._focus = focus.model_copy(update={"intent": job.name})

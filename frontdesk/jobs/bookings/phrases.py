@@ -51,8 +51,8 @@ def room_wanted(said: Start, situation: Situation) -> list[Start]:
     if repeat:
         slots |= {"repeat": repeat, "several": None, "choice": None, "booked_for": None}
     kind = "again" if again or (repeat and said.kind == "move") else said.kind
-    if kind == "again" and situation.asking == "yes_no":
-        kind = ""  # A time is only on offer, so there is no booking to copy.
+    if kind == "again" and situation.asking in ("yes_no", "start") and not situation.kind:
+        kind = ""  # A time is still being settled, so there is no booking to copy.
     return _with(said.model_copy(update={"kind": kind}), **slots)
 
 

@@ -18,6 +18,7 @@ from frontdesk.understanding.phrases import (
 from frontdesk.understanding.ranking import FRAGMENT, LIKELY, SURE, UNSURE, VERY_SURE, Candidate, Ranking
 
 _SHORTEST_PROBLEM = 5
+_SURER = 0.02
 _STOP = re.compile(r"[。！？\n]+|[!?.]+(?=\s)")
 _HEADING = re.compile(r"[^:：,，.。]{2,60}[:：](?!//|\d\d)")
 
@@ -137,7 +138,11 @@ def _heads(clauses: list[_Clause], whole: Candidate, utterance: Utterance) -> li
             continue
         if not heads or _is_new(clause, heads[-1].heard, utterance):
             heads.append(clause)
-        elif _carries_out(clause.heard, heads[-1].heard, utterance):
+        elif _carries_out(clause.heard, heads[-1].heard, utterance) or (
+            # In "ticket 4, make it urgent" the first clause only names the ticket.
+            clause.heard.intent == heads[-1].heard.intent
+            and clause.heard.probability > heads[-1].heard.probability + _SURER
+        ):
             heads[-1] = replace(heads[-1], ranking=clause.ranking)
     return heads
 

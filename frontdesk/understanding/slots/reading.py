@@ -47,6 +47,7 @@ def read_slots(text: str, situation: Situation) -> Details:
         found["people"] = take_number(message, "people_answer")
     rooms = take_rooms(message, business, found["location"], asking)
     found["room_id"] = room.groups["id"] if (room := meant(message, rooms)) else None
+    found["table"] = None if rooms else found["table"]
     found["unwanted_rooms"] = [each.groups["id"] for each in refused(message, rooms)] or None
     found["customer_name"] = take_name(message, asking, any(contact.values())) or sought
     found["priority_level"] = _priority(message)
