@@ -41,6 +41,7 @@ def situation_of(state: State, turn: Turn) -> Situation:
         job=job.intent if job else None,
         asking="choice" if state.guesses else job.asking if job else None,
         kind=job.kind if job else "",
+        question=job.question if job else "",
         history=history,
         known=state.known,
         options=state.guesses,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from frontdesk import locales
-from frontdesk.understanding.phrases import cue_pattern, has_cue, is_only, phrase_books, plain
+from frontdesk.understanding.phrases import cue_pattern, has_cue, is_only, opens_with, phrase_books, plain
 from frontdesk.understanding.reader import Answer, Situation
 
 PROPOSALS = ("approval", "yes_no")
@@ -80,7 +80,8 @@ def _senses(text: str, situation: Situation) -> set[str]:
     if len(text) > _LONGEST:
         return set()
     waiting = situation.asking is not None
-    grammar = _grammar(_job(situation) if waiting else None, waiting, situation.asking in PROPOSALS)
+    cancels = situation.asking == "approval" and opens_with(situation.question, "cancels")
+    grammar = _grammar(_job(situation) if waiting else None, waiting, situation.asking in PROPOSALS, cancels)
     senses: set[str] = set()
     for part in _PAUSE.split(plain(text).replace("?", ",")):
         if (found := _parse(_words(part), grammar)) is None:
@@ -111,16 +112,17 @@ def _words(text: str) -> Words:
 
 
 @cache
-def _grammar(job: str | None, waiting: bool, proposed: bool) -> dict[Words, str]:
+def _grammar(job: str | None, waiting: bool, proposed: bool, cancels: bool) -> dict[Words, str]:
     senses = {name: name for name in ("yes", "no", "never_mind", "thanks", "filler", "doubt")}
     if waiting:
-        senses["withdraw"] = "never_mind"
+        # Of a proposal to cancel something, "cancel it" takes its sense from the yes or no beside it.
+        senses["withdraw"] = "filler" if cancels else "never_mind"
     else:
         senses["private"] = "no"
     if proposed:
         senses["pleased"] = "yes"
     others = locales.other_languages()["answers"]
-    grammar = {_words(plain(phrase)): sense for sense, phrases in others.items() for phrase in phrases}
+    grammar = {_words(plain(each)): senses[name] for name in senses.keys() & others for each in others[name]}
     for book in phrase_books().values():
         for name, sense in senses.items():
             grammar |= {_words(plain(phrase)): sense for phrase in book["answers"][name]}

@@ -171,6 +171,8 @@ class Situation:
     """
     kind: str = ""
     """That of `job`."""
+    question: str = ""
+    """The one that `job` waits on. For an approval, it opens with what would be done."""
     history: Sequence[tuple[Literal["user", "assistant"], str]] = ()
     """The latest messages before this one, oldest first."""
     known: Known = field(default_factory=Known)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -97,3 +98,21 @@ def test_an_answer_may_open_a_longer_message() -> None:
     assert opening_answer("no thanks, show my tickets", waiting()) == ("no", "show my tickets")
     assert opening_answer("yes and show my tickets", waiting()) == ("yes", "and show my tickets")
     assert opening_answer("no rooms today?", waiting()) == (None, "no rooms today?")
+
+
+@pytest.mark.parametrize(
+    ("text", "to_cancel", "to_order"),
+    [
+        ("yes cancel it", "yes", "never_mind"),
+        ("确定取消", "yes", "never_mind"),
+        ("Sí, cancélalo", "yes", "never_mind"),
+        ("cancel it", None, "never_mind"),
+        ("cancel my booking", None, None),
+        ("ja passt", "yes", "yes"),
+    ],
+)
+def test_cancel_takes_its_sense_from_what_is_proposed(text, to_cancel, to_order):
+    asked = [
+        replace(waiting("use_tools"), question=f"{verb} order 7. Go ahead?") for verb in ("Cancel", "Place")
+    ]
+    assert [read_answer(text, each) for each in asked] == [to_cancel, to_order]

@@ -18,6 +18,7 @@ SAID = ["Can I come at 4? Is it $5? See www.cheap.example. I'm on 9777 1234"]
         "流动工位每月350新元，下午3点可以参观。",
         "At S$90 an hour, 2 hours is S$180, and 90 minutes S$135.",
         "每小时S$90，2小时共S$180。",
+        "That is order 7301 (12 8x10 prints).",
         "S$350 and S$25 make S$375.",
         "We open at 8am and close at 8 pm. Tours are at 11:00 and 15:00, not 4pm.",
         "Write to hello@loft.example, call 6123 4567 or see [our plans](https://loft.example/plans).",

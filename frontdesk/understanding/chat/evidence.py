@@ -23,7 +23,7 @@ _PARTICULAR = re.compile(
     |(?P<date>\b\d{{4}}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{{4}})
     |(?P<price>(?:{_SIGNS})\ ?{_NUMBER}|{_NUMBER}\ ?(?:{_UNITS}|{_SIGNS}))
     |(?P<time>(?<!\d)\d\d?(?:(?::\d\d){{1,2}}(?:\ ?[ap]\.?m\b)?|(?:\.\d\d)?\ ?[ap]\.?m\b|\ ?点(?:半|\d\d?)?))
-    |(?P<phone>\+?\(?\d(?:[\ ()-]{{0,2}}\d){{6,14}}(?![\d:]))
+    |(?P<phone>\+?\(?\d(?:(?:[\ )-]|\((?=\d{{1,4}}\))){{0,2}}\d){{6,14}}(?![\d:]))
     |(?P<reference>\#\d+|\bbk-\w+|\b[a-z]+[-_]?\d[\w-]*|(?<!\d)\d{{5,}})""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
