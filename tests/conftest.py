@@ -35,6 +35,8 @@ ON_SQLITE_ONLY = """
     test_agent_tools.py test_pages.py test_reference_servers.py test_replacement.py test_studio.py
     test_query_plans.py test_shared_commits.py
     test_telemetry.py test_voice.py test_agent.py test_dialogue.py test_questions.py test_websocket.py
+    locales speech test_ag_ui.py test_any_trade.py test_definition.py test_import_values.py test_limits.py
+    test_outside_servers.py test_wording.py test_written_answers.py
 """
 """These run no SQL that other tests do not, so the second pass would only repeat them."""
 

@@ -96,9 +96,11 @@ async def test_no_job_blocks_the_event_loop(studio, server):
         each for job in jobs.values() for kind in job.examples.values() for each in kind[:1] + kind[-1:]
     ]
     states = await asyncio.gather(*map(run, sentences))
-    # Contact details mean something only after a complaint.
-    await say(studio, thread := await new_thread(studio), "The staff were rude")
-    states.append(await say(studio, thread, "You can reach me at ann@example.org"))
+    # Contact details mean something only from a visitor who has complained.
+    thread, visitor = await new_thread(studio), {"role": "visitor"}
+    for said in ("The staff were rude", "You can reach me at ann@example.org"):
+        asked = {"messages": [{"role": "user", "content": said}]}
+        states.append(await studio.runs.wait(thread, "frontdesk", input=asked, context=visitor))
     assert {intent for state in states for intent in state["intents"]} >= set(jobs)
     assert "Blocking" not in server.log
 

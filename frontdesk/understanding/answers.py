@@ -122,7 +122,10 @@ def _grammar(job: str | None, waiting: bool, proposed: bool, cancels: bool) -> d
     if proposed:
         senses["pleased"] = "yes"
     others = locales.other_languages()["answers"]
-    grammar = {_words(plain(each)): senses[name] for name in senses.keys() & others for each in others[name]}
+    theirs = senses | ({"books": "filler"} if proposed and not cancels else {})
+    grammar = {
+        _words(plain(each)): theirs[name] for name in others if name in theirs for each in others[name]
+    }
     for book in phrase_books().values():
         for name, sense in senses.items():
             grammar |= {_words(plain(phrase)): sense for phrase in book["answers"][name]}

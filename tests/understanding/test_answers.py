@@ -109,6 +109,7 @@ def test_an_answer_may_open_a_longer_message() -> None:
         ("cancel it", None, "never_mind"),
         ("cancel my booking", None, None),
         ("ja passt", "yes", "yes"),
+        ("pode reservar sim", None, "yes"),
     ],
 )
 def test_cancel_takes_its_sense_from_what_is_proposed(text, to_cancel, to_order):

@@ -92,8 +92,11 @@ class Utterance:
         is_of_a_room = details.room_id or self.features(text) or self.speaks_of_a_room(text)
         if is_of_a_room and (details.people or details.location or (details.when and details.when.start)):
             self._favoured.add("room")
-        if situation.asking and situation.intents.get(situation.job or "", _NO_JOB).about("") == "room":
-            self._favoured.add("room")
+        is_in_hand = (
+            situation.asking and situation.intents.get(situation.job or "", _NO_JOB).about("") == "room"
+        )
+        if is_in_hand and has_cue(text, "points_back"):
+            self._favoured.add("room")  # As in "how much do they cost?"
         if details.when and details.when.day and not (details.when.start or is_of_a_room):
             self._favoured.add("day")
         if details.updates:
